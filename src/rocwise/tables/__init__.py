@@ -1,0 +1,120 @@
+"""From a file or a data frame to NumPy columns, with an account of every row.
+
+A source is a path (a file, or a folder or glob of Parquet files), "-" for standard input, a pandas,
+Polars or Arrow data frame, or a mapping of names to columns. Bad input raises `InputError`, whose
+message names the way out as the command's option: `--positive`, `--negative`, `--sheet`,
+`--encoding` or `--decimal`. Polars is loaded by the first call, not by importing this package.
+"""
+
+from collections.abc import Sequence
+
+from rocwise.tables.paths import parquet_files
+from rocwise.tables.results import (
+    BinaryTable,
+    Censored,
+    ColumnProfile,
+    Key,
+    LeftOut,
+    MulticlassTable,
+    Origin,
+    Profile,
+    RowAccount,
+    Table,
+)
+from rocwise.tables.wanted import Options, Roles
+
+__all__ = [
+    "BinaryTable",
+    "Censored",
+    "ColumnProfile",
+    "Key",
+    "LeftOut",
+    "MulticlassTable",
+    "Origin",
+    "Profile",
+    "RowAccount",
+    "Table",
+    "parquet_files",
+    "profile",
+    "read",
+    "read_multiclass",
+]
+
+
+def read(
+    source: object,
+    *,
+    truth: str,
+    scores: Sequence[str],
+    positive: object = None,
+    negative: object = None,
+    weight: str | None = None,
+    groups: Sequence[str] = (),
+    cluster: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> BinaryTable:
+    """Read a two-class truth and its scores, keeping the rows that are complete in every column.
+
+    Column names and labels match whatever their letter case, width and surrounding spaces.
+    `positive` and `negative` are text as typed, or Python values; plain pairs such as 0/1 and
+    yes/no need neither. With both classes known, rows of any third class are left out.
+    `groups` are columns of labels, such as sites or folds. `cluster` is a column of identifiers,
+    in which letter case counts. `sheet` is a name or a number from 1; by default it is the sheet
+    that holds the columns. `decimal` is "." or ",", needed only where `1,234` could be either.
+
+    >>> columns = {"ill": ["yes", "No", "no", "no"], "crp": ["8.1", "<0.3", "N/A", "0.9"]}
+    >>> table = read(columns, truth="ill", scores=["crp"])
+    >>> table.is_positive.tolist(), table.rows.read, table.rows.left_out[0].rows.tolist()
+    ([True, False, False], 4, [3])
+    >>> table.censored_text("crp", table.scores["crp"].min())
+    '<0.3'
+    """
+    from rocwise.tables.assemble import binary_table
+
+    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster)
+    return binary_table(source, roles, Options(sheet, encoding, decimal), positive, negative)
+
+
+def read_multiclass(
+    source: object,
+    *,
+    truth: str,
+    scores: Sequence[str],
+    weight: str | None = None,
+    groups: Sequence[str] = (),
+    cluster: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> MulticlassTable:
+    """Like `read`, but the truth keeps its classes.
+
+    >>> columns = {"pet": ["dog", "cat", "Dog ", "dog"], "p": [0.9, 0.2, 0.7, 0.6]}
+    >>> classes = read_multiclass(columns, truth="pet", scores=["p"]).classes
+    >>> classes.names, classes.codes.tolist(), classes.find("DOG")
+    (('cat', 'dog'), [1, 0, 1, 1], 1)
+    """
+    from rocwise.tables.assemble import multiclass_table
+
+    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster)
+    return multiclass_table(source, roles, Options(sheet, encoding, decimal))
+
+
+def profile(
+    source: object,
+    *,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Profile:
+    """List a table's columns and what they hold, from its first rows.
+
+    >>> found = profile({"ill": ["yes", "no", "no"], "crp": [8.1, 0.2, None]})
+    >>> [(each.name, each.kind, each.distinct, each.positive) for each in found.columns]
+    [('ill', 'text', 2, 'yes'), ('crp', 'number', 2, None)]
+    """
+    from rocwise.tables.survey import survey
+
+    return survey(source, Options(sheet, encoding, decimal))

@@ -1,0 +1,39 @@
+"""The files that a path, a folder or a glob stands for."""
+
+import glob
+import os
+from pathlib import Path
+
+from rocwise.errors import InputError
+
+PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
+
+
+def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
+    """The Parquet files of a folder (at any depth) or a glob, in order; a file stands for itself.
+
+    In a folder, names that start with "_" or "." are passed over: Spark and Hive keep their
+    bookkeeping and unfinished output there.
+    """
+    path = Path(source).expanduser()
+    if path.is_dir():
+        if files := _in_folder(path):
+            return files
+        raise InputError(f"The folder {source} holds no .parquet file. Name the file to read.")
+    if path.exists():
+        return [path]
+    matches = map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
+    found = (file for each in matches for file in (_in_folder(each) if each.is_dir() else [each]))
+    if files := list(dict.fromkeys(file for file in found if file.name[0] not in "_.")):
+        return files
+    raise InputError(f"There is no file {source}. Check its name and folder.")
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in PARQUET_SUFFIXES
+        and file.is_file()
+        and not any(part[0] in "_." for part in file.relative_to(folder).parts)
+    )

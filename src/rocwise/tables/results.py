@@ -1,0 +1,158 @@
+"""What reading a table gives: its columns as arrays, and an account of every row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
+Reason = Literal["missing", "other_label", "zero_weight"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Origin:
+    """Where a table came from, and how it was read."""
+
+    name: str
+    """The path as it was given, "standard input" or "the data frame"."""
+    format: Format
+    """Delimited text is "csv", whatever its separator."""
+    encoding: str | None = None
+    """Of text files only: "utf-8", "utf-16", "cp932", "cp1252" or the one asked for."""
+    sheet: str | None = None
+    """Of workbooks only."""
+    header_row: int | None = None
+    """The header's row number, in delimited text and workbooks."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class LeftOut:
+    """The rows that one column excludes for one reason."""
+
+    reason: Reason
+    """"missing": an empty cell; "other_label": neither of the two classes named; "zero_weight"."""
+    column: str
+    rows: NDArray[np.int64]
+    """Ascending row numbers, as a spreadsheet shows them; from 1 where there is no header row."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class RowAccount:
+    """What became of every row.
+
+    A row can be left out by several columns, and is then listed under each: `read - used` is
+    the number of rows left out. Titles, empty rows and footnotes are not data, and not in `read`.
+    """
+
+    read: int
+    used: int
+    left_out: tuple[LeftOut, ...] = ()
+    footnotes: tuple[int, ...] = ()
+    """Row numbers of the text under the table."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Censored:
+    """Scores known only to lie beyond a limit, such as `<0.05`, and the number that stands in.
+
+    The stand-in is the float next to the limit (the limit itself for `≤` and `≥`). It ranks beyond
+    every measured value, and on the right side of any threshold that the text decides.
+    """
+
+    text: str
+    limit: float
+    side: Literal["below", "above"]
+    value: float
+    count: int
+    """How many of the rows used hold it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Key:
+    """A column of categories: row `i` holds `names[codes[i]]`.
+
+    Names are in natural order (numbers by value, text alphabetically), and each one occurs.
+    """
+
+    codes: NDArray[np.intp]
+    names: tuple[str, ...]
+
+    def find(self, label: object) -> int | None:
+        """The code of `label`, ignoring letter case, width and spaces; None if it does not occur."""
+        from rocwise.tables.spelling import label_key
+
+        keys = [label_key(name) for name in self.names]
+        return keys.index(key) if (key := label_key(label)) in keys else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Table:
+    """The complete rows of the columns asked for. Arrays are aligned, and may be read-only.
+
+    Mappings are keyed by the column names as they were asked for, in that order.
+    """
+
+    origin: Origin
+    rows: RowAccount
+    scores: Mapping[str, NDArray[Any]]
+    """In their own type. From text and workbooks: integers if all are whole, else float64."""
+    censored: Mapping[str, tuple[Censored, ...]]
+    """For every score: no entry, or one for each side that is censored."""
+    weights: NDArray[Any] | None
+    """Finite and above zero."""
+    keys: Mapping[str, Key]
+    """The columns named by `groups` and `cluster`."""
+
+    def censored_text(self, score: str, value: float | None) -> str | None:
+        """The text that `value` stands in for, such as "<0.05"; None for any other value."""
+        return next((each.text for each in self.censored[score] if each.value == value), None)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class BinaryTable(Table):
+    """A table with two classes, both of which occur."""
+
+    is_positive: NDArray[np.bool_]
+    positive: str
+    """The label as the file most often spells it."""
+    negative: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class MulticlassTable(Table):
+    """A table whose truth keeps its two or more classes."""
+
+    classes: Key
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ColumnProfile:
+    """What one column holds."""
+
+    name: str
+    kind: Literal["number", "text", "empty", "other"]
+    """"number" if it can be read as a score; "other" for dates, lists and the like."""
+    missing: int
+    distinct: int
+    common: tuple[tuple[str, int], ...]
+    """Up to five of the commonest values with their counts, commonest first."""
+    positive: str | None
+    """The positive label, if the column holds a pair that needs no `positive`."""
+    is_identifier: bool
+    """Whether it seems to number or name the rows, and so to be no score."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Profile:
+    """A table's columns, described from its first rows."""
+
+    origin: Origin
+    columns: tuple[ColumnProfile, ...]
+    rows: int
+    """How many rows the counts cover."""
+    is_complete: bool
+    """Whether those are all the rows."""
+    sheets: tuple[str, ...] = ()
+    """Every sheet of a workbook."""
