@@ -1,0 +1,1 @@
+"""Checked samples and the kernels over them: arrays in, arrays out."""

@@ -1,0 +1,47 @@
+"""Type names and small array helpers that every layer shares."""
+
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+BoolArray = NDArray[np.bool_]
+FloatArray = NDArray[np.float64]
+IntArray = NDArray[np.intp]
+
+Direction = Literal["higher", "lower"]
+NanPolicy = Literal["raise", "omit"]
+WeightKind = Literal["frequency", "sampling"]
+
+# A list, a NumPy array, a tensor, or a pandas, Polars or Arrow column.
+ColumnLike = Any
+
+_ArrayT = TypeVar("_ArrayT", bound=Array)
+
+
+def dot(left: Array, right: Array) -> Any:
+    """Inner product along the last axis, without BLAS, whose threads would fight ours."""
+    return np.einsum("...i,...i->...", left, right)
+
+
+def read_only(values: _ArrayT) -> _ArrayT:
+    """Lock an array that a frozen result is about to hand out."""
+    values.flags.writeable = False
+    return values
+
+
+def plain(value: Any) -> Any:
+    """The Python value of a NumPy scalar; any other value as it is."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def spans_to_positions(starts: IntArray, lengths: IntArray) -> IntArray:
+    """Every position of the given spans, in order.
+
+    >>> spans_to_positions(np.array([2, 7]), np.array([3, 2]))
+    array([2, 3, 4, 7, 8])
+    """
+    before = np.cumsum(lengths) - lengths
+    positions: IntArray = np.repeat(starts - before, lengths)
+    return positions + np.arange(len(positions))

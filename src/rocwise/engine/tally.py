@@ -1,0 +1,210 @@
+"""The tally: for each distinct score, how much of each class is at or beyond it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
+from rocwise.engine.arrays import (
+    Array,
+    BoolArray,
+    Direction,
+    FloatArray,
+    IntArray,
+    WeightKind,
+    read_only,
+)
+from rocwise.engine.ranking import Ranking, rank, take
+from rocwise.engine.sample import Sample
+from rocwise.engine.scan import running_counts
+from rocwise.engine.threads import map_blocks, map_threads
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Weighting:
+    """What the variance of a weighted tally needs besides the weights' totals.
+
+    Attributes:
+        kind: What the weights mean, if the caller said.
+        positive_rows, negative_rows: The rows in each class.
+        positive_squares, negative_squares: For sampling weights only: at each score, the sum over
+            its rows of (weight / the class's total weight) squared.
+    """
+
+    kind: WeightKind | None
+    positive_rows: int
+    negative_rows: int
+    positive_squares: FloatArray | None = None
+    negative_squares: FloatArray | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rows:
+    """The rows behind a tally, in its order. `level` indexes the tally's scores."""
+
+    level: IntArray
+    positive: BoolArray
+    weights: Array | None
+    cluster: IntArray | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tally:
+    """Running counts along the curve. It may hold one class only, or no rows.
+
+    Attributes:
+        scores: The distinct scores in their own type, strictest threshold first.
+        tp, fp: The weight of the positives and of the negatives that are called positive: 0 at
+            the origin, then one *point* for each score. Whole weights give int64.
+        weighting: Present when the rows had weights.
+        rows: Kept only where counts do not say enough: with clusters or sampling weights.
+    """
+
+    scores: Array
+    tp: Array
+    fp: Array
+    direction: Direction
+    weighting: Weighting | None = None
+    rows: Rows | None = None
+
+    def __post_init__(self) -> None:
+        for values in (self.scores, self.tp, self.fp):
+            read_only(values)
+
+    @property
+    def positive_total(self) -> Any:
+        """The positives' count or weight, as a Python number."""
+        return self.tp.item(-1)
+
+    @property
+    def negative_total(self) -> Any:
+        """The negatives' count or weight, as a Python number."""
+        return self.fp.item(-1)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether TP and FP count observations: no weights, or frequency weights."""
+        return self.weighting is None or self.weighting.kind == "frequency"
+
+    @property
+    def is_clustered(self) -> bool:
+        return self.rows is not None and self.rows.cluster is not None
+
+    @property
+    def class_sizes(self) -> tuple[int, int]:
+        """The positive and negative observations: rows, repeated by any frequency weights."""
+        if self.weighting is None or self.is_counted:
+            return int(self.positive_total), int(self.negative_total)
+        return self.weighting.positive_rows, self.weighting.negative_rows
+
+    @cached_property
+    def positives(self) -> Array:
+        """The positives' weight at each score."""
+        return read_only(np.diff(self.tp))
+
+    @cached_property
+    def negatives(self) -> Array:
+        """The negatives' weight at each score."""
+        return read_only(np.diff(self.fp))
+
+    @cached_property
+    def tpr(self) -> FloatArray:
+        return _rates(self.tp)
+
+    @cached_property
+    def fpr(self) -> FloatArray:
+        return _rates(self.fp)
+
+    @cached_property
+    def auc(self) -> float:
+        m, n = self.positive_total, self.negative_total
+        if self.tp.dtype.kind == "i":
+            return float(
+                sum(self.map_stretches(lambda tp, fp, _: doubled_pairs(tp, fp))) / (2 * m * n)
+            )
+        if self.fp[self.tp.searchsorted(m)] == 0:
+            return 1.0  # Rounding must not hide a perfect separation.
+        areas = self.map_stretches(lambda tp, fp, _: trapezoid_area(tp / m, fp / n))
+        return min(math.fsum(areas), 1.0)
+
+    @cached_property
+    def average_precision(self) -> float:
+        sums = self.map_stretches(lambda tp, fp, _: precision_sum(tp, tp + fp))
+        return float(min(math.fsum(sums) / self.positive_total, 1.0))
+
+    def map_stretches(self, function: Callable[[Array, Array, slice], _Result]) -> list[_Result]:
+        """Call `function(tp, fp, levels)` on cache-sized stretches of the curve, on threads.
+
+        `tp` and `fp` hold the point before the stretch's scores, then one point for each.
+        """
+
+        def on_stretch(levels: slice) -> _Result:
+            points = slice(levels.start, levels.stop + 1)
+            return function(self.tp[points], self.fp[points], levels)
+
+        return map_blocks(on_stretch, len(self.scores))
+
+
+def _rates(counts: Array) -> FloatArray:
+    rates = np.empty(len(counts))
+    total = float(counts[-1])
+    map_blocks(lambda at: np.divide(counts[at], total, out=rates[at]), len(counts))
+    return read_only(rates)
+
+
+def build_tally(sample: Sample, scores: Array, direction: Direction) -> Tally:
+    """The tally of one of the sample's scores."""
+    if sample.weights is None and sample.cluster is None and len(scores):
+        distinct, tp, fp = running_counts(scores, sample.positive, direction)
+        return Tally(scores=distinct, tp=tp, fp=fp, direction=direction)
+    return tally_ranked(sample, scores, direction, rank(scores, direction))
+
+
+def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: Ranking) -> Tally:
+    """The tally of rows that are already ranked."""
+    positive = ranking.gather(sample.positive)
+    weights = None if sample.weights is None else ranking.gather(sample.weights)
+    classes = (positive, ~positive)
+    tp, fp = map_threads(lambda own: _running_total(own, weights, ranking), classes, len(scores))
+    weighting = rows = None
+    if weights is not None:
+        squares: list[Any] = [None, None]
+        if sample.weight_kind == "sampling":
+            squares = [
+                np.bincount(ranking.level, (weights * own / (running[-1] or 1)) ** 2)
+                for own, running in zip(classes, (tp, fp), strict=True)
+            ]
+        positive_rows = int(np.count_nonzero(positive))
+        weighting = Weighting(
+            kind=sample.weight_kind,
+            positive_rows=positive_rows,
+            negative_rows=len(positive) - positive_rows,
+            positive_squares=squares[0],
+            negative_squares=squares[1],
+        )
+    if sample.cluster is not None or sample.weight_kind == "sampling":
+        cluster = None if sample.cluster is None else ranking.gather(sample.cluster)
+        rows = Rows(level=ranking.level, positive=positive, weights=weights, cluster=cluster)
+    distinct = take(scores, ranking.order[ranking.ends])
+    if distinct.dtype.kind == "f":
+        distinct += 0  # Turns -0.0 into 0.0, whichever row came last.
+    return Tally(scores=distinct, tp=tp, fp=fp, direction=direction, weighting=weighting, rows=rows)
+
+
+def _running_total(own: BoolArray, weights: Array | None, ranking: Ranking) -> Array:
+    """One class's weight up to the origin and to the end of each level."""
+    running = np.empty(len(own) + 1, np.int64 if weights is None else weights.dtype)
+    running[0] = 0
+    np.multiply(own, 1 if weights is None else weights, out=running[1:])
+    running.cumsum(out=running)
+    if isinstance(ranking.ends, slice):
+        return running
+    at_ends = np.zeros(ranking.n_levels + 1, running.dtype)
+    running[1:].take(ranking.ends, out=at_ends[1:], mode="wrap")
+    return at_ends

@@ -1,0 +1,103 @@
+"""Spread NumPy work, which releases the GIL, over threads and cache-sized blocks.
+
+Threads live for one call. With no pool there is nothing to inherit across a fork, and nothing
+for concurrent callers to share.
+"""
+
+import contextvars
+import functools
+import math
+import os
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rocwise.errors import InputError
+
+BLOCK = 1 << 16
+# Starting a thread and passing the GIL to it costs more than it saves on fewer rows.
+ROWS_PER_THREAD = 1 << 17
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_in_worker = contextvars.ContextVar("in_worker", default=False)
+
+
+def thread_limit() -> int:
+    """`ROCWISE_THREADS` if it is set, or else the CPUs that this process may use."""
+    setting = os.environ.get("ROCWISE_THREADS", "").strip()
+    if not setting:
+        affinity = getattr(os, "sched_getaffinity", None)
+        cpus = len(affinity(0)) if affinity else os.cpu_count() or 1
+        return min(cpus, _container_quota() or cpus)
+    if not setting.isdecimal() or int(setting) < 1:
+        raise InputError(
+            f"ROCWISE_THREADS is {setting!r}. Set it to a whole number from 1, or unset it."
+        )
+    return int(setting)
+
+
+@functools.cache
+def _container_quota() -> int | None:
+    """The CPUs' worth of time that a Linux container is allowed (cgroup v2)."""
+    try:
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+    except OSError:
+        return None
+    return None if quota == "max" else math.ceil(int(quota) / int(period))
+
+
+def threads_for(rows: int) -> int:
+    """How many threads work of this size deserves. Work inside a worker gets no more."""
+    if rows < 2 * ROWS_PER_THREAD or _in_worker.get():
+        return 1
+    return min(thread_limit(), rows // ROWS_PER_THREAD)
+
+
+def map_threads(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], rows: int
+) -> list[_Result]:
+    """`[function(item) for item in items]`, on as many threads as `rows` of work deserve."""
+    count = min(threads_for(rows), len(items))
+    if count <= 1:
+        return [function(item) for item in items]
+
+    results: list[Any] = [None] * len(items)
+    failures: list[BaseException] = []
+    waiting = list(range(len(items)))[::-1]
+    lock = threading.Lock()
+
+    def next_index() -> int | None:
+        with lock:
+            return waiting.pop() if waiting and not failures else None
+
+    def work() -> None:
+        _in_worker.set(True)
+        try:
+            while (index := next_index()) is not None:
+                results[index] = function(items[index])
+        except BaseException as failure:
+            failures.append(failure)
+
+    # A copy of the context carries the caller's `np.errstate` into each thread.
+    others = [
+        threading.Thread(target=contextvars.copy_context().run, args=(work,))
+        for _ in range(count - 1)
+    ]
+    for thread in others:
+        thread.start()
+    contextvars.copy_context().run(work)
+    for thread in others:
+        thread.join()
+    if failures:
+        raise failures[0]
+    return results
+
+
+def map_blocks(function: Callable[[slice], _Result], rows: int) -> list[_Result]:
+    """Call `function` on each cache-sized slice of `rows`. The slices never depend on threads."""
+    if rows <= BLOCK:
+        return [function(slice(0, rows))]
+    blocks = [slice(start, min(start + BLOCK, rows)) for start in range(0, rows, BLOCK)]
+    return map_threads(function, blocks, rows)

@@ -1,0 +1,60 @@
+"""Compare scores with thresholds of any numeric type, exactly."""
+
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, ColumnLike, Direction, IntArray
+from rocwise.engine.column import read_column
+from rocwise.engine.sample import as_numbers
+from rocwise.engine.tally import Tally
+from rocwise.errors import InputError
+
+
+def check_thresholds(thresholds: ColumnLike, name: str) -> Array:
+    """One threshold or several, as an array of numbers."""
+    is_single = np.isscalar(thresholds) or not hasattr(thresholds, "__iter__")
+    if is_single or getattr(thresholds, "ndim", 1) == 0:
+        thresholds = [thresholds]
+    values, missing, *_ = as_numbers(read_column(thresholds, name), name)
+    if missing is not None or np.any(values != values):
+        raise InputError(f"{name} holds NaN or a missing value. Pass numbers only.")
+    return values
+
+
+def points_at(tally: Tally, thresholds: Array, inclusive: bool = True) -> IntArray:
+    """The index into `tally.tp` and `tally.fp` that each threshold reaches."""
+    scores, thresholds = _comparable(tally.scores, thresholds)
+    if tally.direction == "lower":
+        return scores.searchsorted(thresholds, "right" if inclusive else "left")
+    return len(scores) - scores[::-1].searchsorted(thresholds, "left" if inclusive else "right")
+
+
+def is_called(scores: Array, threshold: Any, direction: Direction) -> BoolArray:
+    """Whether each score is at or beyond the threshold."""
+    scores, limit = _comparable(scores, check_thresholds(threshold, "threshold"))
+    return scores >= limit if direction == "higher" else scores <= limit
+
+
+def _comparable(scores: Array, thresholds: Array) -> tuple[Array, Array]:
+    """Both in one type that rounds neither."""
+    if scores.dtype == thresholds.dtype:
+        return scores, thresholds
+    if scores.dtype.kind == "f" and scores.itemsize < 8 and thresholds.dtype == np.float64:
+        thresholds = _as_spelled(thresholds, scores.dtype)
+    exact = _fits_float(scores) and _fits_float(thresholds)
+    common = np.result_type(scores, thresholds, np.float64) if exact else np.dtype(object)
+    return scores.astype(common, copy=False), thresholds.astype(common, copy=False)
+
+
+def _as_spelled(thresholds: Array, score_type: np.dtype[Any]) -> Array:
+    """Read 0.7 as the float32 that prints as 0.7, so that a printed cut-off can be typed back."""
+    with np.errstate(over="ignore"):
+        narrow = thresholds.astype(score_type)
+    return np.where(narrow.astype(str).astype(np.float64) == thresholds, narrow, thresholds)
+
+
+def _fits_float(values: Array) -> bool:
+    if values.dtype.kind in "iu" and len(values):
+        return max(-int(values.min()), int(values.max())) <= 1 << 53
+    return values.dtype.kind != "O"

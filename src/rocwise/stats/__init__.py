@@ -1,0 +1,1 @@
+"""Statistics of a tally or of ranked rows, returned as frozen results."""

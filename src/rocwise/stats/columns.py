@@ -1,0 +1,116 @@
+"""The small table type of every tabular result."""
+
+import html
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, read_only
+
+_SHOWN = 20
+
+
+class Columns:
+    """A read-only table: each column is an attribute that holds an array.
+
+    A column given as a function is computed when it is first read.
+
+    >>> table = Columns({"group": np.array(["a", "b"]), "auc": np.array([0.75, 0.5])})
+    >>> table.auc
+    array([0.75, 0.5 ])
+    >>> table
+    group   auc
+        a  0.75
+        b   0.5
+    """
+
+    __slots__ = ("_columns",)
+
+    def __init__(self, columns: Mapping[str, Array | Callable[[], Array]]) -> None:
+        self._columns = dict(columns)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The columns' names, in order."""
+        return tuple(self._columns)
+
+    def __getitem__(self, name: str) -> Array:
+        column = self._columns[name]
+        if callable(column):
+            column = self._columns[name] = column()
+        return read_only(column.view())
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._columns:
+            raise AttributeError(f"No column {name!r}. The columns are {', '.join(self.names)}.")
+        return self[name]
+
+    def __len__(self) -> int:
+        return len(self[self.names[0]])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._columns]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.to_dict(),)
+
+    def to_dict(self) -> dict[str, Array]:
+        """The columns by name."""
+        return {name: self[name] for name in self._columns}
+
+    def to_pandas(self) -> Any:
+        """The table as a pandas data frame."""
+        import pandas
+
+        return pandas.DataFrame(self._exportable())
+
+    def to_polars(self) -> Any:
+        """The table as a Polars data frame."""
+        import polars
+
+        return polars.DataFrame(self._exportable(), strict=False)
+
+    def _exportable(self) -> dict[str, Any]:
+        """Objects as a list, from which a frame infers a type; reasons as ordinary text."""
+        return {
+            name: [str(v) if isinstance(v, str) else v for v in column]
+            if column.dtype == object
+            else column
+            for name, column in self.to_dict().items()
+        }
+
+    def _cells(self) -> list[list[str]]:
+        """The header, then the rows as text, with the middle of a long table left out."""
+        count = len(self)
+        shown = range(count) if count <= _SHOWN else [*range(_SHOWN // 2), *range(-_SHOWN // 2, 0)]
+        rows = [[_cell(name, self[name][row]) for name in self] for row in shown]
+        if count > _SHOWN:
+            rows.insert(_SHOWN // 2, ["..."] * len(self.names))
+        return [list(self), *rows]
+
+    def __repr__(self) -> str:
+        rows = self._cells()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+        return "\n".join(lines + [f"({len(self):,} rows)"] * (len(self) > _SHOWN))
+
+    def _repr_html_(self) -> str:
+        rows = (
+            "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+            for number, row in enumerate(self._cells())
+            for tag in ["td" if number else "th"]
+        )
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _cell(name: str, value: Any) -> str:
+    # A threshold keeps all its digits, so that typing it back gives the same counts.
+    if isinstance(value, np.floating) and name not in ("threshold", "group"):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+    return "" if value is None else str(value)

@@ -1,0 +1,57 @@
+"""A statistic with its interval, and the reasons why one may have none."""
+
+import enum
+import math
+from dataclasses import dataclass
+
+_METHOD_NAMES = {"delong": "DeLong", "logit": "logit DeLong", "newcombe": "Newcombe score"}
+
+
+class Reason(enum.StrEnum):
+    """Why a value is undefined. It is an English sentence, and its `code` is for translation.
+
+    Each module subclasses this with the reasons that it can give.
+    """
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Estimate:
+    """A statistic with its confidence interval.
+
+    What the data cannot give is NaN, and `reason` then says why.
+
+    >>> Estimate(value=0.7314, low=0.6192, high=0.8201, se=0.05, method="logit")
+    0.731 (95% CI 0.619 to 0.820, logit DeLong)
+    """
+
+    value: float
+    low: float
+    high: float
+    se: float
+    method: str
+    confidence_level: float = 0.95
+    reason: Reason | None = None
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __repr__(self) -> str:
+        if math.isnan(self.value):
+            return f"undefined ({self.reason})"
+        digits = decimals_for(self.low, self.high)
+        if math.isnan(self.low):
+            return f"{self.value:.{digits}f} (no interval: {self.reason})"
+        return (
+            f"{self.value:.{digits}f} ({100 * self.confidence_level:g}% CI {self.low:.{digits}f} "
+            f"to {self.high:.{digits}f}, {_METHOD_NAMES.get(self.method, self.method)})"
+        )
+
+
+def decimals_for(low: float, high: float) -> int:
+    """Three decimals, or as many more as a narrow interval needs to show its width."""
+    width = high - low
+    return min(max(3, math.ceil(-math.log10(width / 5))), 9) if 0 < width < math.inf else 3
