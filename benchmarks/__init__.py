@@ -1,0 +1,1 @@
+"""Measurements of rocwise beside its peers. Run `python -m benchmarks --help`."""
