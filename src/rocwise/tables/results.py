@@ -80,7 +80,7 @@ class Key:
     names: tuple[str, ...]
 
     def find(self, label: object) -> int | None:
-        """The code of `label`, ignoring letter case, width and spaces; None if it does not occur."""
+        """The code of `label`, whatever its letter case, width and spaces; None if absent."""
         from rocwise.tables.spelling import label_key
 
         keys = [label_key(name) for name in self.names]

@@ -1,0 +1,156 @@
+"""Sources whose columns come with names and types: Parquet, Arrow, JSON Lines and data frames."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.tables import decoding
+from rocwise.tables.cells import Cells, Content, parsing
+from rocwise.tables.limits import check_columns
+from rocwise.tables.notation import habit_of
+from rocwise.tables.results import Origin
+from rocwise.tables.spelling import quoted
+
+_FRAME = Origin(name="the data frame", format="frame")
+_SAMPLE_LINES = 1_000
+
+Fetch = Callable[[list[int], int | None], Iterable[pl.Series]]
+
+
+@dataclass(frozen=True, slots=True)
+class Columnar:
+    origin: Origin
+    header: Sequence[str]
+    fetch: Fetch
+    decimal: str | None
+
+    def __post_init__(self) -> None:
+        check_columns(len(self.header), self.origin.name)
+
+    def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
+        wanted = sorted(numbers | labels)
+        typed, text = {}, {}
+        for position, column in zip(wanted, self.fetch(wanted, limit), strict=True):
+            if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
+                text[position] = column.cast(pl.String)
+            else:
+                typed[position] = column
+        return Cells(typed=typed, text=text, habit=habit_of(self.decimal))
+
+
+def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
+    origin = Origin(name=name, format="parquet")
+    return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
+
+
+def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
+    """One table from many files. Folders such as `site=north` are columns, as in Hive."""
+
+    def scan(file: Path) -> pl.LazyFrame:
+        with parsing(str(file), "Parquet"):
+            table = pl.scan_parquet(file, glob=False, hive_partitioning=True)
+            table.collect_schema()
+        return table
+
+    # Relaxed, as a file whose scores all happen to be whole is often written as integers.
+    return _scanned(
+        lambda: pl.concat(map(scan, files), how="diagonal_relaxed"),
+        Origin(name=name, format="parquet"),
+        "Parquet",
+        decimal,
+    )
+
+
+def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None) -> Columnar:
+    def scan() -> pl.LazyFrame:
+        return pl.read_ipc_stream(content).lazy() if is_stream else pl.scan_ipc(content, glob=False)
+
+    return _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
+
+
+def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> Columnar:
+    with parsing(origin.name, "JSON Lines (one object a line)", ValueError, TypeError):
+        lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+        keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
+    with decoding.stream(content) as file:
+        source = file.read() if file.read(3) == b"\xef\xbb\xbf" else content
+    # As text, because a type guessed from the first lines would blank a later "<0.01".
+    schema = dict.fromkeys(keys, pl.String)
+    return _scanned(lambda: pl.scan_ndjson(source, schema=schema), origin, "JSON Lines", decimal)
+
+
+def _scanned(
+    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str, decimal: str | None
+) -> Columnar:
+    with parsing(origin.name, kind):
+        table = scan()
+        header = table.collect_schema().names()
+
+    def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
+        with parsing(origin.name, kind):
+            return table.select(pl.nth(wanted)).slice(0, limit).collect()
+
+    return Columnar(origin, header, fetch, decimal)
+
+
+def open_frame(frame: Any, decimal: str | None) -> Columnar:
+    """A data frame of any library that narwhals knows, or a mapping of names to columns."""
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return _scanned(frame.lazy, _FRAME, "a table", decimal)
+    if not isinstance(frame, Mapping):
+        frame = _narwhals_frame(frame)
+    keys = list(frame if isinstance(frame, Mapping) else frame.columns)
+    column = frame.__getitem__ if isinstance(frame, Mapping) else frame.get_column
+
+    def fetch(wanted: list[int], limit: int | None) -> list[pl.Series]:
+        given = {keys[each]: column(keys[each]) for each in wanted}
+        _check_aligned(given)
+        return [_series(values).slice(0, limit) for values in given.values()]
+
+    return Columnar(_FRAME, [str(key) for key in keys], fetch, decimal)
+
+
+def _narwhals_frame(frame: Any) -> Any:
+    import narwhals as nw
+
+    try:
+        return nw.from_native(frame, eager_only=True)
+    except nw.exceptions.DuplicateError as error:
+        raise InputError(f"The data frame has duplicate headers. Rename one. {error}") from error
+    except TypeError as error:
+        raise InputError(
+            f"Cannot read a table from a {type(frame).__name__}. Give a path, a pandas, Polars or "
+            "Arrow data frame, or a dict of columns; rocwise.distributed takes Dask and Spark."
+        ) from error
+
+
+def _check_aligned(columns: Mapping[Any, Any]) -> None:
+    for name, values in columns.items():
+        if isinstance(values, str | Mapping) or not hasattr(values, "__len__"):
+            raise InputError(f"Column {quoted(name)} is not a sequence. Give a value for each row.")
+    if len({len(values) for values in columns.values()}) > 1:
+        lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
+        raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
+    indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("The Series have different indexes. Join them in one DataFrame first.")
+
+
+def _series(values: Any) -> pl.Series:
+    """One column in Polars; as text if its values are of mixed types, such as 0.3 and "<0.1"."""
+    if isinstance(values, np.ma.MaskedArray):
+        return _series(values.data).scatter(np.flatnonzero(np.ma.getmaskarray(values)), None)
+    with suppress(TypeError, ValueError, OverflowError, ImportError, pl.exceptions.PolarsError):
+        column: pl.Series = (
+            values.to_polars() if hasattr(values, "to_polars") else pl.Series(values)
+        )
+        if column.dtype != pl.Object:
+            return column
+    return pl.Series([None if each is None else str(each) for each in values], dtype=pl.String)

@@ -1,0 +1,176 @@
+"""CSV and its kin. Python looks at the first rows; Polars parses the columns asked for."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.tables import decoding
+from rocwise.tables.cells import Cells, Content, first_true, fits_float, numbered, parsing
+from rocwise.tables.header import header_index, names_held
+from rocwise.tables.limits import ROWS_ABOVE_HEADER, check_columns
+from rocwise.tables.notation import Habit, habit_of
+from rocwise.tables.results import Origin
+from rocwise.tables.wanted import Options
+
+# On a tie the earlier one wins: a comma may be a decimal mark, and these others cannot be.
+_SEPARATORS = "\t;|,"
+_SAMPLE_ROWS = ROWS_ABOVE_HEADER + 50
+_SAMPLE_CELLS = 1_000
+_TAIL = 2**16
+
+
+@dataclass(frozen=True, slots=True)
+class _Sample:
+    """The first rows, as one separator splits them."""
+
+    separator: str
+    rows: list[list[str]]
+    lines: list[int]
+    """The line that each row ends on; a quoted cell can span several."""
+
+    @property
+    def regularity(self) -> int:
+        """How many rows have the usual number of cells."""
+        return max(Counter(len(row) for row in self.rows if len(row) > 1).values(), default=0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Delimited:
+    origin: Origin
+    header: Sequence[str]
+    content: Content
+    separator: str
+    skip_lines: int
+    habit: Habit
+    is_cut_short: bool
+
+    def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
+        wanted = numbers | labels
+        # Polars takes 1.234 for a fraction, so it may parse numbers only where that holds.
+        if self.habit.for_point == "." and (typed := numbers - labels):
+            with suppress(pl.exceptions.ComputeError):
+                cells = self._cells(wanted, typed, limit)
+                if all(map(fits_float, cells.typed.values())):
+                    return cells
+        with suppress(pl.exceptions.ComputeError):
+            return self._cells(wanted, set(), limit)
+        with parsing(self.origin.name, "CSV"):
+            return self.requoted()._cells(wanted, set(), limit)
+
+    def requoted(self) -> "Delimited":
+        """The same table in strict CSV: a spreadsheet accepts 5" or a bare CR; Polars does not."""
+        try:
+            text = decoding.in_memory(self.content).decode("utf-8-sig")
+        except UnicodeError as error:
+            raise decoding.undecodable(self.origin.name, "utf-8", error) from error
+        lines = islice(io.StringIO(text, newline=None), self.skip_lines, None)
+        rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        strict = io.StringIO()
+        writer, start = csv.writer(strict, delimiter=self.separator), 0
+        try:
+            for row in rows:
+                writer.writerow(row)
+                start = rows.line_num
+        except csv.Error as error:
+            raise InputError(
+                f"A quotation mark on line {self.skip_lines + start + 1} of {self.origin.name} is "
+                f"not closed properly ({error}). Correct it, or see whether the file is truncated."
+            ) from error
+        return replace(self, content=strict.getvalue().encode(), skip_lines=0)
+
+    def _cells(self, wanted: set[int], typed: set[int], limit: int | None) -> Cells:
+        # Asking for one column too many reveals shifted cells. It also makes Polars follow each
+        # line to its end, without which a stray quotation mark silently swallows rows.
+        beyond = pl.col(str(len(self.header))).alias("beyond")
+        table = self._scan(typed, limit).select(*map(str, wanted), beyond).collect()
+        extra = table["beyond"]
+        has_extra = extra.null_count() < len(extra)
+        columns = numbered(table.drop("beyond"))
+        return Cells(
+            typed={each: columns[each] for each in typed},
+            text={each: columns[each] for each in wanted - typed},
+            habit=self.habit,
+            whole_rows=lambda: self._scan(set(), limit),
+            overfull=first_true(extra.str.strip_chars() != "") if has_extra else None,
+            is_cut_short=self.is_cut_short,
+        )
+
+    def _scan(self, typed: set[int], limit: int | None) -> pl.LazyFrame:
+        width = len(self.header) + 1
+        return pl.scan_csv(
+            self.content,
+            has_header=False,
+            separator=self.separator,
+            skip_lines=self.skip_lines,
+            schema={str(i): pl.Float64 if i in typed else pl.String for i in range(width)},
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+            n_rows=limit,
+            glob=False,
+        )
+
+
+def open_delimited(
+    content: Content, head: str, origin: Origin, names: Sequence[str], options: Options
+) -> Delimited:
+    """Find the separator and the header in `head`, the start of the UTF-8 `content`."""
+    samples = [_sample(head, each, origin.name) for each in _SEPARATORS if each in head]
+    sample, index = max(
+        _headers(samples or [_sample(head, ",", origin.name)], names, origin.name),
+        key=lambda each: (names_held(each[0].rows[each[1]], names), each[0].regularity),
+    )
+    header, body = sample.rows[index], sample.rows[index + 1 :]
+    cells = islice(chain.from_iterable(body), _SAMPLE_CELLS)
+    table = Delimited(
+        origin=replace(origin, header_row=index + 1),
+        header=header,
+        content=content,
+        separator=sample.separator,
+        skip_lines=sample.lines[index],
+        habit=habit_of(options.decimal, cells, sample.separator),
+        is_cut_short=_is_cut_short(content, sample.separator, len(header), body),
+    )
+    is_loose = f'{sample.separator} "' in head or re.search("\r[^\n]", head[:_TAIL])
+    return table.requoted() if is_loose else table
+
+
+def _headers(
+    samples: list[_Sample], names: Sequence[str], name: str
+) -> Iterator[tuple[_Sample, int]]:
+    if not any(sample.rows for sample in samples):
+        raise InputError(f"Cannot read {name}: its first line is not a row of a table.")
+    return ((each, header_index(each.rows, names)) for each in samples if each.rows)
+
+
+def _sample(head: str, separator: str, name: str) -> _Sample:
+    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", head))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    sample = _Sample(separator, [], [])
+    # The wrong separator can make a cell longer than the csv module allows.
+    with suppress(csv.Error):
+        for row in islice(reader, _SAMPLE_ROWS):
+            check_columns(len(row), name)
+            sample.rows.append(row)
+            sample.lines.append(reader.line_num)
+    return sample
+
+
+def _is_cut_short(content: Content, separator: str, width: int, body: list[list[str]]) -> bool:
+    """Whether the last line has no end and too few cells, in a file whose rows have them all."""
+    with decoding.stream(content) as file:
+        file.seek(max(0, file.seek(0, io.SEEK_END) - _TAIL))
+        _, has_start, last = file.read().replace(b"\r", b"\n").rpartition(b"\n")
+    # An odd quotation mark ends a cell that began on an earlier line.
+    if not has_start or not last.strip() or last.count(b'"') % 2:
+        return False
+    is_short = last.count(separator.encode()) + 1 < width
+    return is_short and all(len(row) >= width for row in body[:-1] if len(row) > 1)

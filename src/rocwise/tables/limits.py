@@ -1,0 +1,20 @@
+"""Sizes past which a table is refused: far above real use, and checked before the work is done."""
+
+from rocwise.errors import InputError
+
+COLUMNS = 100_000
+CLASSES = 10_000
+ROWS_ABOVE_HEADER = 100
+WORKBOOK_BYTES = 2**30
+SHEET_CELLS = 100_000_000
+# A gzip file may unpack to the larger of these two. Real tables shrink 3 to 30 times.
+GZIP_BYTES = 2**28
+GZIP_RATIO = 200
+
+
+def check_columns(count: int, name: str) -> None:
+    if count > COLUMNS:
+        raise InputError(
+            f"There are more than {COLUMNS:,} columns in {name}, which is the limit. "
+            "Save only the columns that you need."
+        )

@@ -1,0 +1,166 @@
+"""A column of cells as numbers. Polars casts what it can; Python sees only the rest, once each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from rocwise.errors import InputError
+from rocwise.tables.cells import Cells, Place, first_true, fits_float
+from rocwise.tables.notation import Habit, Written, is_missing, marks_shown, written
+
+_TYPED_FORMATS = ("parquet", "arrow", "frame")
+
+
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    place: Place
+    values: pl.Series
+    """Null or NaN where missing or unreadable; a censored cell holds its limit."""
+    text: pl.Series | None = None
+    """The cells, if they had to be parsed."""
+    bounds: Mapping[str, str] = field(default_factory=dict)
+    """The text of each censored cell, and its "<", "<=", ">" or ">="."""
+    unreadable: int | None = None
+    """The first row that holds other text. It is no error yet: it may be a footnote."""
+
+    def checked(self, end: int) -> "Numbers":
+        """The rows before `end`, all of which must be numbers or missing."""
+        text = None if self.text is None else self.text.head(end)
+        if text is not None and (row := self.unreadable) is not None and row < end:
+            raise InputError(
+                f"{self.place} holds {self.place.cell(row, text[row])}, which is not numeric. "
+                "Write a number or a limit such as <0.05, or empty the cell to leave the row out."
+            )
+        return replace(self, values=self.values.head(end), text=text)
+
+    def absent(self) -> NDArray[np.bool_] | None:
+        """Which rows have no number; None if all have one."""
+        values = self.values
+        if values.dtype.is_float() and values.is_nan().any():
+            values = values.fill_nan(None)
+        return values.is_null().to_numpy() if values.has_nulls() else None
+
+    def array(self, keep: NDArray[np.bool_] | slice) -> NDArray[Any]:
+        """The values of the rows kept. Floats that came from text become integers if all are."""
+        values = self.values[keep] if isinstance(keep, slice) else self.values.filter(keep)
+        array = values.to_numpy()
+        is_untyped = self.place.origin.format not in _TYPED_FORMATS or self.text is not None
+        if is_untyped and values.dtype.is_float() and _all_whole(array[:64]) and _all_whole(array):
+            return array.astype(np.int64) if fits_float(values) else array
+        return array
+
+
+def _all_whole(array: NDArray[Any]) -> bool:
+    return bool((array == np.floor(array)).all())
+
+
+def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
+    typed, text = cells.typed.get(position), cells.text.get(position)
+    if text is None:
+        return _from_typed(cells.typed[position], place)
+    return _from_text(text, typed, cells.habit, place)
+
+
+def _from_typed(column: pl.Series, place: Place) -> Numbers:
+    if column.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
+        text = column.cast(pl.String)
+        numbers = _from_text(text, None, Habit(), place)
+        if numbers.values.n_unique() < column.n_unique():
+            raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+        return numbers
+    if not column.dtype.is_numeric() and column.dtype != pl.Boolean:
+        raise InputError(
+            f"{place} is not numeric: it holds {column.dtype.base_type()} values. "
+            "Name a column with one number in each row."
+        )
+    return Numbers(place, column)
+
+
+def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
+    values = _cast(text, habit) if typed is None else typed
+    rest = text.filter(values.is_null()).drop_nulls()
+    if typed is None and rest.str.contains_any([",", "，"]).any():
+        # Commas put the points in doubt too: beside 0,5 the cell 1.234 is a thousand and more.
+        rest = pl.concat([rest, text.filter(text.str.contains(".", literal=True))])
+    parts = {each: written(each) for each in rest.unique(maintain_order=True).to_list()}
+    numbers = {each: number for each, number in parts.items() if number}
+
+    plain = _plain_forms(numbers, text, habit, place)
+    cleaned = text.replace_strict(plain, default=None, return_dtype=pl.String) if plain else None
+    if cleaned is not None:
+        values = cleaned.cast(pl.Float64).fill_null(values)
+    _check_percent(numbers, text, values, place)
+    bounds = {each: number.bound for each, number in numbers.items() if number.bound}
+    if not fits_float(values):
+        exact = (text if cleaned is None else cleaned.fill_null(text)).str.strip_chars()
+        values = _as_integers(exact, values, place, is_censored=bool(bounds))
+    others = [each for each, number in parts.items() if not number and not is_missing(each)]
+    return Numbers(place, values, text, bounds, first_true(text.is_in(others) & values.is_null()))
+
+
+def _cast(text: pl.Series, habit: Habit) -> pl.Series:
+    """The cells that need no thought; null for the others."""
+    if habit.for_point != ".":
+        if text.str.contains(r"[.．]|,.*,").any() or habit.for_comma != ",":
+            text = text.set(text.str.contains(".", literal=True), None)
+        else:
+            text = text.str.replace(",", ".", literal=True)
+    return text.str.strip_chars().cast(pl.Float64, strict=False)
+
+
+def _plain_forms(
+    numbers: Mapping[str, Written], text: pl.Series, habit: Habit, place: Place
+) -> dict[str, str]:
+    """Each cell as Python would write it. One such as 1,234 follows the column, then the file."""
+    shown = set() if habit.is_declared else marks_shown(numbers.values())
+    if shown:
+        mark = shown.pop() if len(shown) == 1 else None
+        habit = Habit(mark, mark)
+    elif habit.for_point is None and not text.str.contains(r"^\s*-?[1-9]\d{0,2}\s*$").any():
+        # Thousands would come with some values under a thousand.
+        habit = Habit(".", habit.for_comma)
+    plain = {}
+    for cell, number in numbers.items():
+        mark = number.marks[0]
+        if number.is_ambiguous:
+            mark = habit.for_point if "." in number.digits else habit.for_comma
+        if mark is None:
+            raise InputError(
+                f"{place} holds {place.first(text, cell)}, which is ambiguous: it is "
+                f"{float(number.plain('.')):g} with --decimal . and "
+                f"{float(number.plain(',')):g} with --decimal , so give one of these."
+            )
+        plain[cell] = number.plain(mark)
+    return plain
+
+
+def _check_percent(
+    numbers: Mapping[str, Written], text: pl.Series, values: pl.Series, place: Place
+) -> None:
+    percents = [cell for cell, number in numbers.items() if number.is_percent]
+    if not percents:
+        return
+    bare = first_true(~text.is_in(percents) & values.is_not_nan() & (values != 0))
+    if bare is not None:
+        raise InputError(
+            f"{place} holds {place.first(text, percents[0])} but {place.cell(bare, text[bare])}, "
+            "so its scale is ambiguous. Write a percent sign in every cell, or in none."
+        )
+
+
+def _as_integers(text: pl.Series, floats: pl.Series, place: Place, is_censored: bool) -> pl.Series:
+    """Large values as 64-bit integers if they all are; else as floats, unless that makes ties."""
+    floats = floats.fill_nan(None)
+    for dtype in () if is_censored else (pl.Int64, pl.UInt64):
+        integers = text.cast(dtype, strict=False)
+        if integers.null_count() == floats.null_count():
+            return integers
+    large = pl.DataFrame({"exact": text.cast(pl.Int128, strict=False), "rounded": floats})
+    large = large.filter(pl.col("rounded").abs() >= 2**53).drop_nulls()
+    if large["rounded"].n_unique() < large["exact"].n_unique():
+        raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+    return floats

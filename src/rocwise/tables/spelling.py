@@ -1,0 +1,74 @@
+"""When two pieces of text mean the same, and how to show a user's text in a message."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from rocwise.tables.results import Origin
+
+# "None" and "null" are not here: they are the names of real classes.
+MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>")
+
+_WHOLE = re.compile(r"[+-]?\d{1,15}(\.\d+(e[+-]?\d\d?)?|,00?)|\+\d{1,15}")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff")) | {ord("−"): "-"}
+_SHOWN_LENGTH = 60
+
+
+def folded(text: str) -> str:
+    """`text` without differences of letter case, width or spacing."""
+    if not text.isascii() or "\0" in text:
+        text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    return " ".join(text.casefold().split())
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a column's or a sheet's name share."""
+    return folded(name).replace(" ", "").replace("_", "")
+
+
+def label_key(label: object) -> str:
+    """What two spellings of a label share.
+
+    >>> label_key(" Ｙｅｓ"), label_key("1.0"), label_key(True)
+    ('yes', '1', 'true')
+    """
+    key = folded(str(label))
+    if _WHOLE.fullmatch(key) and (number := float(key.replace(",", "."))).is_integer():
+        return str(int(number))
+    return key
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message: in quotes, short, and with control codes spelt out."""
+    whole = str(text)
+    shown = whole if len(whole) <= _SHOWN_LENGTH else whole[:_SHOWN_LENGTH] + "…"
+    return f'"{printable(shown)}"'
+
+
+def printable(text: str) -> str:
+    return "".join(
+        ascii(char)[1:-1] if unicodedata.category(char)[0] == "C" else char for char in text
+    )
+
+
+def listed(items: Sequence[str], most: int = 12) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def nearest(key: str, candidates: dict[str, str]) -> str:
+    """A question that offers the candidate (key: spelling) nearest to `key`, if any is near."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(key, candidates, n=1) or [
+        each for each in candidates if key and each.startswith(key)
+    ]
+    return f" Did you mean {quoted(candidates[close[0]])}?" if close else ""
+
+
+def encoding_advice(origin: Origin) -> str:
+    """The sentence that follows "not found", which a wrong encoding can be the cause of."""
+    if origin.encoding is None:
+        return ""
+    return f" The text was read as {origin.encoding}; if that is wrong, give --encoding."
