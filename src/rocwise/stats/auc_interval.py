@@ -1,0 +1,142 @@
+"""Confidence intervals for an AUC, from its value and its variance alone."""
+
+import math
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+
+from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.placements import auc_variance
+from rocwise.engine.variance import Variance
+from rocwise.stats.estimate import Estimate, Reason
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+AucMethod = Literal["logit-wilson", "logit", "delong"]
+DEFAULT_METHOD: AucMethod = "logit-wilson"
+
+_METHODS = get_args(AucMethod)
+_TINY = 1e-150
+
+
+class NoAucInterval(Reason):
+    ONE_ROW = "a class has only one row, so the variance is unknown"
+    ONE_CLUSTER = "a class lies in only one cluster, so the variance is unknown"
+
+
+def auc_ci(
+    curve: "RocCurve", confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
+) -> Estimate:
+    """The AUC with its confidence interval. Weights and clusters are honoured.
+
+    Args:
+        method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a Wilson
+            score interval, and keeps its coverage with few rows or a high AUC. "logit" is the
+            logit DeLong interval alone, or Newcombe's score interval when the standard error is 0.
+            "delong" is AUC ± z·SE, as pROC and EZR print it. A `Bootstrap` resamples.
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve.auc_ci(method="delong")  # 8/9 ± 1.96 × √2/9
+    0.889 (95% CI 0.581 to 1.000, DeLong)
+    """
+    return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
+
+
+def auc_estimate(
+    auc: float,
+    variance: Variance,
+    confidence_level: float = 0.95,
+    method: AucMethod = DEFAULT_METHOD,
+) -> Estimate:
+    """One AUC's interval, named after the method that gave it, or the reason why there is none."""
+    low, high = auc_limits(auc, variance, confidence_level, method)
+    se = math.sqrt(variance.total)
+    reason = None
+    if math.isnan(se):
+        reason = NoAucInterval.ONE_ROW if math.isinf(variance.df) else NoAucInterval.ONE_CLUSTER
+    return Estimate(
+        value=float(auc),
+        low=float(low),
+        high=float(high),
+        se=se,
+        method="newcombe" if method == "logit" and _has_no_spread(auc, se) else method,
+        confidence_level=float(confidence_level),
+        reason=reason,
+    )
+
+
+def auc_limits(
+    auc: Any,
+    variance: Variance,
+    confidence_level: float = 0.95,
+    method: AucMethod = DEFAULT_METHOD,
+) -> tuple[Any, Any]:
+    """The lower and upper limits for floats, or for arrays over groups. NaN passes through."""
+    check_choice("method", method, _METHODS)
+    z = critical_value(check_share("confidence_level", confidence_level), variance.df)
+    total = variance.total
+    se = np.sqrt(total)
+    if method == "delong":
+        return np.maximum(auc - z * se, 0.0), np.minimum(auc + z * se, 1.0)
+    low, high = _logit_limits(auc, z * se)
+    if method == "logit":
+        flat = _has_no_spread(auc, se)
+        if not np.any(flat):
+            return low, high
+        below, above = (_newcombe_drop(side, variance, z) for side in (auc, 1 - auc))
+        return np.where(flat, auc - below, low), np.where(flat, auc + above, high)
+    size = np.maximum(np.minimum(variance.positive_size, variance.negative_size), 1.0)
+    below, above = (_corrected_drop(side, total, size, z) for side in (auc, 1 - auc))
+    return np.minimum(low, auc - below), np.maximum(high, auc + above)
+
+
+def critical_value(confidence_level: float, df: Any = math.inf) -> Any:
+    """The two-sided quantile of Student's t, which is the normal one at infinite `df`."""
+    tail = (1 - confidence_level) / 2
+    if np.isinf(df).all():
+        return -NormalDist().inv_cdf(tail)
+    from scipy.special import stdtrit
+
+    return -stdtrit(df, tail)
+
+
+def _has_no_spread(auc: Any, se: Any) -> Any:
+    return se * auc * (1 - auc) == 0
+
+
+def _logit_limits(auc: Any, margin: Any) -> tuple[Any, Any]:
+    odds_factor = np.exp(np.minimum(margin / (auc * (1 - auc) + _TINY), 300.0))
+    return auc / (auc + (1 - auc) * odds_factor), auc / (auc + (1 - auc) / odds_factor)
+
+
+def _wilson_drop(share: Any, inverse_size: Any, z: Any) -> Any:
+    """How far Wilson's lower limit lies below a share. The upper limit mirrors it."""
+    k = z * z * inverse_size
+    return share - share * share / (
+        share + k / 2 + np.sqrt(k * (share * (1 - share) + k / 4)) + _TINY
+    )
+
+
+def _corrected_drop(auc: Any, variance: Any, size: Any, z: Any) -> Any:
+    """Wilson's limit at the effective size A(1 - A) / variance, corrected for small samples.
+
+    The variance rests on the few misranked rows, size × (1 - A) of them, so a sample that happens
+    to lack them looks both better and surer than it is. The correction adds 3/4 of such a row at a
+    design effect of 2/3, which is that of a score that misses a subgroup. It fades as 1 / size.
+    """
+    design_effect = (size * size * variance / (auc + _TINY) + 0.5) / (size * (1 - auc) + 0.75)
+    return _wilson_drop(auc, design_effect / size, z)
+
+
+def _newcombe_drop(auc: Any, variance: Variance, z: Any) -> Any:
+    """Newcombe's variance is a binomial one times a slowly changing factor: iterate on Wilson's."""
+    m, n = np.maximum(variance.positive_size, 1.0), np.maximum(variance.negative_size, 1.0)
+    drop = 0.0
+    for _ in range(16):
+        limit = auc - drop
+        factor = 1 + ((m + n) / 2 - 1) * ((1 - limit) / (2 - limit) + limit / (1 + limit))
+        drop = _wilson_drop(auc, factor / (m * n), z)
+    return drop
