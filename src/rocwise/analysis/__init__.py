@@ -1,0 +1,6 @@
+"""One whole study: what to compute, what it found, and the gate."""
+
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.results import Analysis, ScoreResult
+
+__all__ = ["Analysis", "Plan", "ScoreResult"]

@@ -1,0 +1,1 @@
+"""Results as text, JSON, figures and pages. Renderers compute no statistics."""

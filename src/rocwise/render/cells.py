@@ -1,0 +1,62 @@
+"""Text on a grid of character cells, where Japanese takes two a character."""
+
+import re
+import unicodedata
+
+# Control codes, line separators, lone surrogates, and the marks that reorder a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
+# A line may break at a space or beside a Japanese character, but no line starts with closing
+# punctuation or a small kana, and none ends with an opening bracket.
+_UNBROKEN = f"[ァ-ヺー]{{1,12}}|[{_WIDE}]|[^ {_WIDE}]+(?:～[^ {_WIDE}]+)?"
+_WORD = re.compile(f" *[（「]*(?:{_UNBROKEN})[、。）」：・っゃゅょ]*")
+
+
+def printable(text: str) -> str:
+    r"""Text that cannot move the cursor or restyle a terminal.
+
+    >>> printable("a\x1b[31m\nb")
+    'a\\x1b[31m b'
+    """
+    return _UNPRINTABLE.sub(lambda m: " " if m[0] in "\t\n\r" else ascii(m[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    """The cells that text takes.
+
+    >>> width("感度 90%")
+    8
+    """
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def pad(text: str, cells: int, *, right: bool = False) -> str:
+    """Text filled out with spaces, and set to the left unless `right`."""
+    spaces = " " * (cells - width(text))
+    return spaces + text if right else text + spaces
+
+
+def wrap(text: str, cells: int) -> list[str]:
+    """Lines of at most so many cells. A word longer than that is cut.
+
+    >>> wrap("感度は高い。特異度は低い。", 10)
+    ['感度は高', 'い。特異度', 'は低い。']
+    """
+    if width(text) <= cells:
+        return [text]
+    lines, used = [""], 0
+    for word in _WORD.findall(text):
+        for piece in [word] if width(word.lstrip(" ")) <= cells else word:
+            if used + width(piece) > cells and used:
+                lines.append("")
+                used = 0
+            piece = piece if used else piece.lstrip(" ")
+            lines[-1] += piece
+            used += width(piece)
+    return lines

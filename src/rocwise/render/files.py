@@ -1,0 +1,67 @@
+"""Write a file whole or not at all, and never over an input."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from rocwise.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
+    """Refuse what can be seen to fail before any work is done. Returns the path, less any `~`."""
+    target = Path(path).expanduser()
+    with _explained(path):
+        if target.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder. Add a file name.")
+        if not target.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Make it.")
+        if not target.exists():
+            return target
+        if any(each.exists() and target.samefile(each) for each in inputs):
+            raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
+        if not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only. Choose another name.")
+    return target
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` once the block has ended well."""
+    target = check_output(path, inputs)
+    with _explained(path):
+        if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
+            with target.open("wb") as file:
+                yield file
+            return
+        target = target.resolve()
+        draft = target.with_name(f".rocwise-{os.urandom(6).hex()}.tmp")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, text: str, inputs: Iterable[Path] = ()) -> None:
+    """Write UTF-8 text through `replacing`."""
+    with replacing(path, inputs) as file:
+        file.write(text.encode(errors="replace"))
+
+
+@contextlib.contextmanager
+def _explained(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Close any program that has it open, "
+            "or choose another place."
+        ) from error
