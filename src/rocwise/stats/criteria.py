@@ -1,0 +1,99 @@
+"""What makes one point of the curve better than another.
+
+Every criterion rises with TP and falls with FP, and each formula works on float arrays of any
+shape and on arrays of exact fractions.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array
+from rocwise.stats.rule import Rule
+
+CRITERIA = ("youden", "corner", "fbeta", "mcc", "cost")
+# The criteria that change when one class becomes more common.
+NEED_PREVALENCE = ("fbeta", "mcc", "cost", "precision")
+
+# Turns one of a rule's values into the kind of number that the counts are in.
+Number = Callable[[float], Any]
+
+
+def f_score(tpr: Any, fpr: Any, prevalence: Any, beta: Any = 1) -> Any:
+    """The weighted harmonic mean of precision and recall."""
+    hits = prevalence * tpr
+    return (1 + beta**2) * hits / (beta**2 * prevalence + hits + (1 - prevalence) * fpr)
+
+
+def matthews(tpr: Any, fpr: Any, prevalence: Any) -> Any:
+    """The correlation of call and class; 0 where every row gets the same call."""
+    called = prevalence * tpr + (1 - prevalence) * fpr
+    spread = called * (prevalence * (1 - tpr) + (1 - prevalence) * (1 - fpr))
+    gap = tpr - fpr
+    return _root(gap * abs(gap) * prevalence * (1 - prevalence) / (spread + (spread == 0)))
+
+
+def _root(signed_square: Any) -> Any:
+    """Fractions stay squared, which keeps them exact and in the same order."""
+    if np.asarray(signed_square).dtype == object:
+        return signed_square
+    return np.copysign(np.sqrt(abs(signed_square)), signed_square)
+
+
+def slopes(rule: Rule, prevalence: Any, number: Number = float) -> tuple[Any, Any] | None:
+    """For a criterion of the form `a * TPR - b * FPR`: a and b."""
+    if rule.code == "cost":
+        gain = number(rule.values["miss_cost"]) * prevalence
+        loss = number(rule.values["false_alarm_cost"]) * (1 - prevalence)
+        return gain / (gain + loss), loss / (gain + loss)
+    if rule.code in ("corner", "fbeta", "mcc"):
+        return None
+    return {"youden": (1, 1), "sensitivity": (0, 1)}.get(rule.code, (1, 0))
+
+
+def prevalence_for(rule: Rule, m: Any, n: Any, number: Number = float) -> Any:
+    """The prevalence that the rule states, or else the sample's."""
+    return number(rule.values["prevalence"]) if "prevalence" in rule.values else m / (m + n)
+
+
+def merit(rule: Rule, tp: Array, fp: Array, m: Any, n: Any, number: Number = float) -> Any:
+    """The criterion at each point, between -2 and 1. Higher is better."""
+    tpr, fpr, prevalence = tp / m, fp / n, prevalence_for(rule, m, n, number)
+    if line := slopes(rule, prevalence, number):
+        return line[0] * tpr - line[1] * fpr
+    if rule.code == "corner":
+        return -_root((1 - tpr) ** 2 + fpr**2)
+    if rule.code == "mcc":
+        return matthews(tpr, fpr, prevalence)
+    return f_score(tpr, fpr, prevalence, number(rule.values["beta"]))
+
+
+def precision(rule: Rule, tp: Array, fp: Array, m: Any, n: Any) -> Any:
+    """PPV at the rule's prevalence; NaN where no row is called positive."""
+    if "prevalence" in rule.values:
+        tp, fp = tp / m * rule.values["prevalence"], fp / n * (1 - rule.values["prevalence"])
+    with np.errstate(invalid="ignore"):
+        return tp / (tp + fp)
+
+
+def within_limits(
+    rule: Rule, merits: Any, tp: Array, fp: Array, m: Any, n: Any, rounding: float
+) -> Any:
+    """The merits, with minus infinity wherever a point breaks one of the rule's limits.
+
+    `rounding` is forgiven, so that rescaled weights give the same point; never at 0 or 1.
+    """
+    for rate, bound in rule.limits.items():
+        slack = rounding if 0 < bound < 1 else 0.0
+        if rate == "sensitivity":
+            meets = tp / m >= bound - slack
+        elif rate == "specificity":
+            meets = fp == 0 if bound == 1 else (n - fp) / n >= bound - slack
+        elif rate == "fpr":
+            meets = fp / n <= bound + slack
+        else:
+            slack += 4e-16 * (bound < 1 and "prevalence" in rule.values)
+            meets = precision(rule, tp, fp, m, n) >= bound - slack
+        merits = np.where(meets, merits, -np.inf)
+    return merits

@@ -1,0 +1,113 @@
+"""Notes: signs that a result may not mean what it seems to."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from rocwise.engine.arrays import plain
+from rocwise.engine.tally import Tally
+from rocwise.engine.thresholds import points_at
+from rocwise.stats.message import Message
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+_FEW = 10
+_SUSPICIOUS_AUC = 0.995
+
+
+class Note(Message):
+    """Something to check before a result is quoted: a `code`, its `values`, and `text`."""
+
+    ENGLISH: ClassVar[Mapping[str, str]] = {
+        "reversed": (
+            "The AUC is {auc:.3f}, under 0.5, so the score may be reversed. Check the positive "
+            "class, and whether {opposite} scores are the ones that point to it."
+        ),
+        "near_perfect": (
+            "An AUC of {auc:.4f} is suspiciously near 1. Look for leakage: the outcome among "
+            "the score's inputs, or test rows that were also trained on."
+        ),
+        "constant": "Every row has the same score, so nothing is ranked. Check the score column.",
+        "two_valued": (
+            "The score takes only two values. If they are predicted classes, pass the "
+            "probabilities behind them: classes usually understate the AUC."
+        ),
+        "few_cases": (
+            "There are very few cases ({n_positive:,} positive, {n_negative:,} negative). "
+            "Treat every figure as rough, and collect more before choosing a cut-off."
+        ),
+        "few_clusters": (
+            "There are very few clusters ({n_positive:,} with positives, {n_negative:,} with "
+            "negatives). Treat the intervals as rough; more clusters help, more rows hardly do."
+        ),
+        "uneven_weights": (
+            "A few rows carry most of the weight: they are worth {n_positive:,.0f} positive and "
+            "{n_negative:,.0f} negative cases. Check the largest weights."
+        ),
+        "miscalibrated": (
+            "The AUC is 1, yet a cut-off of 0.5 misclassifies {share:.1%} of the rows: ROC "
+            "judges ranking, not calibration. Choose another cut-off, or recalibrate."
+        ),
+    }
+
+
+def notes(curve: "RocCurve") -> tuple[Note, ...]:
+    """What to check before quoting this curve. Ordinary data gets no notes.
+
+    >>> from rocwise import roc
+    >>> [note.code for note in roc([1, 1, 0, 0] * 10, [0, 0, 1, 0] * 10).notes]
+    ['reversed', 'two_valued']
+    """
+    tally = curve.tally
+    return (
+        *summary_notes(tally.auc, *tally.class_sizes, len(tally.scores), tally.direction),
+        *_design_notes(tally),
+        *_calibration_notes(tally),
+    )
+
+
+def summary_notes(auc: float, m: int, n: int, n_scores: int, direction: str) -> Iterator[Note]:
+    """The notes that need only the AUC, the class sizes and the number of distinct scores."""
+    chance_se = math.sqrt((m + n + 1) / (12 * m * n))
+    # Beyond chance, but neither by a hair on huge data nor only at the extreme on tiny data.
+    if auc < 0.5 - min(max(2 * chance_se, 0.02), 0.15):
+        opposite = "lower" if direction == "higher" else "higher"
+        yield Note("reversed", {"auc": auc, "opposite": opposite})
+    if auc >= _SUSPICIOUS_AUC and min(m, n) >= 30 and m + n >= 200:
+        yield Note("near_perfect", {"auc": auc})
+    if n_scores <= 2:
+        yield Note("constant" if n_scores == 1 else "two_valued")
+    if min(m, n) < _FEW:
+        yield Note("few_cases", {"n_positive": m, "n_negative": n})
+
+
+def _design_notes(tally: Tally) -> Iterator[Note]:
+    rows, weighting = tally.rows, tally.weighting
+    if rows is not None and rows.cluster is not None:
+        m, n = (
+            int(np.count_nonzero(np.bincount(rows.cluster, own)))
+            for own in (rows.positive, ~rows.positive)
+        )
+        if min(m, n) < _FEW:
+            yield Note("few_clusters", {"n_positive": m, "n_negative": n})
+    if weighting is not None and min(tally.class_sizes) >= _FEW:
+        squares = (weighting.positive_squares, weighting.negative_squares)
+        sizes = [1 / float(own.sum()) for own in squares if own is not None]
+        if sizes and round(min(sizes)) < _FEW:
+            yield Note("uneven_weights", {"n_positive": sizes[0], "n_negative": sizes[1]})
+
+
+def _calibration_notes(tally: Tally) -> Iterator[Note]:
+    if tally.auc == 1 and holds_probabilities(tally):
+        (point,) = points_at(tally, np.array([0.5]))
+        m, n = tally.positive_total, tally.negative_total
+        if wrong := plain(m - tally.tp[point] + tally.fp[point]):
+            yield Note("miscalibrated", {"share": wrong / (m + n)})
+
+
+def holds_probabilities(tally: Tally) -> bool:
+    """Whether the scores can be probabilities of the positive class."""
+    return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)
