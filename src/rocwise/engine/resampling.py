@@ -1,0 +1,255 @@
+"""The bootstrap's engine: running counts of resamples, a block at a time, with no further sort.
+
+What is drawn follows the study design: observations, weighted rows, or whole clusters.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
+from rocwise.engine.ranking import Ranking
+from rocwise.engine.sample import Sample
+from rocwise.engine.tally import Tally, tally_ranked
+from rocwise.engine.threads import map_threads
+from rocwise.engine.urns import Urn
+from rocwise.engine.variance import require_weight_kind
+
+# Array elements in a block of resamples. It fixes the random streams, so threads cannot change it.
+_BLOCK = 1 << 16
+
+# For each urn, how often each cell was drawn: a row for each resample of a block.
+Counts = list[IntArray]
+
+
+def corners(tally: Tally) -> IntArray:
+    """The points that fix the curve's shape: all but those inside a run of one class."""
+    no_positive, no_negative = tally.positives == 0, tally.negatives == 0
+    return _points_but((no_positive[:-1] & no_positive[1:]) | (no_negative[:-1] & no_negative[1:]))
+
+
+def positive_steps(tally: Tally) -> IntArray:
+    """The points before and after each positive's score, and both ends: enough for precision."""
+    no_positive = tally.positives == 0
+    return _points_but(no_positive[:-1] & no_positive[1:])
+
+
+def _points_but(inner: BoolArray) -> IntArray:
+    return np.concatenate(([True], ~inner, [True])).nonzero()[0]
+
+
+def map_seeded(
+    function: Callable[[np.random.Generator, int], Array],
+    total: int,
+    seed: int,
+    work: int,
+    *,
+    threaded: bool = True,
+    most_per_block: int = _BLOCK,
+) -> Array:
+    """Join `function(rng, size)` over blocks whose sizes add up to `total`.
+
+    `work` is the array elements that one item needs. Each block has its own random stream.
+    """
+    size = min(max(1, _BLOCK // work), most_per_block)
+
+    def block(start: int) -> Array:
+        rng = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[start])))
+        # A copy, because a view would keep the whole block alive.
+        return np.array(function(rng, min(size, total - start)))
+
+    return np.concatenate(map_threads(block, range(0, total, size), total * work * threaded))
+
+
+class _Path(NamedTuple):
+    """Where one class's rows, in the order of one score, find their counts.
+
+    Attributes:
+        cells: Each row's cell in the urn.
+        ends: How many of the rows each point has passed; None for one more at each point.
+    """
+
+    urn: int
+    cells: IntArray | slice
+    weights: Array | None = None
+    ends: IntArray | None = None
+
+    def drawn(self, counts: Counts) -> IntArray:
+        if isinstance(self.cells, slice):
+            return counts[self.urn][:, self.cells]
+        return counts[self.urn].take(self.cells, axis=1)
+
+    def running(self, counts: Counts) -> Array:
+        drawn = self.drawn(counts) if self.weights is None else self.drawn(counts) * self.weights
+        running = np.empty((len(drawn), drawn.shape[1] + 1), drawn.dtype)
+        running[:, 0] = 0
+        drawn.cumsum(axis=1, out=running[:, 1:])
+        return running if self.ends is None else running.take(self.ends, axis=1)
+
+
+class Resampler(NamedTuple):
+    """Resamples of one sample, read along one score or along several.
+
+    Attributes:
+        paths: The positives' and the negatives' path, for each score.
+        units: The independent units that hold positives, and those that hold negatives.
+    """
+
+    urns: list[Urn]
+    paths: list[tuple[_Path, _Path]]
+    units: tuple[int, int]
+
+    def running(self, counts: Counts, score: int = 0) -> tuple[Array, Array]:
+        """TP and FP at the chosen points; a row for each resample."""
+        positives, negatives = self.paths[score]
+        return positives.running(counts), negatives.running(counts)
+
+    def observed(self) -> Counts:
+        """The sample itself, as a block of one."""
+        return [urn.sizes[None] for urn in self.urns]
+
+    def map_draws(
+        self, function: Callable[[Counts], Array], resamples: int, seed: int, threaded: bool = True
+    ) -> Array:
+        """Join `function(counts)` over blocks of resamples, each of which has both classes."""
+        return map_seeded(
+            lambda rng, size: function(self._draw(rng, size)),
+            resamples,
+            seed,
+            self._work(),
+            threaded=threaded,
+        )
+
+    def _work(self) -> int:
+        rows = sum(len(path.cells) for path in self.paths[0] if not isinstance(path.cells, slice))
+        return max(rows, sum(urn.work for urn in self.urns))
+
+    def _draw(self, rng: np.random.Generator, size: int) -> Counts:
+        counts = [urn.draw(rng, size) for urn in self.urns]
+        # With 50 units in each class, a resample lacks one with a chance under 1e-21.
+        while len(self.urns) == 1 and min(self.units) < 50:
+            positives, negatives = (path.drawn(counts).any(axis=1) for path in self.paths[0])
+            lacking = (~(positives & negatives)).nonzero()[0]
+            if len(lacking) == 0:
+                break
+            counts[0][lacking] = self.urns[0].draw(rng, len(lacking))
+        return counts
+
+    def influence(
+        self, function: Callable[[Counts], Array], threaded: bool = True
+    ) -> tuple[FloatArray, FloatArray]:
+        """By the jackknife: what units add to `function`, and how many units each stands for."""
+        size = max(1, _BLOCK // self._work())
+        effects, weights = [], []
+        for index, urn in enumerate(self.urns):
+            cells, stands_for = urn.representatives()
+            blocks = [(index, cells[at : at + size]) for at in range(0, len(cells), size)]
+            work = len(cells) * self._work() * threaded
+            found = map_threads(lambda job: np.array(function(self._without(*job))), blocks, work)
+            values = np.concatenate(found)
+            effects.append((np.average(values, 0, stands_for) - values) * (1 - 1 / urn.total))
+            weights.append(stands_for)
+        return np.concatenate(effects), np.concatenate(weights)
+
+    def _without(self, urn: int, cells: IntArray) -> Counts:
+        counts = [whole.repeat(len(cells), axis=0) for whole in self.observed()]
+        counts[urn][np.arange(len(cells)), cells] -= 1
+        return counts
+
+
+def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Resampler:
+    """Resample one tally, to be read at rising `points` from the origin to the end, or at all."""
+    require_weight_kind(tally)
+    if tally.rows is not None:
+        last = np.append(np.diff(tally.rows.level) != 0, True)
+        ranking = Ranking(np.arange(len(last)), last)
+        return paired_resampler(_rows_as_sample(tally), [ranking], [points], stratified)
+    at = slice(None) if points is None else points
+    sizes = [np.diff(running[at]).astype(np.int64, copy=False) for running in (tally.tp, tally.fp)]
+    if stratified:
+        urns, paths = [Urn(own) for own in sizes], (_Path(0, slice(None)), _Path(1, slice(None)))
+    else:
+        urns, cells = [Urn(np.concatenate(sizes))], len(sizes[0])
+        paths = (_Path(0, slice(cells)), _Path(0, slice(cells, None)))
+    return Resampler(urns, [paths], tally.class_sizes)
+
+
+def paired_resampler(
+    sample: Sample,
+    rankings: Sequence[Ranking],
+    points: Sequence[IntArray | None],
+    stratified: bool,
+) -> Resampler:
+    """Draw the same rows or clusters for every score."""
+    classes = (sample.positive, ~sample.positive)
+    unit, sizes, weights = sample.cluster, None, sample.weights
+    if unit is None:
+        unit = np.arange(len(sample.positive))
+        if weights is not None and sample.weight_kind == "frequency":
+            sizes, weights = weights.astype(np.int64), None
+    holds = [np.bincount(unit, own) > 0 for own in classes]
+    sizes = np.ones(len(holds[0]), np.int64) if sizes is None else sizes
+    # Clusters can be drawn class by class only if none of them holds both.
+    if stratified and not np.any(holds[0] & holds[1]):
+        urns = [Urn(sizes[own]) for own in holds]
+        unit = np.where(holds[0], holds[0].cumsum(), holds[1].cumsum())[unit] - 1
+    else:
+        urns = [Urn(sizes)]
+
+    def path(side: int, ranking: Ranking, at: IntArray | None) -> _Path:
+        own = ranking.gather(classes[side])
+        rows = ranking.order[own]
+        ends = np.concatenate(([0], own.cumsum()[ranking.ends]))
+        return _Path(
+            side % len(urns),
+            unit[rows],
+            None if weights is None else weights[rows],
+            ends if at is None else ends[at],
+        )
+
+    paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]
+    return Resampler(urns, paths, (int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())))
+
+
+def _rows_as_sample(tally: Tally) -> Sample:
+    rows = tally.rows
+    assert rows is not None
+    kind = None if tally.weighting is None else tally.weighting.kind
+    return Sample(rows.positive, (), rows.weights, kind, rows.cluster)
+
+
+def resampled_tallies(tally: Tally, resampler: Resampler, counts: Counts) -> list[Tally]:
+    """Each resample as a tally of its own. The resampler must read the tally at every point."""
+    if tally.rows is None:
+        running = zip(*resampler.running(counts), strict=True)
+        return [_without_empty_levels(tally, tp, fp) for tp, fp in running]
+    repeats = np.empty((len(counts[0]), len(tally.rows.level)), np.intp)
+    positives, negatives = resampler.paths[0]
+    repeats[:, tally.rows.positive] = positives.drawn(counts)
+    repeats[:, ~tally.rows.positive] = negatives.drawn(counts)
+    return [_with_repeated_rows(tally, times) for times in repeats]
+
+
+def _without_empty_levels(tally: Tally, tp: Array, fp: Array) -> Tally:
+    levels = np.diff(tp + fp).nonzero()[0]
+    points = np.concatenate(([0], levels + 1))
+    scores = tally.scores[levels]
+    return Tally(scores=scores, tp=tp[points], fp=fp[points], direction=tally.direction)
+
+
+def _with_repeated_rows(tally: Tally, times: IntArray) -> Tally:
+    assert tally.rows is not None
+    sample, rows = _rows_as_sample(tally), np.repeat(np.arange(len(times)), times)
+    cluster = None
+    if sample.cluster is not None:
+        # Each copy of a cluster is a cluster of its own.
+        copies = np.zeros(sample.cluster.max() + 1, np.intp)
+        copies[sample.cluster] = times
+        first_copy = (copies.cumsum() - copies)[sample.cluster]
+        cluster = (first_copy - (times.cumsum() - times))[rows] + np.arange(len(rows))
+    weights = None if sample.weights is None else sample.weights[rows]
+    drawn = sample._replace(positive=sample.positive[rows], weights=weights, cluster=cluster)
+    level = tally.rows.level[rows]
+    ranking = Ranking(np.arange(len(rows)), np.append(np.diff(level) != 0, True))
+    return tally_ranked(drawn, tally.scores[level], tally.direction, ranking)

@@ -1,0 +1,198 @@
+"""The statistics of a curve, as functions of running counts with a leading axis of resamples."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.engine.areas import precision_sum, trapezoid_area
+from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
+from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.resampling import corners, positive_steps
+from rocwise.engine.tally import Tally
+from rocwise.engine.thresholds import check_thresholds, points_at
+from rocwise.errors import InputError
+
+
+class Measure(NamedTuple):
+    """A statistic that can be resampled quickly.
+
+    Attributes:
+        function: From TP and FP, with a row for each resample, to a value for each.
+        points: Chooses the points of a tally that `function` needs: rising, from the origin to
+            the end. The fewer they are, the faster it is. None is every point.
+        stratified: Whether each class keeps its size. False for what depends on the prevalence.
+    """
+
+    name: str
+    function: Callable[[Array, Array], Array]
+    points: Callable[[Tally], IntArray] | None = corners
+    stratified: bool = True
+
+    def points_of(self, tally: Tally) -> IntArray | None:
+        return None if self.points is None else self.points(tally)
+
+    def value(self, tally: Tally) -> float:
+        at = slice(None) if self.points is None else self.points(tally)
+        return float(self.function(tally.tp[at][None], tally.fp[at][None])[0])
+
+
+def _rates(running: Array) -> FloatArray:
+    rates: FloatArray = running / running[:, -1:]
+    return rates
+
+
+def _auc(tp: Array, fp: Array) -> Any:
+    pairs = tp[:, -1].astype(np.float64) * fp[:, -1] if tp.dtype.kind == "i" else None
+    if pairs is not None and pairs.max() < 2.0**61:
+        return trapezoid_area(tp, fp) / pairs
+    return np.minimum(trapezoid_area(_rates(tp), _rates(fp)), 1.0)
+
+
+def _average_precision(tp: Array, fp: Array) -> Any:
+    # A resample may lack the first scores; no positive is gained there, so any divisor will do.
+    return precision_sum(tp, np.maximum(tp + fp, np.finfo(np.float64).tiny)) / tp[:, -1]
+
+
+def _equal_error_rate(tp: Array, fp: Array) -> Any:
+    fpr = _rates(fp)
+    progress = fpr + _rates(tp)
+    after = (progress >= 1).argmax(axis=1)[:, None]
+    start, stop = (np.take_along_axis(progress, at, 1)[:, 0] for at in (after - 1, after))
+    left, right = (np.take_along_axis(fpr, at, 1)[:, 0] for at in (after - 1, after))
+    return left + (right - left) * (1 - start) / (stop - start)
+
+
+AUC = Measure("AUC", _auc)
+AVERAGE_PRECISION = Measure("average precision", _average_precision, positive_steps, False)
+_WHOLE_CURVE = {
+    "auc": AUC,
+    "average_precision": AVERAGE_PRECISION,
+    "gini": Measure("Gini", lambda tp, fp: 2 * _auc(tp, fp) - 1),
+    "ks": Measure("KS", lambda tp, fp: np.abs(_rates(tp) - _rates(fp)).max(axis=1)),
+    "equal_error_rate": Measure("equal error rate", _equal_error_rate),
+}
+
+
+class Span(NamedTuple):
+    """The range of a partial area, along the "fpr" or the "tpr" axis."""
+
+    axis: str
+    low: float
+    high: float
+    standardize: bool
+
+    def __str__(self) -> str:
+        name = "standardised partial AUC" if self.standardize else "partial AUC"
+        return f"{name} ({self.axis.upper()} {self.low:g} to {self.high:g})"
+
+    def area(self, tp: Array, fp: Array) -> Any:
+        """The raw area, between the curve and the bottom (FPR) or the right side (TPR)."""
+        tpr, fpr = _rates(tp), _rates(fp)
+        along, height = (fpr, tpr) if self.axis == "fpr" else (tpr, 1 - fpr)
+        # Only the segments that some resample has inside the range.
+        first = max(int(along.max(axis=0).searchsorted(self.low, "right")) - 1, 0)
+        inside = slice(first, int(along.min(axis=0).searchsorted(self.high)) + 1)
+        along, height = along[:, inside], height[:, inside]
+        cut = along.clip(self.low, self.high)
+        widths, steps = np.diff(cut), np.diff(along)
+        # A segment's mean height is its height at the middle of its part inside the range.
+        middle = (cut[:, 1:] + cut[:, :-1]) / 2 - along[:, :-1]
+        share = np.divide(middle, steps, out=np.zeros_like(middle), where=widths > 0)
+        area = dot(widths, height[:, :-1] + share * np.diff(height))
+        return np.minimum(area, self.high - self.low)
+
+    def scaled(self, area: Any) -> Any:
+        """McClish's form if it was asked for: 0.5 for the diagonal, 1 for a perfect curve."""
+        if not self.standardize:
+            return area
+        width, middle = self.high - self.low, (self.low + self.high) / 2
+        chance = width * (middle if self.axis == "fpr" else 1 - middle)
+        return (1 + (area - chance) / (width - chance)) / 2
+
+    def measure(self) -> Measure:
+        return Measure(str(self), lambda tp, fp: self.scaled(self.area(tp, fp)))
+
+
+def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> Span:
+    """The one range that was given."""
+    if (fpr is None) == (tpr is None):
+        raise InputError("A partial AUC needs one range. Pass fpr=(0, 0.2) or tpr=(0.8, 1).")
+    axis, given = ("fpr", fpr) if tpr is None else ("tpr", tpr)
+    if not hasattr(given, "__len__") or isinstance(given, str) or len(given) != 2:
+        raise InputError(f"{axis} is {given!r}. Pass the range's two ends, as in {axis}=(0, 0.2).")
+    low, high = (check_share(f"An end of {axis}", end, ends=True) for end in given)
+    if low >= high:
+        raise InputError(f"{axis} is {given!r}, an empty range. Put the smaller end first.")
+    return Span(axis, low, high, bool(standardize))
+
+
+def _sensitivity_at(specificity: float, tp: Array, fp: Array) -> Any:
+    meets = (fp[:, -1:] - fp) / fp[:, -1:] >= specificity
+    return tp[np.arange(len(tp)), meets.sum(axis=1) - 1] / tp[:, -1]
+
+
+def _specificity_at(sensitivity: float, tp: Array, fp: Array) -> Any:
+    first = (_rates(tp) >= sensitivity).argmax(axis=1)
+    return (fp[:, -1] - fp[np.arange(len(fp)), first]) / fp[:, -1]
+
+
+# name: (the rate from TP, FP, FN and TN; whether it is free of the prevalence)
+_AT_THRESHOLD: dict[str, tuple[Callable[..., Any], bool]] = {
+    "sensitivity": (lambda tp, fp, fn, tn: tp / (tp + fn), True),
+    "specificity": (lambda tp, fp, fn, tn: tn / (tn + fp), True),
+    "youden": (lambda tp, fp, fn, tn: tp / (tp + fn) - fp / (tn + fp), True),
+    "ppv": (lambda tp, fp, fn, tn: tp / (tp + fp), False),
+    "npv": (lambda tp, fp, fn, tn: tn / (tn + fn), False),
+    "accuracy": (lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn), False),
+    "f1": (lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn), False),
+}
+
+
+def _at_threshold(name: str, threshold: Any) -> Measure:
+    rate, stratified = _AT_THRESHOLD[name]
+    given = check_thresholds(threshold, "threshold")
+    if len(given) != 1:
+        raise InputError(f"threshold holds {len(given)} values. Pass one.")
+
+    def function(tp: Array, fp: Array) -> Any:
+        with np.errstate(invalid="ignore"):
+            return rate(tp[:, 1], fp[:, 1], tp[:, 2] - tp[:, 1], fp[:, 2] - fp[:, 1])
+
+    def points(tally: Tally) -> IntArray:
+        return np.array([0, points_at(tally, given)[0], len(tally.scores)])
+
+    return Measure(f"{name} at threshold {given[0]}", function, points, stratified)
+
+
+_TARGETS = {
+    "sensitivity": ("specificity", _sensitivity_at),
+    "specificity": ("sensitivity", _specificity_at),
+}
+
+
+def find_measure(name: str, options: dict[str, Any]) -> Measure:
+    """The statistic that a user named, with the keyword arguments that say where to take it."""
+    check_choice("statistic", name, (*_WHOLE_CURVE, "partial_auc", *_AT_THRESHOLD))
+    given = set(options)
+    if name in _WHOLE_CURVE:
+        if not given:
+            return _WHOLE_CURVE[name]
+        wanted = "no further argument"
+    elif name == "partial_auc":
+        if given <= {"fpr", "tpr", "standardize"}:
+            return check_span(**options).measure()
+        wanted = "fpr= or tpr=, and standardize="
+    elif given == {"threshold"}:
+        return _at_threshold(name, options["threshold"])
+    elif name in _TARGETS:
+        other, function = _TARGETS[name]
+        if given == {other}:
+            target = check_share(other, options[other], ends=True)
+            return Measure(f"{name} at {other} {target:g}", partial(function, target))
+        wanted = f"one of threshold= and {other}="
+    else:
+        wanted = "threshold="
+    found = ", ".join(f"{key}=" for key in options) or "none"
+    raise InputError(f"The statistic {name!r} takes {wanted}, but was given {found}.")

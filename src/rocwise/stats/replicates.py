@@ -1,0 +1,96 @@
+"""From a statistic's values in many resamples to its limits and tests: percentile or BCa."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import FloatArray
+
+_NORMAL = NormalDist()
+# Values this close, relative to their size, differ by rounding alone.
+_ROUNDING = 1e-13
+
+
+class Replicates(NamedTuple):
+    """A statistic, its values in the resamples, and what corrects their quantiles.
+
+    Attributes:
+        acceleration: BCa's; None for the percentile method.
+        clusters: The clusters of the class that has fewer; None without clusters.
+    """
+
+    value: float
+    values: FloatArray
+    acceleration: float | None = None
+    clusters: int | None = None
+
+    @property
+    def se(self) -> float:
+        with np.errstate(invalid="ignore"):
+            return float(self.values.std(ddof=1)) * self._inflation
+
+    @property
+    def is_constant(self) -> bool:
+        low, high = float(self.values.min()), float(self.values.max())
+        return low == high or high - low <= _ROUNDING * min(abs(low), abs(high))
+
+    @property
+    def _inflation(self) -> float:
+        """Resampling k clusters understates the variance by (k - 1) / k."""
+        return 1.0 if self.clusters is None else math.sqrt(self.clusters / (self.clusters - 1))
+
+    def limits(self, confidence_level: float) -> tuple[float, float]:
+        """The two-sided interval, widened as Student's t is when clusters were resampled."""
+        tail = (1 - confidence_level) / 2
+        reach = -_NORMAL.inv_cdf(tail)
+        if self.clusters is not None:
+            from scipy.special import stdtrit
+
+            reach = -float(stdtrit(self.clusters - 1, tail)) * self._inflation
+        ordered = np.sort(self.values)
+        low, high = (_quantile(ordered, self._corrected(side * reach)) for side in (-1, 1))
+        return low, high
+
+    def deviate(self, null: float) -> float:
+        """The z, or t with clusters, at which a limit reaches `null`: a test that fits `limits`."""
+        found = self._position(null)
+        if self.acceleration is not None:
+            bias = self._position(self.value)
+            found = (found - bias) / max(1 + self.acceleration * (found - bias), 1e-9) - bias
+        return -found / self._inflation
+
+    def _corrected(self, deviate: float) -> float:
+        if self.acceleration is None:
+            return _NORMAL.cdf(deviate)
+        bias = self._position(self.value)
+        shifted = bias + deviate
+        return _NORMAL.cdf(bias + shifted / max(1 - self.acceleration * shifted, 1e-9))
+
+    def _position(self, point: float) -> float:
+        """The normal deviate of the share of values below `point`, a tie counting one half."""
+        slack = _ROUNDING * max(abs(point), abs(self.value))
+        below = np.count_nonzero(self.values < point - slack)
+        up_to = np.count_nonzero(self.values <= point + slack)
+        count = len(self.values)
+        return _NORMAL.inv_cdf(min(max((below + up_to + 1) / 2, 1), count) / (count + 1))
+
+
+def _quantile(ordered: FloatArray, share: float) -> float:
+    """The value at rank `share * (count + 1)`, which is where a test would put the limit."""
+    rank = min(max(share * (len(ordered) + 1) - 1, 0), len(ordered) - 1)
+    below, above = float(ordered[math.floor(rank)]), float(ordered[math.ceil(rank)])
+    if below == above or math.isinf(below) or math.isinf(above):
+        return below if share < 0.5 else above
+    return below + (above - below) * (rank % 1)
+
+
+def acceleration(effects: FloatArray, units: FloatArray) -> float:
+    """A sixth of the skewness of the jackknife's effects; 0 where they show none."""
+    largest = float(np.abs(effects).max())
+    if not 0 < largest < math.inf:
+        return 0.0
+    scaled = effects / largest
+    squares = units * scaled * scaled
+    return float((squares * scaled).sum() / (6 * squares.sum() ** 1.5))
