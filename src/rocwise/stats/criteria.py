@@ -54,7 +54,7 @@ def slopes(rule: Rule, prevalence: Any, number: Number = float) -> tuple[Any, An
 
 def prevalence_for(rule: Rule, m: Any, n: Any, number: Number = float) -> Any:
     """The prevalence that the rule states, or else the sample's."""
-    return number(rule.values["prevalence"]) if "prevalence" in rule.values else m / (m + n)
+    return m / (m + n) if rule.prevalence is None else number(rule.prevalence)
 
 
 def merit(rule: Rule, tp: Array, fp: Array, m: Any, n: Any, number: Number = float) -> Any:
@@ -69,10 +69,10 @@ def merit(rule: Rule, tp: Array, fp: Array, m: Any, n: Any, number: Number = flo
     return f_score(tpr, fpr, prevalence, number(rule.values["beta"]))
 
 
-def precision(rule: Rule, tp: Array, fp: Array, m: Any, n: Any) -> Any:
-    """PPV at the rule's prevalence; NaN where no row is called positive."""
-    if "prevalence" in rule.values:
-        tp, fp = tp / m * rule.values["prevalence"], fp / n * (1 - rule.values["prevalence"])
+def precision(tp: Array, fp: Array, m: Any, n: Any, prevalence: float | None) -> Any:
+    """PPV, at the stated prevalence if there is one; NaN where no row is called positive."""
+    if prevalence is not None:
+        tp, fp = tp / m * prevalence, fp / n * (1 - prevalence)
     with np.errstate(invalid="ignore"):
         return tp / (tp + fp)
 
@@ -93,7 +93,7 @@ def within_limits(
         elif rate == "fpr":
             meets = fp / n <= bound + slack
         else:
-            slack += 4e-16 * (bound < 1 and "prevalence" in rule.values)
-            meets = precision(rule, tp, fp, m, n) >= bound - slack
+            slack += 4e-16 * (bound < 1 and rule.prevalence is not None)
+            meets = precision(tp, fp, m, n, rule.prevalence) >= bound - slack
         merits = np.where(meets, merits, -np.inf)
     return merits

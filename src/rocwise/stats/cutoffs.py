@@ -14,7 +14,7 @@ from rocwise.stats.criteria import CRITERIA, NEED_PREVALENCE, precision
 from rocwise.stats.guarantee import guarantee as guarantee
 from rocwise.stats.optimism import Choice
 from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import TARGETS, Rule, only_one
+from rocwise.stats.rule import TARGETS, Rule, check_prevalence, only_one
 from rocwise.stats.search import SweepFunction, best_points
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def at(
         precision=precision,
     )  # fmt: skip
     level = check_share("confidence_level", confidence_level)
-    stated = None if prevalence is None else check_share("prevalence", prevalence)
+    stated = check_prevalence(prevalence)
     if name != "threshold":
         rule = _rule(name, {"target": check_share(name, given, ends=True)}, stated)
         return _chosen(curve.tally, rule, None, level, stated)
@@ -104,7 +104,7 @@ def best(
     5
     """
     level = check_share("confidence_level", confidence_level)
-    stated = None if prevalence is None else check_share("prevalence", prevalence)
+    stated = check_prevalence(prevalence)
     function = criterion if callable(criterion) else None
     code = _check_criterion(criterion)
     values = _check_options(code, beta=beta, miss_cost=miss_cost, false_alarm_cost=false_alarm_cost)
@@ -168,7 +168,7 @@ def _unattainable(tally: Tally, rule: Rule) -> InputError:
         return InputError("criterion returned no number at any score. Check it on curve.sweep().")
     if "precision" in rule.limits:
         totals = (tally.positive_total, tally.negative_total)
-        highest = float(np.nanmax(precision(rule, tally.tp, tally.fp, *totals)))
+        highest = float(np.nanmax(precision(tally.tp, tally.fp, *totals, rule.prevalence)))
         if highest < rule.limits["precision"]:
             return InputError(
                 f"No cut-off reaches precision {rule.limits['precision']}. Lower the target to "

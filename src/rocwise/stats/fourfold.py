@@ -47,8 +47,10 @@ class Fourfold:
         units = math.inf
         if tally.weighting is not None and tally.weighting.kind is None:
             self.reason = PointReason.NEEDS_WEIGHT_KIND
-        elif tally.rows is not None:
-            self.products, units = _cell_products(tally, tally.rows, point)
+        elif tally.rows is not None and tally.is_clustered:
+            self.products, units = _cluster_products(tally, tally.rows, point)
+        elif not tally.is_counted:
+            self.products = _row_products(tally, point)
         if units < 2:
             self.reason = PointReason.ONE_CLUSTER
         self.inflation = 1 + 1 / max(units - 1, 1)
@@ -152,21 +154,24 @@ def wilson_limits(share: Any, size: Any, z: Any) -> tuple[Any, Any]:
     return share * share / (share + reach), 1 - (1 - share) ** 2 / (1 - share + reach)
 
 
-def _cell_products(tally: Tally, rows: Rows, point: int) -> tuple[FloatArray, float]:
-    """The matrix, in shares of the total weight, and the fewest clusters that hold a class."""
+def _row_products(tally: Tally, point: int) -> FloatArray:
+    """The matrix for weighted rows, each of which is in one cell. The total weight counts as 1."""
+    weighting: Any = tally.weighting
     m, n = tally.positive_total, tally.negative_total
-    if rows.cluster is None:
-        assert tally.weighting is not None
-        squares: Any = (tally.weighting.positive_squares, tally.weighting.negative_squares)
-        sums = [
-            part.sum() * (total / (m + n)) ** 2
-            for own, total in zip(squares, (m, n), strict=True)
-            for part in (own[:point], own[point:])
-        ]
-        return np.diag(sums), math.inf
+    sums = [
+        part.sum() * (total / (m + n)) ** 2
+        for own, total in ((weighting.positive_squares, m), (weighting.negative_squares, n))
+        for part in (own[:point], own[point:])
+    ]
+    return np.diag(sums)
+
+
+def _cluster_products(tally: Tally, rows: Rows, point: int) -> tuple[FloatArray, float]:
+    """The matrix for clusters, and the fewest clusters that hold a class."""
+    assert rows.cluster is not None
     cell = 4 * rows.cluster + 2 * ~rows.positive
     cell[rows.level.searchsorted(point) :] += 1
-    count = 4 * (int(rows.cluster.max()) + 1)
-    totals = np.bincount(cell, rows.weights, count).reshape(-1, 4) / (m + n)
-    holding = (np.count_nonzero(totals[:, own] + totals[:, own + 1]) for own in (TP, FP))
-    return np.einsum("ui,uj->ij", totals, totals), int(min(holding))
+    totals = np.bincount(cell, rows.weights, 4 * (int(rows.cluster.max()) + 1)).reshape(-1, 4)
+    shares = totals / (tally.positive_total + tally.negative_total)
+    holding = (np.count_nonzero(shares[:, own] + shares[:, own + 1]) for own in (TP, FP))
+    return np.einsum("ui,uj->ij", shares, shares), int(min(holding))

@@ -9,7 +9,7 @@ from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.stats.fourfold import FN, FP, TN, TP, Fourfold
 from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import Rule, only_one
+from rocwise.stats.rule import Rule, check_prevalence, only_one
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -39,12 +39,12 @@ def guarantee(
     """
     rate, given = only_one("guarantee", sensitivity=sensitivity, specificity=specificity)
     target, level = check_share(rate, given), check_share("confidence_level", confidence_level)
-    stated = None if prevalence is None else check_share("prevalence", prevalence)
+    stated = check_prevalence(prevalence)
     tally = curve.tally
     require_weight_kind(tally)
     size = _effective_size(tally, rate, 0, level)
     index = _guaranteed_point(tally, rate, target, level, size)
-    if tally.rows is not None:
+    if tally.is_clustered or not tally.is_counted:
         # Rows near the cut-off may weigh more than most, which only their own variance shows.
         size = min(size, _effective_size(tally, rate, index, level))
         index = _guaranteed_point(tally, rate, target, level, size)
@@ -90,7 +90,7 @@ def _too_few(tally: Tally, rate: str, target: float, level: float, size: float) 
     needed = math.ceil(math.log1p(-level) / math.log(target))
     cases = "positives" if rate == "sensitivity" else "negatives"
     found = f"there are {size:,.0f}"
-    if tally.rows is not None:
+    if tally.is_clustered or not tally.is_counted:
         found = (
             f"these {'clusters' if tally.is_clustered else 'weighted rows'} are worth {size:.1f}"
         )

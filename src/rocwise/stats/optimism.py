@@ -1,7 +1,34 @@
 """How much a cut-off flatters itself when it is chosen and judged on the same rows."""
 
+import math
+import pickle
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, FloatArray, IntArray, plain
+from rocwise.engine.resampling import resampler_of
+from rocwise.engine.tally import Tally
+from rocwise.engine.variance import require_weight_kind
+from rocwise.stats.criteria import NEED_PREVALENCE
+from rocwise.stats.effective_size import effective_sizes
+from rocwise.stats.fourfold import wilson_limits
+from rocwise.stats.rule import Rule
+from rocwise.stats.search import (
+    SweepFunction,
+    custom_merits,
+    merits_on,
+    spaced,
+    tolerance_of,
+)
+
+# The cut-offs that a resample chooses among. More would move no printed digit.
+_MOST_CONTENDERS = 256
+_MOST_SWEPT = 2048
+# Standard errors by which a resample can move a rate.
+_REACH = 4.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -37,17 +64,132 @@ class Stability:
         )
 
 
+class _Rechosen(NamedTuple):
+    """The point that each resample chose, in rising order, and the mean optimism of each rate."""
+
+    points: IntArray
+    sensitivity: float
+    specificity: float
+
+
 @dataclass(eq=False)
 class Choice:
-    tally: Any
-    rule: Any
-    tied: Any
-    function: Any = None
+    """A search for a cut-off, which can be repeated on resamples. `tied` is what it found."""
 
-    def corrected(
-        self, sensitivity: float, specificity: float, prevalence: Any
-    ) -> Corrected | None:
-        return None
+    tally: Tally
+    rule: Rule
+    tied: IntArray
+    function: SweepFunction | None = None
+
+    def corrected(self, tpr: float, specificity: float, prevalence: float) -> Corrected | None:
+        if (found := self._rechosen) is None:
+            return None
+        tpr = min(max(tpr - found.sensitivity, 0.0), 1.0)
+        specificity = min(max(specificity - found.specificity, 0.0), 1.0)
+        return Corrected(
+            sensitivity=tpr,
+            specificity=specificity,
+            youden=tpr + specificity - 1,
+            accuracy=prevalence * tpr + (1 - prevalence) * specificity,
+            n_resamples=len(found.points),
+        )
 
     def stability(self, share: float) -> Stability | None:
-        return None
+        if (found := self._rechosen) is None:
+            return None
+        outside = math.floor(len(found.points) * (1 - share) / 2 + 1e-9)
+        ends = [
+            plain(self.tally.scores[point - 1]) if point else None
+            for point in (found.points[outside], found.points[-1 - outside])
+        ]
+        low, high = ends if self.tally.direction == "lower" else ends[::-1]
+        return Stability(low=low, high=high, share=share, n_resamples=len(found.points))
+
+    @cached_property
+    def _rechosen(self) -> _Rechosen | None:
+        tally, rule = self.tally, self.rule
+        require_weight_kind(tally)
+        if tally.rows is None and not tally.is_counted:
+            return None  # A merged tally has lost the weighted rows that a resample would draw.
+        points = self._contenders()
+        follows_prevalence = rule.code in NEED_PREVALENCE or "precision" in rule.limits
+        stratified = rule.prevalence is not None or not follows_prevalence
+        resampler = resampler_of(tally, points, stratified)
+        if min(resampler.units) < 2:
+            return None
+        found = resampler.map_draws(
+            lambda counts: self._choose(points, *resampler.running(counts)),
+            _resamples_for(tally),
+            seed=0,
+            threaded=self.function is None,
+        )
+        found = found[found[:, 0] >= 0]
+        if len(found) == 0:
+            return None
+        tpr_gain, fpr_gain = found[:, 1:].mean(axis=0).tolist()
+        return _Rechosen(np.sort(found[:, 0]).astype(np.intp), tpr_gain, -fpr_gain)
+
+    def _choose(self, points: IntArray, tp: Array, fp: Array) -> FloatArray:
+        """For each resample: its choice (-1 for none), and how it flatters TPR and FPR there."""
+        merits = self._merits(points, tp, fp)
+        top = merits.max(axis=1, keepdims=True)
+        is_best = merits >= top - tolerance_of(self.tally, None if self.function is None else top)
+        at = np.where(is_best, tp, -1).argmax(axis=1)
+        rows, own = np.arange(len(at)), points.searchsorted(self.tied[0])
+        columns = [np.where(top[:, 0] > -np.inf, points[at], -1)]
+        for drawn, whole in ((tp, self.tally.tp[points]), (fp, self.tally.fp[points])):
+            # The error at the sample's own cut-off averages 0, and taking it off cancels noise.
+            moved = (drawn[rows, at] - drawn[:, own]) / drawn[:, -1]
+            columns.append(moved - (whole[at] - whole[own]) / whole[-1])
+        return np.column_stack(columns)
+
+    def _merits(self, points: IntArray, tp: Array, fp: Array) -> Any:
+        if self.function is None:
+            return merits_on(self.tally, self.rule, tp, fp, tp[:, -1:], fp[:, -1:])
+        merits, scores = np.full(tp.shape, -np.inf), self.tally.scores[points[1:] - 1]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            for row, own_tp, own_fp in zip(merits, tp, fp, strict=True):
+                drawn = Tally(scores=scores, tp=own_tp, fp=own_fp, direction=self.tally.direction)
+                row[1:] = custom_merits(drawn, self.rule, self.function)
+        merits[:, 1:][np.diff(tp + fp) == 0] = -np.inf
+        return merits
+
+    def _contenders(self) -> IntArray:
+        """The points that a resample may choose, with the origin and the end."""
+        tp, last = self.tally.tp, len(self.tally.scores)
+        if self.function is not None:
+            points = spaced(0, last, _MOST_SWEPT)
+        else:
+            first, stop = (0, last) if last <= _MOST_CONTENDERS else self._within_reach()
+            # A built-in criterion is at its best just after a positive.
+            points = (tp[first + 1 : stop + 1] > tp[first:stop]).nonzero()[0] + (first + 1)
+            if len(points) > _MOST_CONTENDERS:
+                points = points[spaced(0, len(points) - 1, _MOST_CONTENDERS)]
+        return np.union1d(points, [0, self.tied[0], last])
+
+    def _within_reach(self) -> tuple[int, int]:
+        """The stretch where good luck could lift a point over the best point's bad luck."""
+        tally = self.tally
+        marks = spaced(0, len(tally.scores), _MOST_SWEPT)
+        (least_tp, most_tp), (least_fp, most_fp) = (
+            np.multiply(wilson_limits(counts[marks] / counts[-1], size, _REACH), counts[-1])
+            for counts, size in zip((tally.tp, tally.fp), effective_sizes(tally), strict=True)
+        )
+        unlucky = merits_on(tally, self.rule, least_tp, most_fp).max()
+        hopeful = (merits_on(tally, self.rule, most_tp[1:], least_fp[:-1]) >= unlucky).nonzero()[0]
+        return marks[hopeful[0]], marks[hopeful[-1] + 1]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A lambda does not pickle, so what it is needed for is worked out now."""
+        try:
+            pickle.dumps(self.function)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            has_kind = self.tally.weighting is None or self.tally.weighting.kind is not None
+            done = {"_rechosen": self._rechosen} if has_kind else {}
+            return {**vars(self), "function": None, **done}
+        return vars(self)
+
+
+def _resamples_for(tally: Tally) -> int:
+    """Optimism and its noise both shrink as rows are added, so large samples need fewer."""
+    return 1000 if sum(tally.class_sizes) <= 5000 else 200

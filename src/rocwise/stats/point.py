@@ -187,7 +187,7 @@ class OperatingPoint:
         """
         if self._choice is None:
             return None
-        return self._choice.corrected(self.tpr, 1 - self.fpr, self.prevalence)
+        return self._choice.corrected(self.tpr, 1 - self.fpr, self._prevalence_in_use)
 
     @property
     def stability(self) -> Stability | None:

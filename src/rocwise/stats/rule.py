@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from rocwise.engine.options import check_share
 from rocwise.errors import InputError
 from rocwise.stats.message import Message
 
@@ -54,6 +55,11 @@ class Rule(Message):
         return self.code != "fixed"
 
     @property
+    def prevalence(self) -> float | None:
+        """The stated prevalence, if the cut-off depends on one."""
+        return self.values.get("prevalence")
+
+    @property
     def limits(self) -> dict[str, float]:
         """The bounds that the point had to meet, by the rate's name."""
         if self.code in TARGETS:
@@ -66,8 +72,8 @@ class Rule(Message):
         if self.code not in TARGETS and self.limits:
             bounds = (f"{_LIMIT_WORDS[rate]} {bound}" for rate, bound in self.limits.items())
             parts.append(f"with {' and '.join(bounds)}")
-        if "prevalence" in self.values:
-            parts.append(f"at prevalence {self.values['prevalence']}")
+        if self.prevalence is not None:
+            parts.append(f"at prevalence {self.prevalence}")
         return ", ".join(parts)
 
 
@@ -78,3 +84,8 @@ def only_one(verb: str, **arguments: Any) -> tuple[str, Any]:
         found = " and ".join(name for name, _ in given) or "no target"
         raise InputError(f"{verb} was given {found}. Pass exactly one of: {', '.join(arguments)}.")
     return given[0]
+
+
+def check_prevalence(prevalence: Any) -> float | None:
+    """A stated prevalence; None stands for the sample's own."""
+    return None if prevalence is None else check_share("prevalence", prevalence)

@@ -18,21 +18,24 @@ from rocwise.stats.sweep import confusion_columns
 
 SweepFunction = Callable[[Columns], Any]
 
-# More than the rounding error of any criterion on exact counts.
-NEAR = 1e-13
 
-
-def rounding_of(tally: Tally) -> float:
+def _rounding_of(tally: Tally) -> float:
     """How far summing fractional weights may have moved a rate."""
     if tally.tp.dtype.kind == "i":
         return 0.0
     return min(2e-16 * (sum(tally.class_sizes) + 16), 1e-10)
 
 
-def merits_on(tally: Tally, rule: Rule, tp: Array, fp: Array) -> Any:
-    """The criterion, within its limits, for counts out of the tally's totals."""
-    counts = (tp, fp, tally.positive_total, tally.negative_total)
-    return within_limits(rule, merit(rule, *counts), *counts, rounding_of(tally))
+def tolerance_of(tally: Tally, top: Any = None) -> Any:
+    """Merits this close may be equal. A user's function has a scale of its own: its `top` value."""
+    scale = 1.0 if top is None else np.where(np.isfinite(top), abs(top), 0.0)
+    return (1e-13 + _rounding_of(tally)) * scale
+
+
+def merits_on(tally: Tally, rule: Rule, tp: Array, fp: Array, *totals: Array) -> Any:
+    """The criterion within its limits, for counts out of the tally's totals, or a resample's."""
+    m, n = totals or (tally.positive_total, tally.negative_total)
+    return within_limits(rule, merit(rule, tp, fp, m, n), tp, fp, m, n, _rounding_of(tally))
 
 
 def best_points(tally: Tally, rule: Rule, function: SweepFunction | None = None) -> IntArray:
@@ -44,7 +47,7 @@ def best_points(tally: Tally, rule: Rule, function: SweepFunction | None = None)
         points = _best_by_criterion(tally, rule)
     else:
         merits = custom_merits(tally, rule, function)
-        points = _near_top(merits, (NEAR + rounding_of(tally)) * _magnitude(merits)) + 1
+        points = _near_top(merits, tolerance_of(tally, merits.max())) + 1
     if len(points) > 1:
         points = points[np.argsort(-tally.tp[points], kind="stable")]
         # Calling no row positive is no cut-off, so it yields to any that is as good.
@@ -54,7 +57,7 @@ def best_points(tally: Tally, rule: Rule, function: SweepFunction | None = None)
 
 
 def _best_by_criterion(tally: Tally, rule: Rule) -> IntArray:
-    tolerance = NEAR + rounding_of(tally)
+    tolerance = tolerance_of(tally)
     span = _promising_span(tally, rule, tolerance)
     tp, fp = tally.tp[span], tally.fp[span]
     merits = np.empty(len(tp))
@@ -92,11 +95,6 @@ def _near_top(merits: FloatArray, tolerance: float) -> IntArray:
     return (merits >= top - tolerance).nonzero()[0] if top > -np.inf else np.empty(0, np.intp)
 
 
-def _magnitude(merits: FloatArray) -> float:
-    top = abs(float(merits.max()))
-    return top if top < math.inf else 0.0
-
-
 def _exact_merits(tally: Tally, rule: Rule, points: IntArray) -> Any:
     """Numbers in the exact order of the criterion, so that rounding breaks no tie."""
     m, n = Fraction(tally.positive_total), Fraction(tally.negative_total)
@@ -126,6 +124,6 @@ def custom_merits(tally: Tally, rule: Rule, function: SweepFunction) -> FloatArr
         )
     totals = (tally.positive_total, tally.negative_total)
     found: FloatArray = within_limits(
-        rule, np.fmax(merits, -np.inf, dtype=np.float64), tp, fp, *totals, rounding_of(tally)
+        rule, np.fmax(merits, -np.inf, dtype=np.float64), tp, fp, *totals, _rounding_of(tally)
     )
     return found

@@ -1,0 +1,69 @@
+"""A confidence interval for average precision."""
+
+import itertools
+import math
+from typing import TYPE_CHECKING
+
+from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.options import check_share
+from rocwise.engine.tally import Tally
+from rocwise.engine.variance import Variance, variance_of
+from rocwise.stats.auc_interval import NoAucInterval, critical_value
+from rocwise.stats.bootstrap import Bootstrap, check_bootstrap
+from rocwise.stats.estimate import Estimate
+from rocwise.stats.fourfold import wilson_limits
+from rocwise.stats.measures import AVERAGE_PRECISION
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+
+def average_precision_ci(
+    curve: "RocCurve", confidence_level: float = 0.95, *, method: Bootstrap | None = None
+) -> Estimate:
+    """Average precision with its interval."""
+    tally, level = curve.tally, check_share("confidence_level", confidence_level)
+    if method is not None:
+        return check_bootstrap(method).estimate(tally, AVERAGE_PRECISION, level)
+    value, variance = tally.average_precision, _variance(tally)
+    se, reason = math.sqrt(variance.total), None
+    low = high = math.nan
+    if math.isnan(se):
+        reason = NoAucInterval.ONE_CLUSTER if tally.is_clustered else NoAucInterval.ONE_ROW
+    else:
+        size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else variance.positive_size
+        low, high = wilson_limits(value, size, float(critical_value(level, variance.df)))
+    return Estimate(
+        value=value, low=low, high=high, se=se, method="wilson", confidence_level=level,
+        reason=reason,
+    )  # fmt: skip
+
+
+def _variance(tally: Tally) -> Variance:
+    """By the delta method. A row moves the precision at every positive from its own score on."""
+    m, n = tally.positive_total, tally.negative_total
+    average = tally.average_precision
+
+    def pulls(tp: Array, fp: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """At each score: precision, and what one more positive adds and a negative takes."""
+        called = tp[1:] + fp[1:]
+        precision, share = tp[1:] / called, (tp[1:] - tp[:-1]) / called
+        down = share * precision
+        return precision, share - down, down
+
+    def totals(tp: Array, fp: Array, levels: slice) -> tuple[int, float, float]:
+        _, up, down = pulls(tp, fp)
+        return levels.stop, up.sum(), down.sum()
+
+    stops, *sums = zip(*tally.map_stretches(totals)[::-1], strict=True)
+    running = (itertools.accumulate(own, initial=0.0) for own in sums)
+    beyond = dict(zip(stops, zip(*running, strict=True), strict=False))
+
+    def terms(tp: Array, fp: Array, levels: slice) -> tuple[FloatArray, FloatArray]:
+        precision, up, down = pulls(tp, fp)
+        later_up, later_down = beyond[levels.stop]
+        # Not centred by class, so that the prevalence's own error is counted too.
+        positive = precision + up[::-1].cumsum()[::-1] + (later_up - average)
+        return positive, (down[::-1].cumsum()[::-1] + later_down) * (-n / m)
+
+    return variance_of(tally, terms)

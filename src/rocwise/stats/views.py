@@ -1,0 +1,160 @@
+"""Other views of the same tally: precision and recall, DET, gain, the hull, and their summaries."""
+
+import bisect
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, IntArray, plain
+from rocwise.engine.tally import Tally
+from rocwise.stats.columns import Columns
+from rocwise.stats.criteria import precision
+from rocwise.stats.measures import find_measure
+from rocwise.stats.precision_interval import average_precision_ci as average_precision_ci
+from rocwise.stats.rule import check_prevalence
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+
+def precision_recall(curve: "RocCurve", prevalence: float | None = None) -> Columns:
+    """Columns `threshold`, `recall` and `precision`: a row for each score, strictest first.
+
+    No end point is invented at recall 0. Draw steps, since a straight line between two points
+    cannot be attained. A useless score's precision is the prevalence: the sample's, or the one
+    stated.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1], [3, 2, 1]).precision_recall()
+    threshold  recall  precision
+            3     0.5          1
+            2     0.5        0.5
+            1       1     0.6667
+    """
+    tally, stated = curve.tally, check_prevalence(prevalence)
+    totals = (tally.positive_total, tally.negative_total)
+    return Columns(
+        {
+            "threshold": tally.scores,
+            "recall": lambda: tally.tpr[1:],
+            "precision": lambda: precision(tally.tp[1:], tally.fp[1:], *totals, stated),
+        }
+    )
+
+
+def det(curve: "RocCurve") -> Columns:
+    """The detection error trade-off: columns `threshold`, `fpr` and `fnr`, a row for each score.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1], [3, 2, 1]).det().fnr
+    array([0.5, 0.5, 0. ])
+    """
+    tally, m = curve.tally, curve.tally.positive_total
+    return Columns(
+        {
+            "threshold": tally.scores,
+            "fpr": lambda: tally.fpr[1:],
+            "fnr": lambda: (m - tally.tp[1:]) / m,
+        }
+    )
+
+
+def gain(curve: "RocCurve") -> Columns:
+    """Columns `threshold`, `called`, `gain` and `lift`, a row for each score.
+
+    Calling the share `called` of all rows finds the share `gain` of the positives, which is
+    `lift` times what calling rows at random would find.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).gain().lift.round(2)
+    array([2.  , 1.  , 1.33, 1.  ])
+    """
+    tally = curve.tally
+    total = tally.positive_total + tally.negative_total
+    table: Columns = Columns(
+        {
+            "threshold": tally.scores,
+            "called": lambda: (tally.tp[1:] + tally.fp[1:]) / total,
+            "gain": lambda: tally.tpr[1:],
+            "lift": lambda: table.gain / table.called,
+        }
+    )
+    return table
+
+
+def hull(curve: "RocCurve") -> Columns:
+    """The corners of the curve's convex hull: columns `threshold`, `fpr` and `tpr`.
+
+    Each is the cheapest cut-off for some costs and prevalence. The first is the origin, whose
+    threshold is None.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).hull().threshold
+    array([None, 4, 2, 1], dtype=object)
+    """
+    tally = curve.tally
+    points = hull_points(tally)
+    return Columns(
+        {
+            "threshold": np.array([None, *map(plain, tally.scores[points[1:] - 1])], object),
+            "fpr": tally.fp[points] / tally.negative_total,
+            "tpr": tally.tp[points] / tally.positive_total,
+        }
+    )
+
+
+def hull_points(tally: Tally) -> IntArray:
+    """The hull's edges are the steps of the isotonic fit of class on score."""
+    from scipy.optimize import isotonic_regression
+
+    tp, fp = tally.tp, tally.fp
+    # Only a point that follows a positive and precedes a negative can be a corner.
+    is_corner = (tp[1:-1] > tp[:-2]) & (fp[2:] > fp[1:-1])
+    if tp.dtype.kind == "f":
+        is_corner |= (tp[1:-1] > tp[:-2]) & (tp[2:] == tp[1:-1])  # The next weight may vanish.
+    points = np.concatenate(([True], is_corner, [True])).nonzero()[0]
+    positives, negatives = _steps(tp[points]), _steps(fp[points])
+    weights = np.maximum(positives + negatives, np.finfo(np.float64).tiny)
+    points = points[
+        isotonic_regression(positives / weights, weights=weights, increasing=False).blocks
+    ]
+    # Rounding in the fit can leave a point in the middle of a straight edge.
+    rise, run = _steps(tp[points]).astype(object), _steps(fp[points]).astype(object)
+    bends = rise[:-1] * run[1:] > rise[1:] * run[:-1]
+    corners: IntArray = points[np.concatenate(([True], bends, [True]))]
+    return corners
+
+
+def _steps(running: Array) -> Array:
+    steps: Array = running[1:] - running[:-1]
+    return steps
+
+
+def equal_error_rate(curve: "RocCurve") -> float:
+    """The error rate where the curve crosses FPR = 1 - TPR, interpolated across a tie.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).equal_error_rate
+    0.5
+    """
+    tp, fp = curve.tally.tp, curve.tally.fp
+    m, n = tp.item(-1), fp.item(-1)
+    after = bisect.bisect_left(range(len(tp)), 1, key=lambda at: fp.item(at) / n + tp.item(at) / m)
+    points = np.array([[after - 1, after, -1]])
+    return float(find_measure("equal_error_rate", {}).function(tp[points], fp[points])[0])
+
+
+def ks(curve: "RocCurve") -> float:
+    """The Kolmogorov-Smirnov statistic: the largest gap, either way, between TPR and FPR.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).ks
+    0.5
+    """
+    m, n = curve.tally.positive_total, curve.tally.negative_total
+    return float(max(curve.tally.map_stretches(lambda tp, fp, _: abs(tp / m - fp / n).max())))
+
+
+def gini(curve: "RocCurve") -> float:
+    """The Gini coefficient, or Somers' D: 2 × AUC - 1."""
+    return 2 * curve.auc - 1
