@@ -8,7 +8,7 @@ import importlib
 import pkgutil
 from pathlib import Path
 
-SHARED = {"__main__", "grid", "report"}
+SHARED = {"__main__", "grid", "report", "studies"}
 
 
 def main() -> None:

@@ -9,7 +9,9 @@ import numpy as np
 from rocwise.engine.options import check_choice, check_share
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
+from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.measures import AUC
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -27,7 +29,10 @@ class NoAucInterval(Reason):
 
 
 def auc_ci(
-    curve: "RocCurve", confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
+    curve: "RocCurve",
+    confidence_level: float = 0.95,
+    *,
+    method: AucMethod | Bootstrap = DEFAULT_METHOD,
 ) -> Estimate:
     """The AUC with its confidence interval. Weights and clusters are honoured.
 
@@ -42,6 +47,8 @@ def auc_ci(
     >>> curve.auc_ci(method="delong")  # 8/9 ± 1.96 × √2/9
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
+    if isinstance(method, Bootstrap):
+        return method.estimate(curve.tally, AUC, confidence_level)
     return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
 
 
@@ -86,11 +93,11 @@ def auc_limits(
         flat = _has_no_spread(auc, se)
         if not np.any(flat):
             return low, high
-        below, above = (_newcombe_drop(side, variance, z) for side in (auc, 1 - auc))
-        return np.where(flat, auc - below, low), np.where(flat, auc + above, high)
+        floor, mirrored = (_newcombe_floor(side, variance, z) for side in (auc, 1 - auc))
+        return np.where(flat, floor, low), np.where(flat, 1 - mirrored, high)
     size = np.maximum(np.minimum(variance.positive_size, variance.negative_size), 1.0)
-    below, above = (_corrected_drop(side, total, size, z) for side in (auc, 1 - auc))
-    return np.minimum(low, auc - below), np.maximum(high, auc + above)
+    floor, mirrored = (_corrected_floor(side, total, size, z) for side in (auc, 1 - auc))
+    return np.minimum(low, floor), np.maximum(high, 1 - mirrored)
 
 
 def critical_value(confidence_level: float, df: Any = math.inf) -> Any:
@@ -103,6 +110,12 @@ def critical_value(confidence_level: float, df: Any = math.inf) -> Any:
     return -stdtrit(df, tail)
 
 
+def wilson_floor(share: Any, size: Any, z: Any) -> Any:
+    """Wilson's (1927) lower limit for a share. The upper limit is 1 less that of 1 - share."""
+    pull = z * z / (2 * size)
+    return share * share / (share + pull + (pull * (pull + 2 * share * (1 - share))) ** 0.5 + _TINY)
+
+
 def _has_no_spread(auc: Any, se: Any) -> Any:
     return se * auc * (1 - auc) == 0
 
@@ -112,15 +125,7 @@ def _logit_limits(auc: Any, margin: Any) -> tuple[Any, Any]:
     return auc / (auc + (1 - auc) * odds_factor), auc / (auc + (1 - auc) / odds_factor)
 
 
-def _wilson_drop(share: Any, inverse_size: Any, z: Any) -> Any:
-    """How far Wilson's lower limit lies below a share. The upper limit mirrors it."""
-    k = z * z * inverse_size
-    return share - share * share / (
-        share + k / 2 + np.sqrt(k * (share * (1 - share) + k / 4)) + _TINY
-    )
-
-
-def _corrected_drop(auc: Any, variance: Any, size: Any, z: Any) -> Any:
+def _corrected_floor(auc: Any, variance: Any, size: Any, z: Any) -> Any:
     """Wilson's limit at the effective size A(1 - A) / variance, corrected for small samples.
 
     The variance rests on the few misranked rows, size × (1 - A) of them, so a sample that happens
@@ -128,15 +133,14 @@ def _corrected_drop(auc: Any, variance: Any, size: Any, z: Any) -> Any:
     design effect of 2/3, which is that of a score that misses a subgroup. It fades as 1 / size.
     """
     design_effect = (size * size * variance / (auc + _TINY) + 0.5) / (size * (1 - auc) + 0.75)
-    return _wilson_drop(auc, design_effect / size, z)
+    return wilson_floor(auc, size / design_effect, z)
 
 
-def _newcombe_drop(auc: Any, variance: Variance, z: Any) -> Any:
+def _newcombe_floor(auc: Any, variance: Variance, z: Any) -> Any:
     """Newcombe's variance is a binomial one times a slowly changing factor: iterate on Wilson's."""
     m, n = np.maximum(variance.positive_size, 1.0), np.maximum(variance.negative_size, 1.0)
-    drop = 0.0
+    limit = auc
     for _ in range(16):
-        limit = auc - drop
         factor = 1 + ((m + n) / 2 - 1) * ((1 - limit) / (2 - limit) + limit / (1 + limit))
-        drop = _wilson_drop(auc, factor / (m * n), z)
-    return drop
+        limit = wilson_floor(auc, m * n / factor, z)
+    return limit

@@ -1,0 +1,78 @@
+"""The variance that an AUC will have, before there are data. All are times the positives' count."""
+
+import math
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+_probit = NormalDist().inv_cdf
+
+
+class VarianceModel(NamedTuple):
+    """Each function's last argument is the number of negatives per positive.
+
+    Attributes:
+        one: The variance of one AUC, for a test or an interval.
+        paired: For two AUCs (baseline, other) and their scores' correlation within each class, the
+            variance of the difference under the null hypothesis, then under the alternative.
+    """
+
+    one: Callable[[float, float], float]
+    paired: Callable[[float, float, float, float], tuple[float, float]]
+
+
+def _obuchowski(auc: float, ratio: float) -> float:
+    """Obuchowski, Lieber and Wians (2004), with its rounded constants."""
+    a2 = (1.414 * _probit(auc)) ** 2
+    return 0.0099 * math.exp(-a2 / 2) * (5 * a2 + 8 + (a2 + 8) / ratio)
+
+
+def _obuchowski_paired(baseline: float, auc: float, r: float, ratio: float) -> tuple[float, float]:
+    """Obuchowski and McClish (1997) at equal variances, as pROC applies it.
+
+    pROC's null variance keeps the two different AUCs' covariance, and can go negative when the
+    baseline is the better score. So it is never taken below that of two equal AUCs.
+    """
+    own, other = (_delta_covariance(x, x, 1.0, ratio, crossed=False) for x in (baseline, auc))
+    shared, alike = (_delta_covariance(baseline, x, r, ratio) for x in (auc, baseline))
+    return 2 * (own - min(shared, alike)), own + other - 2 * shared
+
+
+def _delta_covariance(
+    first: float, second: float, r: float, ratio: float, *, crossed: bool = True
+) -> float:
+    """The delta method on binormal (a, b). The published variance leaves out a's link to b."""
+    a1, a2 = math.sqrt(2) * _probit(first), math.sqrt(2) * _probit(second)
+    slopes = math.exp(-(a1 * a1 + a2 * a2) / 4) / (4 * math.pi)
+    per_class = 1 + 1 / ratio
+    quadratic = a1 * a2 * (1 / 2 + per_class / 8) - crossed * (a1 * a1 + a2 * a2) / 4
+    return slopes * (r * per_class + r * r * quadratic)
+
+
+def _binormal(auc: float, ratio: float) -> float:
+    return _placement_covariance(auc, auc, 1.0) * (1 + 1 / ratio)
+
+
+def _binormal_paired(baseline: float, auc: float, r: float, ratio: float) -> tuple[float, float]:
+    """DeLong's test estimates the variance from the data, so the null has no other."""
+    shared = _placement_covariance(baseline, auc, r) * (1 + 1 / ratio)
+    variance = _binormal(baseline, ratio) + _binormal(auc, ratio) - 2 * shared
+    return variance, variance
+
+
+def _placement_covariance(first: float, second: float, r: float) -> float:
+    """Of one row's placements on two scores: the bivariate normal density, integrated to r / 2."""
+    x, y = _probit(first), _probit(second)
+    nodes, weights = np.polynomial.legendre.leggauss(12)
+    rho = (nodes + 1) * r / 4
+    free = 1 - rho * rho
+    density = np.exp((2 * rho * x * y - x * x - y * y) / (2 * free)) / (2 * np.pi * np.sqrt(free))
+    return float(weights @ density) * r / 4
+
+
+MODELS = {
+    "obuchowski": VarianceModel(_obuchowski, _obuchowski_paired),
+    "binormal": VarianceModel(_binormal, _binormal_paired),
+}
