@@ -180,7 +180,7 @@ def _in_all(masks: Iterable[Mask | None]) -> Mask | None:
 
 def _check_shape(cells: Cells, body: Body, origin: Origin) -> None:
     if body.end == len(body.empty):
-        raise InputError(f"There are no rows of data in {origin.name}: it is empty but for names.")
+        raise InputError(f"The table in {origin.name} is empty: it has a header but no rows.")
     if cells.overfull is not None and cells.overfull < body.end:
         raise InputError(
             f"Row {first_row(origin) + cells.overfull} of {origin.name} has more cells than the "

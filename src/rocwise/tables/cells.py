@@ -89,9 +89,10 @@ def fits_float(column: pl.Series) -> bool:
 @contextmanager
 def parsing(name: str, kind: str, *failures: type[BaseException]) -> Iterator[None]:
     """Report a parser's failure as bad input."""
+    failures += (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *failures) as error:
+    except failures as error:
         cause = printable(str(error).strip().partition("\n")[0][:200]).rstrip(".")
         raise InputError(
             f"Cannot read {name} as {kind}: it is damaged or truncated ({cause}). "

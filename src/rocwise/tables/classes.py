@@ -45,6 +45,7 @@ def two_classes(labels: Labels, positive: object, negative: object) -> tuple[int
     if yes is None:
         raise InputError(
             f"{labels.place} holds {_counted(labels)}. Say which is positive with --positive."
+            + encoding_advice(labels.place.origin, "".join(labels.names))
         )
     return yes, 1 - yes if no is None else no
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rocwise.engine.column import read_column
 from rocwise.errors import InputError
 from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, parsing
@@ -37,7 +37,9 @@ class Columnar:
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = sorted(numbers | labels)
         typed, text = {}, {}
-        for position, column in zip(wanted, self.fetch(wanted, limit), strict=True):
+        for position, named in zip(wanted, self.fetch(wanted, limit), strict=True):
+            # Polars would take a name such as "^a$" for a pattern.
+            column = named.alias("")
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
                 text[position] = column.cast(pl.String)
             else:
@@ -107,12 +109,13 @@ def open_frame(frame: Any, decimal: str | None) -> Columnar:
     if not isinstance(frame, Mapping):
         frame = _narwhals_frame(frame)
     keys = list(frame if isinstance(frame, Mapping) else frame.columns)
-    column = frame.__getitem__ if isinstance(frame, Mapping) else frame.get_column
+
+    def column(key: Any) -> Any:
+        return frame[key] if isinstance(frame, Mapping) else frame.get_column(key).to_native()
 
     def fetch(wanted: list[int], limit: int | None) -> list[pl.Series]:
-        given = {keys[each]: column(keys[each]) for each in wanted}
-        _check_aligned(given)
-        return [_series(values).slice(0, limit) for values in given.values()]
+        columns = _aligned({keys[each]: column(keys[each]) for each in wanted})
+        return [each.slice(0, limit) for each in columns]
 
     return Columnar(_FRAME, [str(key) for key in keys], fetch, decimal)
 
@@ -131,26 +134,26 @@ def _narwhals_frame(frame: Any) -> Any:
         ) from error
 
 
-def _check_aligned(columns: Mapping[Any, Any]) -> None:
-    for name, values in columns.items():
-        if isinstance(values, str | Mapping) or not hasattr(values, "__len__"):
-            raise InputError(f"Column {quoted(name)} is not a sequence. Give a value for each row.")
-    if len({len(values) for values in columns.values()}) > 1:
+def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
+    columns = {name: _series(values, f"Column {quoted(name)}") for name, values in given.items()}
+    if len({len(each) for each in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
         raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
-    indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
+    indexes = [values.index for values in given.values() if hasattr(values, "iloc")]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise InputError("The Series have different indexes. Join them in one DataFrame first.")
+    return list(columns.values())
 
 
-def _series(values: Any) -> pl.Series:
-    """One column in Polars; as text if its values are of mixed types, such as 0.3 and "<0.1"."""
-    if isinstance(values, np.ma.MaskedArray):
-        return _series(values.data).scatter(np.flatnonzero(np.ma.getmaskarray(values)), None)
-    with suppress(TypeError, ValueError, OverflowError, ImportError, pl.exceptions.PolarsError):
-        column: pl.Series = (
-            values.to_polars() if hasattr(values, "to_polars") else pl.Series(values)
-        )
-        if column.dtype != pl.Object:
-            return column
-    return pl.Series([None if each is None else str(each) for each in values], dtype=pl.String)
+def _series(data: Any, name: str) -> pl.Series:
+    """One column in Polars; as text unless it is all numbers, so 0.3 may stand beside "<0.1"."""
+    column = read_column(data, name)
+    values = column.values if column.categories is None else column.categories
+    if values.dtype.kind in "biuf" and values.dtype.itemsize <= 8:
+        series = pl.Series(values)
+    else:
+        values = np.datetime_as_string(values, "auto") if values.dtype.kind == "M" else values
+        series = pl.Series([str(each) for each in values], dtype=pl.String)
+    if column.categories is not None:
+        series = series.gather(column.values)
+    return series if column.missing is None else series.set(pl.Series(column.missing), None)

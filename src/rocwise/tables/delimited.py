@@ -24,7 +24,7 @@ from rocwise.tables.wanted import Options
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = ROWS_ABOVE_HEADER + 50
 _SAMPLE_CELLS = 1_000
-_TAIL = 2**16
+_GLANCE = 2**16
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +139,7 @@ def open_delimited(
         habit=habit_of(options.decimal, cells, sample.separator),
         is_cut_short=_is_cut_short(content, sample.separator, len(header), body),
     )
-    is_loose = f'{sample.separator} "' in head or re.search("\r[^\n]", head[:_TAIL])
-    return table.requoted() if is_loose else table
+    return table.requoted() if _is_loose(head[:_GLANCE], sample.separator) else table
 
 
 def _headers(
@@ -164,10 +163,16 @@ def _sample(head: str, separator: str, name: str) -> _Sample:
     return sample
 
 
+def _is_loose(text: str, separator: str) -> bool:
+    """Whether a line ends in a bare CR, or a space precedes a quoted cell: Polars takes neither."""
+    outside_quotes = re.sub(f'(?<![^{separator}\n])"(?:[^"]|"")*+"?', "", text)
+    return re.search(f'[{separator}] +"|\r[^\n]', outside_quotes) is not None
+
+
 def _is_cut_short(content: Content, separator: str, width: int, body: list[list[str]]) -> bool:
     """Whether the last line has no end and too few cells, in a file whose rows have them all."""
     with decoding.stream(content) as file:
-        file.seek(max(0, file.seek(0, io.SEEK_END) - _TAIL))
+        file.seek(max(0, file.seek(0, io.SEEK_END) - _GLANCE))
         _, has_start, last = file.read().replace(b"\r", b"\n").rpartition(b"\n")
     # An odd quotation mark ends a cell that began on an earlier line.
     if not has_start or not last.strip() or last.count(b'"') % 2:

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
     r"(?P<bound>[<>]=?)? *(?P<sign>[+-]?)(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '][0-9])*)"
     r"(?:e(?P<exponent>[+-]?[0-9]{1,4}))? *(?P<percent>%)? *(?P<suffix>未満|以下|以上|超)?"
 )
+_LONGEST = 400
 _DIGITS = {
     ".": re.compile(r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?"),
     ",": re.compile(r"([0-9]*|[1-9][0-9]{0,2}([. '][0-9]{3})+)(,[0-9]*)?"),
@@ -64,6 +65,8 @@ def written(text: str) -> Written | None:
     >>> written("＜1.234,5 %").plain(","), written("1,234").is_ambiguous, written("1-2")
     ('1234.5e-2', True, None)
     """
+    if len(text) > _LONGEST:
+        return None
     found = _NUMBER.fullmatch(text.translate(_PLAIN_FORMS).strip().lower())
     if found is None or (found["bound"] and found["suffix"]):
         return None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables.cells import Cells, Place, first_true, fits_float
 from rocwise.tables.notation import Habit, Written, is_missing, marks_shown, written
+from rocwise.tables.spelling import encoding_advice
 
 _TYPED_FORMATS = ("parquet", "arrow", "frame")
 
@@ -34,6 +35,7 @@ class Numbers:
             raise InputError(
                 f"{self.place} holds {self.place.cell(row, text[row])}, which is not numeric. "
                 "Write a number or a limit such as <0.05, or empty the cell to leave the row out."
+                + encoding_advice(self.place.origin, text[row])
             )
         return replace(self, values=self.values.head(end), text=text)
 
@@ -83,9 +85,11 @@ def _from_typed(column: pl.Series, place: Place) -> Numbers:
 def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
     values = _cast(text, habit) if typed is None else typed
     rest = text.filter(values.is_null()).drop_nulls()
-    if typed is None and rest.str.contains_any([",", "，"]).any():
-        # Commas put the points in doubt too: beside 0,5 the cell 1.234 is a thousand and more.
-        rest = pl.concat([rest, text.filter(text.str.contains(".", literal=True))])
+    if typed is None and rest.str.contains(r"[,，]|\..*\.").any():
+        # Beside 0,5 the cell 1.234 may be a thousand and more, unless one like 0.25 says not.
+        is_doubtful = text.str.contains(r"^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$")
+        is_fraction = values.is_not_null() & text.str.contains(r"^[^eE]*\.[^eE]*$") & ~is_doubtful
+        rest = pl.concat([rest, text.filter(is_doubtful), text.filter(is_fraction).head(1)])
     parts = {each: written(each) for each in rest.unique(maintain_order=True).to_list()}
     numbers = {each: number for each, number in parts.items() if number}
 

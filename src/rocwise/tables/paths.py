@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rocwise.errors import InputError
 
-PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
+_SUFFIXES = (".parquet", ".parq", ".pq")
 
 
 def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
     """The Parquet files of a folder (at any depth) or a glob, in order; a file stands for itself.
 
-    In a folder, names that start with "_" or "." are passed over: Spark and Hive keep their
+    Names that start with "_" or "." are passed over unless spelt out: Spark and Hive keep their
     bookkeeping and unfinished output there.
     """
     path = Path(source).expanduser()
@@ -24,7 +24,7 @@ def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
         return [path]
     matches = map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
     found = (file for each in matches for file in (_in_folder(each) if each.is_dir() else [each]))
-    if files := list(dict.fromkeys(file for file in found if file.name[0] not in "_.")):
+    if files := list(dict.fromkeys(file for file in found if not _is_hidden(file, path))):
         return files
     raise InputError(f"There is no file {source}. Check its name and folder.")
 
@@ -33,7 +33,9 @@ def _in_folder(folder: Path) -> list[Path]:
     return sorted(
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in PARQUET_SUFFIXES
-        and file.is_file()
-        and not any(part[0] in "_." for part in file.relative_to(folder).parts)
+        if file.suffix.lower() in _SUFFIXES and file.is_file() and not _is_hidden(file, folder)
     )
+
+
+def _is_hidden(file: Path, named: Path) -> bool:
+    return any(part[0] in "_." and part not in named.parts for part in file.parts)

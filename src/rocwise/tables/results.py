@@ -154,5 +154,7 @@ class Profile:
     """How many rows the counts cover."""
     is_complete: bool
     """Whether those are all the rows."""
+    undescribed: int = 0
+    """How many columns in the middle of a very wide table are not in `columns`."""
     sheets: tuple[str, ...] = ()
     """Every sheet of a workbook."""

@@ -67,8 +67,10 @@ def nearest(key: str, candidates: dict[str, str]) -> str:
     return f" Did you mean {quoted(candidates[close[0]])}?" if close else ""
 
 
-def encoding_advice(origin: Origin) -> str:
-    """The sentence that follows "not found", which a wrong encoding can be the cause of."""
+def encoding_advice(origin: Origin, shown: str | None = None) -> str:
+    """The sentence that follows "not found", or any text `shown` that may have been garbled."""
     if origin.encoding is None:
+        return ""
+    if shown is not None and (shown.isascii() or origin.encoding.startswith("utf")):
         return ""
     return f" The text was read as {origin.encoding}; if that is wrong, give --encoding."

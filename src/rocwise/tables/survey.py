@@ -1,6 +1,7 @@
 """What each column of a table holds, for a user who has yet to name any."""
 
 import re
+from typing import Literal
 
 import polars as pl
 
@@ -8,16 +9,17 @@ from rocwise.errors import InputError
 from rocwise.tables.body import is_note
 from rocwise.tables.cells import Cells, Place
 from rocwise.tables.classes import plain_positive
-from rocwise.tables.labels import labels_of
+from rocwise.tables.labels import Labels, labels_of
 from rocwise.tables.numbers import Numbers, numbers_of
 from rocwise.tables.opening import open_grid
 from rocwise.tables.results import ColumnProfile, Profile
 from rocwise.tables.spelling import folded
 from rocwise.tables.wanted import Options
 
-# As many rows as make up this many cells, and no fewer than the minimum.
 _CELLS = 100_000
-_FEWEST_ROWS = 50
+# In a very wide table the truth is at one end or the other.
+_FIRST_COLUMNS = 150
+_LAST_COLUMNS = 50
 _COMMON = 5
 _IDENTIFIER = re.compile(r"(^|[^a-z])(id|no|index|unnamed: 0)\.?$|番号$")
 
@@ -27,7 +29,10 @@ def survey(source: object, options: Options) -> Profile:
     named = {at: name.strip() for at, name in enumerate(grid.header) if name.strip()}
     if not named:
         raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
-    limit = max(_FEWEST_ROWS, _CELLS // len(named))
+    undescribed = list(named)[_FIRST_COLUMNS:-_LAST_COLUMNS]
+    for position in undescribed:
+        del named[position]
+    limit = _CELLS // len(named)
     cells = grid.cells(set(named), set(named), limit + 1)
     height = len(cells.column(min(named)))
     cells = _only_data(cells, min(height, limit))
@@ -36,6 +41,7 @@ def survey(source: object, options: Options) -> Profile:
         columns=tuple(_profile(cells, at, Place(grid.origin, name)) for at, name in named.items()),
         rows=len(cells.column(min(named))),
         is_complete=height <= limit,
+        undescribed=len(undescribed),
         sheets=getattr(grid, "sheets", ()),
     )
 
@@ -44,7 +50,7 @@ def _only_data(cells: Cells, height: int) -> Cells:
     """The first `height` rows, without the empty ones and the footnotes."""
     rows = list(range(height))
     if cells.whole_rows is not None:
-        texts = cells.whole_rows().head(height).collect().rows()
+        texts = pl.DataFrame({str(at): each for at, each in cells.text.items()}).rows()
         rows = [row for row in rows if any(cell and cell.strip() for cell in texts[row])]
         while len(cells.text) > 1 and rows and is_note(texts[rows[-1]]):
             rows.pop()
@@ -63,10 +69,9 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
     numbers = _numbers(cells, position, place) if is_plain else None
     absent = labels.absent() if numbers is None else numbers.absent()
     positive = plain_positive(labels.names) if len(labels.names) == 2 else None
-    kind = "other" if not is_plain else "text" if numbers is None else "number"
     return ColumnProfile(
         name=place.name,
-        kind="empty" if is_plain and not labels.names else kind,
+        kind=_kind(labels, numbers) if is_plain else "other",
         missing=column.null_count() if absent is None else int(absent.sum()),
         distinct=len(labels.names),
         common=tuple(
@@ -75,6 +80,10 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
         positive=None if positive is None else labels.names[positive],
         is_identifier=bool(_IDENTIFIER.search(folded(place.name))) or _counts_rows(numbers),
     )
+
+
+def _kind(labels: Labels, numbers: Numbers | None) -> Literal["empty", "text", "number"]:
+    return "empty" if not labels.names else "text" if numbers is None else "number"
 
 
 def _numbers(cells: Cells, position: int, place: Place) -> Numbers | None:

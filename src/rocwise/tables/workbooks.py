@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from itertools import chain
+from typing import IO
 
 import fastexcel
 import polars as pl
@@ -20,7 +20,9 @@ from rocwise.tables.results import Format, Origin
 from rocwise.tables.spelling import listed, name_key, nearest, quoted
 from rocwise.tables.wanted import Options
 
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+# Tags that close themselves hold only formatting.
+_ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
+_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,6})\d+"[^>/]{0,200}>')
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -93,7 +95,7 @@ def _sheets(
         first_column = sheet.selected_columns[0].absolute_index
         yield Sheet(
             origin=replace(origin, sheet=sheet.name, header_row=at + 1),
-            header=list(chain([""] * first_column, rows[at])),
+            header=[*[""] * first_column, *rows[at]],
             book=book,
             index=index,
             body=text.slice(at + 1),
@@ -133,20 +135,24 @@ def _zip_format(data: bytes, name: str) -> Format:
         for part in parts:
             if part.startswith("xl/worksheets/"):
                 with archive.open(part) as xml:
-                    _check_extent(xml.read(4096), name)
+                    _check_extent(xml, name)
     return "ods" if "content.xml" in parts else "xlsx"
 
 
-def _check_extent(start_of_sheet: bytes, name: str) -> None:
-    """The parser allocates the whole rectangle, however few of its cells are filled."""
-    if found := _LAST_CELL.search(start_of_sheet):
-        letters, row = found[1], int(found[2])
-        width = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-        if width * row > limits.SHEET_CELLS:
-            raise InputError(
-                f"Cannot read {name}: a sheet reaches cell {letters.decode()}{row}, past the limit "
-                f"of {limits.SHEET_CELLS:,} cells. Delete the stray cells, or save it as CSV."
-            )
+def _check_extent(xml: IO[bytes], name: str) -> None:
+    """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
+    height, columns, block = 0, {b"Z"}, b""
+    while more := xml.read(2**22):
+        block = block[-256:] + more
+        height = max([height, *map(int, _ROW.findall(block))])
+        columns.update(_FAR_COLUMN.findall(block))
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
+    if width * height > limits.SHEET_CELLS:
+        raise InputError(
+            f"Cannot read {name}: a sheet reaches cell {last.decode()}{height}, past the limit of "
+            f"{limits.SHEET_CELLS:,} cells. Delete the stray cells, or save it as CSV."
+        )
 
 
 def _parsing(name: str) -> AbstractContextManager[None]:

@@ -1,0 +1,45 @@
+"""Listing a table's columns."""
+
+import datetime
+
+import polars as pl
+import pytest
+
+from rocwise import tables
+
+ROWS = [f"P{i};{'Yes' if i % 3 else 'no'};{i},5;{i + 1};" for i in range(11)] + ["P11;no;NA;12;"]
+TABLE = "Patient ID;ill;crp;case;spare\n" + "\n".join(ROWS) + "\n"
+
+
+@pytest.mark.parametrize(
+    "above", ["", "Study\n", "Study;;;;\n;;;;\n", "Exported;today\n", ";Lab;;Other;\n"]
+)
+def test_columns_are_found_under_a_title_and_described(save, above):
+    found = tables.profile(save(above + TABLE + ";;;;\nA footnote\n"))
+    assert (found.rows, found.is_complete) == (12, True)
+    assert [(c.name, c.kind, c.missing, c.positive, c.is_identifier) for c in found.columns] == [
+        ("Patient ID", "text", 0, None, True),
+        ("ill", "text", 0, "Yes", False),
+        ("crp", "number", 1, None, False),
+        ("case", "number", 0, None, True),
+        ("spare", "empty", 12, None, False),
+    ]
+    assert found.columns[1].common == (("Yes", 7), ("no", 5))
+
+
+def test_a_header_may_leave_columns_unnamed(save):
+    for header in (",y,s,t", ",y,s,"):
+        found = tables.profile(save(header + "\n0,1,0.5,2\n1,0,0.2,3\n"))
+        assert [each.name for each in found.columns][:2] == ["y", "s"]
+
+
+def test_only_the_first_rows_of_a_long_table_are_described():
+    frame = pl.DataFrame({"y": [0, 1] * 100_000}).with_columns(day=datetime.date(2024, 1, 1))
+    found = tables.profile(frame)
+    assert (found.is_complete, found.rows) == (False, 50_000)
+    assert [each.kind for each in found.columns] == ["number", "other"]
+
+
+def test_a_very_wide_table_is_described_at_both_ends():
+    found = tables.profile({f"gene {i}": [0.5, 0.7] for i in range(999)} | {"y": [0, 1]})
+    assert (len(found.columns), found.undescribed, found.columns[-1].positive) == (200, 800, "1")

@@ -1,0 +1,138 @@
+"""Excel and OpenDocument workbooks."""
+
+import datetime
+import zipfile
+
+import pandas as pd
+import pytest
+import xlsxwriter
+import xlwt
+from oracles import EDGE_CASES, all_pairs_auc
+
+from rocwise import tables
+from rocwise.errors import InputError
+
+UNTIDY = [
+    [],
+    [],
+    [None, "症例一覧"],
+    [None, "ID", " Y", "s"],
+    [None, 1, "陽性", 1.9e-17],
+    [None, 2, "陰性", 1.2e-17],
+    [],
+    [None, 3, None, 0.5],
+    [None, 4, "陰性 ", "０．１３"],
+    [None, 5, "陽性", ">100"],
+    [None, 6, "陽性", "N/A"],
+    [None, "※N/Aは未測定"],
+]
+
+
+def write(path, **sheets):
+    if path.suffix == ".ods":
+        with pd.ExcelWriter(path, engine="odf") as book:
+            for name, rows in sheets.items():
+                padded = [row + [None] * (max(map(len, rows)) - len(row)) for row in rows]
+                pd.DataFrame(padded).to_excel(book, sheet_name=name, header=False, index=False)
+        return path
+    is_old = path.suffix == ".xls"
+    book = xlwt.Workbook() if is_old else xlsxwriter.Workbook(path, {"default_date_format": "m/d"})
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name) if is_old else book.add_worksheet(name)
+        for r, row in enumerate(rows):
+            for c, cell in enumerate(row):
+                if cell is not None:
+                    sheet.write(r, c, cell)
+    book.save(path) if is_old else book.close()
+    return path
+
+
+def read(path, **options):
+    return tables.read(path, truth="y", scores=["s"], **options)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_an_untidy_sheet_keeps_its_digits_and_row_numbers(tmp_path, kind):
+    table = read(write(tmp_path / f"study.{kind}", cases=UNTIDY))
+    assert (table.origin.format, table.origin.sheet, table.origin.header_row) == (kind, "cases", 4)
+    assert table.is_positive.tolist() == [True, False, False, True]
+    assert table.scores["s"][:3].tolist() == [1.9e-17, 1.2e-17, 0.13]
+    assert table.censored_text("s", table.scores["s"][3]) == ">100"
+    assert (table.rows.read, table.rows.footnotes) == (6, (12,))
+    assert [each.rows.tolist() for each in table.rows.left_out] == [[8], [11]]
+
+
+def test_text_after_many_numbers_is_neither_blanked_nor_sorted_as_text(tmp_path):
+    case = EDGE_CASES["text-scores"]
+    early = [[i % 2, 4 + i / 16] for i in range(1500)]
+    late = [list(row) for row in zip(case["labels"], case["scores"], strict=True)]
+    table = read(write(tmp_path / "late.xlsx", data=[["y", "s"], *early, *late]))
+    assert (table.rows.used, table.scores["s"].argmin()) == (1506, 1500)
+    assert all_pairs_auc(table.is_positive[-6:], table.scores["s"][-6:]) == 1
+    with pytest.raises(InputError, match='"high" in row 1502, which is not numeric'):
+        read(write(tmp_path / "word.xlsx", data=[["y", "s"], *early, [1, "high"]]))
+
+
+def test_number_cells_are_never_ambiguous(tmp_path):
+    rows = [["y", "s"], [False, "<0,05"], [True, 1.234], [True, 7]]
+    assert read(write(tmp_path / "a.xlsx", data=rows)).scores["s"][1:].tolist() == [1.234, 7]
+
+
+def test_a_score_that_became_a_date_is_named(tmp_path):
+    rows = [["y", "s"], [0, 1], [1, datetime.date(2024, 1, 2)], [1, 3]]
+    with pytest.raises(InputError, match=r"2024-01-02.* in row 3"):
+        read(write(tmp_path / "a.xlsx", data=rows))
+
+
+def test_the_sheet_is_the_one_asked_for_or_the_one_with_the_columns(tmp_path):
+    def data(score):
+        return [["y", "s"], [0, 0], [1, score]]
+
+    sheets = {
+        "blank": [],
+        "notes": [["About"]],
+        "train": data(5),
+        "Test Set": data(6),
+        "1": data(7),
+    }
+    path = write(tmp_path / "a.xlsx", **sheets)
+    for sheet, score in [(None, 5), ("test set", 6), (4, 6), ("4", 6), ("1", 7)]:
+        assert read(path, sheet=sheet).scores["s"][1] == score
+    with pytest.raises(InputError, match=r'Did you mean "train"\?.*"notes"'):
+        read(path, sheet="trian")
+    with pytest.raises(InputError, match='sheet "blank" is empty'):
+        read(path, sheet="blank")
+    with pytest.raises(InputError, match=r'no column "t".*sheet "train"'):
+        tables.read(path, truth="y", scores=["t"])
+    assert tables.profile(path).sheets == tuple(sheets)
+
+
+def test_a_sheet_of_a_text_file_is_refused(save):
+    with pytest.raises(InputError, match="Leave out --sheet"):
+        read(save("y,s\n0,1\n1,2\n"), sheet="a")
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_truncated_workbook_is_refused(tmp_path, save, kind):
+    whole = write(tmp_path / f"a.{kind}", cases=UNTIDY).read_bytes()
+    with pytest.raises(InputError, match="damaged or truncated"):
+        read(save(whole[: len(whole) // 2]))
+
+
+def test_a_zip_of_other_files_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.csv", "y,s\n")
+    with pytest.raises(InputError, match="no workbook"):
+        read(tmp_path / "a.zip")
+
+
+def test_a_workbook_past_the_limits_is_refused(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "y")
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(InputError, match=r"XFD1048576.*limit"):
+        read(tmp_path / "far.xlsx")
+    monkeypatch.setattr("rocwise.tables.limits.WORKBOOK_BYTES", 1000)
+    with pytest.raises(InputError, match=r"unpacks to.*limit"):
+        read(write(tmp_path / "a.xlsx", cases=UNTIDY))
