@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rocwise.engine import threads
+from rocwise.engine import sorting, threads
 
 settings.register_profile(
     "quick",
@@ -20,4 +20,6 @@ def any_blocks(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(threads, "BLOCK", 4)
         monkeypatch.setattr(threads, "ROWS_PER_THREAD", 3)
+        monkeypatch.setattr(sorting, "_WORTH_PROBING", 2)
+        monkeypatch.setattr(sorting, "_PROBES", 2)
         monkeypatch.setenv("ROCWISE_THREADS", "3")

@@ -12,22 +12,54 @@ __version__ = "0.1.0"
 
 # Names load on first use, so a program pays only for the parts that it calls.
 _NAMES_BY_MODULE = {
+    "analysis": ("Analysis", "analyze"),
     "errors": ("InputError",),
+    "render.explain": ("explain",),
+    "stats.band": ("Band",),
+    "stats.bootstrap": ("Bootstrap",),
     "stats.columns": ("Columns",),
+    "stats.compare": ("Comparison", "Difference", "compare", "compare_independent"),
     "stats.curve": ("RocCurve", "roc"),
     "stats.estimate": ("Estimate",),
+    "stats.folds": ("roc_auc_cv",),
+    "stats.groups": ("roc_auc_by",),
     "stats.metrics": ("average_precision", "roc_auc"),
+    "stats.multiclass": ("roc_auc_multiclass",),
+    "stats.notes": ("Note",),
+    "stats.point": ("OperatingPoint",),
+    "stats.power": ("SampleSize", "power", "sample_size"),
+    "stats.smooth": ("SmoothCurve",),
+    "stats.stream": ("Accumulator",),
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 if TYPE_CHECKING:
+    from rocwise.analysis import Analysis as Analysis
+    from rocwise.analysis import analyze as analyze
     from rocwise.errors import InputError as InputError
+    from rocwise.render.explain import explain as explain
+    from rocwise.stats.band import Band as Band
+    from rocwise.stats.bootstrap import Bootstrap as Bootstrap
     from rocwise.stats.columns import Columns as Columns
+    from rocwise.stats.compare import Comparison as Comparison
+    from rocwise.stats.compare import Difference as Difference
+    from rocwise.stats.compare import compare as compare
+    from rocwise.stats.compare import compare_independent as compare_independent
     from rocwise.stats.curve import RocCurve as RocCurve
     from rocwise.stats.curve import roc as roc
     from rocwise.stats.estimate import Estimate as Estimate
+    from rocwise.stats.folds import roc_auc_cv as roc_auc_cv
+    from rocwise.stats.groups import roc_auc_by as roc_auc_by
     from rocwise.stats.metrics import average_precision as average_precision
     from rocwise.stats.metrics import roc_auc as roc_auc
+    from rocwise.stats.multiclass import roc_auc_multiclass as roc_auc_multiclass
+    from rocwise.stats.notes import Note as Note
+    from rocwise.stats.point import OperatingPoint as OperatingPoint
+    from rocwise.stats.power import SampleSize as SampleSize
+    from rocwise.stats.power import power as power
+    from rocwise.stats.power import sample_size as sample_size
+    from rocwise.stats.smooth import SmoothCurve as SmoothCurve
+    from rocwise.stats.stream import Accumulator as Accumulator
 else:
     __all__ = sorted(_HOMES)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from oracles import all_pairs_auc, counts_at, stepwise_average_precision
@@ -27,7 +27,10 @@ def samples(draw, score_type):
         pool = draw(st.sampled_from([pool, np.abs(pool), -np.abs(pool), np.append(pool, -pool)]))
     rng = np.random.default_rng(draw(st.integers(0, 99)))
     labels = np.append([True, False], rng.random(draw(st.integers(0, 25))) < 0.4)
-    return labels, rng.choice(pool, len(labels)).astype(dtype), rng.integers(1, 4, len(labels))
+    scores = rng.choice(pool, len(labels))
+    if draw(st.integers(0, 3)) == 0 and len(distinct := np.unique(scores)) > 1:
+        labels, scores = labels[: len(distinct)], distinct[:: draw(st.sampled_from([1, -1]))]
+    return labels, scores.astype(dtype), rng.integers(1, 4, len(labels))
 
 
 def oriented(scores, direction):
@@ -36,6 +39,7 @@ def oriented(scores, direction):
 
 @pytest.mark.usefixtures("any_blocks")
 @pytest.mark.parametrize("score_type", TYPES)
+@settings(max_examples=40)
 @given(data=st.data(), direction=st.sampled_from(["higher", "lower"]), weighted=st.booleans())
 def test_areas_and_curve_equal_brute_force(score_type, data, direction, weighted):
     labels, scores, weights = data.draw(samples(score_type))

@@ -36,6 +36,13 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def without_negative_zero(scores: Array) -> Array:
+    """Turn -0.0 into 0.0 in place, so that a threshold does not depend on the order of rows."""
+    if scores.dtype.kind == "f":
+        scores += 0
+    return scores
+
+
 def spans_to_positions(starts: IntArray, lengths: IntArray) -> IntArray:
     """Every position of the given spans, in order.
 

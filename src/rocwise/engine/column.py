@@ -23,12 +23,14 @@ class Column(NamedTuple):
         missing: The nulls and masked entries, if there are any. NaN is found later.
         categories: If present, `values` are positions in it.
         ordered: Whether the caller declared the categories' order.
+        counts: For a summary of many batches, the rows that each entry stands for.
     """
 
     values: Array
     missing: BoolArray | None = None
     categories: Array | None = None
     ordered: bool = False
+    counts: Array | None = None
 
     def decoded(self) -> Array:
         return self.values if self.categories is None else self.categories[self.values]
@@ -36,10 +38,8 @@ class Column(NamedTuple):
 
 def read_column(data: ColumnLike, name: str) -> Column:
     """Read a list, array, tensor or data-frame column, without a copy where there can be none."""
-    if type(data) is np.ndarray:
-        if data.ndim == 1 and data.dtype.kind in "biuf" and data.dtype.isnative:
-            return Column(data)
-        return _from_array(data, name)
+    if is_numeric_vector(data):
+        return Column(data)
     if isinstance(data, np.ma.MaskedArray):
         column = _from_array(np.asarray(data.data), name)
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
@@ -61,6 +61,13 @@ def read_column(data: ColumnLike, name: str) -> Column:
             "Pass a list, an array or a data-frame column, with one value a row."
         )
     return _from_objects(data if isinstance(data, list) else list(data), name)
+
+
+def is_numeric_vector(data: Any) -> bool:
+    """Whether this is an array that kernels can take as it is."""
+    if type(data) is not np.ndarray or data.ndim != 1:
+        return False
+    return data.dtype.kind in "biuf" and data.dtype.isnative
 
 
 def either(first: BoolArray | None, second: BoolArray | None) -> BoolArray | None:

@@ -1,201 +1,99 @@
-"""Pack each score and its label into one integer, and sort those.
+"""Pack each score and its label into one integer, sort those, and cut them into pieces.
 
-A key is twice an integer that rises along the curve, plus the label. Sorting values is several
+A key is an even integer that rises along the curve, plus the label. Sorting values is several
 times faster than sorting indices, and nothing has to be gathered afterwards. Within a tie,
-negatives come first. Packing is exact: where no bit is free for the label, the scores are split
-into two runs, each of which has one.
-
-Keys are computed in wrapping arithmetic, so only the final value has to fit.
+negatives come first.
 """
 
-from typing import Any, Protocol
+import itertools
+from collections.abc import Callable
 
 import numpy as np
 
+from rocwise.engine import threads
 from rocwise.engine.arrays import Array, BoolArray, Direction
-from rocwise.engine.sorting import looks_ascending, sort_keys
-from rocwise.engine.threads import map_blocks
-
-_KEY_TYPES = {2: np.dtype(np.int32), 4: np.dtype(np.int32), 8: np.dtype(np.int64)}
-
-
-class Packing(Protocol):
-    """An order-keeping map from scores to even keys, and back."""
-
-    key_type: np.dtype[Any]
-
-    def encode(self, scores: Array, keys: Array) -> None: ...
-
-    def decode(self, keys: Array) -> Array: ...
+from rocwise.engine.blockwise import compress
+from rocwise.engine.packing import NoFreeBitError, Packing, choose_packing, has_machine_type
+from rocwise.engine.pieces import Distinct, Packed, Piece, Tie
+from rocwise.engine.sorting import is_strict, sort_keys, trend
 
 
-# Sorted keys, and the packing that turns them back into scores.
-Run = tuple[Array, Packing]
-
-
-class _NoFreeBitError(Exception):
-    """The scores span too many values to share a key with the label."""
-
-
-def sorted_runs(scores: Array, positive: BoolArray, direction: Direction) -> list[Run]:
-    """The rows as sorted keys, from the strictest threshold to the most lenient."""
+def sorted_pieces(scores: Array, positive: BoolArray, direction: Direction) -> list[Piece]:
+    """The rows, from the strictest threshold to the most lenient."""
     falling = direction == "higher"
     if not has_machine_type(scores):
         values, ranks = np.unique(scores, return_inverse=True)
-        return [_sorted_run(ranks, positive, _Ranks(values, falling))]
-    if looks_ascending(scores if falling else scores[::-1]):
-        scores, positive = scores[::-1], positive[::-1]
+        by_rank = choose_packing(ranks, falling)
+        return _cut(_sorted(ranks, positive, by_rank), lambda keys: values[by_rank.decode(keys)])
+    slope = trend(scores)
+    if slope is not None:
+        # Scores that are all equal, or all distinct and in order, need no keys.
+        needs_no_keys = is_strict(scores, slope)
+        if slope == (1 if falling else -1):
+            scores, positive = scores[::-1], positive[::-1]
+        if needs_no_keys and slope == 0:
+            return [Tie(scores[:1], len(scores), int(np.count_nonzero(positive)))]
+        if needs_no_keys:
+            return [Distinct(scores[at], positive[at]) for at in threads.blocks(len(scores))]
     try:
-        return [_sorted_run(scores, positive, _packing(scores, falling))]
-    except _NoFreeBitError:
-        upper = scores >= (1 << 63 if scores.dtype.kind == "u" else 0)
-        return [
-            _sorted_side(scores, positive, upper == side, falling)
-            for side in (falling, not falling)
-        ]
-
-
-def has_machine_type(scores: Array) -> bool:
-    """Whether the scores fit 64 bits: not long doubles, decimals or Python's huge integers."""
-    return scores.dtype.kind != "O" and scores.itemsize <= 8
-
-
-def float_bits(scores: Array) -> Array:
-    """Floats viewed as int32 or int64. Half precision is widened first, exactly."""
-    wide = scores.astype(np.float32) if scores.itemsize == 2 else scores
-    return wide.view(_KEY_TYPES[wide.itemsize])
-
-
-def bounds(scores: Array) -> tuple[Any, Any]:
-    """The smallest and the largest score."""
-    ends = map_blocks(
-        lambda at: (np.minimum.reduce(scores[at]), np.maximum.reduce(scores[at])), len(scores)
+        packing = choose_packing(scores, falling)
+        keys = _sorted(scores, positive, packing, nearly_sorted=slope is not None)
+    except NoFreeBitError:
+        keys = None  # The abandoned keys are freed only on leaving this clause.
+    return (
+        _by_side_of_zero(scores, positive, falling) if keys is None else _cut(keys, packing.decode)
     )
-    if len(ends) == 1:
-        return ends[0]
-    return min(low for low, _ in ends), max(high for _, high in ends)
 
 
-def _sorted_run(scores: Array, positive: BoolArray, packing: Packing, reuse: bool = False) -> Run:
-    fits = reuse and scores.itemsize == packing.key_type.itemsize
-    keys = scores.view(packing.key_type) if fits else np.empty(len(scores), packing.key_type)
+def _sorted(
+    scores: Array,
+    positive: BoolArray,
+    packing: Packing,
+    *,
+    nearly_sorted: bool = False,
+    overwrite: bool = False,
+) -> Array:
+    key_type = packing.key_type
+    in_place = overwrite and scores.itemsize == key_type.itemsize
+    keys = scores.view(key_type) if in_place else np.empty(len(scores), key_type)
 
     def pack(at: slice) -> None:
         block = keys[at]
         packing.encode(scores[at], block)
         block |= positive[at]
 
-    map_blocks(pack, len(keys))
-    sort_keys(keys)
-    return keys, packing
+    threads.map_blocks(pack, len(keys))
+    sort_keys(keys, nearly_sorted)
+    return keys
 
 
-def _sorted_side(scores: Array, positive: BoolArray, chosen: BoolArray, falling: bool) -> Run:
-    """The run of the chosen rows, whose keys overwrite our copy of their scores."""
-    side = scores[chosen]
-    return _sorted_run(side, positive[chosen], _packing(side, falling), reuse=True)
+def _by_side_of_zero(scores: Array, positive: BoolArray, falling: bool) -> list[Piece]:
+    """Where no bit is free for the label, each half of the number line still has one."""
+    is_float = scores.dtype.kind == "f"
+    upper = scores > (0 if is_float else np.iinfo(scores.dtype).min + (1 << 63) - 1)
+    pieces = []
+    for is_upper in (falling, not falling):
+        chosen = upper if is_upper else ~upper
+        if chosen.any():
+            side = compress(scores, chosen)
+            packing = choose_packing(side, falling, none_above_zero=not is_upper)
+            keys = _sorted(side, compress(positive, chosen), packing, overwrite=True)
+            pieces += _cut(keys, packing.decode)
+    return pieces
 
 
-def _packing(scores: Array, falling: bool) -> Packing:
-    low, high = bounds(scores)
-    if scores.dtype.kind != "f":
-        return _Integers(int(low), int(high), falling)
-    if low < 0 < high:
-        return _SignedFloats(max(-low, high), falling)
-    return _FloatsOfOneSign(_KEY_TYPES[scores.itemsize], bool(low < 0), falling)
+def _cut(keys: Array, decode: Callable[[Array], Array]) -> list[Piece]:
+    """Cut between ties, into pieces that are about a block long or are one long tie."""
+    block = threads.BLOCK
+    if len(keys) <= block:
+        return [Packed(keys, decode)]
+    at_edges = keys[block::block]
+    starts, stops = keys.searchsorted(at_edges & -2), keys.searchsorted(at_edges | 1, "right")
+    edges = sorted({0, len(keys), *starts.tolist(), *stops[stops - starts > block].tolist()})
+    return [_piece(keys[start:stop], decode) for start, stop in itertools.pairwise(edges)]
 
 
-def _lowest(key_type: np.dtype[Any]) -> int:
-    return -1 << (8 * key_type.itemsize - 1)
-
-
-class _Integers:
-    """Keys count from the strictest score, so that a narrow range gets 32-bit keys."""
-
-    def __init__(self, low: int, high: int, falling: bool) -> None:
-        if high - low >= 1 << 63:
-            raise _NoFreeBitError
-        self.key_type = _KEY_TYPES[4 if high - low < 1 << 31 else 8]
-        self.first = np.uint64((high if falling else low) % (1 << 64))
-        self.falling = falling
-
-    def encode(self, scores: Array, keys: Array) -> None:
-        ends = (self.first, scores) if self.falling else (scores, self.first)
-        np.subtract(*ends, out=keys, dtype=self.key_type, casting="unsafe")
-        keys += keys
-        keys += _lowest(self.key_type)
-
-    def decode(self, keys: Array) -> Array:
-        steps = ((keys >> 1) - (_lowest(self.key_type) >> 1)).astype(np.uint64)
-        return self.first - steps if self.falling else self.first + steps
-
-
-class _Ranks(_Integers):
-    """Scores too wide for any key, packed as their positions among the distinct `values`."""
-
-    def __init__(self, values: Array, falling: bool) -> None:
-        super().__init__(0, len(values), falling)
-        self.values = values
-
-    def decode(self, keys: Array) -> Array:
-        return self.values[super().decode(keys)]
-
-
-class _FloatsOfOneSign:
-    """A float's bits rise with its magnitude. Doubling drops the sign, also from -0.0."""
-
-    def __init__(self, key_type: np.dtype[Any], negative: bool, falling: bool) -> None:
-        self.key_type = key_type
-        self.negative = negative
-        self.flipped = falling != negative
-        self.offset = -2 - _lowest(key_type) if self.flipped else _lowest(key_type)
-
-    def encode(self, scores: Array, keys: Array) -> None:
-        bits = float_bits(scores)
-        np.add(bits, bits, out=keys)
-        if self.flipped:
-            np.subtract(self.offset, keys, out=keys)
-        else:
-            keys += self.offset
-
-    def decode(self, keys: Array) -> Array:
-        halves, origin = keys >> 1, self.offset >> 1
-        bits = origin - halves if self.flipped else halves - origin
-        magnitudes: Array = bits.view(f"f{keys.itemsize}")
-        return 0 - magnitudes if self.negative else magnitudes
-
-
-class _SignedFloats:
-    """Magnitudes count from a floor, half the exponent range below the largest, to free a bit."""
-
-    def __init__(self, largest: np.floating[Any], falling: bool) -> None:
-        self.key_type = _KEY_TYPES[largest.itemsize]
-        self.sign_shift = 8 * self.key_type.itemsize - 1
-        top = int(float_bits(np.array(largest)))
-        self.floor = max(0, 2 * top + 2 + _lowest(self.key_type))
-        self.falling = falling
-
-    def encode(self, scores: Array, keys: Array) -> None:
-        bits = float_bits(scores)
-        np.add(bits, bits, out=keys)
-        keys -= self.floor
-        if np.minimum.reduce(keys) <= 0:
-            above_floor = keys > 0
-            if np.count_nonzero(above_floor) != np.count_nonzero(scores != 0):
-                raise _NoFreeBitError
-            keys *= above_floor
-        signs = bits >> self.sign_shift
-        keys ^= signs
-        if self.falling:
-            np.subtract(signs, keys, out=keys)
-        else:
-            keys -= signs
-
-    def decode(self, keys: Array) -> Array:
-        halves = -(keys >> 1) if self.falling else keys >> 1
-        bits = np.abs(halves)
-        bits += self.floor >> 1
-        bits *= halves != 0
-        bits |= halves & _lowest(self.key_type)
-        scores: Array = bits.view(f"f{keys.itemsize}")
-        return scores
+def _piece(keys: Array, decode: Callable[[Array], Array]) -> Piece:
+    if keys.item(0) >> 1 != keys.item(-1) >> 1:
+        return Packed(keys, decode)
+    return Tie(decode(keys[:1]), len(keys), len(keys) - int(keys.searchsorted(keys[0] | 1)))

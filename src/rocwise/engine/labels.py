@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
+from rocwise.engine.blockwise import largest, smallest
 from rocwise.engine.column import Column
-from rocwise.engine.keys import bounds
 from rocwise.engine.ranking import rank
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
@@ -35,7 +35,7 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
     values = column.values
     if len(values) == 0:
         return Classes(np.empty(0, np.bool_), None, None)
-    first, other, like_first = _two_values(values)
+    first, other, like_first = two_values(values)
     if like_first is None:
         raise InputError(
             f"{name} has more than two values: {describe_values(column)}. {_next_step(column)}"
@@ -61,7 +61,7 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
     return Classes(positive, labels[1] if other is not None else None, labels[0])
 
 
-def _two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
+def two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
     """The first value, the other one if any, and the rows like the first (None given a third)."""
     first = values[0]
     if values.dtype.kind == "b":
@@ -93,7 +93,8 @@ def _next_step(column: Column) -> str:
 def describe_values(column: Column) -> str:
     """The commonest values of a column with their counts, for an error message."""
     groups = find_groups(column)
-    return describe_counts(zip(groups.names, np.bincount(groups.codes).tolist(), strict=True))
+    counts = np.bincount(groups.codes, column.counts).astype(np.int64)
+    return describe_counts(zip(groups.names, counts.tolist(), strict=True))
 
 
 def describe_counts(counts: Iterable[tuple[Any, int]]) -> str:
@@ -127,7 +128,7 @@ def find_groups(column: Column) -> Groups:
 
 def _number(values: Array) -> tuple[IntArray, Array]:
     if len(values) and values.dtype.kind in "iu":
-        low, high = bounds(values)
+        low, high = smallest(values), largest(values)
         if int(high) - int(low) <= 2 * len(values):
             return _number_dense(values, low)
     if values.dtype.kind in "biuf":

@@ -7,13 +7,13 @@ were cut off, so crowded scores cost one or two more sorts and never a quadratic
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, Direction, IntArray, spans_to_positions
-from rocwise.engine.keys import bounds, float_bits, has_machine_type
-from rocwise.engine.sorting import sort_keys
+from rocwise.engine.blockwise import contiguous, largest, smallest, take
+from rocwise.engine.packing import float_bits, has_machine_type
+from rocwise.engine.sorting import is_strict, sort_keys, trend
 from rocwise.engine.threads import map_blocks
 
 
@@ -58,15 +58,6 @@ class Ranking:
         return by_row
 
 
-def take(values: Array, rows: IntArray) -> Array:
-    """`values[rows]`, on threads."""
-    source = np.require(values, requirements=["C", "A"])
-    taken = np.empty(len(rows), values.dtype)
-    # Any mode but "raise" writes straight into `out`.
-    map_blocks(lambda at: source.take(rows[at], out=taken[at], mode="wrap"), len(rows))
-    return taken
-
-
 def rank(scores: Array, direction: Direction, groups: IntArray | None = None) -> Ranking:
     """Rank rows from the strictest threshold on, within groups numbered from 0 if any are given.
 
@@ -78,6 +69,11 @@ def rank(scores: Array, direction: Direction, groups: IntArray | None = None) ->
         return Ranking(np.empty(0, np.intp), np.empty(0, np.bool_))
     if not has_machine_type(scores):
         scores = np.unique(scores, return_inverse=True)[1]
+    if groups is None and (slope := trend(scores)) and is_strict(scores, slope):
+        rows = len(scores)
+        backwards = (slope == 1) == (direction == "higher")
+        order = np.arange(rows - 1, -1, -1) if backwards else np.arange(rows)
+        return Ranking(order, np.ones(rows, np.bool_))
     steps = _Steps(scores, direction)
     row_bits = (len(scores) - 1).bit_length()
     group_bits = 0 if groups is None else int(groups.max()).bit_length()
@@ -96,7 +92,7 @@ def rank(scores: Array, direction: Direction, groups: IntArray | None = None) ->
 
     keys = np.empty(len(scores), np.int64)
     map_blocks(key_block, len(keys))
-    sort_keys(keys)
+    sort_keys(keys, nearly_sorted=trend(keys) == 1)
     ranking = _unpack(keys, (1 << row_bits) - 1)
     if cut and not ranking.last.all():
         _repair(ranking, scores, steps, cut)
@@ -107,13 +103,14 @@ class _Steps:
     """How many representable values lie between a score and the strictest one."""
 
     def __init__(self, scores: Array, direction: Direction) -> None:
-        low, high = _ordinals(np.array(bounds(scores))).tolist()
+        low, high = _ordinals(np.array([smallest(scores), largest(scores)])).tolist()
         self.span: int = high - low
         self.falling = direction == "higher"
         self.first = np.uint64((high if self.falling else low) % (1 << 64))
 
     def of(self, scores: Array) -> Array:
         ordinals = _ordinals(scores)
+        ordinals = ordinals.view(np.uint64) if ordinals.itemsize == 8 else ordinals
         ends = (self.first, ordinals) if self.falling else (ordinals, self.first)
         steps: Array = np.subtract(*ends, dtype=np.uint64, casting="unsafe")
         return steps
@@ -145,16 +142,16 @@ def _unpack(keys: Array, row_mask: int) -> Ranking:
 
 def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:
     """Rank again, in place, each run of equal shortened scores that is not a true tie."""
-    order, last = ranking.order, ranking.last
+    order, last, source = ranking.order, ranking.last, contiguous(scores)
 
     def false_ties(at: slice) -> IntArray:
         tied = ~last[at]
         rows = order[at.start : at.stop + 1]
         if 2 * np.count_nonzero(tied) > len(tied):
-            values = scores[rows]
+            values = source.take(rows, mode="wrap")
             return ((values[:-1] != values[1:]) & tied).nonzero()[0] + at.start
-        places: Any = tied.nonzero()[0]
-        return places[scores[rows[places]] != scores[rows[places + 1]]] + at.start  # type: ignore[no-any-return]
+        places = tied.nonzero()[0]
+        return places.compress(scores[rows[places]] != scores[rows[places + 1]]) + at.start
 
     wrong = np.concatenate(map_blocks(false_ties, len(order) - 1))
     if len(wrong) == 0:
@@ -164,10 +161,17 @@ def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:
     starts, ends = turns[::2], turns[1::2]
     dirty = wrong.searchsorted(starts) < wrong.searchsorted(ends)
     lengths = ends[dirty] + 1 - starts[dirty]
-    places = spans_to_positions(starts[dirty], lengths)
+    starts = starts[dirty]
+    is_one_run = len(starts) == 1
+    places = (
+        slice(starts[0], starts[0] + lengths[0])
+        if is_one_run
+        else spans_to_positions(starts, lengths)
+    )
     rows = order[places]
-    cut_bits = steps.of(take(scores, rows)) & np.uint64((1 << cut) - 1)
-    within = rank(cut_bits, "lower", np.repeat(np.arange(len(lengths)), lengths))
+    cut_bits = steps.of(take(source, rows)) & np.uint64((1 << cut) - 1)
+    runs = None if is_one_run else np.repeat(np.arange(len(lengths)), lengths)
+    within = rank(cut_bits, "lower", runs)
     order[places] = within.gather(rows)
     last[places] = within.last
 

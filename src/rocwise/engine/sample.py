@@ -1,6 +1,7 @@
 """The door: every public function checks its rows here, once. Kernels then trust them."""
 
 import itertools
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -15,10 +16,11 @@ from rocwise.engine.arrays import (
     WeightKind,
     plain,
 )
-from rocwise.engine.column import Column, either, read_column
+from rocwise.engine.blockwise import compress, smallest
+from rocwise.engine.column import Column, either, is_numeric_vector, read_column
 from rocwise.engine.labels import Groups, describe_values, find_classes, find_groups
 from rocwise.engine.options import check_choice
-from rocwise.engine.threads import map_blocks
+from rocwise.engine.threads import BLOCK
 from rocwise.errors import InputError
 
 # Whole weights are kept as int64 while two of their totals can still be added.
@@ -65,16 +67,37 @@ def check_sample(
     `scores` and `groups` come with the names that errors should call them by. A `partial`
     sample, such as one batch of a stream, may have one class or no rows.
     """
+    if (
+        pos_label is sample_weight is weight_kind is cluster is groups is None
+        and nan_policy == "raise"
+        and len(scores) == 1
+        and (ready := _ready_sample(y_true, *scores.values()))
+    ):
+        return ready
     truth, rest = check_rows(
         y_true, scores, sample_weight, weight_kind, cluster, groups, nan_policy
     )
     positive, pos_found, neg_found = find_classes(truth, pos_label, "y_true")
     if not partial and (pos_found is None or neg_found is None):
-        raise _one_class_error(truth, rest)
+        raise one_class_error(truth, rest.n_omitted, rest.n_weightless)
     return Sample(
         positive, rest.scores, rest.weights, weight_kind, rest.cluster, rest.groups,
         pos_found, neg_found, rest.n_omitted,
     )  # fmt: skip
+
+
+def _ready_sample(labels: Any, scores: Any) -> Sample | None:
+    """A shortcut for short, flawless arrays of 0/1 labels, which are called for in tight loops."""
+    if not (is_numeric_vector(labels) and is_numeric_vector(scores)):
+        return None
+    if not len(labels) == len(scores) <= BLOCK or _has_nan(scores):
+        return None
+    positive = labels if labels.dtype.kind == "b" else labels == 1
+    positives = np.count_nonzero(positive)
+    if not 0 < positives < len(labels) or positives != np.count_nonzero(labels):
+        return None
+    label_type = type(labels.item(0))
+    return Sample(positive, (scores,), pos_label=label_type(1), neg_label=label_type(0))
 
 
 class CheckedColumns(NamedTuple):
@@ -115,13 +138,14 @@ def check_rows(
     _check_alignment(given, columns)
     for name in scores:
         columns[name] = as_numbers(columns[name], name)
+    lightest = 1
     if sample_weight is not None:
-        columns["sample_weight"] = _as_weights(columns["sample_weight"])
+        columns["sample_weight"], lightest = _as_weights(columns["sample_weight"])
     columns, n_omitted = _without(columns, _incomplete_rows(columns, nan_policy))
     weights, n_weightless = None, 0
     if sample_weight is not None:
-        weightless = either(columns["sample_weight"].values == 0, None)
-        columns, n_weightless = _without(columns, weightless)
+        if not lightest > 0:
+            columns, n_weightless = _without(columns, columns["sample_weight"].values == 0)
         weights = _typed_weights(columns["sample_weight"].values, weight_kind)
     return columns["y_true"], CheckedColumns(
         tuple([columns[name].values for name in scores]),
@@ -176,24 +200,33 @@ def as_numbers(column: Column, name: str) -> Column:
     )
 
 
-def _as_weights(column: Column) -> Column:
-    values, missing, *_ = as_numbers(column, "sample_weight")
+def _as_weights(column: Column) -> tuple[Column, Any]:
+    """The weights as numbers, and the least of them."""
+    column = as_numbers(column, "sample_weight")
+    values = column.values
     if values.dtype.kind not in "biu":
         values = values.astype(np.float64, copy=False)
-    if len(values) and not (values.min() >= 0 and values.max() < np.inf):
-        for fault, rows in (("negative", values < 0), ("infinite", values == np.inf)):
-            if (rows := rows if missing is None else rows & ~missing).any():
-                raise InputError(
-                    f"sample_weight is {fault} in {_where(rows)}. "
-                    "Weights must be finite and at least 0: correct or drop those rows."
-                )
-    return Column(values, missing)
+    lightest = smallest(values) if len(values) else 0
+    if not lightest >= 0:
+        _refuse_weights(
+            "negative", values < 0 if column.missing is None else (values < 0) & ~column.missing
+        )
+    return Column(values, column.missing), lightest
+
+
+def _refuse_weights(fault: str, rows: BoolArray) -> None:
+    if rows.any():
+        raise InputError(
+            f"sample_weight is {fault} in {_where(rows)}. "
+            "Weights must be finite and at least 0: correct or drop those rows."
+        )
 
 
 def _typed_weights(weights: Array, kind: WeightKind | None) -> Array:
     with np.errstate(over="ignore"):
         total = weights.sum(dtype=np.float64)
     if not total < np.finfo(np.float64).max / 2:
+        _refuse_weights("infinite", np.isinf(weights))
         raise InputError("sample_weight is too large to add up. Divide it by a constant.")
     if kind == "frequency" and weights.dtype.kind == "f" and np.any(weights != np.rint(weights)):
         raise InputError(
@@ -209,7 +242,7 @@ def _typed_weights(weights: Array, kind: WeightKind | None) -> Array:
 def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> BoolArray | None:
     incomplete = None
     for name, (values, nulls, *_) in columns.items():
-        nans = np.isnan(values) if values.dtype.kind == "f" and _has_nan(values) else None
+        nans = np.isnan(values) if _has_nan(values) else None
         if nulls is None and nans is None:
             continue
         incomplete = either(incomplete, either(nulls, nans))
@@ -222,7 +255,7 @@ def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> Bo
 
 
 def _has_nan(values: Array) -> bool:
-    return any(map_blocks(lambda at: np.count_nonzero(np.isnan(values[at])), len(values)))
+    return values.dtype.kind == "f" and len(values) > 0 and math.isnan(smallest(values))
 
 
 def _where(rows: BoolArray) -> str:
@@ -232,20 +265,21 @@ def _where(rows: BoolArray) -> str:
 def _without(columns: dict[str, Column], rows: BoolArray | None) -> tuple[dict[str, Column], int]:
     if rows is None:
         return columns, 0
-    kept = (~rows).nonzero()[0]
+    kept = ~rows
     shorter = {
-        name: column._replace(values=column.values.take(kept), missing=None)
+        name: column._replace(values=compress(column.values, kept), missing=None)
         for name, column in columns.items()
     }
-    return shorter, len(rows) - len(kept)
+    return shorter, int(np.count_nonzero(rows))
 
 
-def _one_class_error(truth: Column, rest: CheckedColumns) -> InputError:
+def one_class_error(truth: Column, n_omitted: int, n_weightless: int = 0) -> InputError:
+    """The error for rows that are too few for a curve."""
     dropped = [
         f"{count:,} with {cause}"
         for count, cause in (
-            (rest.n_omitted, "a missing value"),
-            (rest.n_weightless, "zero weight"),
+            (n_omitted, "a missing value"),
+            (n_weightless, "zero weight"),
         )
         if count
     ]

@@ -34,6 +34,10 @@ def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
         import pyarrow
 
         data = data if isinstance(data, pyarrow.ChunkedArray) else pyarrow.chunked_array([data])
+    elif hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
+        import pyarrow
+
+        return _as_series(pyarrow.array(data), name)
     elif library == "pandas" and not hasattr(data, "iloc"):
         import pandas
 
@@ -42,8 +46,9 @@ def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
     if isinstance(native, nw.DataFrame):
         if native.shape[1] != 1:
             raise shape_error(native.shape, name)
-        return native[:, 0]
-    return native if isinstance(native, nw.Series) else None
+        native = native[:, 0]
+    # Polars would read a name such as "^a$" as a pattern.
+    return native.alias("values") if isinstance(native, nw.Series) else None
 
 
 def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:

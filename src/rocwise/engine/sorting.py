@@ -3,17 +3,20 @@
 import numpy as np
 
 from rocwise.engine.arrays import Array
+from rocwise.engine.blockwise import count_neighbours
 from rocwise.engine.kernels import partition_in_place, sort_in_place
-from rocwise.engine.threads import map_blocks, map_threads, threads_for
+from rocwise.engine.threads import map_threads, threads_for
 
-_PROBES = 32
+_PROBES = 12
 # Below this length, looking for order costs more than it can save.
 _WORTH_PROBING = 2048
 
 
-def sort_keys(keys: Array) -> None:
-    """Sort a contiguous int32 or int64 array."""
-    if looks_ascending(keys) and _finish_nearly_sorted(keys):
+def sort_keys(keys: Array, nearly_sorted: bool = False) -> None:
+    """Sort a contiguous int32 or int64 array. `nearly_sorted` is a hint, which is checked."""
+    if nearly_sorted and (falls := count_neighbours(keys, np.greater)) <= len(keys) // 32:
+        if falls:
+            keys.sort(kind="stable")  # A merge sort, which passes once over ordered stretches.
         return
     threads = threads_for(len(keys))
     if threads == 1:
@@ -25,23 +28,19 @@ def sort_keys(keys: Array) -> None:
     map_threads(sort_in_place, [part for part, _ in parts], len(keys))
 
 
-def looks_ascending(values: Array) -> bool:
-    """Whether a few evenly spaced values of a long array never fall."""
+def trend(values: Array) -> int | None:
+    """1, -1 or 0 if a few evenly spaced values of a long array rise, fall or stay; else None."""
     if len(values) < _WORTH_PROBING:
-        return False
+        return None
     probes = values[:: len(values) // _PROBES].tolist()
-    return bool(probes == sorted(probes))
+    slope = int(probes[0] < probes[-1]) - int(probes[0] > probes[-1])
+    return slope if probes == sorted(probes, reverse=slope < 0) else None
 
 
-def _finish_nearly_sorted(keys: Array) -> bool:
-    """Sort keys that are in order but for a few places, which a merge sort does in one pass."""
-    earlier, later = keys[:-1], keys[1:]
-    falls = sum(map_blocks(lambda at: np.count_nonzero(later[at] < earlier[at]), len(later)))
-    if falls > len(keys) // 32:
-        return False
-    if falls:
-        keys.sort(kind="stable")
-    return True
+def is_strict(values: Array, slope: int) -> bool:
+    """Whether every step follows the `trend`: all rise, all fall or all stay."""
+    relation = (np.equal, np.less, np.greater)[slope]
+    return count_neighbours(values, relation) == len(values) - 1
 
 
 def _halve(job: tuple[Array, int]) -> list[tuple[Array, int]]:

@@ -1,6 +1,5 @@
 """The tally: for each distinct score, how much of each class is at or beyond it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
+from rocwise.engine.areas import auc_of, average_precision_of, map_stretches
 from rocwise.engine.arrays import (
     Array,
     BoolArray,
@@ -17,11 +16,13 @@ from rocwise.engine.arrays import (
     IntArray,
     WeightKind,
     read_only,
+    without_negative_zero,
 )
-from rocwise.engine.ranking import Ranking, rank, take
+from rocwise.engine.blockwise import take
+from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.sample import Sample
-from rocwise.engine.scan import running_counts
-from rocwise.engine.threads import map_blocks, map_threads
+from rocwise.engine.scan import ranked_counts, unweighted_counts
+from rocwise.engine.threads import map_blocks
 
 _Result = TypeVar("_Result")
 
@@ -123,32 +124,18 @@ class Tally:
 
     @cached_property
     def auc(self) -> float:
-        m, n = self.positive_total, self.negative_total
-        if self.tp.dtype.kind == "i":
-            return float(
-                sum(self.map_stretches(lambda tp, fp, _: doubled_pairs(tp, fp))) / (2 * m * n)
-            )
-        if self.fp[self.tp.searchsorted(m)] == 0:
-            return 1.0  # Rounding must not hide a perfect separation.
-        areas = self.map_stretches(lambda tp, fp, _: trapezoid_area(tp / m, fp / n))
-        return min(math.fsum(areas), 1.0)
+        return auc_of(self.tp, self.fp)
 
     @cached_property
     def average_precision(self) -> float:
-        sums = self.map_stretches(lambda tp, fp, _: precision_sum(tp, tp + fp))
-        return float(min(math.fsum(sums) / self.positive_total, 1.0))
+        return average_precision_of(self.tp, self.fp)
 
     def map_stretches(self, function: Callable[[Array, Array, slice], _Result]) -> list[_Result]:
         """Call `function(tp, fp, levels)` on cache-sized stretches of the curve, on threads.
 
         `tp` and `fp` hold the point before the stretch's scores, then one point for each.
         """
-
-        def on_stretch(levels: slice) -> _Result:
-            points = slice(levels.start, levels.stop + 1)
-            return function(self.tp[points], self.fp[points], levels)
-
-        return map_blocks(on_stretch, len(self.scores))
+        return map_stretches(function, self.tp, self.fp)
 
 
 def _rates(counts: Array) -> FloatArray:
@@ -161,50 +148,44 @@ def _rates(counts: Array) -> FloatArray:
 def build_tally(sample: Sample, scores: Array, direction: Direction) -> Tally:
     """The tally of one of the sample's scores."""
     if sample.weights is None and sample.cluster is None and len(scores):
-        distinct, tp, fp = running_counts(scores, sample.positive, direction)
+        distinct, tp, fp = unweighted_counts(scores, sample.positive, direction)
         return Tally(scores=distinct, tp=tp, fp=fp, direction=direction)
     return tally_ranked(sample, scores, direction, rank(scores, direction))
 
 
 def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: Ranking) -> Tally:
     """The tally of rows that are already ranked."""
-    positive = ranking.gather(sample.positive)
-    weights = None if sample.weights is None else ranking.gather(sample.weights)
-    classes = (positive, ~positive)
-    tp, fp = map_threads(lambda own: _running_total(own, weights, ranking), classes, len(scores))
-    weighting = rows = None
-    if weights is not None:
-        squares: list[Any] = [None, None]
-        if sample.weight_kind == "sampling":
-            squares = [
-                np.bincount(ranking.level, (weights * own / (running[-1] or 1)) ** 2)
-                for own, running in zip(classes, (tp, fp), strict=True)
-            ]
-        positive_rows = int(np.count_nonzero(positive))
-        weighting = Weighting(
-            kind=sample.weight_kind,
-            positive_rows=positive_rows,
-            negative_rows=len(positive) - positive_rows,
-            positive_squares=squares[0],
-            negative_squares=squares[1],
-        )
+    tp, fp = ranked_counts(ranking, sample.positive, sample.weights)
+    rows = None
     if sample.cluster is not None or sample.weight_kind == "sampling":
-        cluster = None if sample.cluster is None else ranking.gather(sample.cluster)
-        rows = Rows(level=ranking.level, positive=positive, weights=weights, cluster=cluster)
-    distinct = take(scores, ranking.order[ranking.ends])
-    if distinct.dtype.kind == "f":
-        distinct += 0  # Turns -0.0 into 0.0, whichever row came last.
-    return Tally(scores=distinct, tp=tp, fp=fp, direction=direction, weighting=weighting, rows=rows)
+        rows = Rows(
+            level=ranking.level,
+            positive=ranking.gather(sample.positive),
+            weights=None if sample.weights is None else ranking.gather(sample.weights),
+            cluster=None if sample.cluster is None else ranking.gather(sample.cluster),
+        )
+    return Tally(
+        scores=without_negative_zero(take(scores, ranking.order[ranking.ends])),
+        tp=tp,
+        fp=fp,
+        direction=direction,
+        weighting=None if sample.weights is None else _weighting(sample, rows, tp[-1], fp[-1]),
+        rows=rows,
+    )
 
 
-def _running_total(own: BoolArray, weights: Array | None, ranking: Ranking) -> Array:
-    """One class's weight up to the origin and to the end of each level."""
-    running = np.empty(len(own) + 1, np.int64 if weights is None else weights.dtype)
-    running[0] = 0
-    np.multiply(own, 1 if weights is None else weights, out=running[1:])
-    running.cumsum(out=running)
-    if isinstance(ranking.ends, slice):
-        return running
-    at_ends = np.zeros(ranking.n_levels + 1, running.dtype)
-    running[1:].take(ranking.ends, out=at_ends[1:], mode="wrap")
-    return at_ends
+def _weighting(sample: Sample, rows: Rows | None, m: float, n: float) -> Weighting:
+    squares: list[Any] = [None, None]
+    if sample.weight_kind == "sampling" and rows is not None and rows.weights is not None:
+        squares = [
+            np.bincount(rows.level, (rows.weights * own / (total or 1)) ** 2)
+            for own, total in ((rows.positive, m), (~rows.positive, n))
+        ]
+    positive_rows = int(np.count_nonzero(sample.positive))
+    return Weighting(
+        kind=sample.weight_kind,
+        positive_rows=positive_rows,
+        negative_rows=len(sample.positive) - positive_rows,
+        positive_squares=squares[0],
+        negative_squares=squares[1],
+    )

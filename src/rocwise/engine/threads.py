@@ -4,12 +4,13 @@ Threads live for one call. With no pool there is nothing to inherit across a for
 for concurrent callers to share.
 """
 
+import contextlib
 import contextvars
 import functools
 import math
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,6 +56,16 @@ def threads_for(rows: int) -> int:
     return min(thread_limit(), rows // ROWS_PER_THREAD)
 
 
+@contextlib.contextmanager
+def on_one_thread() -> Iterator[None]:
+    """Start no threads, where something else, such as a cluster, already fills the CPUs."""
+    token = _in_worker.set(True)
+    try:
+        yield
+    finally:
+        _in_worker.reset(token)
+
+
 def map_threads(
     function: Callable[[_Item], _Result], items: Sequence[_Item], rows: int
 ) -> list[_Result]:
@@ -95,9 +106,13 @@ def map_threads(
     return results
 
 
+def blocks(rows: int) -> list[slice]:
+    """Cache-sized slices of `rows`, at least one. They never depend on the threads."""
+    return [slice(start, min(start + BLOCK, rows)) for start in range(0, rows or 1, BLOCK)]
+
+
 def map_blocks(function: Callable[[slice], _Result], rows: int) -> list[_Result]:
-    """Call `function` on each cache-sized slice of `rows`. The slices never depend on threads."""
+    """Call `function` on each of the `blocks`."""
     if rows <= BLOCK:
         return [function(slice(0, rows))]
-    blocks = [slice(start, min(start + BLOCK, rows)) for start in range(0, rows, BLOCK)]
-    return map_threads(function, blocks, rows)
+    return map_threads(function, blocks(rows), rows)

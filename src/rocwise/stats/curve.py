@@ -7,7 +7,18 @@ from rocwise.engine.arrays import Array, ColumnLike, Direction, FloatArray, NanP
 from rocwise.engine.options import check_direction
 from rocwise.engine.sample import check_sample
 from rocwise.engine.tally import Tally, build_tally
-from rocwise.stats import sweep
+from rocwise.stats import (
+    auc_interval,
+    band,
+    bootstrap,
+    calibration,
+    cutoffs,
+    notes,
+    partial,
+    smooth,
+    sweep,
+    views,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +82,43 @@ class RocCurve:
         return self.tally.tpr
 
     sweep = sweep.sweep
+    auc_ci = auc_interval.auc_ci
+    pointwise = band.pointwise
+    band = band.band
+    smooth = smooth.smooth
+    partial_auc = partial.partial_auc
+    partial_auc_ci = partial.partial_auc_ci
+    bootstrap = bootstrap.bootstrap
+    at = cutoffs.at
+    best = cutoffs.best
+    guarantee = cutoffs.guarantee
+    precision_recall = views.precision_recall
+    average_precision_ci = views.average_precision_ci
+    det = views.det
+    gain = views.gain
+    hull = views.hull
+    equal_error_rate = property(views.equal_error_rate)
+    ks = property(views.ks)
+    gini = property(views.gini)
+    brier = property(calibration.brier)
+    decision_curve = calibration.decision_curve
+    calibration = calibration.calibration
+    notes = property(notes.notes)
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw the curve with Matplotlib and return the Axes. See `rocwise.plot.roc`."""
+        from rocwise.render.figures import roc
+
+        return roc(self, ax=ax, **options)
+
+    def embed(self, **options: Any) -> str:
+        """One line of HTML that holds a live figure, to paste into a post."""
+        from rocwise.render.page import embed_curve
+
+        return embed_curve(self, **options)
+
+    def _repr_html_(self) -> str:
+        return self.embed()
 
     def __repr__(self) -> str:
         omitted = f", {self.n_omitted:,} rows omitted" if self.n_omitted else ""

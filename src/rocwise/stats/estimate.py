@@ -4,7 +4,16 @@ import enum
 import math
 from dataclasses import dataclass
 
-_METHOD_NAMES = {"delong": "DeLong", "logit": "logit DeLong", "newcombe": "Newcombe score"}
+_METHOD_NAMES = {
+    "delong": "DeLong",
+    "logit": "logit DeLong",
+    "logit-wilson": "logit-Wilson DeLong",
+    "newcombe": "Newcombe score",
+    "wilson": "Wilson",
+    "wilson-target": "Wilson, threshold estimated",
+    "log": "log method",
+    "logit-ap": "logit",
+}
 
 
 class Reason(enum.StrEnum):

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy
+from rocwise.engine.areas import auc_of, average_precision_of
+from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy
 from rocwise.engine.options import check_direction
-from rocwise.engine.sample import check_sample
-from rocwise.engine.scan import unweighted_auc, unweighted_average_precision
-from rocwise.engine.tally import build_tally
+from rocwise.engine.ranking import rank
+from rocwise.engine.sample import Sample, check_sample
+from rocwise.engine.scan import ranked_counts, unweighted_auc, unweighted_average_precision
 
 
 def roc_auc(
@@ -45,7 +46,7 @@ def roc_auc(
     )
     if sample.weights is None:
         return unweighted_auc(sample.scores[0], sample.positive, direction)
-    return build_tally(sample, sample.scores[0], direction).auc
+    return auc_of(*_weighted_counts(sample, direction))
 
 
 def average_precision(
@@ -76,4 +77,8 @@ def average_precision(
     )
     if sample.weights is None:
         return unweighted_average_precision(sample.scores[0], sample.positive, direction)
-    return build_tally(sample, sample.scores[0], direction).average_precision
+    return average_precision_of(*_weighted_counts(sample, direction))
+
+
+def _weighted_counts(sample: Sample, direction: Direction) -> tuple[Array, Array]:
+    return ranked_counts(rank(sample.scores[0], direction), sample.positive, sample.weights)

@@ -1,0 +1,64 @@
+"""A few NumPy operations, done in cache-sized blocks on threads."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine import threads
+from rocwise.engine.arrays import Array, BoolArray, IntArray
+from rocwise.engine.threads import map_blocks
+
+
+def smallest(values: Array) -> Any:
+    """The least value, or NaN if there is one."""
+    return _reduce(np.minimum, values)
+
+
+def largest(values: Array) -> Any:
+    """The greatest value, or NaN if there is one."""
+    return _reduce(np.maximum, values)
+
+
+def _reduce(operation: np.ufunc, values: Array) -> Any:
+    if len(values) > threads.BLOCK:
+        values = np.array(map_blocks(lambda at: operation.reduce(values[at]), len(values)))
+    return operation.reduce(values)
+
+
+def count_neighbours(values: Array, relation: np.ufunc) -> int:
+    """How often a value stands in `relation` to the next one."""
+    earlier, later = values[:-1], values[1:]
+    counts = map_blocks(lambda at: np.count_nonzero(relation(earlier[at], later[at])), len(later))
+    return int(sum(counts))
+
+
+def contiguous(values: Array) -> Array:
+    """`ndarray.take` copies a strided source on every call: this copies it once."""
+    return values if values.flags.c_contiguous and values.flags.aligned else values.copy()
+
+
+def take(values: Array, rows: IntArray) -> Array:
+    """`values[rows]`."""
+    source = contiguous(values)
+    taken = np.empty(len(rows), values.dtype)
+    # Any mode but "raise" writes straight into `out`, and overlaps its cache misses better.
+    map_blocks(lambda at: source.take(rows[at], out=taken[at], mode="wrap"), len(rows))
+    return taken
+
+
+def compress(values: Array, kept: BoolArray) -> Array:
+    """`values[kept]`, which is several times slower on a random mask."""
+    blocks = map_blocks(lambda at: (at.start, np.count_nonzero(kept[at])), len(kept))
+    ends = list(itertools.accumulate(count for _, count in blocks))
+    targets = {
+        start: slice(end - count, end) for (start, count), end in zip(blocks, ends, strict=True)
+    }
+    result = np.empty(ends[-1], values.dtype)
+    map_blocks(
+        lambda at: values[at].take(
+            kept[at].nonzero()[0], out=result[targets[at.start]], mode="wrap"
+        ),
+        len(kept),
+    )
+    return result

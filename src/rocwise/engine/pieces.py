@@ -1,0 +1,151 @@
+"""Stretches of sorted, unweighted rows. No tie crosses from one piece into the next."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.engine.areas import doubled_pairs
+from rocwise.engine.arrays import Array, BoolArray, IntArray, dot
+
+# Distinct scores, and the positives and rows of a piece up to the end of each.
+Levels = tuple[Array, IntArray, IntArray]
+
+
+class Tie(NamedTuple):
+    """Any number of rows with one score."""
+
+    score: Array
+    rows: int
+    positives: int
+
+    def count_positives(self) -> int:
+        return self.positives
+
+    def count_levels(self) -> int:
+        return 1
+
+    def pairs(self) -> tuple[int, int]:
+        """Twice the pairs that the positives win within the piece, and the positives."""
+        return self.positives * (self.rows - self.positives), self.positives
+
+    def precision_sum(self, tp: int, called: int) -> float:
+        """The precision at each positive, summed, given the counts before the piece."""
+        return self.positives * (tp + self.positives) / (called + self.rows)
+
+    def levels(self) -> Levels:
+        return self.score, np.array([self.positives]), np.array([self.rows])
+
+
+class Distinct(NamedTuple):
+    """A block of rows whose scores all differ."""
+
+    scores: Array
+    positive: BoolArray
+
+    @property
+    def rows(self) -> int:
+        return len(self.positive)
+
+    def count_positives(self) -> int:
+        return int(np.count_nonzero(self.positive))
+
+    def count_levels(self) -> int:
+        return self.rows
+
+    def pairs(self) -> tuple[int, int]:
+        places = self.positive.nonzero()[0]
+        positives = len(places)
+        lost = int(np.add.reduce(places)) - positives * (positives - 1) // 2
+        return 2 * (positives * (self.rows - positives) - lost), positives
+
+    def precision_sum(self, tp: int, called: int) -> float:
+        return float(np.add.reduce(_precisions(self.positive.nonzero()[0], tp, called)))
+
+    def levels(self) -> Levels:
+        return self.scores, self.positive.astype(np.intp).cumsum(), np.arange(1, self.rows + 1)
+
+
+class Packed(NamedTuple):
+    """A block of sorted keys, which may hold ties, and what turns them back into scores."""
+
+    keys: Array
+    decode: Callable[[Array], Array]
+
+    @property
+    def rows(self) -> int:
+        return len(self.keys)
+
+    def count_positives(self) -> int:
+        return self._ignoring_ties().count_positives()
+
+    def count_levels(self) -> int:
+        return int(np.count_nonzero(_ends_level(self.keys)))
+
+    def pairs(self) -> tuple[int, int]:
+        keys = self.keys
+        # Where a tie holds both classes, its last negative and first positive are neighbours.
+        mixed = ((keys[:-1] ^ keys[1:]) == 1).nonzero()[0]
+        if len(mixed) > 16 + len(keys) // 32:
+            _, tp, called = self._key_levels()
+            fp = called - tp
+            return doubled_pairs(tp, fp) + int(tp[0]) * int(fp[0]), int(tp[-1])
+        pairs, positives = self._ignoring_ties().pairs()
+        return (pairs + _tied_pairs(keys, mixed) if len(mixed) else pairs), positives
+
+    def precision_sum(self, tp: int, called: int) -> float:
+        places = self._ignoring_ties().positive.nonzero()[0]
+        if len(places) == 0:
+            return 0.0
+        # Positives end their tie, so its precision is read at the last of them.
+        ends_level = _ends_level(self.keys.take(places))
+        precisions = _precisions(places, tp, called)
+        if np.count_nonzero(ends_level) == len(places):
+            return float(np.add.reduce(precisions))
+        last = ends_level.nonzero()[0]
+        sizes = last + 1.0
+        sizes[1:] -= sizes[:-1].copy()
+        return float(dot(sizes, precisions.take(last)))
+
+    def levels(self) -> Levels:
+        keys, tp, called = self._key_levels()
+        return self.decode(keys), tp, called
+
+    def _key_levels(self) -> Levels:
+        keys, tp, called = self._ignoring_ties().levels()
+        ends_level = _ends_level(keys)
+        if np.count_nonzero(ends_level) == len(keys):
+            return keys, tp, called
+        last = ends_level.nonzero()[0]
+        return keys.take(last), tp.take(last), last + 1
+
+    def _ignoring_ties(self) -> Distinct:
+        """The rows as if each tie were broken against the positives."""
+        low_bytes = self.keys.astype(np.uint8)
+        low_bytes &= 1
+        return Distinct(self.keys, low_bytes.view(np.bool_))
+
+
+Piece = Tie | Distinct | Packed
+
+
+def _precisions(places: IntArray, tp: int, called: int) -> Array:
+    found = np.arange(tp + 1, tp + 1 + len(places), dtype=np.float64)
+    found /= places + (called + 1)
+    return found
+
+
+def _ends_level(keys: Array) -> BoolArray:
+    """Whether each key is the last one with its score."""
+    last = np.empty(len(keys), np.bool_)
+    np.less(keys[:-1] | 1, keys[1:], out=last[:-1])
+    last[-1] = True
+    return last
+
+
+def _tied_pairs(keys: Array, last_negatives: IntArray) -> int:
+    negative_keys = keys[last_negatives]
+    first_positives = last_negatives + 1
+    negatives = first_positives - keys.searchsorted(negative_keys)
+    positives = keys.searchsorted(negative_keys + 1, "right") - first_positives
+    return int(negatives @ positives)
