@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, dot
+from rocwise.engine.ranking import Ranking
 from rocwise.engine.tally import Tally
+from rocwise.engine.threads import map_blocks
 from rocwise.engine.variance import Variance, variance_of
 
 
@@ -16,12 +18,65 @@ def placements(tp: Array, fp: Array, m: float, n: float) -> tuple[FloatArray, Fl
     return 1 - (fp[1:] + fp[:-1]) / (2.0 * n), (tp[1:] + tp[:-1]) / (2.0 * m)
 
 
+def _centred(tally: Tally, auc: float, tp: Array, fp: Array) -> tuple[FloatArray, FloatArray]:
+    v, w = placements(tp, fp, tally.positive_total, tally.negative_total)
+    return np.subtract(v, auc, out=v), np.subtract(w, auc, out=w)
+
+
 def auc_variance(tally: Tally) -> Variance:
     """DeLong's variance of the AUC, and its forms for weights and clusters."""
     auc = tally.auc
+    return variance_of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
 
-    def centred(tp: Array, fp: Array, _: slice) -> tuple[FloatArray, FloatArray]:
-        v, w = placements(tp, fp, tally.positive_total, tally.negative_total)
-        return np.subtract(v, auc, out=v), np.subtract(w, auc, out=w)
 
-    return variance_of(tally, centred)
+def by_class(positive: BoolArray, v: FloatArray, w: FloatArray) -> FloatArray:
+    """`v` for positives and `w` for negatives, both overwritten. `where` stalls on branches."""
+    v *= positive
+    w *= ~positive
+    return np.add(v, w, out=v)
+
+
+def row_terms(tally: Tally, ranking: Ranking, positive: BoolArray) -> FloatArray:
+    """Each row's placement less the AUC, in the order of the rows."""
+    auc, terms = tally.auc, np.empty(len(positive))
+    level = None if ranking.n_levels == len(positive) else ranking.level
+
+    def fill(at: slice) -> None:
+        first, last = (at.start, at.stop - 1) if level is None else level[[at.start, at.stop - 1]]
+        v, w = _centred(tally, auc, tally.tp[first : last + 2], tally.fp[first : last + 2])
+        if level is not None:
+            local = level[at] - first
+            v, w = v.take(local), w.take(local)
+        rows = ranking.order[at]
+        terms[rows] = by_class(positive.take(rows), v, w)
+
+    map_blocks(fill, len(terms))
+    return terms
+
+
+def partial_variance(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, float]) -> Variance:
+    """The variance of a partial area, over the piece of the curve that spans these two ranges.
+
+    A row can move the area only through the part of the other class that lies in the piece, so its
+    term is its placement, held within the piece. Over the whole curve this is DeLong's variance.
+    """
+    v, w = -_held_within(tally.fpr, *fpr), _held_within(tally.tpr, *tpr)
+    v -= dot(v, np.diff(tally.tpr))
+    w -= dot(w, np.diff(tally.fpr))
+    return variance_of(tally, lambda tp, fp, levels: (v[levels], w[levels]))
+
+
+def _held_within(rates: FloatArray, low: float, high: float) -> FloatArray:
+    """The mean of `clip(rate, low, high)` along each step between running rates."""
+    held = rates.clip(low, high)
+    means = (held[:-1] + held[1:]) / 2
+    for edge in (low, high):
+        step = int(rates.searchsorted(edge)) - 1
+        if step >= 0 and rates[step + 1] > edge:
+            start, stop = rates[step : step + 2]
+            left, right = held[step : step + 2]
+            total = (
+                left * (left - start) + (right * right - left * left) / 2 + right * (stop - right)
+            )
+            means[step] = total / (stop - start)
+    return means

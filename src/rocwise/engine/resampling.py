@@ -15,6 +15,7 @@ from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.threads import map_threads
 from rocwise.engine.urns import Urn
 from rocwise.engine.variance import require_weight_kind
+from rocwise.errors import InputError
 
 # Array elements in a block of resamples. It fixes the random streams, so threads cannot change it.
 _BLOCK = 1 << 16
@@ -165,6 +166,11 @@ def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Res
         last = np.append(np.diff(tally.rows.level) != 0, True)
         ranking = Ranking(np.arange(len(last)), last)
         return paired_resampler(_rows_as_sample(tally), [ranking], [points], stratified)
+    if not tally.is_counted:
+        raise InputError(
+            "A bootstrap with sampling weights needs the rows, which a merged curve does not keep. "
+            "Use an interval that does not resample, or call rocwise.roc on the rows."
+        )
     at = slice(None) if points is None else points
     sizes = [np.diff(running[at]).astype(np.int64, copy=False) for running in (tally.tp, tally.fp)]
     if stratified:

@@ -75,7 +75,7 @@ class Urn:
     def representatives(self) -> tuple[IntArray, FloatArray]:
         """The cells from which a jackknife leaves out a unit, and the units that each stands for.
 
-        A large urn is sampled, most densely at its ends, where influence on a curve changes fastest.
+        A large urn is sampled, most densely at its ends, where influence changes fastest.
         """
         if len(self._filled) <= _MOST_LEFT_OUT:
             return self._filled, self.sizes[self._filled].astype(np.float64)

@@ -6,11 +6,12 @@ change only how those terms are summed.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, dot
+from rocwise.engine.design import Design
+from rocwise.engine.design import Variance as Variance
 from rocwise.engine.tally import Rows, Tally
 from rocwise.errors import InputError
 
@@ -19,35 +20,17 @@ from rocwise.errors import InputError
 Terms = Callable[[Array, Array, slice], tuple[FloatArray, FloatArray]]
 
 
-class Variance(NamedTuple):
-    """A variance, and what an interval needs to know of it. Floats, or arrays over groups.
-
-    Attributes:
-        positive, negative: Each class's part; NaN where a class has one row or one cluster.
-        shared: What the classes add by sharing clusters.
-        positive_size, negative_size: Each class's effective number of independent observations.
-        df: Degrees of freedom; infinite without clusters.
-    """
-
-    positive: Any
-    negative: Any
-    shared: Any
-    positive_size: Any
-    negative_size: Any
-    df: Any
-
-    @property
-    def total(self) -> Any:
-        return np.maximum(self.positive + self.negative + self.shared, 0.0)
-
-
 def require_weight_kind(tally: Tally) -> None:
     """An interval depends on what the weights mean, and that cannot be guessed."""
     if tally.weighting is not None and tally.weighting.kind is None:
-        raise InputError(
-            'An interval on weighted data needs weight_kind. Pass "frequency" if a weight counts '
-            'repeated rows, or "sampling" for survey and importance weights.'
-        )
+        raise unknown_weight_kind()
+
+
+def unknown_weight_kind() -> InputError:
+    return InputError(
+        'An interval on weighted data needs weight_kind. Pass "frequency" if a weight counts '
+        'repeated rows, or "sampling" for survey and importance weights.'
+    )
 
 
 def variance_of(tally: Tally, terms: Terms) -> Variance:
@@ -85,19 +68,7 @@ def _unbiased(sum_of_squares: float, units: int) -> float:
 
 
 def _clustered(tally: Tally, rows: Rows, terms: Terms) -> Variance:
-    """Obuchowski's (1997) variance: sum the terms within each cluster, then square."""
-    assert rows.cluster is not None
-    count = int(rows.cluster.max()) + 1
-    weights = 1.0 if rows.weights is None else rows.weights
-    by_level = terms(tally.tp, tally.fp, slice(0, len(tally.scores)))
-    totals = (tally.positive_total, tally.negative_total)
-    sums, parts, sizes, units = [], [], [], []
-    for own, term, total in zip((rows.positive, ~rows.positive), by_level, totals, strict=True):
-        shares = own * weights / total
-        cluster_shares = np.bincount(rows.cluster, shares, count)
-        units.append(int(np.count_nonzero(cluster_shares)))
-        sizes.append(1 / float(dot(cluster_shares, cluster_shares)))
-        sums.append(np.bincount(rows.cluster, shares * term[rows.level], count))
-        parts.append(_unbiased(dot(sums[-1], sums[-1]), units[-1]))
-    shared = _unbiased(2 * dot(sums[0], sums[1]), count)
-    return Variance(parts[0], parts[1], shared, sizes[0], sizes[1], min(units) - 1)
+    v, w = terms(tally.tp, tally.fp, slice(0, len(tally.scores)))
+    design = Design(rows.positive, (1, 2), rows.weights, None, rows.cluster)
+    found = design.variance(np.stack([w, v], axis=1).take(2 * rows.level + rows.positive))
+    return Variance(*(float(part[0]) for part in found))

@@ -153,6 +153,12 @@ def check_bootstrap(method: Any) -> Bootstrap:
     raise InputError(f"method is {method!r}. Pass a Bootstrap, as in rocwise.Bootstrap(2000).")
 
 
+def refuse_bootstrap(method: Any, what: str) -> None:
+    """For intervals that have a closed form only."""
+    if isinstance(method, Bootstrap):
+        raise InputError(f"{what} has no bootstrap interval. Leave method out.")
+
+
 def bootstrap(
     curve: "RocCurve",
     statistic: "str | Callable[[RocCurve], Any]" = "auc",

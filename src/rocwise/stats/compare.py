@@ -1,0 +1,261 @@
+"""Compare scores on the same rows, or curves from separate samples."""
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from rocwise.engine.arrays import (
+    Array,
+    ColumnLike,
+    Direction,
+    NanPolicy,
+    WeightKind,
+)
+from rocwise.engine.design import Design
+from rocwise.engine.matrix import map_columns, named_columns
+from rocwise.engine.options import check_direction, check_share
+from rocwise.engine.placements import auc_variance, row_terms
+from rocwise.engine.ranking import Ranking, rank
+from rocwise.engine.resampling import Counts, Resampler, paired_resampler, resampler_of
+from rocwise.engine.sample import check_sample
+from rocwise.engine.tally import Tally, tally_ranked
+from rocwise.engine.variance import unknown_weight_kind
+from rocwise.errors import InputError
+from rocwise.stats.auc_interval import NoAucInterval
+from rocwise.stats.bootstrap import Bootstrap, BootstrapReason, check_bootstrap
+from rocwise.stats.comparison import Comparison as Comparison
+from rocwise.stats.contrasts import Contrasts, IndependentContrasts, ResampledContrasts, spread_of
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.difference import Difference as Difference
+from rocwise.stats.estimate import Reason
+from rocwise.stats.measures import AUC, Measure, find_measure
+from rocwise.stats.venkatraman import Pairing
+
+# The work and the memory grow with the number of pairs.
+MOST_SCORES, MOST_RESAMPLED_SCORES = 2000, 100
+# The rounding error of a placement, or of a statistic in one resample, is well under this.
+_ROUNDING = 1e-14
+
+
+def compare(
+    y_true: ColumnLike,
+    scores: Mapping[str, ColumnLike] | Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    direction: Direction | Mapping[str, Direction] = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+    confidence_level: float = 0.95,
+    statistic: str = "auc",
+    method: Literal["delong"] | Bootstrap | None = None,
+    **where: Any,
+) -> Comparison:
+    """Compare two or more scores that were measured on the same rows.
+
+    The other arguments are those of `roc`. A row that lacks one score is lost to all of them.
+
+    Args:
+        scores: Columns by name: a mapping or a data frame, with up to 2,000 (100 to resample).
+        direction: One for all scores, or a mapping by name, in which the default is "higher".
+        statistic: "auc", or another name that `RocCurve.bootstrap` takes, with its arguments:
+            `statistic="sensitivity", specificity=0.9`.
+        method: By default DeLong's test for the AUC, and `Bootstrap()` for the others.
+
+    >>> y = [1, 1, 1, 0, 0, 0]
+    >>> found = compare(y, {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]})
+    >>> found.pair("new", "old")  # 8/9 - 6/9
+    new - old: 0.222 (95% CI -0.086 to 0.530, paired DeLong), p = 0.16
+    """
+    columns = named_columns(scores, "scores")
+    level = check_share("confidence_level", confidence_level)
+    measure, bootstrap = _choose(statistic, where, method, len(columns), "scores")
+    directions = _directions(direction, list(columns))
+    sample = check_sample(
+        y_true,
+        {f"scores[{name!r}]": column for name, column in columns.items()},
+        pos_label=pos_label,
+        sample_weight=sample_weight,
+        weight_kind=weight_kind,
+        cluster=cluster,
+        nan_policy=nan_policy,
+    )
+    if sample.weights is not None and weight_kind is None:
+        raise unknown_weight_kind()
+
+    def ranked(score: int) -> tuple[Ranking, Tally]:
+        ranking = rank(sample.scores[score], directions[score])
+        return ranking, tally_ranked(sample, sample.scores[score], directions[score], ranking)
+
+    rankings, tallies = zip(*map_columns(ranked, len(columns), len(sample.positive)), strict=True)
+    pairing = Pairing.of(sample, rankings, [tally.auc for tally in tallies])
+    if bootstrap is None:
+        contrasts, why = _paired_delong(pairing, tallies), _lone_unit(tallies)
+    else:
+        points = [measure.points_of(tally) for tally in tallies]
+        resampler = paired_resampler(sample, rankings, points, measure.stratified)
+        contrasts, why = _resampled([resampler], tallies, measure, bootstrap)
+    curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
+    return Comparison(
+        curves=dict(zip(columns, curves, strict=True)),
+        statistic=measure.name,
+        method=f"paired {'DeLong' if bootstrap is None else bootstrap.name}",
+        confidence_level=level,
+        _contrasts=contrasts,
+        _pairing=pairing,
+        _no_variance=why,
+    )
+
+
+def compare_independent(
+    curves: Mapping[str, RocCurve],
+    *,
+    confidence_level: float = 0.95,
+    statistic: str = "auc",
+    method: Literal["delong"] | Bootstrap | None = None,
+    **where: Any,
+) -> Comparison:
+    """Compare the curves of samples that share no row or cluster, such as two hospitals'.
+
+    Each curve's weights and clusters are honoured. The other arguments are those of `compare`.
+
+    >>> from rocwise import roc
+    >>> north, south = roc([1, 1, 0, 0], [4, 2, 3, 1]), roc([1, 1, 0, 0], [4, 1, 3, 2])
+    >>> compare_independent({"north": north, "south": south}).pair("north", "south").value
+    0.25
+    """
+    if not isinstance(curves, Mapping) or not all(isinstance(c, RocCurve) for c in curves.values()):
+        raise InputError(
+            "curves does not map names to curves. Pass them as in "
+            '{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}.'
+        )
+    level = check_share("confidence_level", confidence_level)
+    measure, bootstrap = _choose(statistic, where, method, len(curves), "curves")
+    tallies = [curve.tally for curve in curves.values()]
+    contrasts: Contrasts
+    if bootstrap is None:
+        aucs, why = np.array([tally.auc for tally in tallies]), _lone_unit(tallies)
+        contrasts = IndependentContrasts.of(aucs, [auc_variance(tally) for tally in tallies])
+    else:
+        resamplers = [resampler_of(t, measure.points_of(t), measure.stratified) for t in tallies]
+        contrasts, why = _resampled(resamplers, tallies, measure, bootstrap)
+    return Comparison(
+        curves=dict(curves),
+        statistic=measure.name,
+        method=f"independent {'DeLong' if bootstrap is None else bootstrap.name}",
+        confidence_level=level,
+        _contrasts=contrasts,
+        _pairing=None,
+        _no_variance=why,
+    )
+
+
+def _choose(
+    statistic: str, where: dict[str, Any], method: Any, count: int, name: str
+) -> tuple[Measure, Bootstrap | None]:
+    """The statistic, and how to resample it; None for DeLong's test."""
+    measure = find_measure(statistic, where)
+    is_delong = method == "delong" or (method is None and measure is AUC)
+    if is_delong and measure is not AUC:
+        raise InputError(f"DeLong's test is for the AUC, not {measure.name}. Leave method out.")
+    most = MOST_SCORES if is_delong else MOST_RESAMPLED_SCORES
+    if count < 2:
+        raise InputError(f"{name} holds {count}. Pass two or more to compare.")
+    if count > most:
+        raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
+    return measure, None if is_delong else check_bootstrap(method)
+
+
+def _directions(direction: Any, names: list[str]) -> list[Direction]:
+    if not isinstance(direction, Mapping):
+        direction = dict.fromkeys(names, direction)
+    for name in direction.keys() - set(names):
+        raise InputError(f"direction names {name!r}, which is not in scores. Use a score's name.")
+    for one in direction.values():
+        check_direction(one)
+    return [direction.get(name, "higher") for name in names]
+
+
+def _lone_unit(tallies: Sequence[Tally]) -> Reason:
+    one_row = any(min(tally.class_sizes) < 2 for tally in tallies)
+    return NoAucInterval.ONE_ROW if one_row else NoAucInterval.ONE_CLUSTER
+
+
+def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
+    sample = pairing.sample
+    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind, sample.cluster)
+    deviations = np.empty((len(tallies), design.n_deviations))
+
+    def fill(score: int) -> None:
+        terms = row_terms(tallies[score], pairing.rankings[score], sample.positive)
+        design.deviations(terms, out=deviations[score])
+
+    map_columns(fill, len(tallies), len(sample.positive))
+    size = float(design.sizes.min())
+    return Contrasts(
+        values=np.array([tally.auc for tally in tallies]),
+        spread=spread_of(deviations, pairing.kinds, _ROUNDING**2 / size),
+        df=float(design.df_of(size)),
+        size=size,
+    )
+
+
+def _resampled(
+    resamplers: Sequence[Resampler], tallies: Sequence[Tally], measure: Measure, method: Bootstrap
+) -> tuple[Contrasts, Reason]:
+    """Resample each sample on its own. A paired sample is one resampler that reads every score."""
+    found = [
+        _resample(resampler, measure, dataclasses.replace(method, rng=method.rng + number))
+        for number, resampler in enumerate(resamplers)
+    ]
+    values, resampled = (np.concatenate([one[part] for one in found]) for part in (0, 1))
+    influence = None
+    if method.method == "bca":
+        from scipy.linalg import block_diag
+
+        effects, units = zip(*(one[2] for one in found), strict=True)
+        influence = block_diag(*effects), np.concatenate(units)
+    fewest = [min(resampler.units) for resampler in resamplers]
+    is_clustered = [tally.is_clustered for tally in tallies]
+    clusters = min((n for n, c in zip(fewest, is_clustered, strict=False) if c), default=None)
+    centred = (resampled - resampled.mean(axis=1, keepdims=True)) / math.sqrt(
+        method.n_resamples - 1
+    )
+    inflation = 1 if clusters is None else clusters / max(clusters - 1, 1)
+    contrasts = ResampledContrasts(
+        values=values,
+        spread=spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
+        df=math.inf if clusters is None else clusters - 1.0,
+        size=min(fewest),
+        resampled=resampled,
+        influence=influence,
+        clusters=clusters,
+    )
+    lone = min(fewest) < 2
+    return contrasts, (
+        BootstrapReason.NOTHING_TO_RESAMPLE if lone else BootstrapReason.RESAMPLES_UNDEFINED
+    )
+
+
+def _resample(
+    resampler: Resampler, measure: Measure, method: Bootstrap
+) -> tuple[Array, Array, Any]:
+    """Each score's value, its resampled values, and the jackknife's effects and units for BCa."""
+    scores = range(len(resampler.paths))
+
+    def function(counts: Counts) -> Array:
+        return np.stack([measure.function(*resampler.running(counts, s)) for s in scores], axis=1)
+
+    values = function(resampler.observed())[0]
+    if min(resampler.units) < 2:
+        nothing = np.full((len(values), method.n_resamples), np.nan)
+        return values, nothing, (np.zeros((len(values), 1)), np.ones(1))
+    resampled = resampler.map_draws(function, method.n_resamples, method.rng).T
+    if method.method != "bca":
+        return values, resampled, None
+    effects, units = resampler.influence(function)
+    return values, resampled, (effects.T, units)

@@ -1,0 +1,207 @@
+"""The uncertainty of the differences between scores: from variances, or from resamples.
+
+Every method takes two arrays that number the first and the second score of some pairs.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
+from rocwise.engine.design import Variance
+from rocwise.stats.auc_interval import critical_value
+from rocwise.stats.difference import ComparisonReason, OverallTest
+from rocwise.stats.replicates import Replicates, acceleration
+
+# A variance this much smaller than those that it was subtracted from is mostly rounding error.
+_CANCELLED = 1e-7
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contrasts:
+    """Differences that are close to normal.
+
+    Attributes:
+        values: Each score's statistic.
+        spread: The variance of each pair's difference.
+        df: The degrees of freedom of a t test; infinite for a z test.
+        size: The effective number of units that the variances were estimated from.
+    """
+
+    values: FloatArray
+    spread: FloatArray
+    df: float
+    size: float
+
+    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
+        return np.full(len(first), self.df)
+
+    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        value = self.values[first] - self.values[second]
+        reach = (
+            critical_value(level, self.degrees(first, second)) * self.spread[first, second] ** 0.5
+        )
+        return np.array([np.maximum(value - reach, -1), np.minimum(value + reach, 1)])
+
+    def deviates(self, first: IntArray, second: IntArray, null: float) -> FloatArray:
+        """Each pair's z or t against a true difference of `null`. Its variance must be above 0."""
+        found: FloatArray = self.values[first] - self.values[second] - null
+        return found / self.spread[first, second] ** 0.5
+
+    def overall(self) -> OverallTest:
+        """Test the differences from the first score, as far as they are linearly independent."""
+        to_first, gaps = self.spread[0, 1:], self.values[1:] - self.values[0]
+        covariance = (to_first[:, None] + to_first - self.spread[1:, 1:]) / 2
+        scale = np.sqrt(np.where(to_first > 0, to_first, 1.0))
+        strengths, axes = np.linalg.eigh(covariance / np.outer(scale, scale))
+        along, varies = (gaps / scale) @ axes, strengths > 1e-10 * max(strengths[-1], 1.0)
+        rank = int(varies.sum())
+        if rank > max(self.size - 1, 1):
+            return _no_test(rank, ComparisonReason.TOO_MANY_SCORES)
+        if np.abs(along[~varies]).sum() > 1e-4 * np.abs(along).sum():
+            return _no_test(rank, ComparisonReason.ZERO_VARIANCE)
+        if rank == 0:
+            return OverallTest(statistic=0.0, df=0, pvalue=1.0)
+        return self._tested(float(np.sum(along[varies] ** 2 / strengths[varies])), rank)
+
+    def _tested(self, statistic: float, rank: int) -> OverallTest:
+        """Hotelling's correction, wherever a pair's own test is not the plain z test."""
+        df = self.df if rank == 1 else min(self.df, self.size - 1)
+        if math.isinf(df):
+            return _overall(statistic, rank, 1.0, df)
+        return _overall(statistic, rank, df / (df - rank + 1), df - rank + 1)
+
+
+def _no_test(rank: int, reason: ComparisonReason) -> OverallTest:
+    return OverallTest(statistic=math.nan, df=rank, pvalue=math.nan, reason=reason)
+
+
+def _overall(statistic: float, rank: int, excess: float, df: float) -> OverallTest:
+    from scipy.special import chdtrc, fdtrc
+
+    tail = chdtrc(rank, statistic) if math.isinf(df) else fdtrc(rank, df, statistic / rank / excess)
+    return OverallTest(statistic=statistic, df=rank, pvalue=float(tail), denominator_df=df)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IndependentContrasts(Contrasts):
+    """Separate samples: Welch's tests, with Satterthwaite's degrees of freedom.
+
+    Attributes:
+        variances: Each sample's own.
+        unsteadiness: The sum, over each variance's parts, of the part squared over its df.
+    """
+
+    variances: FloatArray
+    unsteadiness: FloatArray
+
+    @classmethod
+    def of(cls, values: FloatArray, found: Sequence[Variance]) -> "IndependentContrasts":
+        variances = np.array([variance.total for variance in found])
+        return cls(
+            values=values,
+            spread=(variances[:, None] + variances) * (1 - np.eye(len(found))),
+            df=math.nan,
+            size=math.inf,
+            variances=variances,
+            unsteadiness=np.array([_unsteadiness(variance) for variance in found]),
+        )
+
+    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
+        with np.errstate(invalid="ignore"):
+            unsteadiness = self.unsteadiness[first] + self.unsteadiness[second]
+            degrees: FloatArray = self.spread[first, second] ** 2 / unsteadiness
+        return degrees
+
+    def _tested(self, statistic: float, rank: int) -> OverallTest:
+        variances = np.maximum(self.variances, 1e-150)
+        leverage = (1 / variances) / np.sum(1 / variances)
+        excess = float(np.sum(((1 - leverage) / variances) ** 2 * self.unsteadiness))
+        span = rank * (rank + 2)
+        return _overall(statistic, rank, 1 + 2 * (rank - 1) * excess / span, span / (3 * excess))
+
+
+def _unsteadiness(variance: Variance) -> Any:
+    if math.isfinite(variance.df):
+        return variance.total**2 / variance.df
+    parts = (variance.positive, variance.positive_size), (variance.negative, variance.negative_size)
+    return sum(part**2 / max(size - 1, 1) for part, size in parts)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ResampledContrasts(Contrasts):
+    """Differences whose limits and tests are read off their bootstrap distributions.
+
+    Attributes:
+        resampled: A row for each score, a column for each resample.
+        influence: For BCa: the jackknife's effects, a row for each score, and their units.
+        clusters: See `Replicates`.
+    """
+
+    resampled: FloatArray
+    influence: tuple[FloatArray, FloatArray] | None
+    clusters: int | None
+
+    def _replicates(self, first: IntArray, second: IntArray) -> list[Replicates]:
+        def pair(a: int, b: int) -> Replicates:
+            skew = None
+            if self.influence is not None:
+                effects, units = self.influence
+                skew = acceleration(effects[a] - effects[b], units)
+            values = self.resampled[a] - self.resampled[b]
+            return Replicates(self.values[a] - self.values[b], values, skew, self.clusters)
+
+        return list(map(pair, first.tolist(), second.tolist()))
+
+    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        found = [pair.limits(level) for pair in self._replicates(first, second)]
+        return np.array(found).reshape(-1, 2).T
+
+    def deviates(self, first: IntArray, second: IntArray, null: float) -> FloatArray:
+        return np.array([pair.deviate(null) for pair in self._replicates(first, second)])
+
+
+def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
+    """The sum of squares of the difference of each two rows of `deviations`, which is overwritten.
+
+    Rows of the same kind are known to be equal. A result up to `noise` is zero.
+    """
+    deviations[1:] -= deviations[0]
+    spread = np.zeros((len(kinds), len(kinds)))
+    if len(kinds) == 2:
+        spread[0, 1] = spread[1, 0] = dot(deviations[1], deviations[1])
+    else:
+        deviations[0] = 0
+        products = deviations @ deviations.T
+        sums = products.diagonal()[:, None] + products.diagonal()
+        spread = sums - 2 * products
+        doubtful = (spread < _CANCELLED * sums) & (kinds[:, None] != kinds)
+        for a, b in zip(*np.triu(doubtful).nonzero(), strict=True):
+            gaps = deviations[a] - deviations[b]
+            spread[a, b] = spread[b, a] = dot(gaps, gaps)
+    spread[(spread <= noise) | (kinds[:, None] == kinds)] = 0
+    return spread
+
+
+def upper_tail(deviates: FloatArray, df: FloatArray) -> FloatArray:
+    """The chance that a z or t exceeds each deviate, accurate however small it is."""
+    if np.isinf(df).all():
+        return np.array([math.erfc(z / math.sqrt(2)) / 2 for z in deviates.tolist()])
+    from scipy.special import stdtr
+
+    return stdtr(df, -deviates)
+
+
+def holm(pvalues: FloatArray) -> Array:
+    """Holm's step-down adjustment. A pair without a p-value still counts as a test.
+
+    >>> holm(np.array([0.01, 0.04, 0.03]))
+    array([0.03, 0.06, 0.06])
+    """
+    order = pvalues.argsort()
+    adjusted = np.empty(len(pvalues))
+    adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)

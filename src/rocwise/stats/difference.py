@@ -1,0 +1,97 @@
+"""What a comparison finds: the difference of two scores, and the test of all of them."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from rocwise.stats.estimate import Estimate, Reason
+
+Alternative = Literal["two-sided", "greater", "less"]
+
+
+class ComparisonReason(Reason):
+    SAME_RANKING = "the scores rank every row alike"
+    ZERO_VARIANCE = "the estimated variance of the difference is zero, which proves nothing"
+    TOO_MANY_SCORES = "there are too few rows or clusters to test so many scores at once"
+
+
+def p_text(pvalue: float) -> str:
+    """A p-value to two significant digits; one that underflows is not shown as 0."""
+    return f"p = {pvalue:.2g}" if pvalue > 0 else "p < 1e-300"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Difference:
+    """The first score's statistic less the second's, with its interval and its test.
+
+    What the data cannot give is NaN, and `reason` then says why.
+
+    Attributes:
+        low, high: The two-sided interval, whatever the alternative.
+        statistic: z, or t where `df` is finite.
+        pvalue: For `alternative`, against a difference of `-margin` (or of 0). Not adjusted.
+        holm_pvalue: The two-sided p-value for no difference, adjusted over all pairs by Holm.
+        same_ranking: Whether the two scores order and tie every row alike.
+    """
+
+    first: str
+    second: str
+    value: float
+    low: float
+    high: float
+    se: float
+    statistic: float
+    df: float
+    pvalue: float
+    holm_pvalue: float
+    method: str
+    confidence_level: float = 0.95
+    alternative: Alternative = "two-sided"
+    margin: float | None = None
+    same_ranking: bool = False
+    reason: Reason | None = None
+
+    @property
+    def non_inferior(self) -> bool:
+        """Whether the first score is shown to be worse by less than `margin`, if at all."""
+        return self.reason is ComparisonReason.SAME_RANKING or self.low > -(self.margin or 0.0)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        estimate = Estimate(
+            value=self.value, low=self.low, high=self.high, se=self.se,
+            method=self.method, confidence_level=self.confidence_level, reason=self.reason,
+        )  # fmt: skip
+        same = self.reason is ComparisonReason.SAME_RANKING
+        parts = [f"0 ({self.reason})" if same else repr(estimate)]
+        if self.margin is not None:
+            verdict = "non-inferior" if self.non_inferior else "not shown to be non-inferior"
+            parts.append(f"{verdict} at margin {self.margin:g}")
+        if not math.isnan(self.pvalue):
+            parts.append("one-sided " * (self.alternative != "two-sided") + p_text(self.pvalue))
+        return f"{self.first} - {self.second}: {', '.join(parts)}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class OverallTest:
+    """Wald's test that all the scores have the same statistic.
+
+    Attributes:
+        statistic: χ² on `df` degrees of freedom, the number of independent differences.
+        denominator_df: If finite, the p-value allows for the estimated variance through an F
+            distribution with these denominator degrees of freedom.
+    """
+
+    statistic: float
+    df: int
+    pvalue: float
+    denominator_df: float = math.inf
+    reason: Reason | None = None
+
+    def __repr__(self) -> str:
+        if math.isnan(self.pvalue):
+            return f"no overall test ({self.reason})"
+        small = "" if math.isinf(self.denominator_df) else " with a small-sample correction"
+        return f"Wald χ² = {self.statistic:.2f} on {self.df} df, {p_text(self.pvalue)}{small}"

@@ -1,0 +1,101 @@
+"""An AUC for each group of rows."""
+
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind
+from rocwise.engine.options import check_direction
+from rocwise.engine.ranking import Ranking, rank
+from rocwise.engine.sample import Sample, check_sample
+from rocwise.engine.segments import Segments, map_segments
+from rocwise.engine.variance import Variance
+from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, NoAucInterval, auc_limits
+from rocwise.stats.bootstrap import refuse_bootstrap
+from rocwise.stats.columns import Columns
+from rocwise.stats.estimate import Reason
+
+
+class GroupReason(Reason):
+    NO_POSITIVES = "there are no positive rows"
+    NO_NEGATIVES = "there are no negative rows"
+    NO_WEIGHT_KIND = 'an interval on weighted data needs weight_kind, "frequency" or "sampling"'
+
+
+def roc_auc_by(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    *,
+    by: ColumnLike,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    direction: Direction = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+    confidence_level: float = 0.95,
+    method: AucMethod = DEFAULT_METHOD,
+) -> Columns:
+    """The AUC within each group, as `roc(...).auc_ci()` would give it on that group's rows.
+
+    The columns are group (sorted), auc, low, high, se, n_positive, n_negative and reason. A group
+    with one class gets NaN, and `reason` says why. With clusters, positive_clusters and
+    negative_clusters are added; under `nan_policy="omit"`, n_omitted, the same in every row.
+
+    >>> table = roc_auc_by([1, 0, 1, 0, 0, 0], [9, 1, 4, 3, 5, 2], by=list("aabbbc"))
+    >>> table.auc, table.reason[2].code
+    (array([1. , 0.5, nan]), 'no_positives')
+    """
+    check_direction(direction)
+    refuse_bootstrap(method, "roc_auc_by")
+    sample = check_sample(
+        y_true,
+        {"y_score": y_score},
+        pos_label=pos_label,
+        sample_weight=sample_weight,
+        weight_kind=weight_kind,
+        cluster=cluster,
+        groups=("by", by),
+        nan_policy=nan_policy,
+    )
+    assert sample.groups is not None
+    ranking = rank(sample.scores[0], direction, sample.groups.codes)
+    columns = {"group": sample.groups.names} | group_columns(
+        sample, ranking, confidence_level, method
+    )
+    if nan_policy == "omit":
+        columns["n_omitted"] = np.full(len(sample.groups.names), sample.n_omitted)
+    return Columns(columns)
+
+
+def group_columns(
+    sample: Sample, ranking: Ranking, confidence_level: float, method: AucMethod
+) -> dict[str, Array]:
+    """Each group's AUC, interval and counts."""
+
+    def summary(batch: Segments) -> list[Array]:
+        design = batch.design
+        variance = np.broadcast_arrays(*design.variance(batch.terms))
+        return [batch.auc, design.observations, design.units, *variance]
+
+    batches = map_segments(summary, sample, ranking)
+    auc, counts, units, *parts = map(np.concatenate, zip(*batches, strict=True))
+    variance = Variance(*parts)
+    reason = np.full(len(auc), None)
+    single = NoAucInterval.ONE_ROW if sample.cluster is None else NoAucInterval.ONE_CLUSTER
+    causes = [(single, units.min(axis=1) == 1)]
+    if sample.weights is not None and sample.weight_kind is None:
+        variance = variance._replace(shared=np.nan)
+        causes = [(GroupReason.NO_WEIGHT_KIND, np.ones(len(auc), np.bool_))]
+    causes += [
+        (GroupReason.NO_NEGATIVES, units[:, 0] == 0),
+        (GroupReason.NO_POSITIVES, units[:, 1] == 0),
+    ]
+    for cause, groups in causes:
+        reason[groups] = np.array([cause], object)
+    low, high = auc_limits(auc, variance, confidence_level, method)
+    columns = {"auc": auc, "low": low, "high": high, "se": np.sqrt(variance.total)}
+    columns |= {"n_positive": counts[:, 1], "n_negative": counts[:, 0]}
+    if sample.cluster is not None:
+        columns |= {"positive_clusters": units[:, 1], "negative_clusters": units[:, 0]}
+    return columns | {"reason": reason}
