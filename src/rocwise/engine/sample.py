@@ -146,7 +146,7 @@ def check_rows(
     if sample_weight is not None:
         if not lightest > 0:
             columns, n_weightless = _without(columns, columns["sample_weight"].values == 0)
-        weights = _typed_weights(columns["sample_weight"].values, weight_kind)
+        weights = typed_weights(columns["sample_weight"].values, weight_kind)
     return columns["y_true"], CheckedColumns(
         tuple([columns[name].values for name in scores]),
         weights,
@@ -222,7 +222,8 @@ def _refuse_weights(fault: str, rows: BoolArray) -> None:
         )
 
 
-def _typed_weights(weights: Array, kind: WeightKind | None) -> Array:
+def typed_weights(weights: Array, kind: WeightKind | None) -> Array:
+    """Whole weights as int64, so that counts stay exact; others as float64."""
     with np.errstate(over="ignore"):
         total = weights.sum(dtype=np.float64)
     if not total < np.finfo(np.float64).max / 2:

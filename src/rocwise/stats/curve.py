@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rocwise.engine import device
 from rocwise.engine.arrays import Array, ColumnLike, Direction, FloatArray, NanPolicy, WeightKind
 from rocwise.engine.options import check_direction
 from rocwise.engine.sample import check_sample
@@ -153,6 +154,10 @@ def roc(
     (array([0. , 0. , 0.5, 0.5, 1. ]), array([0. , 0.5, 0.5, 1. , 1. ]))
     """
     check_direction(direction)
+    if cluster is weight_kind is None and (
+        rows := device.check_sample(y_true, y_score, pos_label, sample_weight, nan_policy)
+    ):
+        return RocCurve(device.tally(rows, direction), rows.pos_label, rows.n_omitted)
     sample = check_sample(
         y_true,
         {"y_score": y_score},

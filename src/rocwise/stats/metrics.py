@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rocwise.engine import device
 from rocwise.engine.areas import auc_of, average_precision_of
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy
 from rocwise.engine.options import check_direction
@@ -37,6 +38,8 @@ def roc_auc(
     0.75
     """
     check_direction(direction)
+    if rows := device.check_sample(y_true, y_score, pos_label, sample_weight, nan_policy):
+        return device.auc(rows, direction)
     sample = check_sample(
         y_true,
         {"y_score": y_score},
@@ -68,6 +71,8 @@ def average_precision(
     0.75
     """
     check_direction(direction)
+    if rows := device.check_sample(y_true, y_score, pos_label, sample_weight, nan_policy):
+        return device.tally(rows, direction).average_precision
     sample = check_sample(
         y_true,
         {"y_score": y_score},
