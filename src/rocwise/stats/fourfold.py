@@ -1,9 +1,4 @@
-"""The 2x2 table at one point of a tally, and intervals for its proportions and ratios.
-
-Sampling weights and clusters enter through one matrix: the sum, over independent units, of the
-products of each unit's four cell totals. It gives every proportion an effective size, after
-which the formulas for plain counts apply.
-"""
+"""The 2x2 table at one point of a tally, and intervals for its proportions and ratios."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import FloatArray
-from rocwise.engine.tally import Rows, Tally
-from rocwise.stats.auc_interval import critical_value
+from rocwise.engine.tally import Tally
+from rocwise.stats.auc_interval import critical_value, wilson_floor
+from rocwise.stats.cell_sizes import FN, FP, TN, TP, Cells, design_of
 from rocwise.stats.estimate import Estimate, Reason
-
-TP, FN, FP, TN = range(4)
 
 
 class PointReason(Reason):
@@ -27,66 +20,36 @@ class PointReason(Reason):
 
 
 class Proportion(NamedTuple):
-    """A share, the independent observations that it is worth, and its gradient by the cells."""
+    """A share, and the independent observations that it is worth."""
 
     value: float
     size: float
-    gradient: Sequence[float]
 
 
 class Fourfold:
-    """The cells TP, FN, FP and TN, and what their sampling errors depend on."""
+    """The cells TP, FN, FP and TN. `reason` says why there are no intervals, if there are none."""
 
     def __init__(self, tally: Tally, point: int, confidence_level: float) -> None:
         tp, fp = tally.tp.item(point), tally.fp.item(point)
         self.cells = (tp, tally.positive_total - tp, fp, tally.negative_total - fp)
         self.totals = (tally.positive_total, tally.negative_total)
+        self.design = design_of(tally, point, self.cells)
         self.confidence_level = confidence_level
-        self.reason: PointReason | None = None
-        self.products: FloatArray | None = None
-        units = math.inf
+        self.z = float(critical_value(confidence_level, max(self.design.df, 1)))
+        self.reason = PointReason.ONE_CLUSTER if self.design.df < 1 else None
         if tally.weighting is not None and tally.weighting.kind is None:
             self.reason = PointReason.NEEDS_WEIGHT_KIND
-        elif tally.rows is not None and tally.is_clustered:
-            self.products, units = _cluster_products(tally, tally.rows, point)
-        elif not tally.is_counted:
-            self.products = _row_products(tally, point)
-        if units < 2:
-            self.reason = PointReason.ONE_CLUSTER
-        self.inflation = 1 + 1 / max(units - 1, 1)
-        self.z = float(critical_value(confidence_level, max(units - 1, 1)))
 
-    def proportion(self, hits: tuple[int, ...], misses: tuple[int, ...]) -> Proportion:
+    def proportion(self, hits: Cells, misses: Cells) -> Proportion:
         """The share of some cells among those and others."""
         hit, missed = (sum(self.cells[cell] for cell in cells) for cells in (hits, misses))
+        # A class's own total, which fractional weights added up again could miss by a bit.
         is_class = {*hits, *misses} in ({TP, FN}, {FP, TN})
         whole = self.totals[hits[0] // 2] if is_class else hit + missed
         if whole == 0:
-            return Proportion(math.nan, 0.0, ())
-        value = hit / whole
-        if self.products is None:
-            return Proportion(value, whole, ())
-        scale = sum(self.totals) / whole
-        members = [scale * (cell in hits or cell in misses) for cell in range(4)]
-        gradient = [members[cell] * ((cell in hits) - value) for cell in range(4)]
-        variance = self._product(gradient, gradient) * self.inflation
-        # With no spread to go by, take each unit for one observation (Kish's size).
-        size = 1 / self._product(members, members)
-        if variance > 1e-24 and 0 < value < 1:
-            size = value * (1 - value) / variance
-        return Proportion(value, size, gradient)
-
-    def correlation(self, first: Proportion, second: Proportion) -> float:
-        """Of a share of the positives and a share of the negatives: 0 unless clusters mix them."""
-        if self.products is None:
-            return 0.0
-        a, b = first.gradient, second.gradient
-        spread = self._product(a, a) * self._product(b, b)
-        return max(-1.0, min(self._product(a, b) / math.sqrt(spread), 1.0)) if spread > 0 else 0.0
-
-    def _product(self, left: Sequence[float], right: Sequence[float]) -> float:
-        assert self.products is not None
-        return float(np.asarray(left) @ self.products @ np.asarray(right))
+            return Proportion(math.nan, 0.0)
+        size = 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
+        return Proportion(hit / whole, size)
 
     def estimate(self, value: float, limits: Sequence[float], method: str) -> Estimate:
         """An estimate from its low limit, high limit and standard error."""
@@ -105,9 +68,9 @@ class Fourfold:
             reason=PointReason[f"NONE_CALLED_{'NEGATIVE' if is_any_called else 'POSITIVE'}"],
         )  # fmt: skip
 
-    def wilson(self, hits: tuple[int, ...], misses: tuple[int, ...]) -> Estimate:
+    def wilson(self, hits: Cells, misses: Cells) -> Estimate:
         """A proportion with Wilson's score interval."""
-        value, size, _ = self.proportion(hits, misses)
+        value, size = self.proportion(hits, misses)
         if math.isnan(value):
             return self.undefined("wilson")
         limits = (*wilson_limits(value, size, self.z), math.sqrt(value * (1 - value) / size))
@@ -127,7 +90,7 @@ class Fourfold:
         value = top / bottom if bottom else math.inf
         extra = 0.0 if 0 < a < 1 and 0 < b < 1 else 0.5
         (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(share, extra, odds) for share in shares)
-        se = add_errors(sd_a, sd_b, -self.correlation(*shares))
+        se = add_errors(sd_a, sd_b, -self.design.correlation(over, under))
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
         natural_se = value * se if 0 < value < math.inf else math.nan
@@ -148,30 +111,5 @@ def add_errors(first: float, second: float, correlation: float) -> float:
 
 
 def wilson_limits(share: Any, size: Any, z: Any) -> tuple[Any, Any]:
-    """Wilson's (1927) limits, for floats or arrays. They are exactly 0 and 1 at the ends."""
-    pull = z * z / (2 * size)
-    reach = pull + (pull * (pull + 2 * share * (1 - share))) ** 0.5
-    return share * share / (share + reach), 1 - (1 - share) ** 2 / (1 - share + reach)
-
-
-def _row_products(tally: Tally, point: int) -> FloatArray:
-    """The matrix for weighted rows, each of which is in one cell. The total weight counts as 1."""
-    weighting: Any = tally.weighting
-    m, n = tally.positive_total, tally.negative_total
-    sums = [
-        part.sum() * (total / (m + n)) ** 2
-        for own, total in ((weighting.positive_squares, m), (weighting.negative_squares, n))
-        for part in (own[:point], own[point:])
-    ]
-    return np.diag(sums)
-
-
-def _cluster_products(tally: Tally, rows: Rows, point: int) -> tuple[FloatArray, float]:
-    """The matrix for clusters, and the fewest clusters that hold a class."""
-    assert rows.cluster is not None
-    cell = 4 * rows.cluster + 2 * ~rows.positive
-    cell[rows.level.searchsorted(point) :] += 1
-    totals = np.bincount(cell, rows.weights, 4 * (int(rows.cluster.max()) + 1)).reshape(-1, 4)
-    shares = totals / (tally.positive_total + tally.negative_total)
-    holding = (np.count_nonzero(shares[:, own] + shares[:, own + 1]) for own in (TP, FP))
-    return np.einsum("ui,uj->ij", shares, shares), int(min(holding))
+    """Wilson's (1927) limits, for floats or arrays."""
+    return wilson_floor(share, size, z), 1 - wilson_floor(1 - share, size, z)

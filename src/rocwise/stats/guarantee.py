@@ -7,7 +7,8 @@ from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
-from rocwise.stats.fourfold import FN, FP, TN, TP, Fourfold
+from rocwise.stats.cell_sizes import FN, FP, TN, TP
+from rocwise.stats.fourfold import Fourfold
 from rocwise.stats.point import OperatingPoint, point_at
 from rocwise.stats.rule import Rule, check_prevalence, only_one
 

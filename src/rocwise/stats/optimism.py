@@ -2,7 +2,7 @@
 
 import math
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from rocwise.engine.arrays import Array, FloatArray, IntArray, plain
 from rocwise.engine.resampling import resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
+from rocwise.errors import InputError
 from rocwise.stats.criteria import NEED_PREVALENCE
 from rocwise.stats.effective_size import effective_sizes
 from rocwise.stats.fourfold import wilson_limits
@@ -80,6 +81,16 @@ class Choice:
     rule: Rule
     tied: IntArray
     function: SweepFunction | None = None
+    n_resamples: int | None = None
+    seed: int = 0
+
+    def repeated(self, n_resamples: int | None, seed: int) -> "Choice":
+        if self.rule.code == "custom" and self.function is None:
+            raise InputError(
+                "The point lost its criterion when it was pickled. Call best again, with a "
+                "function defined at the top of a module."
+            )
+        return replace(self, n_resamples=n_resamples, seed=seed)
 
     def corrected(self, tpr: float, specificity: float, prevalence: float) -> Corrected | None:
         if (found := self._rechosen) is None:
@@ -119,8 +130,8 @@ class Choice:
             return None
         found = resampler.map_draws(
             lambda counts: self._choose(points, *resampler.running(counts)),
-            _resamples_for(tally),
-            seed=0,
+            self.n_resamples or _resamples_for(tally),
+            self.seed,
             threaded=self.function is None,
         )
         found = found[found[:, 0] >= 0]

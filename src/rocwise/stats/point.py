@@ -14,10 +14,12 @@ from rocwise.engine.sample import as_numbers
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import is_called
 from rocwise.errors import InputError
+from rocwise.stats.bootstrap import check_resamples, check_seed
+from rocwise.stats.cell_sizes import FN, FP, TN, TP
 from rocwise.stats.columns import Columns
 from rocwise.stats.criteria import f_score, matthews
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.fourfold import FN, FP, TN, TP, Fourfold
+from rocwise.stats.fourfold import Fourfold
 from rocwise.stats.optimism import Choice, Corrected, Stability
 from rocwise.stats.predictive import accuracy_at, predictive_value
 from rocwise.stats.rule import Rule
@@ -193,6 +195,17 @@ class OperatingPoint:
     def stability(self) -> Stability | None:
         """Where the resamples behind `corrected` put the cut-off. Not a confidence interval."""
         return None if self._choice is None else self._choice.stability(self.confidence_level)
+
+    def resampled(self, n_resamples: int | None = None, *, rng: Any = 0) -> "OperatingPoint":
+        """The same point, with another count or seed behind `corrected` and `stability`.
+
+        The default count is 1,000, or 200 above 5,000 rows.
+        """
+        count = None if n_resamples is None else check_resamples("n_resamples", n_resamples)
+        seed = check_seed(rng)
+        if self._choice is None:
+            return self
+        return replace(self, _choice=self._choice.repeated(count, seed))
 
     def at_prevalence(self, prevalence: float) -> "OperatingPoint":
         """The same cut-off, with predictive values for a population of the given prevalence."""

@@ -21,7 +21,16 @@ if TYPE_CHECKING:
 def average_precision_ci(
     curve: "RocCurve", confidence_level: float = 0.95, *, method: Bootstrap | None = None
 ) -> Estimate:
-    """Average precision with its interval."""
+    """Average precision with its confidence interval.
+
+    By default it is Wilson's interval, at the sample size that the delta method's variance
+    implies. It allows for error in the prevalence too. Pass a `Bootstrap` to resample instead.
+
+    >>> from rocwise import roc
+    >>> found = roc([0, 1] * 50, range(100)).average_precision_ci()
+    >>> round(found.value, 3), found.low < 0.5 < found.high
+    (0.529, True)
+    """
     tally, level = curve.tally, check_share("confidence_level", confidence_level)
     if method is not None:
         return check_bootstrap(method).estimate(tally, AVERAGE_PRECISION, level)
@@ -31,12 +40,23 @@ def average_precision_ci(
     if math.isnan(se):
         reason = NoAucInterval.ONE_CLUSTER if tally.is_clustered else NoAucInterval.ONE_ROW
     else:
-        size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else variance.positive_size
-        low, high = wilson_limits(value, size, float(critical_value(level, variance.df)))
+        low, high = _limits(value, se, variance, float(critical_value(level, variance.df)))
     return Estimate(
         value=value, low=low, high=high, se=se, method="wilson", confidence_level=level,
         reason=reason,
     )  # fmt: skip
+
+
+def _limits(value: float, se: float, variance: Variance, z: float) -> tuple[float, float]:
+    """A sample with no high-scoring negative looks both better and steadier than it should.
+
+    So the lower limit's size allows for one unseen loss, of one and a half positives.
+    """
+    unseen = 1.5 / variance.positive_size
+    padded = (1 - value + unseen) / (se**2 / value + unseen**2)
+    size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else padded
+    low, high = wilson_limits(value, min(size, padded), z)[0], wilson_limits(value, size, z)[1]
+    return float(low), float(high)
 
 
 def _variance(tally: Tally) -> Variance:

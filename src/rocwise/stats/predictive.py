@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 
+from rocwise.stats.cell_sizes import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.fourfold import FN, FP, TN, TP, Fourfold, add_errors
+from rocwise.stats.fourfold import Fourfold, add_errors
 
 
 def predictive_value(likelihood_ratio: Estimate, prior: float) -> Estimate:
@@ -26,7 +27,7 @@ def predictive_value(likelihood_ratio: Estimate, prior: float) -> Estimate:
 def accuracy_at(table: Fourfold, prevalence: float) -> Estimate:
     """The weighted mean of sensitivity and specificity; their Wilson margins add in squares."""
     first, second = table.wilson((TP,), (FN,)), table.wilson((TN,), (FP,))
-    correlation = table.correlation(table.proportion((TP,), (FN,)), table.proportion((TN,), (FP,)))
+    correlation = table.design.correlation(TP, TN)
 
     def combined(a: float, b: float) -> float:
         return add_errors(prevalence * a, (1 - prevalence) * b, correlation)

@@ -1,30 +1,51 @@
-"""The interval for one rate at the cut-off where another meets its target."""
+"""The interval for one rate at the cut-off where another meets its target.
+
+The true cut-off may be stricter or more lenient than the observed one. So the error allowed is
+shared between the two rates, as along an ellipse: the target moves by one part, and a Wilson
+interval at the point then reached takes the rest.
+"""
 
 import math
 
 from rocwise.engine.tally import Tally
+from rocwise.stats.cell_sizes import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.fourfold import FN, FP, TN, TP, Fourfold, add_errors
+from rocwise.stats.fourfold import Fourfold, wilson_limits
 from rocwise.stats.rule import Rule
 from rocwise.stats.search import best_points
+
+_AIMED_AT = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
 
 
 def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate:
     """Sensitivity (`cell` TP) or specificity (TN), allowing for the estimated threshold."""
-    fixed = table.wilson((cell,), (cell ^ 1,))
-    if table.reason is not None:
+    fixed, target = table.wilson((cell,), (cell ^ 1,)), rule.values["target"]
+    if table.reason is not None or target in (0, 1):
         return fixed
-    cells = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
-    aimed = table.proportion(*cells.get(rule.code, ((TN,), (FP,))))
-    target = rule.values["target"]
-    margin = table.z * math.sqrt(target * (1 - target) / max(aimed.size, 1))
-    rates = []
-    for moved in (max(target - margin, 0), min(target + margin, 1)):
-        points = best_points(tally, Rule(rule.code, {**rule.values, "target": moved}))
-        point = points[0] if len(points) else 0
-        rates.append(tally.tpr[point] if cell == TP else 1 - tally.fpr[point])
-    value = fixed.value
-    down = add_errors(value - fixed.low, value - min(rates), 0)
-    up = add_errors(fixed.high - value, max(rates) - value, 0)
-    limits = (max(value - down, 0), min(value + up, 1), (down + up) / (2 * table.z))
-    return table.estimate(value, limits, "wilson-target")
+    if rule.code == "fpr":
+        rule, target = Rule("specificity"), 1 - target
+    own = table.proportion((cell,), (cell ^ 1,))
+    aimed = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
+    margin = table.z * math.sqrt(target * (1 - target) / aimed.size)
+    # More true positives raise precision too, which lets the cut-off find yet more.
+    is_linked = rule.code == "precision" and cell == TP
+    tilt = math.asin(math.sqrt((1 - own.value) * (1 - aimed.value))) if is_linked else 0.0
+    limits = [fixed.low, fixed.high]
+    for angle in (math.pi / 4, math.pi / 2):
+        for side in (1, -1):
+            rate = _rate_at(tally, rule, target + side * margin * math.sin(angle), cell)
+            limits += wilson_limits(rate, own.size, table.z * math.cos(angle - tilt))
+    # So few cases may all lie on one side of the true cut-off, which then has no bound.
+    for share, end in ((target, 0.0), (1 - target, 1.0)):
+        if rule.code != "precision" and share**aimed.size > 1 - table.confidence_level:
+            limits.append(end)
+    low, high = min(limits), max(limits)
+    return table.estimate(fixed.value, (low, high, (high - low) / (2 * table.z)), "wilson-target")
+
+
+def _rate_at(tally: Tally, rule: Rule, target: float, cell: int) -> float:
+    moved = Rule(rule.code, {**rule.values, "target": min(max(target, 0.0), 1.0)})
+    point = next(iter(best_points(tally, moved)), 0)
+    if cell == TP:
+        return float(tally.tp[point] / tally.positive_total)
+    return float(1 - tally.fp[point] / tally.negative_total)
