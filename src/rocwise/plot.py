@@ -1,0 +1,361 @@
+"""Figures for a paper. Each function draws on `ax`, or on a new figure, and returns the Axes.
+
+Where the first argument is `curves`, it is one curve, a dict of names to curves, or a result of
+`compare`, `roc_auc_multiclass` or `roc_auc_cv`. Drawing on the same Axes again adds to the plot.
+
+Every function also takes:
+
+    lang: "en" or "ja".
+    title: Text above the plot.
+    legend: "auto" keeps it clear of the curves. Or "below", "right", a Matplotlib location such
+        as "lower right", or None.
+    line: Matplotlib line properties for the curves, such as `{"color": "black"}`.
+
+Save with `ax.figure.savefig("figure.pdf")`. A figure that was made here defaults to 600 dpi,
+embedded TrueType fonts and compressed TIFF. Matplotlib's settings are never changed.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from matplotlib.axes import Axes
+
+from rocwise.engine.arrays import ColumnLike
+from rocwise.engine.options import check_share
+from rocwise.errors import InputError
+from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
+from rocwise.render.figures.panel import Look, drawing
+from rocwise.render.figures.probabilities import draw_calibration, draw_decision
+from rocwise.render.figures.roc_plot import draw_folds, draw_roc
+from rocwise.render.figures.traces import Trace
+from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
+from rocwise.stats.columns import Columns
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.estimate import Estimate
+from rocwise.stats.folds import CrossValidatedAuc
+from rocwise.stats.measures import check_span
+from rocwise.stats.point import OperatingPoint
+
+__all__ = [
+    "calibration",
+    "confusion",
+    "decision_curve",
+    "det",
+    "forest",
+    "histogram",
+    "precision_recall",
+    "rates",
+    "roc",
+]
+
+
+def roc(
+    curves: Any,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    band: bool = False,
+    cutoff: Any = None,
+    partial_fpr: tuple[float, float] | None = None,
+    partial_tpr: tuple[float, float] | None = None,
+    log_fpr: bool = False,
+    confidence_level: float | None = 0.95,
+    method: Any = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """ROC curves, each with its AUC and interval in the legend.
+
+    A result of `roc_auc_cv` is drawn as its mean curve over its folds.
+
+    Args:
+        name: What the legend calls a single curve.
+        band: Shade the simultaneous confidence band.
+        cutoff: Mark a cut-off: a threshold, a criterion of `best` such as "youden", or an
+            operating point, whose threshold is applied to this curve. A dict gives one by name.
+        partial_fpr, partial_tpr: Shade the partial area over this range, and quote it.
+        log_fpr: Put the false positive rate on a log axis.
+        confidence_level, method: As for `auc_ci`. A level of None leaves the interval out.
+
+    >>> import rocwise as rw
+    >>> ax = roc(rw.roc([1, 1, 0, 0], [4, 2, 3, 1]), confidence_level=None)
+    >>> ax.get_legend().get_texts()[0].get_text()
+    'AUC 0.750'
+    """
+    span = None
+    if partial_fpr is not None or partial_tpr is not None:
+        if partial_fpr is not None and partial_tpr is not None:
+            raise InputError("partial_fpr and partial_tpr are both given. Pass one range.")
+        span = check_span(partial_fpr, partial_tpr)
+    if isinstance(curves, CrossValidatedAuc):
+        if band or span or cutoff is not None:
+            raise InputError(
+                "The mean curve of folds has no band, cut-off or partial area. Leave those "
+                "options out, or draw the folds themselves by passing the result's .curves."
+            )
+        with drawing(ax, **look) as panel:
+            mean = (name, curves, _auc(curves, confidence_level, method))
+            draw_folds(panel, [mean], log_fpr=log_fpr)
+        return panel.ax
+    traces = [
+        Trace(
+            curve=curve,
+            name=key,
+            area=_auc(curve, confidence_level, method),
+            partial_area=span and curve.partial_auc(partial_fpr, tpr=partial_tpr),
+            cutoff=point,
+        )
+        for key, curve, point in _named(curves, name, cutoff)
+    ]
+    band_level = check_share("confidence_level", confidence_level or 0.95) if band else None
+    with drawing(ax, **look) as panel:
+        draw_roc(panel, traces, band_level=band_level, span=span, log_fpr=log_fpr)
+    return panel.ax
+
+
+def precision_recall(
+    curves: Any,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    confidence_level: float | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """Precision against recall, as the steps whose area is the average precision.
+
+    A thin line shows chance, which is the prevalence. A `confidence_level` adds the average
+    precision's bootstrap interval. `name` and `cutoff` are as for `roc`.
+    """
+
+    def area(curve: RocCurve) -> Estimate | float:
+        if confidence_level is None:
+            return curve.average_precision
+        return curve.average_precision_ci(confidence_level)
+
+    named = _named(curves, name, cutoff)
+    traces = [Trace(curve=curve, name=key, area=area(curve), cutoff=at) for key, curve, at in named]
+    with drawing(ax, **look) as panel:
+        draw_precision_recall(panel, traces)
+    return panel.ax
+
+
+def det(
+    curves: Any,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """The false negative rate against the false positive rate, both on probit axes.
+
+    The legend quotes the equal error rate. `name` and `cutoff` are as for `roc`.
+    """
+    traces = [
+        Trace(curve=curve, name=key, area=curve.equal_error_rate, cutoff=point)
+        for key, curve, point in _named(curves, name, cutoff)
+    ]
+    with drawing(ax, **look) as panel:
+        draw_det(panel, traces)
+    return panel.ax
+
+
+def calibration(
+    curves: Any, ax: Axes | None = None, *, name: str | None = None, **look: Unpack[Look]
+) -> Axes:
+    """The observed share of positives against the predicted probability, with the Brier score.
+
+    The line is the isotonic fit of `RocCurve.calibration`. A dot's area is its step's rows.
+    """
+    traces = [Trace(curve=curve, name=key) for key, curve, _ in _named(curves, name)]
+    with drawing(ax, **look) as panel:
+        draw_calibration(panel, traces)
+    return panel.ax
+
+
+def decision_curve(
+    curves: Any,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    thresholds: ColumnLike | None = None,
+    prevalence: float | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """Net benefit against the threshold probability, beside treating all and treating none.
+
+    `thresholds` and `prevalence` are as for `RocCurve.decision_curve`.
+    """
+    traces = [Trace(curve=curve, name=key) for key, curve, _ in _named(curves, name)]
+    with drawing(ax, **look) as panel:
+        draw_decision(panel, traces, thresholds, prevalence)
+    return panel.ax
+
+
+def histogram(
+    curve: RocCurve,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    classes: tuple[str, str] | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """The scores of the positives, upwards, and of the negatives, downwards.
+
+    Heights are shares of each class, so a rare class stays visible. Skewed scores get a log axis.
+    Infinities and far outliers get a bar of their own beside the axis.
+
+    Args:
+        name: The score's name, for the axis.
+        cutoff: As for `roc`. Its line makes four quarters, labelled TP, FN, FP and TN.
+        classes: What to call the positive and the negative class.
+    """
+    trace = _single(curve, name, cutoff, classes)
+    with drawing(ax, **look) as panel:
+        draw_histogram(panel, trace)
+    return panel.ax
+
+
+def rates(
+    curve: RocCurve,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    specificity: bool = False,
+    **look: Unpack[Look],
+) -> Axes:
+    """TPR and FPR against the threshold; with `specificity`, sensitivity and specificity.
+
+    The axis, `name` and `cutoff` are as for `histogram`.
+    """
+    trace = _single(curve, name, cutoff)
+    with drawing(ax, **look) as panel:
+        draw_rates(panel, trace, specificity=specificity)
+    return panel.ax
+
+
+def confusion(
+    curve: RocCurve | OperatingPoint,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    classes: tuple[str, str] | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """The 2x2 table of an operating point, or of a curve at `cutoff`, by default Youden's.
+
+    Actual classes are the rows, and each cell is shaded by its share of its row. The options are
+    as for `histogram`.
+    """
+    if isinstance(curve, OperatingPoint):
+        if cutoff is not None:
+            raise InputError("An operating point has its own cut-off. Leave cutoff out.")
+        point = curve
+    else:
+        point = _single(curve, name, cutoff).cutoff or curve.best()
+    with drawing(ax, **look) as panel:
+        draw_confusion(panel, point, name=name, classes=_checked_classes(classes))
+    return panel.ax
+
+
+def forest(
+    aucs: Any,
+    ax: Axes | None = None,
+    *,
+    overall: RocCurve | Estimate | None = None,
+    confidence_level: float = 0.95,
+    method: Any = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """AUCs with their intervals, one a row. Over 60 rows are drawn in order, without names.
+
+    Args:
+        aucs: A table from `roc_auc_by`; a dict of names to curves or estimates; or a result of
+            `compare`, `roc_auc_multiclass` or `roc_auc_cv`, the last two with their mean.
+        overall: A curve or an estimate for a last row, such as that of all groups together.
+        confidence_level, method: As for `auc_ci`, for curves. A table's intervals are drawn as
+            they are, under a heading that names no level.
+    """
+
+    def estimates(named: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {
+            key: each if isinstance(each, Estimate) else _auc(each, confidence_level, method)
+            for key, each in named.items()
+        }
+
+    with drawing(ax, **look) as panel:
+        named = {} if isinstance(aucs, Columns) else _mapping(aucs, "aucs", (RocCurve, Estimate))
+        summaries = {MEAN(panel.lang): aucs} if hasattr(aucs, "auc_ci") else {}
+        if overall is not None:
+            summaries |= _mapping({OVERALL(panel.lang): overall}, "overall", (RocCurve, Estimate))
+        rows: list[Row] = table_rows(aucs) if isinstance(aucs, Columns) else []
+        rows += [row_of(key, auc, named[key]) for key, auc in estimates(named).items()]
+        for key, auc in estimates(summaries).items():
+            rows.append(row_of(key, auc, summaries[key], is_summary=True))
+        draw_forest(panel, rows)
+    return panel.ax
+
+
+def _auc(result: Any, confidence_level: float | None, method: Any) -> Any:
+    """The AUC with its interval, or alone where the weights' kind is not known."""
+    curves = [result] if isinstance(result, RocCurve) else result.curves.values()
+    weightings = (curve.tally.weighting for curve in curves)
+    if confidence_level is None or any(each and each.kind is None for each in weightings):
+        return result.auc
+    return result.auc_ci(confidence_level, **({} if method is None else {"method": method}))
+
+
+def _mapping(given: Any, argument: str, kinds: tuple[type, ...] = (RocCurve,)) -> Mapping[Any, Any]:
+    """A dict of names to curves, or the one that a result holds."""
+    found = getattr(given, "curves", given)
+    values = list(found.values()) if isinstance(found, Mapping) else []
+    if values and all(isinstance(value, kinds) for value in values):
+        return dict(found)
+    odd = next((value for value in values if not isinstance(value, kinds)), None)
+    what = f"holds a {type(odd).__name__}" if values else f"is a {type(given).__name__}"
+    raise InputError(
+        f"{argument} {'is empty' if isinstance(found, Mapping) and not values else what}. Make "
+        'curves with rocwise.roc, and name several as in {"old": old_curve, "new": new_curve}.'
+    )
+
+
+def _named(
+    curves: Any, name: str | None, cutoff: Any = None
+) -> list[tuple[Any, RocCurve, OperatingPoint | None]]:
+    """Each curve with its name and its cut-off."""
+    named = {name: curves} if isinstance(curves, RocCurve) else _mapping(curves, "curves")
+    if name is not None and not isinstance(curves, RocCurve):
+        raise InputError("name is for a single curve, and several have their own. Leave it out.")
+    cutoffs = cutoff if isinstance(cutoff, Mapping) else dict.fromkeys(named, cutoff)
+    for key in cutoffs.keys() - named.keys():
+        raise InputError(f"cutoff names {key!r}, which is not among the curves. Use their names.")
+    return [(key, curve, _point(curve, cutoffs.get(key))) for key, curve in named.items()]
+
+
+def _single(curve: Any, name: str | None, cutoff: Any, classes: Any = None) -> Trace:
+    if not isinstance(curve, RocCurve):
+        raise InputError(f"curve is a {type(curve).__name__}. Pass one curve from rocwise.roc.")
+    point = _point(curve, cutoff)
+    return Trace(curve=curve, name=name, cutoff=point, classes=_checked_classes(classes))
+
+
+def _checked_classes(classes: Any) -> tuple[Any, Any] | None:
+    if classes is None:
+        return None
+    if not isinstance(classes, tuple | list) or len(classes) != 2:
+        raise InputError(f'classes is {classes!r}. Pass two names, as in ("malignant", "benign").')
+    return classes[0], classes[1]
+
+
+def _point(curve: RocCurve, cutoff: Any) -> OperatingPoint | None:
+    if isinstance(cutoff, OperatingPoint):
+        # It may come from other data, such as a training set.
+        return cutoff if cutoff.threshold is None else curve.at(cutoff.threshold)
+    if cutoff is None or isinstance(cutoff, bool):
+        return curve.best() if cutoff else None
+    chosen: Any = cutoff
+    return curve.best(chosen) if isinstance(cutoff, str) else curve.at(cutoff)

@@ -1,0 +1,239 @@
+"""Which plots show a whole study: one for a few curves, and several where one would be crowded."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from rocwise.analysis import Analysis, ScoreResult
+from rocwise.errors import InputError
+from rocwise.render import terms
+from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
+from rocwise.render.figures.kinds import Kind
+from rocwise.render.figures.panel import Panel
+from rocwise.render.figures.probabilities import draw_calibration, draw_decision
+from rocwise.render.figures.roc_plot import draw_folds, draw_roc
+from rocwise.render.figures.traces import Trace, quoted
+from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
+from rocwise.render.outline import cutoff_rule
+from rocwise.render.wording import Lang, Phrase
+from rocwise.stats.estimate import Estimate
+from rocwise.stats.measures import check_span
+from rocwise.stats.notes import holds_probabilities
+
+_BY = Phrase("{score} by {by}", "{score}（{by} 別）")
+_OTHER_CLASSES = Phrase("Other classes", "他のクラス")
+_EACH_CLASS = Phrase("Each class against the rest", "各クラス 対 その他")
+_ALL_CLASSES = {
+    "ovo": Phrase("One-vs-one AUC", "1対1 AUC"),
+    "ovr": Phrase("One-vs-rest AUC", "1対他 AUC"),
+}
+
+_MOST_CURVES = 7
+_MOST_CUTOFFS = 3
+
+_Item = TypeVar("_Item")
+
+
+class Plot(NamedTuple):
+    """One plot, yet to be drawn, and the scores that it shows."""
+
+    draw: Callable[[Panel], None]
+    scores: Sequence[ScoreResult]
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class StudyPlots:
+    """Plans the plots of some of a study's scores. Every number quoted is the study's own."""
+
+    analysis: Analysis
+    scores: Sequence[ScoreResult]
+    lang: Lang
+    log_fpr: bool
+    band: bool | None
+
+    def of_kind(self, kind: Kind) -> list[Plot]:
+        match kind:
+            case "roc":
+                return self._roc()
+            case "forest":
+                return self._forest()
+            case "histogram" | "rates" | "confusion":
+                return [self._at_cutoff(kind, score) for score in self.scores]
+            case "precision-recall" | "det":
+                return [self._trade_off(kind, some) for some in _few_at_a_time(self.scores)]
+            case "calibration" | "decision":
+                return [self._probabilities(kind, some) for some in _few_at_a_time(self.scores)]
+        return [plot for score in self.scores for plot in self._overview(score)]
+
+    def _overview(self, score: ScoreResult) -> list[Plot]:
+        others = (self._at_cutoff(kind, score) for kind in ("histogram", "rates", "confusion"))
+        return [self._curves([score]), *others]
+
+    def _roc(self) -> list[Plot]:
+        if any(score.group_curves for score in self.scores):
+            return [plot for score in self.scores for plot in self._groups(score)]
+        if self.scores[0].folds is not None:
+            return list(map(self._folds, _few_at_a_time(self.scores)))
+        return list(map(self._curves, _few_at_a_time(self.scores)))
+
+    def _curves(self, scores: Sequence[ScoreResult]) -> Plot:
+        plan = self.analysis.plan
+        traces = []
+        for score in scores:
+            # With folds the study's AUC is their mean, which is not this curve's area.
+            area = score.auc if score.folds is None else score.curve.auc
+            trace = self._trace(
+                score, is_marked=len(self.scores) <= _MOST_CUTOFFS or len(scores) == 1
+            )
+            traces.append(replace(trace, area=area, partial_area=score.partial_auc))
+        ranges = (plan.partial_fpr, plan.partial_tpr)
+        draw = partial(
+            draw_roc,
+            traces=traces,
+            band_level=self._band_level(by_default=len(scores) == 1),
+            span=check_span(*ranges) if any(ranges) else None,
+            log_fpr=self.log_fpr,
+        )
+        return Plot(draw, scores, self._multiclass_title())
+
+    def _band_level(self, *, by_default: bool) -> float | None:
+        plan = self.analysis.plan
+        if self.band:
+            self._require_every_row("A band")
+        is_wanted = by_default and plan.engine == "memory" if self.band is None else self.band
+        return plan.confidence_level if is_wanted else None
+
+    def _multiclass_title(self) -> str | None:
+        mean, auc = self.analysis.multiclass, self.analysis.multiclass_auc
+        if mean is None:
+            return None
+        whole = quoted(_ALL_CLASSES[mean.scheme](self.lang), auc, self.lang)
+        return f"{whole}\n{_EACH_CLASS(self.lang)}"
+
+    def _groups(self, score: ScoreResult) -> list[Plot]:
+        if score.groups is None or not score.group_curves:
+            return [self._curves([score])]
+        level = self.analysis.plan.confidence_level
+        rows = (row for row in table_rows(score.groups) if not math.isnan(row.value))
+        traces = [
+            Trace(curve=curve, name=name, area=_estimate(row, level))
+            for (name, curve), row in zip(score.group_curves.items(), rows, strict=True)
+        ]
+        draw = partial(
+            draw_roc, band_level=self._band_level(by_default=False), log_fpr=self.log_fpr
+        )
+        title = _BY(self.lang, score=self._name(score), by=self.analysis.plan.by)
+        return [Plot(partial(draw, traces=some), [score], title) for some in _few_at_a_time(traces)]
+
+    def _folds(self, scores: Sequence[ScoreResult]) -> Plot:
+        results = [(each.name, each.folds, each.auc) for each in scores if each.folds is not None]
+        return Plot(partial(draw_folds, results=results, log_fpr=self.log_fpr), scores)
+
+    def _forest(self) -> list[Plot]:
+        if self.scores[0].groups is not None or (len(self.scores) == 1 and self.scores[0].folds):
+            return list(map(self._forest_within, self.scores))
+        rows = [row_of(self._name(score), score.auc, score.curve) for score in self.scores]
+        mean, auc = self.analysis.multiclass, self.analysis.multiclass_auc
+        if mean is not None and auc is not None:
+            rows.append(row_of(_ALL_CLASSES[mean.scheme](self.lang), auc, is_summary=True))
+        return [Plot(partial(draw_forest, rows=rows), self.scores)]
+
+    def _forest_within(self, score: ScoreResult) -> Plot:
+        """One score's groups, or its folds, above the whole."""
+        plan = self.analysis.plan
+        if score.groups is not None:
+            rows = table_rows(score.groups, plan.confidence_level)
+        else:
+            folds = score.folds.curves.items() if score.folds else ()
+            rows = [row_of(key, curve.auc_ci(plan.confidence_level), curve) for key, curve in folds]
+        whole = OVERALL if score.folds is None else MEAN
+        rows.append(row_of(whole(self.lang), score.auc, score.curve, is_summary=True))
+        title = _BY(self.lang, score=self._name(score), by=plan.by or plan.fold)
+        return Plot(partial(draw_forest, rows=rows), [score], title)
+
+    def _at_cutoff(self, kind: str, score: ScoreResult) -> Plot:
+        trace = replace(self._trace(score), name=score.name)
+        if kind == "confusion":
+            names = {"name": score.name, "classes": trace.classes, "rule": trace.rule}
+            return Plot(lambda panel: draw_confusion(panel, score.cutoff, **names), [score])
+        return Plot(
+            partial(draw_histogram if kind == "histogram" else draw_rates, trace=trace), [score]
+        )
+
+    def _trade_off(self, kind: str, scores: Sequence[ScoreResult]) -> Plot:
+        traces = []
+        for score in scores:
+            area: float | None
+            if kind == "det":
+                area = (
+                    score.curve.equal_error_rate if self.analysis.plan.engine == "memory" else None
+                )
+            else:
+                area = score.curve.average_precision if score.folds else score.average_precision
+            trace = self._trace(score, is_marked=len(self.scores) <= _MOST_CUTOFFS)
+            traces.append(replace(trace, area=area))
+        return Plot(
+            partial(draw_det if kind == "det" else draw_precision_recall, traces=traces), scores
+        )
+
+    def _probabilities(self, kind: str, scores: Sequence[ScoreResult]) -> Plot:
+        self._require_every_row(f"A {kind} curve")
+        for score in scores:
+            if not holds_probabilities(score.curve.tally):
+                raise InputError(
+                    f"A {kind} curve needs probabilities of the positive class, from 0 to 1, and "
+                    f"{score.name!r} does not hold those. Choose another score or kind of figure."
+                )
+        traces = list(map(self._trace, scores))
+        if kind == "calibration":
+            return Plot(partial(draw_calibration, traces=traces), scores)
+        prevalence = self.analysis.plan.prevalence
+        return Plot(partial(draw_decision, traces=traces, prevalence=prevalence), scores)
+
+    def _require_every_row(self, what: str) -> None:
+        if self.analysis.plan.engine != "memory":
+            raise InputError(
+                f"{what} needs the whole curve, and the Dask engine keeps only some of its points. "
+                "Use the memory engine, or leave that out."
+            )
+
+    def _name(self, score: ScoreResult) -> str:
+        return score.name if self.analysis.multiclass is None else score.positive
+
+    def _trace(self, score: ScoreResult, *, is_marked: bool = True) -> Trace:
+        negative = _OTHER_CLASSES(self.lang) if score.negative is None else score.negative
+        return Trace(
+            curve=score.curve,
+            name=self._name(score),
+            cutoff=score.cutoff if is_marked else None,
+            rule=cutoff_rule(score, self.lang),
+            classes=(
+                _class_name(score.positive, terms.POSITIVE(self.lang)),
+                _class_name(negative, terms.NEGATIVE(self.lang)),
+            ),
+        )
+
+
+def _class_name(label: str, role: str) -> str:
+    """A label such as 1 or True says nothing by itself."""
+    is_code = label.lstrip("-").isdecimal() or label.lower() in ("true", "false")
+    return f"{role}: {label}" if is_code else label
+
+
+def _estimate(row: Row, level: float) -> Estimate:
+    value, low, high = row[1:4]
+    return Estimate(value=value, low=low, high=high, se=math.nan, method="", confidence_level=level)
+
+
+def _few_at_a_time(items: Sequence[_Item]) -> list[Sequence[_Item]]:
+    """Runs of nearly equal length, each short enough for one plot.
+
+    >>> _few_at_a_time("abcdefghi")
+    ['abcde', 'fghi']
+    """
+    length = math.ceil(len(items) / math.ceil(len(items) / _MOST_CURVES))
+    return [items[start : start + length] for start in range(0, len(items), length)]
