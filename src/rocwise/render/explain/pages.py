@@ -1,0 +1,43 @@
+"""An explanation as a page, as a snippet and in a notebook."""
+
+from dataclasses import replace
+
+from rocwise.render.document import Section
+from rocwise.render.explain.player import SCRIPTS, STYLES, framed, player
+from rocwise.render.explain.walk import FEWEST_STEPS, Walk
+from rocwise.render.page.report import notebook_output
+from rocwise.render.page.snippet import SNIPPET_BYTES
+from rocwise.render.page.templating import page, render
+from rocwise.render.wording import Lang
+
+Parts = list[tuple[Walk, list[Section]]]
+
+
+def whole_page(title: str, lead: str, parts: Parts, lang: Lang) -> str:
+    """Each walk's figure, then its text and tables."""
+    filled = [
+        (
+            player(walk, lang, fallback=True),
+            render("sections.html", sections=sections, lang=lang, plain=False),
+        )
+        for walk, sections in parts
+    ]
+    body = render("sheet.html", title=title, lead=lead, parts=filled, lang=lang)
+    return page(body, title=title, lang=lang, styles=f"{STYLES} sheet", scripts=f"{SCRIPTS} copy")
+
+
+def in_notebook(lead: str, parts: Parts, lang: Lang) -> str:
+    """The same on one line, with each figure as a snippet."""
+    return notebook_output(
+        lead, [(framed([walk], lang), sections) for walk, sections in parts], lang
+    )
+
+
+def figures_alone(walks: list[Walk], lang: Lang) -> str:
+    """One snippet, with fewer steps if all of them would not fit."""
+    while len(html := framed(walks, lang)) >= SNIPPET_BYTES:
+        steps = max(len(walk.steps) for walk in walks) * 3 // 4
+        if steps <= FEWEST_STEPS:
+            break
+        walks = [replace(walk, max_steps=steps) for walk in walks]
+    return html
