@@ -166,6 +166,7 @@ def test_a_last_row_with_text_for_a_score_is_no_footnote(save):
         (CLEAN.encode("utf-16")[:-1], "truncated"),
         (gzip.compress(CLEAN.encode())[:-12], "gzip.*truncated"),
         (CLEAN.replace(",c\n", ',"c\n'), "quotation mark on line 4"),
+        (CLEAN.replace(",c\n", ',"c\n').strip(), "quotation mark on line 4"),
         (CLEAN.replace("1234.5", "1,234.5"), "Row 2.*more cells than the header"),
         (CLEAN.replace("note", "crp"), "duplicate: columns 3 and 4"),
         (CLEAN.replace("crp,note", "CRP,Crp "), "duplicate: columns 3 and 4"),

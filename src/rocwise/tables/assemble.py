@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables import limits
 from rocwise.tables.body import Body, find_body
-from rocwise.tables.cells import Cells, Place, first_row, first_true
+from rocwise.tables.cells import Cells, Place, first_row, first_true, parsing
 from rocwise.tables.censoring import with_stand_ins
 from rocwise.tables.classes import check_classes, two_classes
 from rocwise.tables.header import positions
@@ -153,7 +153,8 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
 
     numbers = {name: numbers_of(cells, at[name], Place(origin, name)) for name in roles.numbers}
     absent = {name: each.absent() for name, each in numbers.items()}
-    body = find_body(cells, cells.column(at[roles.truth]), _in_all(absent.values()))
+    with parsing(origin.name, "a table"):
+        body = find_body(cells, cells.column(at[roles.truth]), _in_all(absent.values()))
     _check_shape(cells, body, origin)
     numbers = {name: each.checked(body.end) for name, each in numbers.items()}
 

@@ -70,13 +70,13 @@ def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
 
 
 def _counted(labels: Labels) -> str:
-    """The labels with their counts, and the row of any that occurs only once."""
+    """The labels with their counts, and the row of any that occurs only once if the rows are at hand."""
     most = 8
     entries = []
     for rank, code in enumerate(labels.commonest()):
         name, count = labels.names[code], labels.counts[code]
-        if count == 1 and rank < most:
+        if count == 1 and rank < most and len(labels.codes):
             entries.append(labels.place.cell(int((labels.codes == code).argmax()), name))
         else:
-            entries.append(f"{quoted(name)} ({count:,} rows)")
+            entries.append(f"{quoted(name)} ({count:,} row{'s' * int(count > 1)})")
     return listed(entries, most)

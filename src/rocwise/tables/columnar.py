@@ -52,18 +52,18 @@ def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
     return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
 
 
+def scan_parquet_file(file: Path) -> pl.LazyFrame:
+    """One file of many. Folders such as `site=north` are columns, as in Hive."""
+    with parsing(str(file), "Parquet"):
+        table = pl.scan_parquet(file, glob=False, hive_partitioning=True)
+        table.collect_schema()
+    return table
+
+
 def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
-    """One table from many files. Folders such as `site=north` are columns, as in Hive."""
-
-    def scan(file: Path) -> pl.LazyFrame:
-        with parsing(str(file), "Parquet"):
-            table = pl.scan_parquet(file, glob=False, hive_partitioning=True)
-            table.collect_schema()
-        return table
-
     # Relaxed, as a file whose scores all happen to be whole is often written as integers.
     return _scanned(
-        lambda: pl.concat(map(scan, files), how="diagonal_relaxed"),
+        lambda: pl.concat(map(scan_parquet_file, files), how="diagonal_relaxed"),
         Origin(name=name, format="parquet"),
         "Parquet",
         decimal,

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import BinaryIO
 
 import polars as pl
 
@@ -54,8 +55,7 @@ class Delimited:
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = numbers | labels
-        # Polars takes 1.234 for a fraction, so it may parse numbers only where that holds.
-        if self.habit.for_point == "." and (typed := numbers - labels):
+        if (typed := numbers - labels) and self._can_parse_numbers():
             with suppress(pl.exceptions.ComputeError):
                 cells = self._cells(wanted, typed, limit)
                 if all(map(fits_float, cells.typed.values())):
@@ -86,6 +86,15 @@ class Delimited:
             ) from error
         return replace(self, content=strict.getvalue().encode(), skip_lines=0)
 
+    def _can_parse_numbers(self) -> bool:
+        """Polars takes 1.234 for a fraction even among decimal commas."""
+        if self.habit.for_point != ",":
+            return self.habit.for_point == "."
+        with decoding.stream(self.content) as file:
+            for _ in range(self.skip_lines):
+                file.readline()
+            return not any(b"." in block for block in _blocks(file))
+
     def _cells(self, wanted: set[int], typed: set[int], limit: int | None) -> Cells:
         # Asking for one column too many reveals shifted cells. It also makes Polars follow each
         # line to its end, without which a stray quotation mark silently swallows rows.
@@ -111,6 +120,9 @@ class Delimited:
             separator=self.separator,
             skip_lines=self.skip_lines,
             schema={str(i): pl.Float64 if i in typed else pl.String for i in range(width)},
+            # R's NA would send a column of numbers the slow way, as text.
+            null_values={str(each): "NA" for each in typed} or None,
+            decimal_comma=bool(typed) and self.habit.for_point == ",",
             missing_columns="insert",
             extra_columns="ignore",
             truncate_ragged_lines=True,
@@ -139,7 +151,8 @@ def open_delimited(
         habit=habit_of(options.decimal, cells, sample.separator),
         is_cut_short=_is_cut_short(content, sample.separator, len(header), body),
     )
-    return table.requoted() if _is_loose(head[:_GLANCE], sample.separator) else table
+    is_loose = _is_loose(head[:_GLANCE], sample.separator) or _ends_in_quotes(content)
+    return table.requoted() if is_loose else table
 
 
 def _headers(
@@ -167,6 +180,20 @@ def _is_loose(text: str, separator: str) -> bool:
     """Whether a line ends in a bare CR, or a space precedes a quoted cell: Polars takes neither."""
     outside_quotes = re.sub(f'(?<![^{separator}\n])"(?:[^"]|"")*+"?', "", text)
     return re.search(f'[{separator}] +"|\r[^\n]', outside_quotes) is not None
+
+
+def _ends_in_quotes(content: Content) -> bool:
+    """Polars notices a quotation that never closes only if the last line has an end."""
+    with decoding.stream(content) as file:
+        file.seek(-1, io.SEEK_END)
+        if file.read() == b"\n":
+            return False
+        file.seek(0)
+        return sum(block.count(b'"') for block in _blocks(file) if b'"' in block) % 2 == 1
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    return iter(lambda: file.read(_GLANCE), b"")
 
 
 def _is_cut_short(content: Content, separator: str, width: int, body: list[list[str]]) -> bool:

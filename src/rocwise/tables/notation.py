@@ -24,9 +24,10 @@ _NUMBER = re.compile(
     r"(?:e(?P<exponent>[+-]?[0-9]{1,4}))? *(?P<percent>%)? *(?P<suffix>未満|以下|以上|超)?"
 )
 _LONGEST = 400
-_DIGITS = {
-    ".": re.compile(r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?"),
-    ",": re.compile(r"([0-9]*|[1-9][0-9]{0,2}([. '][0-9]{3})+)(,[0-9]*)?"),
+# By decimal mark; for Python's regular expressions and for those of Polars.
+DIGITS = {
+    ".": r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?",
+    ",": r"([0-9]*|[1-9][0-9]{0,2}([. '][0-9]{3})+)(,[0-9]*)?",
 }
 
 
@@ -71,7 +72,7 @@ def written(text: str) -> Written | None:
     if found is None or (found["bound"] and found["suffix"]):
         return None
     digits = found["digits"]
-    marks = "".join(mark for mark, form in _DIGITS.items() if form.fullmatch(digits))
+    marks = "".join(mark for mark, form in DIGITS.items() if re.fullmatch(form, digits))
     if found["exponent"] and len(marks) == 2:
         marks = "," if "," in digits else "."
     bound = found["bound"] or _JAPANESE_BOUNDS[found["suffix"]]

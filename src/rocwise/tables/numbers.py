@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rocwise.errors import InputError
 from rocwise.tables.cells import Cells, Place, first_true, fits_float
-from rocwise.tables.notation import Habit, Written, is_missing, marks_shown, written
+from rocwise.tables.notation import DIGITS, Habit, Written, is_missing, marks_shown, written
 from rocwise.tables.spelling import encoding_advice
 
 _TYPED_FORMATS = ("parquet", "arrow", "frame")
@@ -83,7 +83,8 @@ def _from_typed(column: pl.Series, place: Place) -> Numbers:
 
 
 def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
-    values = _cast(text, habit) if typed is None else typed
+    simple = _simplified(text, habit)
+    values = simple.cast(pl.Float64, strict=False) if typed is None else typed
     rest = text.filter(values.is_null()).drop_nulls()
     if typed is None and rest.str.contains(r"[,，]|\..*\.").any():
         # Beside 0,5 the cell 1.234 may be a thousand and more, unless one like 0.25 says not.
@@ -100,20 +101,26 @@ def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Pl
     _check_percent(numbers, text, values, place)
     bounds = {each: number.bound for each, number in numbers.items() if number.bound}
     if not fits_float(values):
-        exact = (text if cleaned is None else cleaned.fill_null(text)).str.strip_chars()
+        exact = simple if cleaned is None else cleaned.fill_null(simple)
         values = _as_integers(exact, values, place, is_censored=bool(bounds))
     others = [each for each, number in parts.items() if not number and not is_missing(each)]
     return Numbers(place, values, text, bounds, first_true(text.is_in(others) & values.is_null()))
 
 
-def _cast(text: pl.Series, habit: Habit) -> pl.Series:
-    """The cells that need no thought; null for the others."""
-    if habit.for_point != ".":
-        if text.str.contains(r"[.．]|,.*,").any() or habit.for_comma != ",":
-            text = text.set(text.str.contains(".", literal=True), None)
-        else:
-            text = text.str.replace(",", ".", literal=True)
-    return text.str.strip_chars().cast(pl.Float64, strict=False)
+def _simplified(text: pl.Series, habit: Habit) -> pl.Series:
+    """The column in a form that is safe to cast: a cell that needs thought will fail."""
+    mark = habit.for_point
+    needs_rewriting = mark != "." or text.str.contains(",", literal=True).any()
+    if needs_rewriting and mark and mark == habit.for_comma and _all_follow(text, mark):
+        text = text.str.replace_many({".": "", ",": "."} if mark == "," else {",": ""})
+    elif mark != ".":
+        text = text.set(text.str.contains(".", literal=True), None)
+    return text.str.strip_chars()
+
+
+def _all_follow(text: pl.Series, mark: str) -> bool:
+    """Whether every cell that has a point or a comma is written with this decimal mark."""
+    return text.str.contains(rf"^[^.,．，]*$|^[ <>=+-]*{DIGITS[mark]}([eE][+-]?\d+)?[ %]*$").all()
 
 
 def _plain_forms(
