@@ -70,7 +70,7 @@ def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
 
 
 def _counted(labels: Labels) -> str:
-    """The labels with their counts, and the row of any that occurs only once if the rows are at hand."""
+    """The labels with their counts; for one that occurs once, its row, if rows are at hand."""
     most = 8
     entries = []
     for rank, code in enumerate(labels.commonest()):
