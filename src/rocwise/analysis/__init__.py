@@ -2,5 +2,6 @@
 
 from rocwise.analysis.plan import Plan
 from rocwise.analysis.results import Analysis, ScoreResult
+from rocwise.analysis.study import analyze
 
-__all__ = ["Analysis", "Plan", "ScoreResult"]
+__all__ = ["Analysis", "Plan", "ScoreResult", "analyze"]

@@ -1,35 +1,45 @@
 """What a study found."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.analysis.plan import Plan
+from rocwise.engine.options import check_choice
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.notes import Note
+from rocwise.stats.optimism import Corrected, Stability
+from rocwise.stats.point import OperatingPoint
 from rocwise.tables import Censored, Origin, RowAccount
 
 if TYPE_CHECKING:
-    from rocwise.stats.compare import Comparison
-    from rocwise.stats.notes import Note
-    from rocwise.stats.point import OperatingPoint
+    from rocwise.stats.comparison import Comparison
+    from rocwise.stats.folds import CrossValidatedAuc
+    from rocwise.stats.multiclass import MulticlassAuc
 
 _Lang = Literal["en", "ja"] | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class ScoreResult:
     """One score's part of a study; in a multiclass study, one class against the rest.
 
     Attributes:
         name: The score's column.
         positive, negative: The classes' labels. `negative` is None for "the other classes".
-        curve: The whole curve, or exact points of it under the Dask engine. Read the areas from
-            the fields below, which are exact either way.
+        curve: The curve of all the rows; under the Dask engine, exact points of it. The areas
+            to quote are the fields below.
+        auc, average_precision: With folds, the means of the folds'.
         cutoff: The reported operating point.
+        corrected, stability: The cut-off's, if it was chosen on the data and resampled.
         censored: Scores such as `<0.05`, and the numbers that stand in for them on the curve.
+        standardized_auc: The partial AUC on McClish's scale, where chance is 0.5.
         groups: The AUC in each group of `by`, as `roc_auc_by` gives it.
+        group_curves: The curves of the groups with both classes, unless there are very many.
         sweep: The confusion matrix at the thresholds that were asked for.
     """
 
@@ -39,23 +49,138 @@ class ScoreResult:
     curve: RocCurve
     auc: Estimate
     average_precision: float
-    cutoff: "OperatingPoint"
-    notes: "tuple[Note, ...]" = ()
+    cutoff: OperatingPoint
+    corrected: Corrected | None = None
+    stability: Stability | None = None
+    notes: tuple[Note, ...] = ()
     censored: tuple[Censored, ...] = ()
     partial_auc: Estimate | None = None
+    standardized_auc: Estimate | None = None
     groups: Columns | None = None
+    group_curves: Mapping[str, RocCurve] = field(default_factory=dict)
+    group_comparison: "Comparison | None" = None
+    folds: "CrossValidatedAuc | None" = None
     sweep: Columns | None = None
+
+    def __repr__(self) -> str:
+        return f"{self.name}: AUC {self.auc}\n{self.cutoff}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clusters:
+    """How many clusters there are, and how many hold each class (None with many classes)."""
+
+    total: int
+    with_positives: int | None = None
+    with_negatives: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
-class Analysis:
-    """A whole study, made by `analyze`."""
+class Study:
+    """What was asked, and of which rows.
+
+    Attributes:
+        rows: How many rows were read and used, and the numbers of those left out.
+        exclusions: How many rows are left out, by reason and column.
+        inputs: The files read, which are never written over.
+    """
 
     plan: Plan
     origin: Origin
     rows: RowAccount
+    exclusions: Mapping[tuple[str, str], int]
+    clusters: Clusters | None = None
+    inputs: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Analysis(Study):
+    """A whole study, made by `analyze`. It prints as the command's output.
+
+    `analysis["crp"]` is the result for one score. The methods below write in the language that
+    `analyze` was given, unless they are given another.
+
+    Attributes:
+        scores: A result for each score, in the order asked for.
+        comparison, partial_comparison: The scores' AUCs, and partial AUCs, against each other.
+        multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
+            numbered in the order of the scores, and its AUC with the interval.
+        notes: What was not run. Each score has notes of its own.
+    """
+
     scores: tuple[ScoreResult, ...]
     comparison: "Comparison | None" = None
-    multiclass: Any = None
-    notes: "tuple[Note, ...]" = ()
-    inputs: tuple[Path, ...] = ()
+    partial_comparison: "Comparison | None" = None
+    multiclass: "MulticlassAuc | None" = None
+    multiclass_auc: Estimate | None = None
+    notes: tuple[Note, ...] = ()
+
+    def __getitem__(self, score: str | int) -> ScoreResult:
+        if isinstance(score, str):
+            return {each.name: each for each in self.scores}[score]
+        return self.scores[score]
+
+    def methods(self, lang: _Lang = None) -> str:
+        """A paragraph for a paper, which says what was run."""
+        from rocwise.render.methods import methods
+
+        return methods(self, self._lang(lang))
+
+    def to_text(self, lang: _Lang = None) -> str:
+        """The command's output, 80 columns wide."""
+        from rocwise.render.outputs import as_text
+
+        return as_text(self, self._lang(lang))
+
+    def to_markdown(self, lang: _Lang = None) -> str:
+        """The same sections and tables as Markdown."""
+        from rocwise.render.outputs import as_markdown
+
+        return as_markdown(self, self._lang(lang))
+
+    def to_dict(self, lang: _Lang = None) -> dict[str, Any]:
+        """The command's JSON as plain Python values."""
+        from rocwise.render.records import analysis_record
+
+        return analysis_record(self, self._lang(lang))
+
+    def to_json(self, lang: _Lang = None) -> str:
+        """One strict JSON object, as `--json` prints it."""
+        from rocwise.render.strict_json import dumps
+
+        return dumps(self.to_dict(lang))
+
+    def save(self, path: str | os.PathLike[str], *, lang: _Lang = None, **figure: Any) -> None:
+        """Write the file that the suffix stands for, whole or not at all.
+
+        .html is the interactive report; .md, .txt and .json are as above; .csv is the confusion
+        matrix at every threshold; .png, .svg, .pdf and .tiff are a figure, which takes the
+        options of `plot`.
+        """
+        from rocwise.render.outputs import save
+
+        save(self, path, self._lang(lang), **figure)
+
+    def plot(self, ax: Any = None, *, lang: _Lang = None, **options: Any) -> Any:
+        """Draw the curves with Matplotlib, or another `kind` of figure, and return the Axes."""
+        from rocwise.render.figures.study import plot_analysis
+
+        return plot_analysis(self, ax=ax, lang=self._lang(lang), **options)
+
+    def embed(self, lang: _Lang = None) -> str:
+        """One line of HTML that holds a live figure, to paste into a post."""
+        from rocwise.render.page import embed_analysis
+
+        return embed_analysis(self, lang=self._lang(lang))
+
+    def _repr_html_(self) -> str:
+        from rocwise.render.page import notebook_html
+
+        return notebook_html(self, lang=self.plan.lang)
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _lang(self, lang: _Lang) -> Literal["en", "ja"]:
+        check_choice("lang", lang := lang or self.plan.lang, ("en", "ja"))
+        return lang

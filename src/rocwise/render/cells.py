@@ -11,6 +11,12 @@ _WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
 _UNBROKEN = f"[ァ-ヺー]{{1,12}}|[{_WIDE}]|[^ {_WIDE}]+(?:～[^ {_WIDE}]+)?"
 _WORD = re.compile(f" *[（「]*(?:{_UNBROKEN})[、。）」：・っゃゅょ]*")
 
+_STAND_INS = {
+    "≥": ">=", "≤": "<=", "─": "-", "═": "=", "│": "|", "┤": "+", "└": "+", "┬": "+", "–": "-",
+    "−": "-", "∞": "inf", "χ": "chi", "²": "2", "×": "x", "…": "...",
+    **{chr(0x2800 + dots): "*" for dots in range(256)},
+}  # fmt: skip
+
 
 def printable(text: str) -> str:
     r"""Text that cannot move the cursor or restyle a terminal.
@@ -19,6 +25,19 @@ def printable(text: str) -> str:
     'a\\x1b[31m b'
     """
     return _UNPRINTABLE.sub(lambda m: " " if m[0] in "\t\n\r" else ascii(m[0])[1:-1], text)
+
+
+def encodable(text: str, encoding: str) -> str:
+    r"""Text with a stand-in for each character that the encoding lacks.
+
+    >>> encodable("β ≥ 2", "ascii")
+    '\\u03b2 >= 2'
+    """
+    lacking = (
+        sign for sign in _STAND_INS.keys() & set(text) if not sign.encode(encoding, "ignore")
+    )
+    plain = text.translate({ord(sign): _STAND_INS[sign] for sign in lacking})
+    return plain.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def width(text: str) -> int:

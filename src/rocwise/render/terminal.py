@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rocwise.render.cells import pad, printable, width, wrap
+from rocwise.render.cells import encodable, pad, printable, width, wrap
 from rocwise.render.document import Block, Bullets, Document, Facts, Paragraph, Table
 
 BOLD, DIM = "1", "2"
@@ -12,10 +12,15 @@ _NARROWEST_LABEL = 12
 
 
 class Screen(NamedTuple):
-    """What the text is laid out for: a width in cells, and whether it may be styled."""
+    """What the text is laid out for: a width in cells, styles or none, and an encoding."""
 
     columns: int = 80
     color: bool = False
+    encoding: str = "utf-8"
+
+    def shown(self, text: str) -> str:
+        """One line of text as this screen can safely show it."""
+        return encodable(printable(text), self.encoding)
 
     def styled(self, text: str, code: str | None) -> str:
         """Text in the style of an ANSI code."""
@@ -47,15 +52,16 @@ def terminal(
         parts += blocks
         if figures and section.key in figures:
             parts.append(figures[section.key])
-    return "\n\n".join("\n".join(line.rstrip(" ") for line in lines) for lines in parts)
+    text = "\n\n".join("\n".join(line.rstrip(" ") for line in lines) for lines in parts)
+    return encodable(text, screen.encoding)
 
 
 def _wrapped(text: str, screen: Screen, code: str | None = None) -> list[str]:
-    return [screen.styled(line, code) for line in wrap(printable(text), screen.columns)]
+    return [screen.styled(line, code) for line in wrap(screen.shown(text), screen.columns)]
 
 
 def _heading(title: str, screen: Screen) -> list[str]:
-    *above, last = wrap(printable(title), screen.columns)
+    *above, last = wrap(screen.shown(title), screen.columns)
     rule = "═" * (min(screen.columns, 80) - width(last) - 1)
     lines = [screen.styled(line, BOLD) for line in (*above, last)]
     return [*lines[:-1], f"{lines[-1]} {screen.styled(rule, DIM)}"]
@@ -64,27 +70,27 @@ def _heading(title: str, screen: Screen) -> list[str]:
 def _block(block: Block, screen: Screen) -> list[str]:
     match block:
         case Paragraph(text, "code"):
-            return [_GAP + printable(line) for line in text.split("\n")]
+            return [_GAP + screen.shown(line) for line in text.split("\n")]
         case Paragraph(text, role):
             return _wrapped(text, screen, {"lead": BOLD, "aside": DIM}.get(role))
         case Bullets(items):
             return [line for item in items for line in _hanging("- ", item, screen)]
         case Facts(items):
-            cells = max(width(printable(label)) for label, _ in items)
-            labelled = ((pad(printable(label), cells) + _GAP, text) for label, text in items)
+            cells = max(width(screen.shown(label)) for label, _ in items)
+            labelled = ((pad(screen.shown(label), cells) + _GAP, text) for label, text in items)
             return [line for label, text in labelled for line in _hanging(label, text, screen)]
     caption = _wrapped(block.caption, screen) if block.caption else []
     return caption + list(_table(block, screen))
 
 
 def _hanging(label: str, text: str, screen: Screen) -> list[str]:
-    first, *rest = wrap(printable(text), max(screen.columns - width(label), _NARROWEST_LABEL))
+    first, *rest = wrap(screen.shown(text), max(screen.columns - width(label), _NARROWEST_LABEL))
     return [label + first, *(" " * width(label) + line for line in rest)]
 
 
 def _table(table: Table, screen: Screen) -> Iterator[str]:
     """No number is ever cut: labels and headers wrap, and then the table goes on underneath."""
-    header, *rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
+    header, *rows = [[screen.shown(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = _column_widths(header, rows, table.labels, screen.columns)
     for number, panel in enumerate(_panels(widths, table.labels, screen.columns)):
         if number:

@@ -1,0 +1,108 @@
+"""Decide whether a candidate score may replace a baseline."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from rocwise.analysis import checks
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.reading import account_of, read_binary
+from rocwise.analysis.results import Study
+from rocwise.analysis.scoring import Progress, compared
+from rocwise.errors import InputError
+from rocwise.stats.difference import ComparisonReason, Difference
+from rocwise.tables.spelling import name_key, quoted
+
+Verdict = Literal["pass", "regression", "inconclusive"]
+Metric = Literal["auc", "partial_auc", "tpr"]
+
+DEFAULT_MARGIN = 0.01
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Gate(Study):
+    """A candidate against a baseline on the same rows.
+
+    Attributes:
+        metric: The AUC, the standardized partial AUC, or the TPR at `plan.fpr`.
+        baseline, candidate: Each score's value of it.
+        difference: The candidate's less the baseline's, with its two-sided interval.
+    """
+
+    positive: str
+    negative: str
+    n_positive: int
+    n_negative: int
+    metric: Metric
+    baseline: float
+    candidate: float
+    difference: Difference
+    margin: float
+
+    @property
+    def verdict(self) -> Verdict:
+        """An undefined limit is NaN, which is neither above nor below anything."""
+        found = self.difference
+        if found.reason is ComparisonReason.SAME_RANKING or found.low > -self.margin:
+            return "pass"
+        return "regression" if found.high < -self.margin else "inconclusive"
+
+
+def gate(
+    source: Any,
+    *,
+    baseline: str,
+    candidate: str,
+    margin: float = DEFAULT_MARGIN,
+    progress: Progress = lambda step, done, total: None,
+    **options: Any,
+) -> Gate:
+    """Pass the candidate if the difference's interval lies above `-margin`.
+
+    `options` are those of a `Plan`; `partial_fpr`, `partial_tpr` or `fpr` choose the metric.
+
+    >>> table = {"y": [1, 1, 0, 0], "old": [4, 2, 3, 1], "new": [0.4, 0.2, 0.3, 0.1]}
+    >>> gate(table, truth="y", baseline="old", candidate="new").verdict
+    'pass'
+    """
+    if not (checks.is_number(margin) and 0 <= margin < 1):
+        raise InputError(f"--margin is {margin!r}. Give the loss that you accept, such as 0.01.")
+    if name_key(baseline) == name_key(candidate):
+        raise InputError(f"{quoted(baseline)} is both --baseline and --candidate. Change one.")
+    plan = Plan(scores=(baseline, candidate), **options)
+    metric, statistic = _metric(plan)
+    progress("reading", 0, 1)
+    table = read_binary(source, plan)
+    progress("scoring", 0, 1)
+    comparison = compared(table, plan, **statistic)
+    curve = comparison.curves[baseline]
+    return Gate(
+        positive=table.positive,
+        negative=table.negative,
+        n_positive=curve.n_positive,
+        n_negative=curve.n_negative,
+        metric=metric,
+        baseline=comparison.values[baseline],
+        candidate=comparison.values[candidate],
+        difference=comparison.pair(candidate, baseline),
+        margin=float(margin),
+        **account_of(source, table, plan),
+    )
+
+
+def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:
+    """The metric, and how the library is asked for it."""
+    if plan.fpr is not None and plan.partial:
+        raise checks.clash("--fpr", f"--partial-{next(iter(plan.partial))}")
+    if plan.interval in ("logit", "logit-wilson"):
+        raise InputError(f"--interval is {plan.interval!r}. Use 'delong', 'bootstrap' or 'bca'.")
+    if plan.interval == "delong" and (plan.partial or plan.fpr is not None):
+        raise InputError("--interval delong is for the whole AUC. Leave it out.")
+    if plan.fpr is not None:
+        # In binary, 1 - 0.18 is a little over 0.82, and would shut out an FPR of exactly 18%.
+        specificity = float(1 - Decimal(str(plan.fpr)))
+        return "tpr", {"statistic": "sensitivity", "specificity": specificity}
+    if plan.partial:
+        # A raw area over a narrow range is smaller than any usual margin, and would always pass.
+        return "partial_auc", {"statistic": "partial_auc", "standardize": True, **plan.partial}
+    return "auc", {}

@@ -1,0 +1,64 @@
+"""Numbers and lists of thresholds as people type them."""
+
+import decimal
+import math
+import unicodedata
+
+from rocwise.errors import InputError
+
+MOST_THRESHOLDS = 100_000
+
+
+def number(text: str) -> int | float | None:
+    """The number that text spells, if any. Whole numbers stay exact at any size.
+
+    >>> number("15.05"), number("９"), number("−2e-3"), number("youden")
+    (15.05, 9, -0.002, None)
+    """
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    try:
+        value = int(text) if text.lstrip("+-").isdecimal() else float(text)
+    except ValueError:
+        return None
+    return None if value != value else value
+
+
+def thresholds(text: str) -> list[int | float]:
+    """Thresholds from a list, or from START:STOP:STEP. Steps are decimal, so none is off by a bit.
+
+    >>> thresholds("0.5, 2"), thresholds("0.3:0:-0.1")
+    ([0.5, 2], [0.3, 0.2, 0.1, 0])
+    """
+    values = [number(part) for part in text.split(":" if ":" in text else ",")]
+    found = [value for value in values if value is not None]
+    if len(found) < len(values) or (":" in text and len(found) != 3):
+        raise InputError(
+            f"--thresholds is {text!r}. Give a list, such as 0.2,0.5,0.8, or START:STOP:STEP, "
+            "such as 1:0.05:-0.05."
+        )
+    return _stepped(found, text) if ":" in text else found
+
+
+def _stepped(ends: list[int | float], text: str) -> list[int | float]:
+    start, stop, step = (decimal.Decimal(repr(value)) for value in ends)
+    with decimal.localcontext(prec=60):
+        if not all(each.is_finite() for each in (start, stop, step)) or not step:
+            raise InputError(f"--thresholds is {text!r}. Give finite ends and a step other than 0.")
+        if (stop - start) * step < 0:
+            raise InputError(f"--thresholds {text} steps away from its end. Use a step of {-step}.")
+        count = math.floor((stop - start) / step) + 1
+        check_count(count)
+        exact = (start + index * step for index in range(count))
+        return [int(each) if _is_whole(each) else float(each) for each in exact]
+
+
+def _is_whole(value: decimal.Decimal) -> bool:
+    return abs(value) < 2**64 and value == value.to_integral_value()
+
+
+def check_count(count: int) -> None:
+    if count > MOST_THRESHOLDS:
+        raise InputError(
+            f"--thresholds gives more than {MOST_THRESHOLDS:,} values, which is the limit. Take a "
+            "larger step; without --thresholds, --table lists every distinct score."
+        )

@@ -1,0 +1,38 @@
+"""What a study did not run, and why."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rocwise.stats.notes import Note
+
+
+class StudyNote(Note):
+    """A note on the study as a whole."""
+
+    ENGLISH: ClassVar[Mapping[str, str]] = {
+        "not_corrected": (
+            "The correction for optimism was not run, as it would be slow on this much data. "
+            "To run it, give --resamples 200."
+        ),
+        "too_many_to_compare": (
+            "The scores were not compared with each other, as there are more than {most:,}. "
+            "To compare some, name only those."
+        ),
+        "too_many_groups": "The groups were not compared, as there are more than {most:,}.",
+        "groups_share_clusters": (
+            "The groups were not compared: some clusters span several groups, so the groups are "
+            "not independent."
+        ),
+        "folds_not_compared": (
+            "The scores were not compared: the paired test pools all rows, and scores from "
+            "different folds need not share a scale."
+        ),
+        "dask_only": (
+            "The Dask engine does not compare scores, correct cut-offs for optimism, or number "
+            "the rows left out."
+        ),
+        "undecided_thresholds": (
+            "The sweep leaves out {count:,} of the thresholds, because {text} could lie on either "
+            "side of them."
+        ),
+    }

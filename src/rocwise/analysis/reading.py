@@ -1,0 +1,97 @@
+"""The table that a plan names."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rocwise import tables
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.results import Clusters
+from rocwise.errors import InputError
+from rocwise.tables.spelling import name_key, quoted
+from rocwise.tables.wanted import Options
+
+
+def input_files(source: Any) -> tuple[Path, ...]:
+    """The files behind a source."""
+    if not isinstance(source, str | os.PathLike) or source == "-":
+        return ()
+    return tuple(file.absolute() for file in tables.parquet_files(source))
+
+
+def numeric_columns(source: Any, others: Sequence[str | None], options: Options) -> list[str]:
+    """The columns that could be scores, leaving out those with another part to play."""
+    if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
+        raise InputError("A pipe can be read only once. Name each score with --score.")
+    found = tables.profile(
+        source, sheet=options.sheet, encoding=options.encoding, decimal=options.decimal
+    )
+    taken = {name_key(name) for name in others if isinstance(name, str)}
+    names = [
+        column.name
+        for column in found.columns
+        if column.kind == "number" and not column.is_identifier
+        if name_key(column.name) not in taken
+    ]
+    if not names:
+        raise InputError(f"No column of {found.origin.name} looks like a score. Use --score.")
+    return names
+
+
+def columns_wanted(plan: Plan) -> dict[str, Any]:
+    """The arguments that every reader of tables takes."""
+    return {
+        "truth": plan.truth,
+        "scores": plan.scores,
+        "weight": plan.weight,
+        "groups": [name for name in (plan.by, plan.fold) if name is not None],
+        "cluster": plan.cluster,
+        "sheet": plan.sheet,
+        "encoding": plan.encoding,
+        "decimal": plan.decimal,
+    }
+
+
+def read_binary(source: Any, plan: Plan) -> tables.BinaryTable:
+    return tables.read(
+        source, positive=plan.positive, negative=plan.negative, **columns_wanted(plan)
+    )
+
+
+def design_of(table: tables.Table, plan: Plan) -> dict[str, Any]:
+    """The weights and clusters, as the library's functions take them."""
+    weights = table.weights
+    if plan.weight_kind == "frequency" and weights is not None and np.any(weights % 1):
+        raise InputError(
+            f"{quoted(plan.weight)} holds {weights[weights % 1 != 0][0]}, so it cannot count "
+            "repeated rows. For survey or importance weights, give --weight-kind sampling."
+        )
+    cluster = None if plan.cluster is None else table.keys[plan.cluster].codes
+    return {"sample_weight": weights, "weight_kind": plan.weight_kind, "cluster": cluster}
+
+
+def account_of(source: Any, table: tables.Table, plan: Plan) -> dict[str, Any]:
+    """The fields of an `Analysis` that describe its data."""
+    return {
+        "plan": plan,
+        "origin": table.origin,
+        "rows": table.rows,
+        "exclusions": {(each.reason, each.column): len(each.rows) for each in table.rows.left_out},
+        "clusters": None if plan.cluster is None else _clusters(table, table.keys[plan.cluster]),
+        "inputs": input_files(source),
+    }
+
+
+def _clusters(table: tables.Table, key: tables.Key) -> Clusters:
+    sizes = np.bincount(key.codes)
+    if not isinstance(table, tables.BinaryTable):
+        return Clusters(total=len(sizes))
+    positives = np.bincount(key.codes, table.is_positive)
+    return Clusters(
+        total=len(sizes),
+        with_positives=int(np.count_nonzero(positives)),
+        with_negatives=int(np.count_nonzero(sizes - positives)),
+    )

@@ -1,0 +1,152 @@
+"""Each score's results, and the study of two classes that they make up."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rocwise.analysis import cutoff
+from rocwise.analysis.checks import in_command_terms
+from rocwise.analysis.notes import StudyNote
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.reading import account_of, design_of, read_binary
+from rocwise.analysis.results import Analysis, ScoreResult
+from rocwise.engine.arrays import Array
+from rocwise.stats.curve import RocCurve, roc
+from rocwise.stats.notes import Note
+from rocwise.tables import BinaryTable, Censored, Table
+
+if TYPE_CHECKING:
+    from rocwise.stats.comparison import Comparison
+
+Progress = Callable[[str, int, int], None]
+
+# Beyond these, the work is left out unless asked for, and a note says so.
+MOST_COMPARED = 50
+MOST_CORRECTED = 50
+MOST_RESAMPLED_ROWS = 500_000
+
+
+def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
+    table = read_binary(source, plan)
+    progress("scoring", 0, len(plan.scores))
+    design, not_compared = design_of(table, plan), _why_not_compared(plan)
+    comparison = partial_comparison = None
+    if len(plan.scores) > 1 and not not_compared:
+        comparison = compared(table, plan)
+        if plan.partial:
+            partial_comparison = compared(table, plan, statistic="partial_auc", **plan.partial)
+
+    def curves() -> Iterator[tuple[RocCurve, str, str | None]]:
+        for name, values in table.scores.items():
+            if comparison is None:
+                curve = roc(table.is_positive, values, direction=plan.direction(name), **design)
+            else:
+                curve = comparison.curves[name]
+            yield curve, table.positive, table.negative
+
+    with in_command_terms():
+        scores, notes = score_results(table, curves(), plan, progress)
+    if plan.by is not None or plan.fold is not None:
+        from rocwise.analysis.subsets import with_subsets
+
+        scores, more = with_subsets(scores, table, plan)
+        notes += more
+    return Analysis(
+        scores=scores,
+        comparison=comparison,
+        partial_comparison=partial_comparison,
+        notes=not_compared + notes,
+        **account_of(source, table, plan),
+    )
+
+
+def _why_not_compared(plan: Plan) -> tuple[Note, ...]:
+    if len(plan.scores) > MOST_COMPARED:
+        return (StudyNote("too_many_to_compare", {"most": MOST_COMPARED}),)
+    if len(plan.scores) > 1 and plan.fold is not None:
+        return (StudyNote("folds_not_compared"),)
+    return ()
+
+
+def compared(table: BinaryTable, plan: Plan, **statistic: Any) -> "Comparison":
+    """The plan's scores against each other. Their curves come from the same sort."""
+    from rocwise.stats.compare import compare
+
+    with in_command_terms():
+        return compare(
+            table.is_positive,
+            table.scores,
+            direction={name: plan.direction(name) for name in plan.scores},
+            confidence_level=plan.confidence_level,
+            method=plan.resampling if statistic else plan.bootstrap,
+            **design_of(table, plan),
+            **statistic,
+        )
+
+
+def score_results(
+    table: Table, curves: Iterator[tuple[RocCurve, str, str | None]], plan: Plan, progress: Progress
+) -> tuple[tuple[ScoreResult, ...], tuple[Note, ...]]:
+    """A result for each curve, which comes with its two labels, and notes on what was not run."""
+    thresholds, corrects = cutoff.sweep_thresholds(plan), _corrects(plan, table.rows.used)
+    results = []
+    for name, request, (curve, positive, negative) in zip(
+        plan.scores, cutoff.requests(plan), curves, strict=True
+    ):
+        censored = table.censored[name]
+        with in_command_terms(name):
+            point = cutoff.operating_point(request, curve, censored, plan)
+            resampled = point.resampled(plan.resamples, rng=plan.seed) if corrects else None
+            result = ScoreResult(
+                name=name,
+                positive=positive,
+                negative=negative,
+                curve=dataclasses.replace(curve, pos_label=positive),
+                auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
+                average_precision=curve.average_precision,
+                cutoff=resampled or point,
+                corrected=resampled and resampled.corrected,
+                stability=resampled and resampled.stability,
+                censored=censored,
+                **_partial_areas(curve, plan),
+                **_sweep_and_notes(curve, thresholds, censored, plan),
+            )
+        results.append(result)
+        progress("scoring", len(results), len(plan.scores))
+    is_chosen = not plan.guarantee and any(result.cutoff.is_chosen for result in results)
+    skipped = is_chosen and not corrects and plan.resamples is None
+    return tuple(results), (StudyNote("not_corrected"),) * skipped
+
+
+def _corrects(plan: Plan, rows: int) -> bool:
+    """Plain counts resample in constant time; clusters and sampling weights, row by row."""
+    if plan.resamples is not None:
+        return plan.resamples > 0
+    by_row = plan.cluster is not None or plan.weight_kind == "sampling"
+    too_many_rows = by_row and rows * len(plan.scores) > MOST_RESAMPLED_ROWS
+    return len(plan.scores) <= MOST_CORRECTED and not too_many_rows
+
+
+def _partial_areas(curve: RocCurve, plan: Plan) -> dict[str, Any]:
+    options = {"confidence_level": plan.confidence_level, "method": plan.bootstrap, **plan.partial}
+    return {
+        field: curve.partial_auc_ci(standardize=standardize, **options)
+        for field, standardize in (("partial_auc", False), ("standardized_auc", True))
+        if plan.partial
+    }
+
+
+def _sweep_and_notes(
+    curve: RocCurve, thresholds: Array | None, censored: Sequence[Censored], plan: Plan
+) -> dict[str, Any]:
+    notes = curve.notes
+    if thresholds is None:
+        return {"notes": notes}
+    for each in censored:
+        decided = cutoff.is_decided(thresholds, each, curve, strict=plan.strict)
+        if count := int(np.count_nonzero(~decided)):
+            notes += (StudyNote("undecided_thresholds", {"count": count, "text": each.text}),)
+            thresholds = thresholds[decided]
+    return {"notes": notes, "sweep": curve.sweep(thresholds, inclusive=not plan.strict)}

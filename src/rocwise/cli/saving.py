@@ -1,0 +1,73 @@
+"""The files that a study is asked to write."""
+
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from rocwise.analysis import Analysis, checks
+from rocwise.analysis.reading import input_files
+from rocwise.cli import streams
+from rocwise.cli.parsing import Options
+from rocwise.errors import InputError
+from rocwise.render import outputs
+from rocwise.render.files import check_output
+from rocwise.render.wording import Lang, Phrase
+
+WROTE = Phrase("Wrote {path}", "{path} に保存しました")
+
+
+class Outputs(NamedTuple):
+    report: str | None
+    table: str | None
+    plot: str | None
+    plot_kind: str | None
+    log_fpr: bool | None
+
+    @classmethod
+    def take_from(cls, options: Options) -> Self:
+        return cls(*(options.pop(name, None) for name in cls._fields))
+
+    @property
+    def paths(self) -> list[str]:
+        table = None if self.table == "-" else self.table
+        return [path for path in (self.plot, self.report, table) if path is not None]
+
+    def check(self, source: str, form: str | None, options: Options) -> None:
+        """Refuse now whatever would otherwise fail after the work is done."""
+        if self.plot is not None:
+            from rocwise.render.figures.kinds import check_figure
+
+            check_figure(self.plot, self.plot_kind)
+        elif self.plot_kind is not None or self.log_fpr:
+            raise checks.needs("--log-fpr" if self.log_fpr else "--plot-kind", "--plot")
+        if self.table == "-" and form is not None:
+            raise checks.clash("--table -", f"--{form}")
+        if self.table is not None and options.get("engine") == "dask":
+            raise checks.beyond_dask(["--table"])
+        if "strict" in options and "thresholds" not in options and self.table is None:
+            raise checks.needs("--strict", "--thresholds or --table")
+        check_paths(self.paths, source)
+        if self.report is not None and Path(self.report).suffix.lower() not in outputs.TEXT_FILES:
+            raise InputError(f"--report is {self.report}. End it in .html, .md, .txt or .json.")
+
+    def write(self, analysis: Analysis) -> None:
+        # The figure is first, since only it can still be refused for what the data hold.
+        if self.plot is not None:
+            analysis.save(self.plot, kind=self.plot_kind, log_fpr=bool(self.log_fpr))
+        if self.report is not None:
+            analysis.save(self.report)
+        if self.table is not None and self.table != "-":
+            outputs.save_table(analysis, self.table)
+
+    def announce(self, lang: Lang) -> None:
+        for path in self.paths:
+            streams.tell(WROTE(lang, path=path))
+
+
+def check_paths(paths: list[str], source: str | None) -> None:
+    """No output may be the input, even one that the shell opened, or another output."""
+    if not paths:
+        return
+    inputs = (Path("/dev/stdin"),) if source == "-" else input_files(source)
+    targets = [check_output(path, inputs).resolve() for path in paths]
+    if len(set(targets)) < len(targets):
+        raise InputError("Two outputs have the same name. Give each its own.")

@@ -1,0 +1,31 @@
+"""An analysis as a document: the one description that every renderer of text prints."""
+
+from pathlib import PurePath
+
+from rocwise.analysis.results import Analysis
+from rocwise.render.document import Document, Paragraph, Section
+from rocwise.render.methods import methods
+from rocwise.render.sections import answer, comparisons, cutoffs, data
+from rocwise.render.wording import Lang, Phrase
+
+_TITLE = Phrase("ROC analysis", "ROC解析")
+_TITLE_OF = Phrase("ROC analysis of {name}", "{name} のROC解析")
+_METHODS = Phrase("Methods", "統計手法")
+
+
+def outline(analysis: Analysis, lang: Lang) -> Document:
+    """Every section, the answer first."""
+    name = PurePath(analysis.origin.name).name if analysis.inputs else ""
+    sections = [
+        answer.answer(analysis, lang),
+        *answer.notes(analysis, lang),
+        data.data(analysis, lang),
+        *comparisons.comparisons(analysis, lang),
+        *comparisons.class_pairs(analysis, lang),
+        *comparisons.subsets(analysis, lang),
+        *cutoffs.cutoffs(analysis, lang),
+        *cutoffs.sweeps(analysis, lang),
+        comparisons.areas(analysis, lang),
+        Section("methods", _METHODS(lang), [Paragraph(methods(analysis, lang))]),
+    ]
+    return Document(_TITLE_OF(lang, name=name) if name else _TITLE(lang), sections)

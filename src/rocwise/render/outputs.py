@@ -1,0 +1,67 @@
+"""An analysis as text, and as each kind of file."""
+
+from pathlib import Path
+from typing import Any
+
+from rocwise.analysis.results import Analysis
+from rocwise.errors import InputError
+from rocwise.render.files import PathLike, replacing, write_text
+from rocwise.render.outline import outline
+from rocwise.render.sketch import sketch
+from rocwise.render.terminal import PLAIN, Screen, terminal
+from rocwise.render.wording import Lang
+
+
+def as_text(analysis: Analysis, lang: Lang, screen: Screen = PLAIN) -> str:
+    """The sections for a terminal, with the curves drawn."""
+    return terminal(
+        outline(analysis, lang), screen, {"data": sketch(analysis.scores, lang, screen)}
+    )
+
+
+def as_markdown(analysis: Analysis, lang: Lang) -> str:
+    from rocwise.render.markdown import markdown
+
+    return markdown(outline(analysis, lang))
+
+
+def _as_report(analysis: Analysis, lang: Lang) -> str:
+    from rocwise.render.page import report_html
+
+    return report_html(analysis, lang=lang)
+
+
+TEXT_FILES = {
+    ".html": _as_report,
+    ".htm": _as_report,
+    ".md": as_markdown,
+    ".txt": as_text,
+    ".json": Analysis.to_json,
+}
+
+
+def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
+    """Write the kind of file that the suffix stands for."""
+    from rocwise.render.figures.kinds import SUFFIXES
+
+    suffix = Path(path).suffix.lower()
+    if suffix in SUFFIXES:
+        from rocwise.render.figures.study import save_analysis
+
+        save_analysis(analysis, path, lang=lang, **figure)
+    elif suffix not in (*TEXT_FILES, ".csv"):
+        known = ", ".join([*TEXT_FILES, ".csv", *SUFFIXES])
+        raise InputError(f"Cannot tell what to write to {path}. End its name with one of {known}.")
+    elif figure:
+        raise InputError(f"{', '.join(figure)} is for figures, and {path} is none. Leave it out.")
+    elif suffix == ".csv":
+        save_table(analysis, path)
+    else:
+        write_text(path, TEXT_FILES[suffix](analysis, lang) + "\n", analysis.inputs)
+
+
+def save_table(analysis: Analysis, path: PathLike) -> None:
+    from rocwise.render.threshold_table import threshold_csv
+
+    with replacing(path, analysis.inputs) as file:
+        file.writelines(threshold_csv(analysis, for_excel=True))

@@ -1,0 +1,171 @@
+"""Results as the objects that `--json` prints."""
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from rocwise.analysis.results import Analysis, ScoreResult, Study
+from rocwise.engine.thinning import thin
+from rocwise.render.command import command_line
+from rocwise.render.messages import note_text
+from rocwise.render.methods import methods
+from rocwise.render.sections.cutoffs import CELLS, MEASURES
+from rocwise.render.sections.shared import threshold_text
+from rocwise.render.strict_json import versioned
+from rocwise.render.wording import Lang
+from rocwise.stats.columns import Columns
+from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.notes import Note
+
+if TYPE_CHECKING:
+    from rocwise.stats.comparison import Comparison
+
+_MOST_ROW_NUMBERS = 10_000
+_MOST_CURVES = 50
+_CURVE_PIXELS = 600
+
+Record = dict[str, Any]
+
+
+def analysis_record(analysis: Analysis, lang: Lang) -> Record:
+    """Keys and codes are the same in both languages; only `text` and `methods` are translated."""
+    first, has_curves = analysis.scores[0], len(analysis.scores) <= _MOST_CURVES
+    return versioned(
+        {
+            **study_record(analysis),
+            "positive": None if first.negative is None else first.positive,
+            "negative": first.negative,
+            "scores": [_score(score, analysis, has_curves, lang) for score in analysis.scores],
+            "comparison": _comparison(analysis.comparison),
+            "partial_comparison": _comparison(analysis.partial_comparison),
+            "multiclass": _multiclass(analysis),
+            "notes": [_note(note, lang) for note in analysis.notes],
+            "methods": methods(analysis, lang),
+            "command": command_line(analysis),
+        }
+    )
+
+
+def study_record(study: Study) -> Record:
+    """The source, the design and the account of rows."""
+    plan, rows = study.plan, study.rows
+    numbers = {(str(each.reason), each.column): each.rows for each in rows.left_out}
+    left_out = [
+        {
+            "reason": reason,
+            "column": column,
+            "count": count,
+            "rows": numbers[reason, column][:_MOST_ROW_NUMBERS] if numbers else None,
+        }
+        for (reason, column), count in study.exclusions.items()
+    ]
+    return {
+        "source": fields(study.origin),
+        "rows": {
+            "read": rows.read,
+            "used": rows.used,
+            "left_out": left_out,
+            "footnotes": rows.footnotes,
+        },
+        "truth": plan.truth,
+        "weight": plan.weight and {"column": plan.weight, "kind": plan.weight_kind},
+        "clusters": study.clusters and {"column": plan.cluster, **fields(study.clusters)},
+        "confidence_level": plan.confidence_level,
+    }
+
+
+def fields(result: Any, *names: str) -> Record:
+    """Some or all of a result's fields, with a reason as its code."""
+    names = names or tuple(field.name for field in dataclasses.fields(result))
+    return {name: _coded(getattr(result, name)) for name in names}
+
+
+def _coded(value: Any) -> Any:
+    return value.code if isinstance(value, Reason) else value
+
+
+def _estimate(found: Estimate | None) -> Record | None:
+    return found and fields(found, "value", "low", "high", "se", "method", "reason")
+
+
+def _rows(table: Columns | None, *names: str) -> list[Record] | None:
+    if table is None:
+        return None
+    names = names or table.names
+    rows = zip(*(table[name].tolist() for name in names), strict=True)
+    return [dict(zip(names, map(_coded, row), strict=True)) for row in rows]
+
+
+def _note(note: Note, lang: Lang) -> Record:
+    return {"code": note.code, "values": note.values, "text": note_text(note, lang)}
+
+
+def _score(score: ScoreResult, analysis: Analysis, has_curve: bool, lang: Lang) -> Record:
+    partial = score.partial_auc and {
+        **analysis.plan.partial,
+        **(_estimate(score.partial_auc) or {}),
+        "standardized": _estimate(score.standardized_auc),
+    }
+    folds = score.folds and _rows(score.folds.folds, "fold", "auc", "n_positive", "n_negative")
+    return {
+        **fields(score, "name", "positive"),
+        **fields(score.curve, "direction", "n_positive", "n_negative", "prevalence"),
+        "auc": _estimate(score.auc),
+        "average_precision": score.average_precision,
+        "partial_auc": partial,
+        "cutoff": _cutoff(score),
+        "censored": [fields(each) for each in score.censored],
+        "groups": _rows(score.groups),
+        "group_comparison": _comparison(score.group_comparison),
+        "folds": folds,
+        "sweep": _rows(score.sweep),
+        "notes": [_note(note, lang) for note in score.notes],
+        "curve": _curve(score) if has_curve else None,
+    }
+
+
+def _cutoff(score: ScoreResult) -> Record:
+    point = score.cutoff
+    return {
+        "threshold": point.threshold,
+        "text": None if point.threshold is None else threshold_text(score, point.threshold),
+        "rule": {"code": point.rule.code, **point.rule.values},
+        **fields(point, "is_chosen", "n_ties", *CELLS),
+        **{name: _estimate(getattr(point, name)) for name in MEASURES},
+        **fields(point, "youden", "f1", "mcc", "prevalence"),
+        "corrected": score.corrected and fields(score.corrected),
+        "stability": score.stability and fields(score.stability),
+    }
+
+
+def _curve(score: ScoreResult) -> Record:
+    """Exact points, from the origin: all of a short curve, and enough to draw a long one."""
+    tally = score.curve.tally
+    points = thin(tally, ["linear"], pixels=_CURVE_PIXELS)
+    return {
+        "threshold": [None, *tally.scores[points[1:] - 1].tolist()],
+        "fpr": tally.fp[points] / tally.negative_total,
+        "tpr": tally.tp[points] / tally.positive_total,
+    }
+
+
+def _comparison(found: "Comparison | None") -> Record | None:
+    if found is None:
+        return None
+    return {
+        "method": found.method,
+        "overall": fields(found.overall) if len(found.names) > 2 else None,
+        "pairs": _rows(found.pairs),
+    }
+
+
+def _multiclass(analysis: Analysis) -> Record | None:
+    found, names = analysis.multiclass, [score.positive for score in analysis.scores]
+    if found is None:
+        return None
+    pairs = _rows(found.pairs) if found.scheme == "ovo" else None
+    return {
+        **fields(found, "scheme", "average"),
+        "auc": _estimate(analysis.multiclass_auc),
+        "pairs": pairs
+        and [pair | {end: names[pair[end]] for end in ("first", "second")} for pair in pairs],
+    }

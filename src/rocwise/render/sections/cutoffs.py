@@ -1,0 +1,185 @@
+"""What happens at a cut-off, and along a sweep of thresholds."""
+
+from collections.abc import Iterator
+
+from rocwise.analysis.results import Analysis, ScoreResult
+from rocwise.render import formats, terms
+from rocwise.render.document import Block, Paragraph, Section, Table
+from rocwise.render.messages import rule_text
+from rocwise.render.sections.shared import (
+    abridged,
+    cutoff_rule,
+    label,
+    threshold_text,
+    why_undefined,
+)
+from rocwise.render.wording import Lang, Phrase, sentences
+
+_MOST_IN_FULL = 6
+_MOST_SWEPT = 1000
+
+MEASURES = {
+    "sensitivity": (terms.SENSITIVITY, formats.percent),
+    "specificity": (terms.SPECIFICITY, formats.percent),
+    "ppv": (terms.PPV, formats.percent),
+    "npv": (terms.NPV, formats.percent),
+    "accuracy": (terms.ACCURACY, formats.percent),
+    "lr_positive": (terms.LR_POSITIVE, formats.ratio),
+    "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
+    "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
+}
+CELLS = {"tp": terms.TP, "fn": terms.FN, "fp": terms.FP, "tn": terms.TN}
+
+_TITLE = Phrase("Cut-off for {score}: {rule}", "{score} のカットオフ値：{rule}")
+_ALL_TITLE = Phrase("At the cut-offs", "カットオフ値での判定")
+_CHOSEN = Phrase("Chosen on these data for {rule}.", "このデータで{rule}閾値です。")
+_FIXED = Phrase(
+    "Given, not chosen on these data.", "指定された閾値で、データからは選んでいません。"
+)
+_TIES = Phrase(
+    "Of {n:,} equally good cut-offs, this is the most sensitive.",
+    "同等の閾値が {n:,} 個あり、そのうち感度が最も高いものです。",
+)
+_POOLED = Phrase(
+    "It treats the folds' scores as one set.", "全分割のスコアをまとめて扱っています。"
+)
+_WEIGHTED = Phrase("{title}, in sums of weights", "{title}（重みの合計）")
+_MEASURE = Phrase("Measure", "指標")
+_ESTIMATE = Phrase("Estimate", "推定値")
+_CORRECTED = Phrase("Corrected", "補正値")
+_CORRECTED_RATE = Phrase("Corrected {rate}", "補正{rate}")
+_OWN_PREVALENCE = Phrase(
+    "Predictive values and accuracy hold at this sample's prevalence, {share}.",
+    "的中率と正診率は、このデータの有病率 {share} での値です。",
+)
+_GIVEN_PREVALENCE = Phrase(
+    "Predictive values and accuracy are for the stated prevalence, {share}.",
+    "的中率と正診率は、指定された有病率 {share} での値です。",
+)
+_CORRECTION = Phrase(
+    "A cut-off flatters the data that chose it: corrected values are what to expect on new data.",
+    "データから選んだカットオフ値は成績を過大評価します。補正値は新しいデータで見込まれる値です。",
+)
+_STABILITY = Phrase(
+    "In {share} of {n:,} resamples the cut-off lay from {low} to {high}.",
+    "{n:,} 回の再標本の {share} で、カットオフ値は {low}～{high} でした。",
+)
+_BEYOND_ALL = Phrase("beyond every score", "全スコアの範囲外")
+_SWEEP_TITLE = Phrase("Thresholds for {score}", "{score} の閾値ごとの判定")
+_TPR = Phrase("TPR", terms.TPR.ja)
+_FPR = Phrase("FPR", terms.FPR.ja)
+
+
+def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
+    if len(analysis.scores) > _MOST_IN_FULL or analysis.plan.multiclass:
+        return [_in_brief(analysis, lang)]
+    return [_in_full(score, analysis, lang) for score in analysis.scores]
+
+
+def _how_chosen(score: ScoreResult, lang: Lang) -> str:
+    point = score.cutoff
+    return _CHOSEN(lang, rule=rule_text(point.rule, lang)) if point.is_chosen else _FIXED(lang)
+
+
+def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
+    point = score.cutoff
+    how = [
+        _how_chosen(score, lang),
+        _TIES(lang, n=point.n_ties) * (point.n_ties > 1),
+        _POOLED(lang) * (score.folds is not None),
+    ]
+    reasons = ((term(lang), getattr(point, key).reason) for key, (term, _) in MEASURES.items())
+    blocks: list[Block] = [
+        Paragraph(sentences(how, lang)),
+        _fourfold(score, analysis, lang),
+        _measures(score, lang),
+        Paragraph(sentences(list(_small_print(score, lang)), lang), "aside"),
+        *why_undefined(reasons, lang),
+    ]
+    return Section("cutoff", _TITLE(lang, score=score.name, rule=cutoff_rule(score, lang)), blocks)
+
+
+def _matrix_caption(analysis: Analysis, lang: Lang) -> str:
+    title = terms.CONFUSION_MATRIX(lang)
+    return _WEIGHTED(lang, title=title) if analysis.plan.weight_kind == "sampling" else title
+
+
+def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
+    point = score.cutoff
+    header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.TOTAL)
+    cells = [(score.positive, point.tp, point.fn), (str(score.negative), point.fp, point.tn)]
+    rows = [[name, *map(formats.count, (yes, no, yes + no))] for name, yes, no in cells]
+    return Table([term(lang) for term in header], rows, caption=_matrix_caption(analysis, lang))
+
+
+def _measures(score: ScoreResult, lang: Lang) -> Table:
+    point, corrected = score.cutoff, score.corrected
+    header = [_MEASURE(lang), _ESTIMATE(lang), formats.level(point.confidence_level, lang)]
+    rows = []
+    for key, (term, style) in MEASURES.items():
+        found = getattr(point, key)
+        rows.append([term(lang), formats.value(found, style), formats.span(found, lang, style)])
+        if corrected is not None:
+            rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
+    return Table(header + [_CORRECTED(lang)] * (corrected is not None), rows)
+
+
+def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
+    if score.cutoff.prevalence is None:
+        yield _OWN_PREVALENCE(lang, share=formats.percent(score.curve.prevalence))
+    else:
+        yield _GIVEN_PREVALENCE(lang, share=formats.share(score.cutoff.prevalence))
+    if (spread := score.stability) is not None:
+        low, high = (
+            _BEYOND_ALL(lang) if end is None else threshold_text(score, end)
+            for end in (spread.low, spread.high)
+        )
+        yield _CORRECTION(lang)
+        yield _STABILITY(
+            lang, share=formats.share(spread.share), n=spread.n_resamples, low=low, high=high
+        )
+
+
+def _in_brief(analysis: Analysis, lang: Lang) -> Section:
+    is_corrected = any(score.corrected is not None for score in analysis.scores)
+    rates = ("sensitivity", "specificity") if is_corrected else ()
+    header = [
+        (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
+        *(term(lang) for term in CELLS.values()),
+        *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
+    ]
+    rows = [
+        [
+            label(score),
+            *(formats.count(getattr(score.cutoff, cell)) for cell in CELLS),
+            *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
+        ]
+        for score in analysis.scores
+    ]
+    blocks: list[Block] = [Table(header, rows, caption=_matrix_caption(analysis, lang))]
+    if len(ways := {_how_chosen(score, lang) for score in analysis.scores}) == 1:
+        blocks.insert(0, Paragraph(ways.pop()))
+    if is_corrected:
+        blocks.append(Paragraph(_CORRECTION(lang), "aside"))
+    return Section("cutoff", _ALL_TITLE(lang), blocks)
+
+
+def sweeps(analysis: Analysis, lang: Lang) -> Iterator[Section]:
+    header = [term(lang) for term in (terms.THRESHOLD, *CELLS.values(), _TPR, _FPR)]
+    for score in analysis.scores:
+        if (sweep := score.sweep) is None:
+            continue
+        direction, inclusive = score.curve.direction, not analysis.plan.strict
+        columns = (
+            sweep[name][:_MOST_SWEPT].tolist() for name in ("threshold", *CELLS, "tpr", "fpr")
+        )
+        rows = [
+            [
+                formats.rule(threshold, direction, lang, inclusive=inclusive),
+                *map(formats.count, counts),
+                *map(formats.decimal, (tpr, fpr)),
+            ]
+            for threshold, *counts, tpr, fpr in zip(*columns, strict=True)
+        ]
+        blocks = [Table(header, rows), *abridged(len(sweep) - len(rows), "--table", lang)]
+        yield Section("sweep", _SWEEP_TITLE(lang, score=label(score)), blocks)

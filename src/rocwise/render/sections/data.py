@@ -1,0 +1,173 @@
+"""The classes, the directions, and an account of every row."""
+
+from collections.abc import Iterator, Sequence
+
+from rocwise.analysis.results import Analysis, Study
+from rocwise.render import terms
+from rocwise.render.document import Facts, Section
+from rocwise.render.sections.shared import some
+from rocwise.render.wording import Lang, Phrase
+from rocwise.tables import Origin
+
+_MOST_ROW_NUMBERS = 20
+_MOST_LINES = 20
+
+_TITLE = Phrase("Data", "データ")
+_CLASS = Phrase("{truth} = {label} (n = {n:,})", "{truth} = {label}（n = {n:,}）")
+_CLASSES = Phrase("Classes", "クラス")
+_CLASS_SIZE = Phrase("{label} (n = {n:,})", "{label}（n = {n:,}）")
+_DIRECTION = Phrase("Direction", "向き")
+_POINTS = {
+    "higher": Phrase("higher scores point to {target}", "スコアが高いほど {target}"),
+    "lower": Phrase("lower scores point to {target}", "スコアが低いほど {target}"),
+}
+_POINTS_BOTH = Phrase(
+    "higher {higher}, and lower {lower}, point to {target}",
+    "{higher} は高いほど、{lower} は低いほど {target}",
+)
+_OWN_CLASS = Phrase("their own class", "そのクラス")
+_USED = Phrase("{read:,} read, {used:,} used", "読み込み {read:,} 行、使用 {used:,} 行")
+_AND_LEFT_OUT = Phrase(", {n:,} left out", "、除外 {n:,} 行")
+_SAME_ROWS = Phrase("; the same rows for every score", "（全スコアで同じ行）")
+_LEFT_OUT = Phrase("Left out", "除外")
+CAUSES = {
+    "missing": Phrase("{column} is missing in {n:,}", "{column} の欠測 {n:,} 行"),
+    "other_label": Phrase("{column} is another class in {n:,}", "{column} が対象外の値 {n:,} 行"),
+    "zero_weight": Phrase("{column} is zero in {n:,}", "{column} が 0 の {n:,} 行"),
+}
+_ROW_NUMBERS = Phrase(" ({n:row|rows} {rows})", "（{rows} 行目）")
+_MORE_CAUSES = Phrase("{n:,} more {n:cause|causes}; see --json", "ほか {n:,} 件（--json を参照）")
+_FOOTNOTES = Phrase("Not data", "欄外")
+_FOOTNOTE_ROWS = Phrase("text under the table{rows}", "表の下の注記{rows}")
+_CENSORED = Phrase("Limits", "測定限界")
+_BEYOND = {
+    "below": Phrase(
+        "{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value",
+        "{score} の {text}（{n:,} 行）は、どの測定値よりも低い順位",
+    ),
+    "above": Phrase(
+        "{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value",
+        "{score} の {text}（{n:,} 行）は、どの測定値よりも高い順位",
+    ),
+}
+_WEIGHTS = Phrase("Weights", "重み")
+_WEIGHT_KINDS = {
+    "frequency": Phrase("{column}, as counts of repeated rows", "{column}（度数）"),
+    "sampling": Phrase("{column}, as sampling weights", "{column}（抽出ウェイト）"),
+}
+_CLUSTERS = Phrase("Clusters", "クラスター")
+_CLUSTER_COUNT = Phrase("{n:,} by {column}", "{column} による {n:,} 個")
+_HOLDING = Phrase(
+    "; {m:,} hold positives and {n:,} negatives", "（陽性を含む {m:,} 個、陰性を含む {n:,} 個）"
+)
+_READ_AS = Phrase("Read as", "形式")
+_SHEET = Phrase("sheet {sheet}", "シート {sheet}")
+_HEADER_ROW = Phrase("header in row {row}", "見出しは {row} 行目")
+_FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
+
+Fact = tuple[str, str]
+
+
+def data(analysis: Analysis, lang: Lang) -> Section:
+    first = analysis.scores[0]
+    if first.negative is None:
+        sizes = [
+            _CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
+            for score in analysis.scores
+        ]
+        classes = [
+            (_CLASSES(lang), some(sizes, lang)),
+            _direction(analysis, _OWN_CLASS(lang), lang),
+        ]
+    else:
+        counts = first.curve.n_positive, first.curve.n_negative
+        classes = two_classes(analysis, (first.positive, first.negative), counts, lang)
+    censored = [
+        _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
+        for score in analysis.scores
+        for each in score.censored
+    ]
+    return data_section(analysis, classes, _under(_CENSORED(lang), censored, lang), lang)
+
+
+def two_classes(
+    study: Study, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
+) -> list[Fact]:
+    """Which class is positive, and which way the scores point to it."""
+    facts = [
+        (term(lang), _CLASS(lang, truth=study.plan.truth, label=label, n=n))
+        for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
+    ]
+    return [*facts, _direction(study, labels[0], lang)]
+
+
+def data_section(study: Study, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
+    facts = [*classes, *_rows(study, lang), *more, *_design(study, lang)]
+    if study.origin.format != "frame":
+        facts.append((_READ_AS(lang), how_read(study.origin, lang)))
+    return Section("data", _TITLE(lang), [Facts(facts)])
+
+
+def by_direction(study: Study) -> dict[str, list[str]]:
+    """The scores that point each way; a direction that none has is left out."""
+    found: dict[str, list[str]] = {}
+    for score in study.plan.scores:
+        found.setdefault(study.plan.direction(score), []).append(score)
+    return found
+
+
+def _direction(study: Study, target: str, lang: Lang) -> Fact:
+    found = by_direction(study)
+    names = {direction: some(scores, lang) for direction, scores in found.items()}
+    phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
+    return _DIRECTION(lang), phrase(lang, target=target, **names)
+
+
+def _rows(study: Study, lang: Lang) -> Iterator[Fact]:
+    rows = study.rows
+    text = _USED(lang, read=rows.read, used=rows.used)
+    text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
+    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(study.plan.scores) > 1)
+    numbers = {(str(each.reason), each.column): each.rows for each in rows.left_out}
+    causes = [
+        CAUSES[reason](lang, column=column, n=n)
+        + _row_numbers(list(numbers.get((reason, column), ())[: _MOST_ROW_NUMBERS + 1]), lang)
+        for (reason, column), n in study.exclusions.items()
+    ]
+    yield from _under(_LEFT_OUT(lang), causes, lang)
+    if rows.footnotes:
+        yield _FOOTNOTES(lang), _FOOTNOTE_ROWS(lang, rows=_row_numbers(rows.footnotes, lang))
+
+
+def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:_MOST_LINES], _MORE_CAUSES(lang, n=len(lines) - _MOST_LINES)]
+    return [(label, line) for line in lines]
+
+
+def _row_numbers(rows: Sequence[int], lang: Lang) -> str:
+    shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
+    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if rows else ""
+
+
+def _design(study: Study, lang: Lang) -> Iterator[Fact]:
+    plan, clusters = study.plan, study.clusters
+    if plan.weight_kind is not None:
+        yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
+    if clusters is not None:
+        text = _CLUSTER_COUNT(lang, n=clusters.total, column=plan.cluster)
+        if clusters.with_positives is not None:
+            text += _HOLDING(lang, m=clusters.with_positives, n=clusters.with_negatives)
+        yield _CLUSTERS(lang), text
+
+
+def how_read(origin: Origin, lang: Lang) -> str:
+    """The format, and whatever was decided while reading it."""
+    parts = [_FORMATS.get(origin.format, origin.format)]
+    if origin.encoding is not None:
+        parts.append(origin.encoding)
+    if origin.sheet is not None:
+        parts.append(_SHEET(lang, sheet=origin.sheet))
+    if origin.header_row not in (None, 1):
+        parts.append(_HEADER_ROW(lang, row=origin.header_row))
+    return ("、" if lang == "ja" else ", ").join(parts)

@@ -1,0 +1,98 @@
+"""What several sections say in the same way."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.results import ScoreResult
+from rocwise.render import formats, terms
+from rocwise.render.document import Paragraph
+from rocwise.render.messages import reason_text
+from rocwise.render.wording import Lang, Phrase, listing
+from rocwise.stats.estimate import Reason
+
+_MOST_NAMED = 6
+
+_ONLY = Phrase("{text} only", "{text} のみ")
+_ANY = Phrase("any, even {text}", "{text} を含む全て")
+_UNDEFINED = Phrase("{names}: {reason}.", "{names}：{reason}。")
+_MORE = Phrase("{n:,} more", "ほか {n:,} 件")
+_ABRIDGED = Phrase(
+    "{n:,} more {n:row is|rows are} not shown; {option} gives them all.",
+    "ほかに {n:,} 行あります。すべて出力するには {option} を指定してください。",
+)
+_RANGE = Phrase("{rate} from {low} to {high}", "{rate} {low}～{high}")
+
+
+class Limits(NamedTuple):
+    """A value and its interval, taken from a row of a table."""
+
+    value: float
+    low: float
+    high: float
+
+
+def label(score: ScoreResult) -> str:
+    """What a result is called: its score, or its class if that is set against the rest."""
+    return score.positive if score.negative is None else score.name
+
+
+def threshold_text(score: ScoreResult, value: Any) -> str:
+    """A threshold as the file spells it."""
+    for each in score.censored:
+        if each.value == value:
+            return each.text
+    kind = score.curve.thresholds.dtype
+    if kind.kind == "f" and abs(value) <= float(np.finfo(kind).max):
+        # A float32 that is spelt 0.7 is not 0.7 once it is widened.
+        value = own if float(own := kind.type(value)) == value else value
+    return formats.threshold(value)
+
+
+def cutoff_rule(score: ScoreResult, lang: Lang) -> str:
+    """Which scores are called positive, such as "≥ 15.05"."""
+    value, direction = score.cutoff.threshold, score.curve.direction
+    for each in score.censored:
+        if each.value == value:
+            is_strictest = (each.side == "above") == (direction == "higher")
+            return (_ONLY if is_strictest else _ANY)(lang, text=each.text)
+    return formats.rule(None if value is None else threshold_text(score, value), direction, lang)
+
+
+def some(names: list[str], lang: Lang) -> str:
+    """Names as running text, cut short if there are many."""
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], _MORE(lang, n=len(names) - _MOST_NAMED)]
+    return listing(names, lang)
+
+
+def why_undefined(found: Iterable[tuple[str, Reason | None]], lang: Lang) -> list[Paragraph]:
+    """A line for each reason, naming what it applies to."""
+    names: dict[Reason, list[str]] = {}
+    for name, reason in found:
+        if reason is not None:
+            names.setdefault(reason, []).append(name)
+    return [
+        Paragraph(_UNDEFINED(lang, names=some(own, lang), reason=reason_text(why, lang)), "aside")
+        for why, own in names.items()
+    ]
+
+
+def abridged(hidden: int, option: str, lang: Lang) -> list[Paragraph]:
+    """A line that says where the rest of a long table is, if there is more."""
+    return [Paragraph(_ABRIDGED(lang, n=hidden, option=option), "aside")] if hidden > 0 else []
+
+
+def partial_range(plan: Plan, lang: Lang) -> str:
+    """The range of the partial AUC: "false positive rate from 0% to 20%"."""
+    ((rate, (low, high)),) = plan.partial.items()
+    name = (terms.FPR if rate == "fpr" else terms.SENSITIVITY)(lang).lower()
+    return _RANGE(lang, rate=name, low=formats.share(low), high=formats.share(high))
+
+
+def p_equals(pvalue: float) -> str:
+    """A p-value in a sentence: "p = 0.031" or "p < 0.001"."""
+    text = formats.pvalue(pvalue)
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
