@@ -4,16 +4,18 @@ What is drawn follows the study design: observations, weighted rows, or whole cl
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
 from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.threads import map_threads
-from rocwise.engine.urns import Urn
+from rocwise.engine.urns import Urn, into_cells
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 
@@ -21,7 +23,7 @@ from rocwise.errors import InputError
 _BLOCK = 1 << 16
 
 # For each urn, how often each cell was drawn: a row for each resample of a block.
-Counts = list[IntArray]
+Counts = list[Array]
 
 
 def corners(tally: Tally) -> IntArray:
@@ -54,6 +56,9 @@ def map_seeded(
     `work` is the array elements that one item needs. Each block has its own random stream.
     """
     size = min(max(1, _BLOCK // work), most_per_block)
+    # Until glibc has seen an array this large freed, it gives each block's memory back to the
+    # system, and faulting it in again doubles the time. See M_MMAP_THRESHOLD in mallopt(3).
+    np.empty(16 * _BLOCK)
 
     def block(start: int) -> Array:
         rng = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[start])))
@@ -68,28 +73,37 @@ class _Path(NamedTuple):
 
     Attributes:
         cells: Each row's cell in the urn.
-        ends: How many of the rows each point has passed; None for one more at each point.
+        ends: How many of the rows each point has passed.
     """
 
     urn: int
     cells: IntArray | slice
+    ends: IntArray
     weights: Array | None = None
-    ends: IntArray | None = None
 
-    def drawn(self, counts: Counts) -> IntArray:
+    def drawn(self, counts: Counts) -> Array:
         if isinstance(self.cells, slice):
             return counts[self.urn][:, self.cells]
         return counts[self.urn].take(self.cells, axis=1)
 
-    def running(self, counts: Counts) -> Array:
+    def passed(self, counts: Counts) -> Array:
+        """The weight that was drawn before each row, and in all."""
         drawn = self.drawn(counts) if self.weights is None else self.drawn(counts) * self.weights
-        running = np.empty((len(drawn), drawn.shape[1] + 1), drawn.dtype)
-        running[:, 0] = 0
-        drawn.cumsum(axis=1, out=running[:, 1:])
-        return running if self.ends is None else running.take(self.ends, axis=1)
+        steps = np.empty((len(drawn), drawn.shape[1] + 1), np.result_type(drawn, np.int64))
+        steps[:, 0], steps[:, 1:] = 0, drawn
+        if steps.dtype.kind == "f":
+            return steps.cumsum(axis=1)
+        # Only a flat sum lets other threads run. Whole numbers can be set back to 0 exactly.
+        running = steps.cumsum().reshape(steps.shape)
+        running -= running[:, :1].copy()
+        return running
+
+    def running(self, counts: Counts) -> Array:
+        return self.passed(counts).take(self.ends, axis=1, mode="wrap")
 
 
-class Resampler(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Resampler:
     """Resamples of one sample, read along one score or along several.
 
     Attributes:
@@ -106,6 +120,27 @@ class Resampler(NamedTuple):
         positives, negatives = self.paths[score]
         return positives.running(counts), negatives.running(counts)
 
+    def auc(self, counts: Counts, score: int = 0) -> FloatArray | None:
+        """The AUC straight from the counts, at a third of the cost; None if they could overflow."""
+        positives, negatives = self.paths[score]
+        if positives.weights is not None or max(self.units) >= 1 << 30:
+            return None
+        drawn, passed = positives.drawn(counts).astype(np.int64), negatives.passed(counts)
+        lost = [dot(drawn, passed.take(at, axis=1, mode="wrap")) for at in self._ahead[score]]
+        pairs = drawn.sum(axis=1) * passed[:, -1] * len(lost)
+        auc: FloatArray = (pairs - sum(lost)) / pairs
+        return auc
+
+    @cached_property
+    def _ahead(self) -> list[list[IntArray]]:
+        """The negatives ahead of each positive; and, if there are ties, those level with it too."""
+        found = []
+        for positives, negatives in self.paths:
+            steps = positives.ends[1:] - positives.ends[:-1]
+            before, after = negatives.ends[:-1].repeat(steps), negatives.ends[1:].repeat(steps)
+            found.append([before, after] if (before != after).any() else [before])
+        return found
+
     def observed(self) -> Counts:
         """The sample itself, as a block of one."""
         return [urn.sizes[None] for urn in self.urns]
@@ -118,13 +153,15 @@ class Resampler(NamedTuple):
             lambda rng, size: function(self._draw(rng, size)),
             resamples,
             seed,
-            self._work(),
+            self._work,
             threaded=threaded,
         )
 
+    @cached_property
     def _work(self) -> int:
-        rows = sum(len(path.cells) for path in self.paths[0] if not isinstance(path.cells, slice))
-        return max(rows, sum(urn.work for urn in self.urns))
+        """The longest row of the arrays that one resample needs."""
+        paths = (max(len(path.ends), int(path.ends[-1])) for both in self.paths for path in both)
+        return max(*paths, *(len(urn.sizes) for urn in self.urns))
 
     def _draw(self, rng: np.random.Generator, size: int) -> Counts:
         counts = [urn.draw(rng, size) for urn in self.urns]
@@ -141,12 +178,12 @@ class Resampler(NamedTuple):
         self, function: Callable[[Counts], Array], threaded: bool = True
     ) -> tuple[FloatArray, FloatArray]:
         """By the jackknife: what units add to `function`, and how many units each stands for."""
-        size = max(1, _BLOCK // self._work())
+        size = max(1, _BLOCK // self._work)
         effects, weights = [], []
         for index, urn in enumerate(self.urns):
             cells, stands_for = urn.representatives()
             blocks = [(index, cells[at : at + size]) for at in range(0, len(cells), size)]
-            work = len(cells) * self._work() * threaded
+            work = len(cells) * self._work * threaded
             found = map_threads(lambda job: np.array(function(self._without(*job))), blocks, work)
             values = np.concatenate(found)
             effects.append((np.average(values, 0, stands_for) - values) * (1 - 1 / urn.total))
@@ -172,12 +209,15 @@ def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Res
             "Use an interval that does not resample, or call rocwise.roc on the rows."
         )
     at = slice(None) if points is None else points
-    sizes = [np.diff(running[at]).astype(np.int64, copy=False) for running in (tally.tp, tally.fp)]
+    (positives, tp_ends), (negatives, fp_ends) = (
+        into_cells(np.diff(running[at]).astype(np.int64)) for running in (tally.tp, tally.fp)
+    )
     if stratified:
-        urns, paths = [Urn(own) for own in sizes], (_Path(0, slice(None)), _Path(1, slice(None)))
+        urns = [Urn(positives), Urn(negatives)]
+        paths = _Path(0, slice(None), tp_ends), _Path(1, slice(None), fp_ends)
     else:
-        urns, cells = [Urn(np.concatenate(sizes))], len(sizes[0])
-        paths = (_Path(0, slice(cells)), _Path(0, slice(cells, None)))
+        urns, split = [Urn(np.concatenate([positives, negatives]))], len(positives)
+        paths = _Path(0, slice(split), tp_ends), _Path(0, slice(split, None), fp_ends)
     return Resampler(urns, [paths], tally.class_sizes)
 
 
@@ -210,8 +250,8 @@ def paired_resampler(
         return _Path(
             side % len(urns),
             unit[rows],
-            None if weights is None else weights[rows],
             ends if at is None else ends[at],
+            None if weights is None else weights[rows],
         )
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]

@@ -1,85 +1,99 @@
-"""Draw with replacement, many resamples at a time, and count what was drawn."""
+"""Draw with replacement, many resamples at a time, and count what was drawn.
 
-from functools import cached_property
+Independent Poisson counts are multinomial once their total is known. So each cell looks up a
+Poisson count with a mean a little under its size, and the few draws that are then missing are made
+one by one. That is the ordinary bootstrap, at a cost that follows the cells and not the units.
+"""
+
+import math
+from functools import cache, cached_property
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray
+from rocwise.engine.arrays import Array, FloatArray, IntArray, read_only
 
-# NumPy's multinomial costs about this many single draws for each cell.
-_DRAWS_PER_CELL = 16
-# Larger urns are drawn from piece by piece, so that the counting stays in cache.
-_PIECE = 1 << 17
+# The largest cell that has a table. A table holds its chances to the nearest 2**-16.
+_PIECE, _ENTRIES = 16, 1 << 16
+# NumPy's multinomial draws a cell of any size in the time that this many pieces take.
+_PIECES_PER_CELL = 16
 _MOST_LEFT_OUT = 100
 
 
 class Urn:
     """Independent units, such as rows or clusters, in cells of units that need not be told apart.
 
-    >>> Urn(np.array([3, 0, 2])).draw(np.random.default_rng(0), 4).sum(axis=1)
-    array([5, 5, 5, 5])
+    Args:
+        sizes: The units in each cell, all above zero.
+
+    >>> Urn(np.array([3, 1, 2])).draw(np.random.default_rng(0), 4).sum(axis=1).tolist()
+    [6, 6, 6, 6]
     """
 
     def __init__(self, sizes: IntArray) -> None:
         self.sizes = sizes
         self.total = int(sizes.sum())
-        self._filled = sizes.nonzero()[0]
-        self._by_cell = self.total > _DRAWS_PER_CELL * len(self._filled)
-        # What one resample costs, in array elements.
-        self.work = len(sizes) if self._by_cell else max(self.total, len(sizes))
+        self._sum_type = np.min_scalar_type(2 * self.total + 256)
+        self._table_starts = (sizes - 1) * _ENTRIES if sizes.max() <= _PIECE else None
 
     @cached_property
-    def _cell_of_unit(self) -> IntArray | None:
-        if self.total == len(self._filled) == len(self.sizes):
-            return None
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+    def _cell_of_unit(self) -> IntArray:
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
-    def draw(self, rng: np.random.Generator, resamples: int) -> IntArray:
+    def draw(self, rng: np.random.Generator, resamples: int) -> Array:
         """How often each cell is drawn in `total` draws; a row for each resample."""
+        if self._table_starts is None:
+            return rng.multinomial(self.total, self.sizes / self.total, resamples)
         cells = len(self.sizes)
-        if self._by_cell:
-            counts = np.zeros((resamples, cells), np.int64)
-            shares = self.sizes[self._filled] / self.total
-            counts[:, self._filled] = rng.multinomial(self.total, shares, resamples)
-            return counts
-        if self.total > _PIECE:
-            return np.stack([self._draw_by_piece(rng) for _ in range(resamples)])
-        drawn = self._cells(rng, 0, self.total, resamples * self.total).reshape(resamples, -1)
-        if resamples > 1:
-            drawn += np.arange(0, resamples * cells, cells)[:, None]
-        return np.bincount(drawn.ravel(), minlength=resamples * cells).reshape(resamples, cells)
-
-    def _draw_by_piece(self, rng: np.random.Generator) -> IntArray:
-        counts = np.zeros(len(self.sizes), np.int64)
-        edges = np.append(np.arange(0, self.total, _PIECE // 2), self.total)
-        draws = rng.multinomial(self.total, np.diff(edges) / self.total)
-        for start, stop, count in zip(edges[:-1], edges[1:], draws, strict=True):
-            first = start if self._cell_of_unit is None else self._cell_of_unit[start]
-            drawn = self._cells(rng, int(start), int(stop), int(count))
-            found = np.bincount(drawn - first)
-            counts[first : first + len(found)] += found
+        bits = rng.bit_generator.random_raw(resamples * cells // 4 + 1).view(np.uint16)
+        entries = bits[: resamples * cells].reshape(resamples, cells) + self._table_starts
+        counts = _poisson_tables(_halvings(self.total)).take(entries, mode="wrap")
+        missing = self.total - np.add.reduce(counts, axis=1, dtype=self._sum_type).astype(np.intp)
+        if missing.min() < 0:
+            overdrawn = missing < 0
+            counts[overdrawn], missing[overdrawn] = 0, self.total
+        places = np.arange(0, counts.size, cells).repeat(missing)
+        places += self._cell_of_unit.take(rng.integers(self.total, size=len(places)))
+        np.add.at(counts.ravel(), places, np.uint8(1))
         return counts
-
-    def _cells(self, rng: np.random.Generator, start: int, stop: int, count: int) -> IntArray:
-        """The cells of `count` units drawn from those numbered `start` to `stop`."""
-        # Scaling 32 random bits takes half the time of `integers`. No unit's chance is off by
-        # more than one part in 2**15, and the errors cancel between neighbours.
-        bits = rng.bit_generator.random_raw((count + 1) // 2).view(np.uint32)[:count]
-        units: Array = bits.astype(np.int64)
-        units *= stop - start
-        units >>= 32
-        if self._cell_of_unit is None:
-            return units + start if start else units
-        return self._cell_of_unit[start:stop].take(units)
 
     def representatives(self) -> tuple[IntArray, FloatArray]:
         """The cells from which a jackknife leaves out a unit, and the units that each stands for.
 
         A large urn is sampled, most densely at its ends, where influence changes fastest.
         """
-        if len(self._filled) <= _MOST_LEFT_OUT:
-            return self._filled, self.sizes[self._filled].astype(np.float64)
+        if len(self.sizes) <= _MOST_LEFT_OUT:
+            return np.arange(len(self.sizes)), self.sizes.astype(np.float64)
         spacing = (1 - np.cos(np.linspace(0, np.pi, _MOST_LEFT_OUT + 1))) / 2
         edges = np.unique(np.rint(spacing * self.total))
         middles = (edges[:-1] + edges[1:]) // 2
         return self.sizes.cumsum().searchsorted(middles, "right"), np.diff(edges)
+
+
+def into_cells(counts: IntArray) -> tuple[IntArray, IntArray]:
+    """Cells that are quick to draw from, and how many of them lie before and after each count.
+
+    >>> into_cells(np.array([20, 0, 3]))
+    (array([16,  4,  3]), array([0, 2, 2, 3]))
+    """
+    pieces, filled = (counts + (_PIECE - 1)) // _PIECE, counts > 0
+    if pieces.sum() > _PIECES_PER_CELL * np.count_nonzero(filled):
+        return counts[filled], np.concatenate(([0], filled.cumsum()))
+    ends = np.concatenate(([0], pieces.cumsum()))
+    sizes = np.full(ends[-1], _PIECE)
+    sizes[ends[1:][filled] - 1] = (counts[filled] - 1) % _PIECE + 1
+    return sizes, ends
+
+
+def _halvings(total: int) -> int:
+    """How little the means may fall short, as a power of 1/2, with few resamples overdrawn."""
+    return min(max(int(math.log2(total / math.log(total + 2)) / 2 + 0.5), 1), 9)
+
+
+@cache
+def _poisson_tables(halvings: int) -> Array:
+    """For each size of cell in turn, the Poisson counts at evenly spaced quantiles."""
+    counts = np.arange(4 * _PIECE, dtype=np.uint8)
+    means = np.arange(1, _PIECE + 1)[:, None] * (1 - 0.5**halvings)
+    ratios = np.concatenate([np.exp(-means), means / counts[1:]], axis=1)
+    entries = np.rint(ratios.cumprod(axis=1).cumsum(axis=1) * _ENTRIES).astype(np.intp)
+    return read_only(np.tile(counts, _PIECE).repeat(np.diff(entries, prepend=0).ravel()))

@@ -47,7 +47,12 @@ def variance_of(tally: Tally, terms: Terms) -> Variance:
             return dot(v * v, (tp[1:] - tp[:-1]) / m) / m, dot(w * w, (fp[1:] - fp[:-1]) / n) / n
         return dot(v * v, squares[0][levels]), dot(w * w, squares[1][levels])
 
-    positive, negative = map(sum, zip(*tally.map_stretches(sums), strict=True))
+    return variance_from_squares(tally, *map(sum, zip(*tally.map_stretches(sums), strict=True)))
+
+
+def variance_from_squares(tally: Tally, positive: float, negative: float) -> Variance:
+    """From each class's sum over rows of (term × share of the class's weight) squared."""
+    (m, n), squares = tally.class_sizes, _squared_shares(tally)
     sizes = (m, n) if squares is None else [1 / float(own.sum()) for own in squares]
     return Variance(_unbiased(positive, m), _unbiased(negative, n), 0.0, sizes[0], sizes[1], np.inf)
 

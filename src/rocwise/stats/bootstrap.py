@@ -1,6 +1,7 @@
 """Bootstrap intervals for any statistic of a curve."""
 
 import dataclasses
+import functools
 import math
 import numbers
 from collections.abc import Callable
@@ -81,10 +82,7 @@ class Bootstrap:
     def estimate(self, tally: Tally, measure: Measure, confidence_level: float) -> Estimate:
         """A statistic of a tally, with its interval."""
         resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
-
-        def function(counts: Counts) -> Array:
-            return measure.function(*resampler.running(counts))
-
+        function = functools.partial(measure.resampled, resampler)
         return self._estimate(tally, resampler, function, confidence_level, threaded=True)
 
     def _estimate(

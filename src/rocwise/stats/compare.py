@@ -248,7 +248,7 @@ def _resample(
     scores = range(len(resampler.paths))
 
     def function(counts: Counts) -> Array:
-        return np.stack([measure.function(*resampler.running(counts, s)) for s in scores], axis=1)
+        return np.stack([measure.resampled(resampler, counts, s) for s in scores], axis=1)
 
     values = function(resampler.observed())[0]
     if min(resampler.units) < 2:

@@ -63,6 +63,7 @@ def roc_auc_by(
     columns = {"group": sample.groups.names} | group_columns(
         sample, ranking, confidence_level, method
     )
+    columns["confidence_level"] = np.full(len(sample.groups.names), float(confidence_level))
     if nan_policy == "omit":
         columns["n_omitted"] = np.full(len(sample.groups.names), sample.n_omitted)
     return Columns(columns)

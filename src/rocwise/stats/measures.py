@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.engine.areas import precision_sum, trapezoid_area
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.options import check_choice, check_share
-from rocwise.engine.resampling import corners, positive_steps
+from rocwise.engine.resampling import Counts, Resampler, corners, positive_steps
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
@@ -33,6 +33,10 @@ class Measure(NamedTuple):
     def points_of(self, tally: Tally) -> IntArray | None:
         return None if self.points is None else self.points(tally)
 
+    def resampled(self, resampler: Resampler, counts: Counts, score: int = 0) -> Array:
+        direct = resampler.auc(counts, score) if self.function is _auc else None
+        return self.function(*resampler.running(counts, score)) if direct is None else direct
+
     def value(self, tally: Tally) -> float:
         at = slice(None) if self.points is None else self.points(tally)
         return float(self.function(tally.tp[at][None], tally.fp[at][None])[0])
@@ -44,9 +48,6 @@ def _rates(running: Array) -> FloatArray:
 
 
 def _auc(tp: Array, fp: Array) -> Any:
-    pairs = tp[:, -1].astype(np.float64) * fp[:, -1] if tp.dtype.kind == "i" else None
-    if pairs is not None and pairs.max() < 2.0**61:
-        return trapezoid_area(tp, fp) / pairs
     return np.minimum(trapezoid_area(_rates(tp), _rates(fp)), 1.0)
 
 
