@@ -41,5 +41,7 @@ def test_only_the_first_rows_of_a_long_table_are_described():
 
 
 def test_a_very_wide_table_is_described_at_both_ends():
-    found = tables.profile({f"gene {i}": [0.5, 0.7] for i in range(999)} | {"y": [0, 1]})
+    columns = {f"gene {i}": [0.5, 0.7] for i in range(999)} | {"y": [0, 1]}
+    assert tables.profile(columns, most_columns=1000).undescribed == 0
+    found = tables.profile(columns)
     assert (len(found.columns), found.undescribed, found.columns[-1].positive) == (200, 800, "1")

@@ -85,6 +85,8 @@ def _from_typed(column: pl.Series, place: Place) -> Numbers:
 def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
     simple = _simplified(text, habit)
     values = simple.cast(pl.Float64, strict=False) if typed is None else typed
+    if values.null_count() == text.null_count() and fits_float(values):
+        return Numbers(place, values, text)
     rest = text.filter(values.is_null()).drop_nulls()
     if typed is None and rest.str.contains(r"[,，]|\..*\.").any():
         # Beside 0,5 the cell 1.234 may be a thousand and more, unless one like 0.25 says not.

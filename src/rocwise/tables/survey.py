@@ -17,22 +17,22 @@ from rocwise.tables.spelling import folded
 from rocwise.tables.wanted import Options
 
 _CELLS = 100_000
-# In a very wide table the truth is at one end or the other.
-_FIRST_COLUMNS = 150
-_LAST_COLUMNS = 50
+_FEWEST_ROWS = 50
 _COMMON = 5
 _IDENTIFIER = re.compile(r"(^|[^a-z])(id|no|index|unnamed: 0)\.?$|番号$")
 
 
-def survey(source: object, options: Options) -> Profile:
+def survey(source: object, options: Options, most_columns: int) -> Profile:
     grid = open_grid(source, (), options)
     named = {at: name.strip() for at, name in enumerate(grid.header) if name.strip()}
     if not named:
         raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
-    undescribed = list(named)[_FIRST_COLUMNS:-_LAST_COLUMNS]
+    # In a very wide table the truth is at one end or the other.
+    last = most_columns // 4
+    undescribed = list(named)[most_columns - last : max(0, len(named) - last)]
     for position in undescribed:
         del named[position]
-    limit = _CELLS // len(named)
+    limit = max(_FEWEST_ROWS, _CELLS // len(named))
     cells = grid.cells(set(named), set(named), limit + 1)
     height = len(cells.column(min(named)))
     cells = _only_data(cells, min(height, limit))
