@@ -9,6 +9,7 @@ import numpy as np
 from rocwise.engine.options import check_choice, check_share
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
+from rocwise.errors import InputError
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.estimate import Estimate, Reason
 from rocwise.stats.measures import AUC
@@ -49,6 +50,8 @@ def auc_ci(
     """
     if isinstance(method, Bootstrap):
         return method.estimate(curve.tally, AUC, confidence_level)
+    if isinstance(method, str) and "boot" in method.lower():
+        raise InputError(f"method is {method!r}. To resample, pass method=rocwise.Bootstrap().")
     return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
 
 

@@ -33,11 +33,12 @@ def _obuchowski_paired(baseline: float, auc: float, r: float, ratio: float) -> t
     """Obuchowski and McClish (1997) at equal variances, as pROC applies it.
 
     pROC's null variance keeps the two different AUCs' covariance, and can go negative when the
-    baseline is the better score. So it is never taken below that of two equal AUCs.
+    baseline is the better score. In that case it is taken for two AUCs equal to the baseline.
     """
     own, other = (_delta_covariance(x, x, 1.0, ratio, crossed=False) for x in (baseline, auc))
-    shared, alike = (_delta_covariance(baseline, x, r, ratio) for x in (auc, baseline))
-    return 2 * (own - min(shared, alike)), own + other - 2 * shared
+    better = max(baseline, auc, key=lambda x: abs(x - 0.5))
+    null_shared, shared = (_delta_covariance(baseline, x, r, ratio) for x in (better, auc))
+    return 2 * (own - null_shared), own + other - 2 * shared
 
 
 def _delta_covariance(
@@ -47,7 +48,7 @@ def _delta_covariance(
     a1, a2 = math.sqrt(2) * _probit(first), math.sqrt(2) * _probit(second)
     slopes = math.exp(-(a1 * a1 + a2 * a2) / 4) / (4 * math.pi)
     per_class = 1 + 1 / ratio
-    quadratic = a1 * a2 * (1 / 2 + per_class / 8) - crossed * (a1 * a1 + a2 * a2) / 4
+    quadratic = a1 * a2 * (per_class / 8 + (0 if crossed else 1 / 2))
     return slopes * (r * per_class + r * r * quadratic)
 
 

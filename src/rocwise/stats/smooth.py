@@ -45,7 +45,7 @@ class SmoothCurve:
     method: SmoothMethod
     reason: Reason | None = None
     _covariance: FloatArray | None = None
-    _negatives: int
+    _class_sizes: tuple[int, int]
 
     @property
     def auc(self) -> float:
@@ -55,7 +55,7 @@ class SmoothCurve:
     @property
     def fpr(self) -> FloatArray:
         """Enough rates to draw the curve, on a linear or a log axis."""
-        return drawing_rates(self._negatives)
+        return drawing_rates(self._class_sizes[1])
 
     @property
     def tpr(self) -> FloatArray:
@@ -70,7 +70,7 @@ class SmoothCurve:
         return tpr
 
     def auc_ci(self, confidence_level: float = 0.95) -> Estimate:
-        """The area with a Wald interval on the probit scale. It trusts the binormal model."""
+        """The area with a t interval on the probit scale. It trusts the binormal model."""
         level = check_share("confidence_level", confidence_level)
         normal, probit, reason = NormalDist(), self._auc_probit, self.reason
         if self._covariance is None:
@@ -83,7 +83,7 @@ class SmoothCurve:
             scale = math.hypot(1, self.b)
             slopes = np.array([1, -probit * self.b / scale]) / scale
             se = math.sqrt(slopes @ self._covariance @ slopes)
-        margin = critical_value(level) * se
+        margin = critical_value(level, min(self._class_sizes) - 1) * se
         return Estimate(
             value=self.auc,
             low=normal.cdf(probit - margin),
@@ -131,7 +131,7 @@ def smooth(curve: "RocCurve", method: SmoothMethod = "maximum-likelihood") -> Sm
         line = None
     else:
         line, reason = binormal_fit.maximum_likelihood(tally), NoSmoothCurve.NO_CONVERGENCE
-    common: dict[str, Any] = {"method": method, "_negatives": curve.n_negative}
+    common: dict[str, Any] = {"method": method, "_class_sizes": tally.class_sizes}
     if line is None:
         return SmoothCurve(a=math.nan, b=math.nan, reason=reason, **common)
     independent = tally.is_counted and not tally.is_clustered
