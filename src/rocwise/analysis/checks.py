@@ -19,7 +19,10 @@ _ARGUMENTS = {
     "pos_label": "--positive",
     "confidence_level": "--level",
     "n_resamples": "--resamples",
+    "max_steps": "--max-steps",
 }
+# These are also ordinary words, and stand for the argument only where they open a message.
+_PLAIN_ARGUMENT = re.compile(r"^(sensitivity|specificity|correlation|margin|lesson)[ =]")
 
 
 def option_name(field: str) -> str:
@@ -39,7 +42,7 @@ def in_command_terms(score: str | None = None, **options: str) -> Iterator[None]
         names = _ARGUMENTS | options
         words = rf"""'[^' ]*'|"[^"]*"|(?<![\w-])(?:{"|".join(names)})\b=?"""
         text = re.sub(words, lambda m: _reworded(m[0], names), str(error))
-        text = re.sub(r" \(first at position \d+\)", "", text)
+        text = _PLAIN_ARGUMENT.sub(r"--\1 ", text).replace(" is None.", " is not given.")
         raise InputError(text if score is None else f"For {quoted(score)}: {text}") from None
 
 

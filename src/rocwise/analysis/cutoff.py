@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.analysis import checks, grid
+from rocwise.analysis.notes import StudyNote
 from rocwise.analysis.plan import TARGETS, Plan
 from rocwise.engine.arrays import Array
 from rocwise.engine.thresholds import check_thresholds
@@ -113,7 +114,7 @@ def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any
     if isinstance(given, str):
         raise _unknown(given)
     for each in censored:
-        if not is_decided(np.array([given]), each, curve, strict=False).all():
+        if not _is_decided(np.array([given]), each, curve, strict=False).all():
             raise InputError(
                 f"{quoted(each.text)} could lie on either side of --cutoff {given}. "
                 "Choose a cut-off within the measured range."
@@ -123,7 +124,20 @@ def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any
     return float(given) if is_narrow and abs(given) < 1e300 else given
 
 
-def is_decided(thresholds: Array, censored: Censored, curve: RocCurve, *, strict: bool) -> Array:
+def decided(
+    thresholds: Array, censored: Sequence[Censored], curve: RocCurve, *, strict: bool
+) -> tuple[Array, tuple[StudyNote, ...]]:
+    """The thresholds at which every row's call is known, and notes on the others."""
+    notes = []
+    for each in censored:
+        kept = thresholds[_is_decided(thresholds, each, curve, strict=strict)]
+        if count := len(thresholds) - len(kept):
+            notes.append(StudyNote("undecided_thresholds", {"count": count, "text": each.text}))
+        thresholds = kept
+    return thresholds, tuple(notes)
+
+
+def _is_decided(thresholds: Array, censored: Censored, curve: RocCurve, *, strict: bool) -> Array:
     """Whether a score such as "<0.05" is surely on one side of each threshold."""
     is_below = censored.side == "below"
     clear = thresholds > censored.limit if is_below else thresholds < censored.limit

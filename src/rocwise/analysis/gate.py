@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rocwise.analysis import checks
 from rocwise.analysis.plan import Plan
@@ -11,12 +11,16 @@ from rocwise.analysis.results import Study
 from rocwise.analysis.scoring import Progress, compared
 from rocwise.errors import InputError
 from rocwise.stats.difference import ComparisonReason, Difference
-from rocwise.tables.spelling import name_key, quoted
 
 Verdict = Literal["pass", "regression", "inconclusive"]
 Metric = Literal["auc", "partial_auc", "tpr"]
 
 DEFAULT_MARGIN = 0.01
+
+
+class Entry(NamedTuple):
+    name: str
+    value: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -25,7 +29,7 @@ class Gate(Study):
 
     Attributes:
         metric: The AUC, the standardized partial AUC, or the TPR at `plan.fpr`.
-        baseline, candidate: Each score's value of it.
+        baseline, candidate: Each score's column, and its value of the metric.
         difference: The candidate's less the baseline's, with its two-sided interval.
     """
 
@@ -34,8 +38,8 @@ class Gate(Study):
     n_positive: int
     n_negative: int
     metric: Metric
-    baseline: float
-    candidate: float
+    baseline: Entry
+    candidate: Entry
     difference: Difference
     margin: float
 
@@ -67,24 +71,22 @@ def gate(
     """
     if not (checks.is_number(margin) and 0 <= margin < 1):
         raise InputError(f"--margin is {margin!r}. Give the loss that you accept, such as 0.01.")
-    if name_key(baseline) == name_key(candidate):
-        raise InputError(f"{quoted(baseline)} is both --baseline and --candidate. Change one.")
-    plan = Plan(scores=(baseline, candidate), **options)
+    plan = Plan(scores=tuple(dict.fromkeys((baseline, candidate))), **options)
     metric, statistic = _metric(plan)
     progress("reading", 0, 1)
     table = read_binary(source, plan)
     progress("scoring", 0, 1)
-    comparison = compared(table, plan, **statistic)
-    curve = comparison.curves[baseline]
+    comparison = compared(table, plan, {"baseline": baseline, "candidate": candidate}, **statistic)
+    curve = comparison.curves["baseline"]
     return Gate(
         positive=table.positive,
         negative=table.negative,
         n_positive=curve.n_positive,
         n_negative=curve.n_negative,
         metric=metric,
-        baseline=comparison.values[baseline],
-        candidate=comparison.values[candidate],
-        difference=comparison.pair(candidate, baseline),
+        baseline=Entry(baseline, comparison.values["baseline"]),
+        candidate=Entry(candidate, comparison.values["candidate"]),
+        difference=comparison.pair("candidate", "baseline"),
         margin=float(margin),
         **account_of(source, table, plan),
     )

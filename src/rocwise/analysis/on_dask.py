@@ -44,6 +44,7 @@ def dask_study(source: Any, plan: Plan) -> Analysis:
                 auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
                 average_precision=curve.average_precision,
                 cutoff=point if plan.prevalence is None else point.at_prevalence(plan.prevalence),
+                is_thinned=True,
                 notes=curve.notes,
             )
         )

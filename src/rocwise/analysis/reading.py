@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocwise import tables
-from rocwise.analysis.plan import Plan
+from rocwise.analysis.plan import MOST_SCORES, Plan
 from rocwise.analysis.results import Clusters
 from rocwise.errors import InputError
 from rocwise.tables.spelling import name_key, quoted
@@ -27,8 +27,17 @@ def numeric_columns(source: Any, others: Sequence[str | None], options: Options)
     if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
         raise InputError("A pipe can be read only once. Name each score with --score.")
     found = tables.profile(
-        source, sheet=options.sheet, encoding=options.encoding, decimal=options.decimal
+        source,
+        sheet=options.sheet,
+        encoding=options.encoding,
+        decimal=options.decimal,
+        most_columns=MOST_SCORES + 100,
     )
+    if found.undescribed:
+        raise InputError(
+            f"{found.origin.name} has more columns than the limit of {MOST_SCORES:,} scores. "
+            "Name some with --score."
+        )
     taken = {name_key(name) for name in others if isinstance(name, str)}
     names = [
         column.name

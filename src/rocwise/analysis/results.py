@@ -31,8 +31,8 @@ class ScoreResult:
     Attributes:
         name: The score's column.
         positive, negative: The classes' labels. `negative` is None for "the other classes".
-        curve: The curve of all the rows; under the Dask engine, exact points of it. The areas
-            to quote are the fields below.
+        curve: The curve of all the rows. The areas to quote are the fields below.
+        is_thinned: Whether `curve` holds only some exact points, as under the Dask engine.
         auc, average_precision: With folds, the means of the folds'.
         cutoff: The reported operating point.
         corrected, stability: The cut-off's, if it was chosen on the data and resampled.
@@ -50,6 +50,7 @@ class ScoreResult:
     auc: Estimate
     average_precision: float
     cutoff: OperatingPoint
+    is_thinned: bool = False
     corrected: Corrected | None = None
     stability: Stability | None = None
     notes: tuple[Note, ...] = ()

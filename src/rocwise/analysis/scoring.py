@@ -1,10 +1,8 @@
 """Each score's results, and the study of two classes that they make up."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from rocwise.analysis import cutoff
 from rocwise.analysis.checks import in_command_terms
@@ -34,9 +32,12 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
     design, not_compared = design_of(table, plan), _why_not_compared(plan)
     comparison = partial_comparison = None
     if len(plan.scores) > 1 and not not_compared:
-        comparison = compared(table, plan)
+        columns = {name: name for name in plan.scores}
+        comparison = compared(table, plan, columns)
         if plan.partial:
-            partial_comparison = compared(table, plan, statistic="partial_auc", **plan.partial)
+            partial_comparison = compared(
+                table, plan, columns, statistic="partial_auc", **plan.partial
+            )
 
     def curves() -> Iterator[tuple[RocCurve, str, str | None]]:
         for name, values in table.scores.items():
@@ -70,15 +71,17 @@ def _why_not_compared(plan: Plan) -> tuple[Note, ...]:
     return ()
 
 
-def compared(table: BinaryTable, plan: Plan, **statistic: Any) -> "Comparison":
-    """The plan's scores against each other. Their curves come from the same sort."""
+def compared(
+    table: BinaryTable, plan: Plan, columns: Mapping[str, str], **statistic: Any
+) -> "Comparison":
+    """Columns against each other, under the given names. Their curves come from the same sort."""
     from rocwise.stats.compare import compare
 
     with in_command_terms():
         return compare(
             table.is_positive,
-            table.scores,
-            direction={name: plan.direction(name) for name in plan.scores},
+            {name: table.scores[column] for name, column in columns.items()},
+            direction={name: plan.direction(column) for name, column in columns.items()},
             confidence_level=plan.confidence_level,
             method=plan.resampling if statistic else plan.bootstrap,
             **design_of(table, plan),
@@ -130,7 +133,7 @@ def _corrects(plan: Plan, rows: int) -> bool:
 
 
 def _partial_areas(curve: RocCurve, plan: Plan) -> dict[str, Any]:
-    options = {"confidence_level": plan.confidence_level, "method": plan.bootstrap, **plan.partial}
+    options = {"confidence_level": plan.confidence_level, "method": plan.auc_method, **plan.partial}
     return {
         field: curve.partial_auc_ci(standardize=standardize, **options)
         for field, standardize in (("partial_auc", False), ("standardized_auc", True))
@@ -141,12 +144,7 @@ def _partial_areas(curve: RocCurve, plan: Plan) -> dict[str, Any]:
 def _sweep_and_notes(
     curve: RocCurve, thresholds: Array | None, censored: Sequence[Censored], plan: Plan
 ) -> dict[str, Any]:
-    notes = curve.notes
     if thresholds is None:
-        return {"notes": notes}
-    for each in censored:
-        decided = cutoff.is_decided(thresholds, each, curve, strict=plan.strict)
-        if count := int(np.count_nonzero(~decided)):
-            notes += (StudyNote("undecided_thresholds", {"count": count, "text": each.text}),)
-            thresholds = thresholds[decided]
-    return {"notes": notes, "sweep": curve.sweep(thresholds, inclusive=not plan.strict)}
+        return {"notes": curve.notes}
+    thresholds, notes = cutoff.decided(thresholds, censored, curve, strict=plan.strict)
+    return {"notes": curve.notes + notes, "sweep": curve.sweep(thresholds, not plan.strict)}

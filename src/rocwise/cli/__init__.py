@@ -1,5 +1,6 @@
-"""The command. A subcommand loads only when it is run, and `--help` loads no NumPy."""
+"""The command. A subcommand loads only when it is run, and `rocwise --help` loads no NumPy."""
 
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -14,8 +15,18 @@ _SUBCOMMANDS = {"explain": "explain", "gate": "gate", "sample-size": "sample_siz
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command, and return its exit code."""
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    """Run the command, and return its exit code. By default it is this process's own."""
+    if arguments is not None:
+        return _run(list(arguments))
+    # Imports make many objects and no garbage. Searching them for some, as they load and again
+    # on the way out, would take a fifth of a short run.
+    gc.set_threshold(500_000)
+    code = _run(sys.argv[1:])
+    gc.freeze()
+    return code
+
+
+def _run(words: list[str]) -> int:
     try:
         name = _SUBCOMMANDS[words.pop(0)] if words and words[0] in _SUBCOMMANDS else "analyze"
         command = importlib.import_module(f"rocwise.cli.{name}")

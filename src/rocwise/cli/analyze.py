@@ -29,7 +29,7 @@ _READING = ("sheet", "encoding", "decimal")
 
 
 def parser() -> Parser:
-    about = "ROC analysis of a table: AUCs with intervals, comparisons, cut-offs and a report."
+    about = "ROC analysis of a table: AUCs with intervals, comparisons, cut-offs, reports."
     found = Parser("rocwise", _USAGE, about, _EXAMPLES)
     add = parsing.add_columns(found).add_argument
     add("--score", dest="scores", metavar="COL", action="append", help="a score; repeat to compare")

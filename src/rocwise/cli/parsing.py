@@ -137,10 +137,12 @@ def add_partial(group: Any) -> None:
         group.add_argument(f"--partial-{rate}", metavar="A:B", type=rate_range, help=text)
 
 
-def add_sweep(parser: Parser) -> None:
-    add = parser.add_argument_group("sweep").add_argument
+def add_sweep(parser: Parser) -> Any:
+    group = parser.add_argument_group("sweep")
+    add = group.add_argument
     add("--thresholds", metavar="LIST", help="0.2,0.5,0.8 or START:STOP:STEP, as 1:0.05:-0.05")
     add("--strict", action="store_true", help="call a row positive by > instead of >=")
+    return group
 
 
 def add_reading(parser: Parser) -> Any:

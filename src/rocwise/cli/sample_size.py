@@ -52,8 +52,7 @@ def run(options: Options) -> int:
     from rocwise.stats.power import sample_size
 
     form, lang = options.pop("form", None), options.pop("lang")
-    paired = {f"{name} is": f"--{name} is" for name in ("correlation", "margin")}
-    with in_command_terms(None, **_OPTIONS, **paired, **{"is None": "is not given"}):
+    with in_command_terms(None, **_OPTIONS):
         size = sample_size(**options)
     if form == "json":
         streams.send_json(plan_record(size))

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
+# Patterns with wide ranges are slow to compile, so each waits for text that needs it.
 # Control codes, line separators, lone surrogates, and the marks that reorder a line.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
+_UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
 # A line may break at a space or beside a Japanese character, but no line starts with closing
 # punctuation or a small kana, and none ends with an opening bracket.
-_UNBROKEN = f"[ァ-ヺー]{{1,12}}|[{_WIDE}]|[^ {_WIDE}]+(?:～[^ {_WIDE}]+)?"
-_WORD = re.compile(f" *[（「]*(?:{_UNBROKEN})[、。）」：・っゃゅょ]*")
+_UNBROKEN = f"[ァ-ヺー]{{1,12}}|[{WIDE}]|[^ {WIDE}]+(?:～[^ {WIDE}]+)?"
+_WORD = f" *[（「]*(?:{_UNBROKEN})[、。）」：・っゃゅょ]*"
 
 _STAND_INS = {
     "≥": ">=", "≤": "<=", "─": "-", "═": "=", "│": "|", "┤": "+", "└": "+", "┬": "+", "–": "-",
@@ -24,7 +25,9 @@ def printable(text: str) -> str:
     >>> printable("a\x1b[31m\nb")
     'a\\x1b[31m b'
     """
-    return _UNPRINTABLE.sub(lambda m: " " if m[0] in "\t\n\r" else ascii(m[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda m: " " if m[0] in "\t\n\r" else ascii(m[0])[1:-1], text)
 
 
 def encodable(text: str, encoding: str) -> str:
@@ -70,7 +73,7 @@ def wrap(text: str, cells: int) -> list[str]:
     if width(text) <= cells:
         return [text]
     lines, used = [""], 0
-    for word in _WORD.findall(text):
+    for word in re.findall(_WORD if width(text) > len(text) else " *[^ ]+", text):
         for piece in [word] if width(word.lstrip(" ")) <= cells else word:
             if used + width(piece) > cells and used:
                 lines.append("")

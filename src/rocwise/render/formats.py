@@ -85,7 +85,9 @@ def count(value: float) -> str:
     >>> count(1200), count(12.3456)
     ('1,200', '12.3')
     """
-    return f"{int(value):,}" if float(value).is_integer() else ratio(value)
+    if float(value).is_integer():
+        return f"{int(value):,}"
+    return f"{value:,.1f}" if value >= 10 else ratio(value)
 
 
 def share(value: float) -> str:

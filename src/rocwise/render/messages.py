@@ -52,7 +52,7 @@ JAPANESE_NOTES = {
         "対応のある検定はすべての行をまとめて扱いますが、分割（fold）ごとのスコアは尺度が"
         "揃うとは限らないため、スコア間の比較は行っていません。"
     ),
-    "dask_only": "Daskエンジンでは、スコア間の比較、楽観度の補正、除外した行の番号の表示を行いません。",
+    "dask_only": "Daskでは、スコア間の比較、楽観度の補正、除外した行の番号の表示を行いません。",
     "undecided_thresholds": (
         "{text} が閾値の上下どちらにあるか定まらないため、閾値のうち {count:,} 個を省きました。"
     ),
@@ -76,7 +76,7 @@ JAPANESE_REASONS = {
     "no_negatives": "陰性の行がありません",
     "too_few_points": "曲線の内側の点が少なく、双正規モデルを当てはめられません",
     "no_convergence": "双正規モデルの推定が収束しませんでした",
-    "no_likelihood": "最小二乗法による当てはめには尤度がありません。ブートストラップ法を使ってください",
+    "no_likelihood": "最小二乗法には尤度がありません。ブートストラップ法を使ってください",
     "dependent_rows": "この重みやクラスターは尤度で扱えません。ブートストラップ法を使ってください",
 }
 # A rule reads on from "the threshold with" in English, and into "閾値" in Japanese.
@@ -128,7 +128,9 @@ _AT_MOST = Phrase("{rate} at most {bound}", "{rate} {bound} 以下")
 _WITHIN = Phrase("{rule}, keeping {limits}", "{limits}の範囲で{rule}")
 _AND = Phrase(" and ", "かつ")
 _AT_PREVALENCE = Phrase("{rule}, at a prevalence of {share}", "有病率を {share} として{rule}")
-_TRY_LOWER = Phrase("If so, add it to --lower.", "低値が陽性を示す場合は --lower で指定します。")
+_TRY_LOWER = Phrase(
+    "If so, name the score with --lower.", "低値が陽性を示す場合は --lower で指定します。"
+)
 
 
 def note_text(note: Note, lang: Lang) -> str:

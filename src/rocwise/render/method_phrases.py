@@ -18,8 +18,8 @@ WEIGHTS = {
     ),
 }
 CLASSES = Phrase(
-    "By {truth}, {positive} (n = {m:,}) was the positive class and {negative} (n = {n:,}) the "
-    "negative.",
+    "The positive class was {truth} = {positive} (n = {m:,}) and the negative class {truth} = "
+    "{negative} (n = {n:,}).",
     "{truth} が {positive} のもの（n = {m:,}）を陽性、{negative} のもの（n = {n:,}）を陰性とした。",
 )
 CLUSTERS = Phrase(
@@ -46,7 +46,7 @@ CENSORED = Phrase(
     "測定範囲外の値（{values}）は除外せず、すべての測定値の外側に順位づけした。",
 )
 AUC = Phrase(
-    "The area under the empirical ROC curve (AUC) counted ties as one half.",
+    "The area under the empirical ROC curve (AUC) was computed with ties counted as one half.",
     "経験的ROC曲線の曲線下面積（AUC）は、同順位を 1/2 として算出した。",
 )
 MULTICLASS = Phrase(
@@ -66,6 +66,10 @@ INTERVAL = Phrase(
 INTERVAL_FOR = Phrase(
     "For {names}, its {level} confidence interval used {method}.",
     "{names} のAUCの{level}信頼区間には{method}を用いた。",
+)
+NO_INTERVAL = Phrase(
+    "For {names}, the data allowed no confidence interval.",
+    "{names} の信頼区間は算出できなかった。",
 )
 PARTIAL = Phrase(
     "The partial AUC was taken over {span}, raw and with McClish's standardization; its interval "

@@ -10,7 +10,7 @@ from rocwise.render import method_phrases as say
 from rocwise.render.messages import rule_text
 from rocwise.render.sections.answer import AVERAGES, SCHEMES
 from rocwise.render.sections.data import CAUSES, by_direction
-from rocwise.render.sections.shared import cutoff_rule, label, partial_range, some
+from rocwise.render.sections.shared import class_name, cutoff_rule, label, partial_range, some
 from rocwise.render.wording import Lang, listing, sentences
 
 
@@ -49,7 +49,8 @@ def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
 
 
 def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
-    target = say.OWN_CLASS(lang) if analysis.plan.multiclass else analysis.scores[0].positive
+    plan, positive = analysis.plan, analysis.scores[0].positive
+    target = say.OWN_CLASS(lang) if plan.multiclass else class_name(plan, positive)
     for direction, names in by_direction(analysis).items():
         yield say.DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     censored = [
@@ -72,11 +73,15 @@ def _areas(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield say.FOLDS(lang, n=len(first.folds.curves), column=plan.fold)
     used: dict[str, list[str]] = {}
     for score in analysis.scores:
-        used.setdefault(score.auc.method, []).append(label(score))
+        if score.auc.reason is None:
+            used.setdefault(score.auc.method, []).append(label(score))
+    lacking = [label(score) for score in analysis.scores if score.auc.reason is not None]
     for method, names in used.items():
-        phrase = say.INTERVAL if len(used) == 1 else say.INTERVAL_FOR
+        phrase = say.INTERVAL if len(used) == 1 and not lacking else say.INTERVAL_FOR
         how = method_text(method, plan, lang)
         yield phrase(lang, level=level, method=how, names=some(names, lang))
+    if lacking:
+        yield say.NO_INTERVAL(lang, names=some(lacking, lang))
     if first.partial_auc is not None:
         areas = (score.partial_auc for score in analysis.scores)
         how = listing([*{method_text(a.method, plan, lang): None for a in areas if a}], lang)
@@ -92,10 +97,10 @@ def _comparisons(analysis: Analysis, lang: Lang) -> Iterator[str]:
     if plan.by is not None:
         yield say.GROUPS(lang, column=plan.by)
         tests.append((say.GROUPS_COMPARED, analysis.scores[0].group_comparison))
-    for phrase, found in tests:
-        if found is not None:
-            yield phrase(lang, method=method_text(found.method, plan, lang))
-    if any(found is not None and len(found.names) > 2 for _, found in tests):
+    done = [(phrase, found) for phrase, found in tests if found and (found.pairs.pvalue >= 0).any()]
+    for phrase, found in done:
+        yield phrase(lang, method=method_text(found.method, plan, lang))
+    if any(len(found.names) > 2 for _, found in done):
         yield say.HOLM(lang)
 
 

@@ -56,8 +56,8 @@ def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
         Paragraph(sentences(about, lang)),
         Table([title(lang) for title in _HEADER], rows, labels=3),
     ]
-    if len(profile.columns) > len(rows):
-        blocks.append(Paragraph(_MORE(lang, n=len(profile.columns) - len(rows)), "aside"))
+    if hidden := len(profile.columns) + profile.undescribed - len(rows):
+        blocks.append(Paragraph(_MORE(lang, n=hidden), "aside"))
     sections = [Section("columns", "", blocks), _advice(profile, source, lang)]
     return Document(_TITLE(lang, name=profile.origin.name), sections)
 

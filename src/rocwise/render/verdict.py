@@ -59,7 +59,7 @@ _METHOD = Phrase("Method", "方法")
 
 def verdict_document(gate: Gate, lang: Lang) -> Document:
     found, plan = gate.difference, gate.plan
-    names = {"baseline": found.second, "candidate": found.first}
+    names = {"baseline": gate.baseline.name, "candidate": gate.candidate.name}
     if found.reason is None:
         why = _BECAUSE[gate.verdict](lang, bar=f"{-gate.margin:zg}")
     else:
@@ -69,8 +69,8 @@ def verdict_document(gate: Gate, lang: Lang) -> Document:
     digits = decimals_for(found.low, found.high)
     facts = [
         (_METRIC, _METRICS[gate.metric](lang, span=span, fpr=formats.share(plan.fpr or 0))),
-        (_BASELINE, f"{formats.decimal(gate.baseline, digits)}  {found.second}"),
-        (_CANDIDATE, f"{formats.decimal(gate.candidate, digits)}  {found.first}"),
+        (_BASELINE, f"{formats.decimal(gate.baseline.value, digits)}  {gate.baseline.name}"),
+        (_CANDIDATE, f"{formats.decimal(gate.candidate.value, digits)}  {gate.candidate.name}"),
         (terms.DIFFERENCE, formats.estimate(found, lang, at=found.confidence_level)),
         (_MARGIN, f"{gate.margin:g}"),
         (_METHOD, method_text(found.method, plan, lang)),
@@ -89,8 +89,8 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
         {
             **fields(gate, "verdict", "margin"),
             "metric": {"name": gate.metric, **where},
-            "baseline": {"name": found.second, "value": gate.baseline},
-            "candidate": {"name": found.first, "value": gate.candidate},
+            "baseline": gate.baseline._asdict(),
+            "candidate": gate.candidate._asdict(),
             "difference": fields(
                 found, "value", "low", "high", "se", "method", "same_ranking", "reason"
             ),

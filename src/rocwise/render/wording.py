@@ -1,12 +1,18 @@
 """English and Japanese. Each renderer keeps its own phrases; `terms` holds the shared ones."""
 
+import re
 import string
 from typing import Any, Literal, NamedTuple
 
 from rocwise.engine.options import check_choice
+from rocwise.render.cells import WIDE
 
 Lang = Literal["en", "ja"]
 LANGUAGES: tuple[Lang, ...] = ("en", "ja")
+
+
+# Japanese sets a space between itself and Latin text, and none within itself.
+_OPTIONAL_SPACE = f"(?<=[{WIDE}])(?: \0|\0 )(?=[{WIDE}])|\0"
 
 
 class _Formatter(string.Formatter):
@@ -14,6 +20,11 @@ class _Formatter(string.Formatter):
         if "|" in format_spec:
             return format_spec.split("|")[value != 1]
         return super().format_field(value, format_spec)
+
+
+class _JapaneseFormatter(_Formatter):
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        return f"\0{super().format_field(value, format_spec)}\0"
 
 
 class Phrase(NamedTuple):
@@ -25,13 +36,18 @@ class Phrase(NamedTuple):
     >>> used = Phrase("{n:,} {n:row|rows} used", "{n:,} 行を使用")
     >>> used("en", n=1), used("en", n=1200), used("ja", n=1200)
     ('1 row used', '1,200 rows used', '1,200 行を使用')
+    >>> missing = Phrase("{name} is missing", "{name} の欠測")
+    >>> missing("ja", name="CRP"), missing("ja", name="転帰")
+    ('CRP の欠測', '転帰の欠測')
     """
 
     en: str
     ja: str
 
     def __call__(self, lang: Lang, /, **values: Any) -> str:
-        return _Formatter().vformat(getattr(self, lang), (), values)
+        if lang == "en":
+            return _Formatter().vformat(self.en, (), values)
+        return re.sub(_OPTIONAL_SPACE, "", _JapaneseFormatter().vformat(self.ja, (), values))
 
 
 def check_lang(lang: Any) -> None:

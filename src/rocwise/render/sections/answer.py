@@ -6,7 +6,14 @@ from rocwise.analysis.results import Analysis, ScoreResult
 from rocwise.render import formats, terms
 from rocwise.render.document import Block, Bullets, Paragraph, Section, Table
 from rocwise.render.messages import note_text
-from rocwise.render.sections.shared import cutoff_rule, label, p_equals, some, why_undefined
+from rocwise.render.sections.shared import (
+    class_name,
+    cutoff_rule,
+    label,
+    p_equals,
+    some,
+    why_undefined,
+)
 from rocwise.render.wording import Lang, Phrase, sentences
 
 _ONE = Phrase(
@@ -92,7 +99,10 @@ def headline(analysis: Analysis, lang: Lang) -> str:
             auc=formats.estimate(analysis.multiclass_auc, lang, at=plan.confidence_level),
         )
     best, *others = sorted(analysis.scores, key=lambda score: -score.auc.value)
-    classes = {"positive": best.positive, "negative": best.negative}
+    classes = {
+        "positive": class_name(plan, best.positive),
+        "negative": class_name(plan, best.negative),
+    }
     if level := [other.name for other in others if other.auc.value == best.auc.value]:
         names = some([best.name, *level], lang)
         return _JOINT_BEST(lang, **classes, names=names, auc=formats.decimal(best.auc.value))

@@ -65,21 +65,24 @@ def _compared(found: "Comparison", lang: Lang) -> Iterator[Block]:
     best = max(found.values, key=found.values.__getitem__)
     if len(pairs) > _MOST_PAIRS:
         shown = ((pairs.first == best) | (pairs.second == best)).nonzero()[0].tolist()
-    names = [f"{pairs.first[at]} − {pairs.second[at]}" for at in shown]
-    rows = []
-    for name, at in zip(names, shown, strict=True):
-        gap = Limits(pairs.value[at], pairs.low[at], pairs.high[at])
-        pvalues = [pairs.pvalue[at], *[pairs.holm_pvalue[at]] * is_many]
-        rows.append(
-            [name, formats.value(gap), formats.span(gap, lang), *map(formats.pvalue, pvalues)]
-        )
+    rows = [_pair_row(pairs, at, is_many, lang) for at in shown]
     level = formats.level(found.confidence_level, lang)
     if is_many:
         yield _overall(found, lang)
     yield Table([_PAIR(lang), terms.DIFFERENCE(lang), level, "p", *[_HOLM(lang)] * is_many], rows)
-    yield from why_undefined(zip(names, pairs.reason[shown], strict=True), lang)
+    yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
     if len(shown) < len(pairs):
         yield Paragraph(_WITH_BEST(lang, best=best, n=len(pairs)), "aside")
+
+
+def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[str]:
+    """The better of the two comes first, so that no difference is negative."""
+    names = [pairs.first[at], pairs.second[at]]
+    gap = Limits(pairs.value[at], pairs.low[at], pairs.high[at])
+    if gap.value < 0:
+        names, gap = names[::-1], Limits(-gap.value, -gap.high, -gap.low)
+    pvalues = map(formats.pvalue, [pairs.pvalue[at], *[pairs.holm_pvalue[at]] * is_adjusted])
+    return [" − ".join(names), formats.value(gap), formats.span(gap, lang), *pvalues]
 
 
 def _overall(found: "Comparison", lang: Lang) -> Paragraph:

@@ -8,6 +8,7 @@ from rocwise.render.document import Block, Paragraph, Section, Table
 from rocwise.render.messages import rule_text
 from rocwise.render.sections.shared import (
     abridged,
+    class_name,
     cutoff_rule,
     label,
     threshold_text,
@@ -107,8 +108,11 @@ def _matrix_caption(analysis: Analysis, lang: Lang) -> str:
 def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
     point = score.cutoff
     header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.TOTAL)
-    cells = [(score.positive, point.tp, point.fn), (str(score.negative), point.fp, point.tn)]
-    rows = [[name, *map(formats.count, (yes, no, yes + no))] for name, yes, no in cells]
+    cells = [(score.positive, point.tp, point.fn), (score.negative, point.fp, point.tn)]
+    rows = [
+        [class_name(analysis.plan, name), *map(formats.count, (yes, no, yes + no))]
+        for name, yes, no in cells
+    ]
     return Table([term(lang) for term in header], rows, caption=_matrix_caption(analysis, lang))
 
 

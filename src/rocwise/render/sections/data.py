@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rocwise.analysis.results import Analysis, Study
 from rocwise.render import terms
 from rocwise.render.document import Facts, Section
-from rocwise.render.sections.shared import some
+from rocwise.render.sections.shared import class_name, some
 from rocwise.render.wording import Lang, Phrase
 from rocwise.tables import Origin
 
@@ -98,7 +98,7 @@ def two_classes(
         (term(lang), _CLASS(lang, truth=study.plan.truth, label=label, n=n))
         for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
     ]
-    return [*facts, _direction(study, labels[0], lang)]
+    return [*facts, _direction(study, class_name(study.plan, labels[0]), lang)]
 
 
 def data_section(study: Study, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:

@@ -1,19 +1,20 @@
 """What several sections say in the same way."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from rocwise.analysis.plan import Plan
 from rocwise.analysis.results import ScoreResult
 from rocwise.render import formats, terms
+from rocwise.render.digits import short_threshold
 from rocwise.render.document import Paragraph
 from rocwise.render.messages import reason_text
 from rocwise.render.wording import Lang, Phrase, listing
 from rocwise.stats.estimate import Reason
 
 _MOST_NAMED = 6
+_BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
 
 _ONLY = Phrase("{text} only", "{text} のみ")
 _ANY = Phrase("any, even {text}", "{text} を含む全て")
@@ -23,7 +24,7 @@ _ABRIDGED = Phrase(
     "{n:,} more {n:row is|rows are} not shown; {option} gives them all.",
     "ほかに {n:,} 行あります。すべて出力するには {option} を指定してください。",
 )
-_RANGE = Phrase("{rate} from {low} to {high}", "{rate} {low}～{high}")
+_RANGE = Phrase("{rate} {low} to {high}", "{rate} {low}～{high}")
 
 
 class Limits(NamedTuple):
@@ -39,16 +40,20 @@ def label(score: ScoreResult) -> str:
     return score.positive if score.negative is None else score.name
 
 
+def class_name(plan: Plan, name: str | None) -> str:
+    """A class in a sentence. A label such as 1 or "yes" means nothing without its column."""
+    is_bare = _BARE_LABEL.fullmatch(str(name).casefold())
+    return f"{plan.truth} = {name}" if is_bare else str(name)
+
+
 def threshold_text(score: ScoreResult, value: Any) -> str:
-    """A threshold as the file spells it."""
+    """A threshold as the file spells it, less any long tail of digits that changes no count."""
     for each in score.censored:
         if each.value == value:
             return each.text
-    kind = score.curve.thresholds.dtype
-    if kind.kind == "f" and abs(value) <= float(np.finfo(kind).max):
-        # A float32 that is spelt 0.7 is not 0.7 once it is widened.
-        value = own if float(own := kind.type(value)) == value else value
-    return formats.threshold(value)
+    if not score.cutoff.is_chosen:
+        return formats.threshold(value)
+    return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
 
 
 def cutoff_rule(score: ScoreResult, lang: Lang) -> str:
@@ -86,7 +91,7 @@ def abridged(hidden: int, option: str, lang: Lang) -> list[Paragraph]:
 
 
 def partial_range(plan: Plan, lang: Lang) -> str:
-    """The range of the partial AUC: "false positive rate from 0% to 20%"."""
+    """The range of the partial AUC: "false positive rate 0% to 20%"."""
     ((rate, (low, high)),) = plan.partial.items()
     name = (terms.FPR if rate == "fpr" else terms.SENSITIVITY)(lang).lower()
     return _RANGE(lang, rate=name, low=formats.share(low), high=formats.share(high))

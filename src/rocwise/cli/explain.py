@@ -1,0 +1,94 @@
+"""`rocwise explain`: build a curve step by step, from a file or in a lesson."""
+
+import dataclasses
+
+from rocwise.analysis import grid
+from rocwise.analysis.checks import in_command_terms
+from rocwise.analysis.cutoff import decided
+from rocwise.analysis.plan import Plan
+from rocwise.analysis.reading import read_binary
+from rocwise.cli import parsing, streams
+from rocwise.cli.parsing import Options, Parser
+from rocwise.cli.saving import WROTE, check_paths
+from rocwise.engine.thresholds import check_thresholds
+from rocwise.errors import InputError
+from rocwise.render.explain import Explanation, explain, explain_curve
+from rocwise.render.lesson_list import lesson_list
+from rocwise.render.messages import note_text
+from rocwise.stats.curve import roc
+
+_USAGE = """rocwise explain FILE --truth COL --score COL [options]
+       rocwise explain --lesson NAME [options]
+       rocwise explain       list the lessons"""
+_EXAMPLE = "rocwise explain study.csv --truth ill --score crp"
+_EXAMPLES = f"""examples:
+  {_EXAMPLE} --report steps.html
+  rocwise explain --lesson one-swap --lang ja
+  rocwise explain --lesson perfect --thresholds 1:0.05:-0.05 --strict"""
+_STEPPING = ("thresholds", "inclusive", "max_steps", "lang")
+
+
+def parser() -> Parser:
+    about = "Sort the rows, move the threshold and count the pairs, one step at a time."
+    found = Parser("rocwise explain", _USAGE, about, _EXAMPLES)
+    add = parsing.add_columns(found).add_argument
+    add("--score", metavar="COL", help="the score to explain")
+    add("--lesson", metavar="NAME", help="a built-in example instead of a file")
+    steps = parsing.add_sweep(found)
+    steps.add_argument("--max-steps", metavar="N", type=int, help="abridge beyond this (25)")
+    parsing.add_reading(found)
+    add = parsing.add_output(found, "markdown", "embed").add_argument
+    add("--report", metavar="OUT.html", help="write a page with step and play buttons")
+    return found
+
+
+def run(options: Options) -> int:
+
+    if list(options) == ["lang"]:
+        streams.present(lesson_list(options["lang"]), None)
+        return 0
+    form, report = options.pop("form", None), options.pop("report", None)
+    check_paths([] if report is None else [report], options.get("source"))
+    options["inclusive"] = not options.pop("strict", False)
+    if "thresholds" in options:
+        options["thresholds"] = grid.thresholds(options["thresholds"])
+    stepping = {name: options.pop(name) for name in _STEPPING if name in options}
+    with in_command_terms():
+        found = (_of_lesson if "lesson" in options else _of_file)(options, stepping)
+    if report is not None:
+        found.save(report)
+    if form == "embed":
+        streams.send_text(found.embed())
+    else:
+        streams.present(found.document(), form)
+    if report is not None:
+        streams.tell(WROTE(found.lang, path=report))
+    return 0
+
+
+def _of_lesson(options: Options, stepping: Options) -> Explanation:
+
+    if len(options) > 1:
+        raise InputError("A lesson has rows of its own. Give --lesson, or a file and its columns.")
+    return explain(**options, **stepping)
+
+
+def _of_file(options: Options, stepping: Options) -> Explanation:
+
+    parsing.require(options, _EXAMPLE, source="a FILE", truth="--truth", score="--score")
+    source, name = options.pop("source"), options.pop("score")
+    plan = Plan(scores=(name,), lower=tuple(options.pop("lower", ())), **options)
+    table = read_binary(source, plan)
+    curve = roc(table.is_positive, table.scores[name], direction=plan.direction(name))
+    curve = dataclasses.replace(curve, n_omitted=table.rows.read - table.rows.used)
+    censored = table.censored[name]
+    if "thresholds" in stepping:
+        given = check_thresholds(stepping["thresholds"], "--thresholds")
+        stepping["thresholds"], notes = decided(
+            given, censored, curve, strict=not stepping["inclusive"]
+        )
+        for note in notes:
+            streams.tell(note_text(note, stepping["lang"]))
+    spellings = {each.value: each.text for each in censored}
+    labels = (table.positive, table.negative)
+    return explain_curve(curve, name=name, labels=labels, spellings=spellings, **stepping)
