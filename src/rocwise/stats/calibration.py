@@ -1,6 +1,6 @@
 """For scores that are probabilities: how right they are, and what acting on them is worth."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -115,9 +115,16 @@ def _of_probabilities(curve: "RocCurve", what: str) -> Tally:
     tally = curve.tally
     if holds_probabilities(tally):
         return tally
-    found = f"y_score runs from {tally.scores[-1]} to {tally.scores[0]}"
     if tally.direction == "lower":
-        found = 'direction is "lower"'
-    raise InputError(
-        f"{what} needs the positive class's probabilities, but {found}. Pass those, from 0 to 1."
+        raise InputError(
+            f'{what} needs the positive class\'s probabilities, but direction is "lower". Pass 1 '
+            'less each score, with direction="higher".'
+        )
+    raise not_probabilities(what, tally.scores[-1], tally.scores[0])
+
+
+def not_probabilities(what: str, lowest: Any, highest: Any) -> InputError:
+    return InputError(
+        f"{what} needs probabilities, but y_score runs from {lowest} to {highest}. Pass the "
+        "positive class's probabilities, from 0 to 1."
     )

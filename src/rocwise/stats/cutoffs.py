@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from rocwise.engine.arrays import Array
 from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
@@ -62,9 +63,7 @@ def at(
     if name != "threshold":
         rule = _rule(name, {"target": check_share(name, given, ends=True)}, stated)
         return _chosen(curve.tally, rule, None, level, stated)
-    thresholds = check_thresholds(given, "threshold")
-    if len(thresholds) != 1:
-        raise InputError(f"threshold holds {len(thresholds):,} values. Pass one, or use sweep.")
+    thresholds = check_threshold(given)
     index = int(points_at(curve.tally, thresholds)[0])
     return point_at(curve.tally, index, Rule("fixed"), level, stated, threshold=thresholds[0])
 
@@ -116,6 +115,14 @@ def best(
     }  # fmt: skip
     values |= {key: check_share(key, v, ends=True) for key, v in limits.items() if v is not None}
     return _chosen(curve.tally, _rule(code, values, stated), function, level, stated)
+
+
+def check_threshold(threshold: Any) -> Array:
+    """One threshold, as an array of one number."""
+    thresholds = check_thresholds(threshold, "threshold")
+    if len(thresholds) != 1:
+        raise InputError(f"threshold holds {len(thresholds):,} values. Pass one, or use sweep.")
+    return thresholds
 
 
 def _check_criterion(criterion: Any) -> str:

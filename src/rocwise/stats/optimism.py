@@ -25,9 +25,8 @@ from rocwise.stats.search import (
     tolerance_of,
 )
 
-# The cut-offs that a resample chooses among. More would move no printed digit.
-_MOST_CONTENDERS = 256
-_MOST_SWEPT = 2048
+# The most cut-offs that a resample chooses among.
+_MOST_CONTENDERS = 1024
 # Standard errors by which a resample can move a rate.
 _REACH = 4.0
 
@@ -60,9 +59,7 @@ class Stability:
     n_resamples: int
 
     def __repr__(self) -> str:
-        return (
-            f"{self.low} to {self.high} in {100 * self.share:g}% of {self.n_resamples:,} resamples"
-        )
+        return f"{self.low!s} to {self.high!s} in {100 * self.share:g}% of {self.n_resamples:,} resamples"
 
 
 class _Rechosen(NamedTuple):
@@ -167,21 +164,24 @@ class Choice:
 
     def _contenders(self) -> IntArray:
         """The points that a resample may choose, with the origin and the end."""
-        tp, last = self.tally.tp, len(self.tally.scores)
-        if self.function is not None:
-            points = spaced(0, last, _MOST_SWEPT)
-        else:
+        tally, last = self.tally, len(self.tally.scores)
+        if self.function is None:
             first, stop = (0, last) if last <= _MOST_CONTENDERS else self._within_reach()
             # A built-in criterion is at its best just after a positive.
-            points = (tp[first + 1 : stop + 1] > tp[first:stop]).nonzero()[0] + (first + 1)
-            if len(points) > _MOST_CONTENDERS:
-                points = points[spaced(0, len(points) - 1, _MOST_CONTENDERS)]
+            points = np.flatnonzero(np.diff(tally.tp[first : stop + 1])) + (first + 1)
+            merits = merits_on(tally, self.rule, tally.tp[points], tally.fp[points])
+        else:
+            points, merits = np.arange(1, last + 1), custom_merits(tally, self.rule, self.function)
+        # On a long curve the stretch within reach is so narrow that fewer resolve it as well.
+        most = _MOST_CONTENDERS // (4 if last > 100_000 and self.function is None else 1)
+        if len(points) > most:
+            points = points[_peaks(merits, most)]
         return np.union1d(points, [0, self.tied[0], last])
 
     def _within_reach(self) -> tuple[int, int]:
         """The stretch where good luck could lift a point over the best point's bad luck."""
         tally = self.tally
-        marks = spaced(0, len(tally.scores), _MOST_SWEPT)
+        marks = spaced(0, len(tally.scores), _MOST_CONTENDERS)
         (least_tp, most_tp), (least_fp, most_fp) = (
             np.multiply(wilson_limits(counts[marks] / counts[-1], size, _REACH), counts[-1])
             for counts, size in zip((tally.tp, tally.fp), effective_sizes(tally), strict=True)
@@ -199,6 +199,14 @@ class Choice:
             done = {"_rechosen": self._rechosen} if has_kind else {}
             return {**vars(self), "function": None, **done}
         return vars(self)
+
+
+def _peaks(merits: FloatArray, most: int) -> IntArray:
+    """The best of each few neighbours, which is the one that a resample is likeliest to choose."""
+    width = math.ceil(len(merits) / most)
+    groups = np.append(merits, np.full(-len(merits) % width, -np.inf)).reshape(-1, width)
+    peaks: IntArray = groups.argmax(axis=1) + np.arange(0, len(merits), width)
+    return peaks
 
 
 def _resamples_for(tally: Tally) -> int:

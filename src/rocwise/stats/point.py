@@ -70,7 +70,7 @@ class OperatingPoint:
         """When a row is called positive, with every digit that the counts depend on."""
         if self.threshold is None:
             return "no row is called positive"
-        return f"score {'>=' if self.direction == 'higher' else '<='} {self.threshold}"
+        return f"score {'>=' if self.direction == 'higher' else '<='} {self.threshold!s}"
 
     @property
     def table(self) -> Columns:

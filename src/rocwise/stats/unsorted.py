@@ -1,0 +1,85 @@
+"""What needs no curve, and so no sort: one fixed cut-off, and the Brier score."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy, WeightKind, dot
+from rocwise.engine.options import check_direction, check_share
+from rocwise.engine.sample import check_sample
+from rocwise.engine.tally import Tally, build_tally
+from rocwise.engine.threads import map_blocks
+from rocwise.engine.thresholds import is_called
+from rocwise.stats.calibration import not_probabilities
+from rocwise.stats.cutoffs import check_threshold
+from rocwise.stats.point import OperatingPoint, point_at
+from rocwise.stats.rule import Rule, check_prevalence
+
+
+def operating_point(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    threshold: Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    direction: Direction = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+    prevalence: float | None = None,
+    confidence_level: float = 0.95,
+) -> OperatingPoint:
+    """What `roc(...).at(threshold)` gives, without the cost of the curve.
+
+    >>> point = operating_point([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1], 0.5)
+    >>> point.tp, point.fn, point.fp, point.tn
+    (1, 1, 1, 1)
+    """
+    check_direction(direction)
+    level, stated = check_share("confidence_level", confidence_level), check_prevalence(prevalence)
+    given = check_threshold(threshold)
+    sample = check_sample(
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
+        weight_kind=weight_kind, cluster=cluster, nan_policy=nan_policy,
+    )  # fmt: skip
+    positive, called = sample.positive, is_called(sample.scores[0], given, direction)
+    if sample.weights is None and sample.cluster is None:
+        hits, m, calls = map(np.count_nonzero, (positive & called, positive, called))
+        tp, fp = np.array([[0, hits, m], [0, calls - hits, len(called) - m]], np.int64)
+        tally = Tally(scores=np.array([True, False]), tp=tp, fp=fp, direction="higher")
+    else:
+        tally = build_tally(sample, called, "higher")
+    index = int(tally.scores[0])
+    point = point_at(tally, index, Rule("fixed"), level, stated, threshold=given[0])
+    return replace(point, direction=direction)
+
+
+def brier_score(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    nan_policy: NanPolicy = "raise",
+) -> float:
+    """What `roc(...).brier` gives, without the cost of the curve.
+
+    >>> brier_score([1, 0], [0.5, 0.0])
+    0.125
+    """
+    sample = check_sample(
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
+        nan_policy=nan_policy,
+    )  # fmt: skip
+    risks, weights = sample.scores[0], sample.weights
+
+    def squared_errors(rows: slice) -> float:
+        if risks[rows].min() < 0 or risks[rows].max() > 1:
+            raise not_probabilities("The Brier score", risks.min(), risks.max())
+        errors = risks[rows].astype(np.float64, copy=False) - sample.positive[rows]
+        return float(dot(errors, errors if weights is None else errors * weights[rows]))
+
+    total = len(risks) if weights is None else float(weights.sum())
+    return sum(map_blocks(squared_errors, len(risks))) / total
