@@ -256,3 +256,13 @@ def test_one_study_as_clinics_save_it(case):
         scores = table.scores[name]
         wins = np.sign(scores[table.is_positive, None] - scores[~table.is_positive])
         assert (wins.mean() + 1) / 2 == pytest.approx(auc, abs=1e-12)
+
+
+@pytest.mark.parametrize("late", ["", "1.0,9\n", "NA,9\n", "1,NA\n", "0,\n\n", "\nA note\n"])
+def test_what_the_first_rows_suggest_does_not_bind_the_later_ones(save, late):
+    table = read(save("ill,crp\n" + "0,1\n1,2\n" * 200 + late))
+    assert table.rows.read == 400 + ("," in late)
+    assert table.is_positive.sum() == 200 + late.startswith("1.0")
+    for shifted in ("1,2,true\n", "1,2,5\n"):
+        with pytest.raises(InputError, match=r"Row 402.*more cells"):
+            read(save("ill,crp\n" + "0,1\n1,2\n" * 200 + shifted))

@@ -33,7 +33,7 @@ def find_body(cells: Cells, truth: pl.Series, numberless: NDArray[np.bool_] | No
     # Every row after this one is numberless.
     last = -1 if numberless.all() else height - 1 - int(numberless[::-1].argmin())
     suspects = pl.Series(np.flatnonzero(numberless))
-    label = truth.gather(suspects)
+    label = truth.gather(suspects).cast(pl.String)
     is_unlabelled = label.str.strip_chars().fill_null("") == ""
     suspects = suspects.filter(is_unlabelled | (suspects > last))
     if suspects.is_empty():
@@ -66,7 +66,7 @@ def _first_footnote(tail: pl.DataFrame, truth: pl.Series, last: int, empty: set[
     known = {label_key(each) for each in truth.head(last + 1).unique().drop_nulls().head(CLASSES)}
     end = len(truth)
     for row, *texts in tail.reverse().iter_rows():
-        label = label_key(truth[row] or "")
+        label = "" if truth[row] is None else label_key(truth[row])
         # The start of a label is the mark of a file cut short, not of a note.
         if label not in MISSING and any(each.startswith(label) for each in known):
             break

@@ -27,6 +27,8 @@ _SAMPLE_ROWS = ROWS_ABOVE_HEADER + 50
 _SAMPLE_CELLS = 1_000
 _GLANCE = 2**16
 
+Types = dict[int, type[pl.DataType]]
+
 
 @dataclass(frozen=True, slots=True)
 class _Sample:
@@ -52,18 +54,22 @@ class Delimited:
     skip_lines: int
     habit: Habit
     is_cut_short: bool
+    sample: Sequence[Sequence[str]]
+    """The first rows under the header."""
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = numbers | labels
-        if (typed := numbers - labels) and self._can_parse_numbers():
+        if numbers - labels and self._can_parse_numbers():
+            typed: Types = dict.fromkeys(numbers - labels, pl.Float64)
+            typed |= dict.fromkeys(filter(self._seems_coded, labels - numbers), pl.Int8)
             with suppress(pl.exceptions.ComputeError):
                 cells = self._cells(wanted, typed, limit)
                 if all(map(fits_float, cells.typed.values())):
                     return cells
         with suppress(pl.exceptions.ComputeError):
-            return self._cells(wanted, set(), limit)
+            return self._cells(wanted, {}, limit)
         with parsing(self.origin.name, "CSV"):
-            return self.requoted()._cells(wanted, set(), limit)
+            return self.requoted()._cells(wanted, {}, limit)
 
     def requoted(self) -> "Delimited":
         """The same table in strict CSV: a spreadsheet accepts 5" or a bare CR; Polars does not."""
@@ -86,6 +92,9 @@ class Delimited:
             ) from error
         return replace(self, content=strict.getvalue().encode(), skip_lines=0)
 
+    def _seems_coded(self, position: int) -> bool:
+        return all(row[position] in ("0", "1", "-1") for row in self.sample if position < len(row))
+
     def _can_parse_numbers(self) -> bool:
         """Polars takes 1.234 for a fraction even among decimal commas."""
         if self.habit.for_point != ",":
@@ -95,33 +104,38 @@ class Delimited:
                 file.readline()
             return not any(b"." in block for block in _blocks(file))
 
-    def _cells(self, wanted: set[int], typed: set[int], limit: int | None) -> Cells:
+    def _cells(self, wanted: set[int], typed: Types, limit: int | None) -> Cells:
         # Asking for one column too many reveals shifted cells. It also makes Polars follow each
         # line to its end, without which a stray quotation mark silently swallows rows.
         beyond = pl.col(str(len(self.header))).alias("beyond")
         table = self._scan(typed, limit).select(*map(str, wanted), beyond).collect()
         extra = table["beyond"]
-        has_extra = extra.null_count() < len(extra)
+        overfull = None
+        if extra.null_count() < len(extra):
+            overfull = first_true(extra.cast(pl.String).str.strip_chars() != "")
         columns = numbered(table.drop("beyond"))
         return Cells(
             typed={each: columns[each] for each in typed},
-            text={each: columns[each] for each in wanted - typed},
+            text={each: columns[each] for each in wanted.difference(typed)},
             habit=self.habit,
-            whole_rows=lambda: self._scan(set(), limit),
-            overfull=first_true(extra.str.strip_chars() != "") if has_extra else None,
+            whole_rows=lambda: self._scan({}, limit),
+            overfull=overfull,
             is_cut_short=self.is_cut_short,
         )
 
-    def _scan(self, typed: set[int], limit: int | None) -> pl.LazyFrame:
-        width = len(self.header) + 1
+    def _scan(self, typed: Types, limit: int | None) -> pl.LazyFrame:
+        schema = {str(each): typed.get(each, pl.String) for each in range(len(self.header))}
+        # The extra column should be empty, and empty booleans take no room where empty text does.
+        schema[str(len(self.header))] = pl.Boolean if typed else pl.String
+        # R's NA would send numbers the slow way, as text; but looking for it slows every file.
+        has_na = bool(typed) and any("NA" in row for row in self.sample)
         return pl.scan_csv(
             self.content,
             has_header=False,
             separator=self.separator,
             skip_lines=self.skip_lines,
-            schema={str(i): pl.Float64 if i in typed else pl.String for i in range(width)},
-            # R's NA would send a column of numbers the slow way, as text.
-            null_values={str(each): "NA" for each in typed} or None,
+            schema=schema,
+            null_values={str(each): "NA" for each in typed} if has_na else None,
             decimal_comma=bool(typed) and self.habit.for_point == ",",
             missing_columns="insert",
             extra_columns="ignore",
@@ -150,6 +164,7 @@ def open_delimited(
         skip_lines=sample.lines[index],
         habit=habit_of(options.decimal, cells, sample.separator),
         is_cut_short=_is_cut_short(content, sample.separator, len(header), body),
+        sample=body,
     )
     is_loose = _is_loose(head[:_GLANCE], sample.separator) or _ends_in_quotes(content)
     return table.requoted() if is_loose else table
