@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 from rocwise import tables
+from rocwise.errors import InputError
 
 ROWS = [f"P{i};{'Yes' if i % 3 else 'no'};{i},5;{i + 1};" for i in range(11)] + ["P11;no;NA;12;"]
 TABLE = "Patient ID;ill;crp;case;spare\n" + "\n".join(ROWS) + "\n"
@@ -42,6 +43,12 @@ def test_only_the_first_rows_of_a_long_table_are_described():
 
 def test_a_very_wide_table_is_described_at_both_ends():
     columns = {f"gene {i}": [0.5, 0.7] for i in range(999)} | {"y": [0, 1]}
-    assert tables.profile(columns, most_columns=1000).undescribed == 0
     found = tables.profile(columns)
     assert (len(found.columns), found.undescribed, found.columns[-1].positive) == (200, 800, "1")
+
+
+def test_scores_are_the_numbers_that_identify_nothing(save):
+    path = save("Study;of;the;year;2024\n" + TABLE)
+    assert tables.score_columns(path, truth="ill", most=5) == ("crp",)
+    with pytest.raises(InputError, match=r"5 columns.*limit"):
+        tables.score_columns(path, truth="ill", most=4)

@@ -38,6 +38,7 @@ __all__ = [
     "profile",
     "read",
     "read_multiclass",
+    "score_columns",
 ]
 
 
@@ -121,3 +122,25 @@ def profile(
     from rocwise.tables.survey import survey
 
     return survey(source, Options(sheet, encoding, decimal), most_columns)
+
+
+def score_columns(
+    source: object,
+    *,
+    truth: str,
+    most: int,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> tuple[str, ...]:
+    """The columns beside `truth` whose first rows hold numbers, other than identifiers.
+
+    A table of more than `most` columns is refused.
+
+    >>> columns = {"ID": [7, 9], "ill": [1, 0], "sex": ["F", "M"], "crp": ["8.1", "<0.3"]}
+    >>> score_columns(columns, truth="ill", most=100)
+    ('crp',)
+    """
+    from rocwise.tables.survey import find_scores
+
+    return find_scores(source, truth, Options(sheet, encoding, decimal), most)

@@ -7,8 +7,9 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.tables.body import is_note
-from rocwise.tables.cells import Cells, Place
+from rocwise.tables.cells import Cells, Grid, Place
 from rocwise.tables.classes import plain_positive
+from rocwise.tables.header import positions
 from rocwise.tables.labels import Labels, labels_of
 from rocwise.tables.numbers import Numbers, numbers_of
 from rocwise.tables.opening import open_grid
@@ -18,32 +19,56 @@ from rocwise.tables.wanted import Options
 
 _CELLS = 100_000
 _FEWEST_ROWS = 50
+# In a very wide table the truth is at one end or the other.
+_LAST_COLUMNS = 50
 _COMMON = 5
 _IDENTIFIER = re.compile(r"(^|[^a-z])(id|no|index|unnamed: 0)\.?$|番号$")
 
 
 def survey(source: object, options: Options, most_columns: int) -> Profile:
     grid = open_grid(source, (), options)
-    named = {at: name.strip() for at, name in enumerate(grid.header) if name.strip()}
-    if not named:
-        raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
-    # In a very wide table the truth is at one end or the other.
-    last = most_columns // 4
-    undescribed = list(named)[most_columns - last : max(0, len(named) - last)]
+    places = _places(grid)
+    undescribed = list(places)[most_columns - _LAST_COLUMNS : -_LAST_COLUMNS]
     for position in undescribed:
-        del named[position]
-    limit = max(_FEWEST_ROWS, _CELLS // len(named))
-    cells = grid.cells(set(named), set(named), limit + 1)
-    height = len(cells.column(min(named)))
-    cells = _only_data(cells, min(height, limit))
+        del places[position]
+    cells, is_complete = _first_rows(grid, set(places))
     return Profile(
         origin=grid.origin,
-        columns=tuple(_profile(cells, at, Place(grid.origin, name)) for at, name in named.items()),
-        rows=len(cells.column(min(named))),
-        is_complete=height <= limit,
+        columns=tuple(_profile(cells, at, place) for at, place in places.items()),
+        rows=len(cells.column(min(places))),
+        is_complete=is_complete,
         undescribed=len(undescribed),
         sheets=getattr(grid, "sheets", ()),
     )
+
+
+def find_scores(source: object, truth: str, options: Options, most: int) -> tuple[str, ...]:
+    grid = open_grid(source, (truth,), options)
+    places = _places(grid)
+    if len(places) > most:
+        raise InputError(
+            f"There are {len(places):,} columns in {grid.origin.name}, and the limit for scoring "
+            f"them all is {most:,}. Name some with --score."
+        )
+    cells, _ = _first_rows(grid, set(places))
+    del places[positions(grid.header, (truth,), grid.origin)[truth]]
+    columns = (_numbers(cells, at, place) for at, place in places.items())
+    return tuple(each.place.name for each in columns if each and not _identifies(each.place, each))
+
+
+def _places(grid: Grid) -> dict[int, Place]:
+    names = [name.strip() for name in grid.header]
+    if not any(names):
+        raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
+    return {at: Place(grid.origin, name) for at, name in enumerate(names) if name}
+
+
+def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool]:
+    """The data in the first rows, and whether those are all the rows."""
+    limit = max(_FEWEST_ROWS, _CELLS // len(columns))
+    cells = grid.cells(columns, columns, limit + 1)
+    height = len(cells.column(min(columns)))
+    return _only_data(cells, min(height, limit)), height <= limit
 
 
 def _only_data(cells: Cells, height: int) -> Cells:
@@ -64,9 +89,9 @@ def _only_data(cells: Cells, height: int) -> Cells:
 
 def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
     column = cells.column(position)
-    is_plain = column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean)
+    is_plain = _is_plain(column)
     labels = labels_of(column if is_plain else pl.Series(dtype=pl.String), place)
-    numbers = _numbers(cells, position, place) if is_plain else None
+    numbers = _numbers(cells, position, place)
     absent = labels.absent() if numbers is None else numbers.absent()
     positive = plain_positive(labels.names) if len(labels.names) == 2 else None
     return ColumnProfile(
@@ -78,8 +103,12 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
             (labels.names[code], int(labels.counts[code])) for code in labels.commonest()[:_COMMON]
         ),
         positive=None if positive is None else labels.names[positive],
-        is_identifier=bool(_IDENTIFIER.search(folded(place.name))) or _counts_rows(numbers),
+        is_identifier=_identifies(place, numbers),
     )
+
+
+def _is_plain(column: pl.Series) -> bool:
+    return column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean)
 
 
 def _kind(labels: Labels, numbers: Numbers | None) -> Literal["empty", "text", "number"]:
@@ -88,16 +117,23 @@ def _kind(labels: Labels, numbers: Numbers | None) -> Literal["empty", "text", "
 
 def _numbers(cells: Cells, position: int, place: Place) -> Numbers | None:
     """The column as numbers if most of it is; a stray word is for the analysis to point out."""
+    column = cells.column(position)
+    if not _is_plain(column):
+        return None
     try:
         numbers = numbers_of(cells, position, place)
     except InputError:
         # Only a column of numbers can be ambiguous.
-        return Numbers(place, pl.zeros(len(cells.column(position)), eager=True))
-    filled = cells.column(position).count()
-    return numbers if numbers.unreadable is None or numbers.values.count() > filled / 2 else None
+        return Numbers(place, pl.zeros(len(column), eager=True))
+    least = 0 if numbers.unreadable is None else column.count() / 2
+    return numbers if numbers.values.count() > least else None
 
 
-def _counts_rows(numbers: Numbers | None) -> bool:
+def _identifies(place: Place, numbers: Numbers | None) -> bool:
+    """Whether a column is named like an identifier, or counts the rows."""
+    if _IDENTIFIER.search(folded(place.name)):
+        return True
     if numbers is None or len(numbers.values) < 10:
         return False
-    return (numbers.values.cast(pl.Float64).diff() == 1).sum() == len(numbers.values) - 1
+    values = numbers.values.to_numpy().astype(float)
+    return bool((values[1:] == values[:-1] + 1).all())
