@@ -29,6 +29,13 @@ def auc_variance(tally: Tally) -> Variance:
     return variance_of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
 
 
+def auc_influence(tally: Tally) -> tuple[FloatArray, Array]:
+    """What a row adds to the AUC, for each class at each score; and the number of such rows."""
+    v, w = _centred(tally, tally.auc, tally.tp, tally.fp)
+    effects = np.concatenate([v / tally.positive_total, w / tally.negative_total])
+    return effects, np.concatenate([tally.positives, tally.negatives])
+
+
 def by_class(positive: BoolArray, v: FloatArray, w: FloatArray) -> FloatArray:
     """`v` for positives and `w` for negatives, both overwritten. `where` stalls on branches."""
     v *= positive

@@ -12,6 +12,7 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, IntArray
 from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.placements import auc_influence
 from rocwise.engine.resampling import Counts, Resampler, resampled_tallies, resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
 
 FEWEST_RESAMPLES, MOST_RESAMPLES = 20, 1_000_000
+_NAMES = {"percentile": "percentile", "bca": "BCa", "expanded-bca": "expanded BCa"}
 
 
 class BootstrapReason(Reason):
@@ -42,7 +44,8 @@ class Bootstrap:
     Attributes:
         n_resamples: From 20 to 1,000,000.
         rng: A seed. A NumPy generator, or None for fresh entropy, is turned into one.
-        method: "percentile", or "bca", which corrects for bias and skewness.
+        method: "percentile"; "bca", which corrects for bias and skewness; or "expanded-bca", which
+            also allows for a small class, as Student's t does. With clusters, all three do that.
 
     >>> Bootstrap(5000, method="bca")
     Bootstrap(n_resamples=5000, rng=0, method='bca')
@@ -51,11 +54,11 @@ class Bootstrap:
     n_resamples: int = 2000
     _: KW_ONLY
     rng: Any = 0
-    method: Literal["percentile", "bca"] = "percentile"
+    method: Literal["percentile", "bca", "expanded-bca"] = "expanded-bca"
 
     def __post_init__(self) -> None:
         method = self.method.lower() if isinstance(self.method, str) else self.method
-        check_choice("method", method, ("percentile", "bca"))
+        check_choice("method", method, tuple(_NAMES))
         object.__setattr__(self, "method", method)
         object.__setattr__(self, "n_resamples", check_resamples("n_resamples", self.n_resamples))
         object.__setattr__(self, "rng", check_seed(self.rng))
@@ -63,7 +66,15 @@ class Bootstrap:
     @property
     def name(self) -> str:
         """What results call this method."""
-        return "BCa bootstrap" if self.method == "bca" else "percentile bootstrap"
+        return f"{_NAMES[self.method]} bootstrap"
+
+    @property
+    def is_accelerated(self) -> bool:
+        return self.method != "percentile"
+
+    def expansion(self, units: int, is_clustered: bool) -> int | None:
+        """See `Replicates.units`."""
+        return units if is_clustered or self.method == "expanded-bca" else None
 
     def replicates(
         self,
@@ -83,7 +94,10 @@ class Bootstrap:
         """A statistic of a tally, with its interval."""
         resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
         function = functools.partial(measure.resampled, resampler)
-        return self._estimate(tally, resampler, function, confidence_level, threaded=True)
+        if measure.is_auc and tally.rows is None:
+            influence = functools.partial(auc_influence, tally)
+            return self._estimate(tally, resampler, function, confidence_level, influence=influence)
+        return self._estimate(tally, resampler, function, confidence_level)
 
     def _estimate(
         self,
@@ -91,7 +105,9 @@ class Bootstrap:
         resampler: Resampler,
         function: Callable[[Counts], Array],
         confidence_level: float,
-        threaded: bool,
+        *,
+        threaded: bool = True,
+        influence: Callable[[], tuple[Array, Array]] | None = None,
     ) -> Estimate:
         level = check_share("confidence_level", confidence_level)
         value = float(function(resampler.observed())[0])
@@ -105,21 +121,19 @@ class Bootstrap:
 
         if math.isnan(value):
             return result(BootstrapReason.STATISTIC_UNDEFINED)
-        if min(resampler.units) < 2:
+        if (fewest := min(resampler.units)) < 2:
             return result(BootstrapReason.NOTHING_TO_RESAMPLE)
         values = resampler.map_draws(function, self.n_resamples, self.rng, threaded)
         defined = values[~np.isnan(values)]
         # More undefined values than one tail holds could put a limit anywhere.
         if len(values) - len(defined) > len(values) * (1 - level) / 2:
             return result(BootstrapReason.RESAMPLES_UNDEFINED)
-        clusters = min(resampler.units) if tally.is_clustered else None
-        found = Replicates(value, defined, None, clusters)
+        found = Replicates(value, defined, None, self.expansion(fewest, tally.is_clustered))
         if found.is_constant:
             return result(BootstrapReason.RESAMPLES_ALL_ALIKE)
-        if self.method == "bca":
-            found = found._replace(
-                acceleration=acceleration(*resampler.influence(function, threaded))
-            )
+        if self.is_accelerated:
+            effects = influence() if influence else resampler.influence(function, threaded)
+            found = found._replace(acceleration=acceleration(*effects))
         return result(None, *found.limits(level), found.se)
 
 
@@ -181,7 +195,7 @@ def bootstrap(
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 1, 1, 0, 0], [5, 4, 2, 1, 3, 0])
-    >>> found = curve.bootstrap("sensitivity", threshold=3)
+    >>> found = curve.bootstrap("sensitivity", threshold=3)  # 2 of 4
     >>> found.value, found.low, found.high
     (0.5, 0.0, 1.0)
     """

@@ -13,10 +13,11 @@ from rocwise.engine.arrays import (
     Direction,
     NanPolicy,
     WeightKind,
+    dot,
 )
-from rocwise.engine.design import Design
+from rocwise.engine.design import Design, Variance
 from rocwise.engine.matrix import map_columns, named_columns
-from rocwise.engine.options import check_direction, check_share
+from rocwise.engine.options import check_choice, check_direction, check_share
 from rocwise.engine.placements import auc_variance, row_terms
 from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.resampling import Counts, Resampler, paired_resampler, resampler_of
@@ -27,13 +28,22 @@ from rocwise.errors import InputError
 from rocwise.stats.auc_interval import NoAucInterval
 from rocwise.stats.bootstrap import Bootstrap, BootstrapReason, check_bootstrap
 from rocwise.stats.comparison import Comparison as Comparison
-from rocwise.stats.contrasts import Contrasts, IndependentContrasts, ResampledContrasts, spread_of
+from rocwise.stats.contrasts import (
+    Contrasts,
+    IndependentContrasts,
+    ResampledContrasts,
+    spread_of,
+    unsteadiness_of,
+)
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.difference import Difference as Difference
 from rocwise.stats.estimate import Reason
 from rocwise.stats.measures import AUC, Measure, find_measure
 from rocwise.stats.venkatraman import Pairing
 
+Method = Literal["delong", "mover"] | Bootstrap | None
+
+_CLOSED_FORMS = {"delong": "DeLong", "mover": "MOVER"}
 # The work and the memory grow with the number of pairs.
 MOST_SCORES, MOST_RESAMPLED_SCORES = 2000, 100
 # The rounding error of a placement, or of a statistic in one resample, is well under this.
@@ -52,7 +62,7 @@ def compare(
     cluster: ColumnLike | None = None,
     confidence_level: float = 0.95,
     statistic: str = "auc",
-    method: Literal["delong"] | Bootstrap | None = None,
+    method: Method = None,
     **where: Any,
 ) -> Comparison:
     """Compare two or more scores that were measured on the same rows.
@@ -64,7 +74,8 @@ def compare(
         direction: One for all scores, or a mapping by name, in which the default is "higher".
         statistic: "auc", or another name that `RocCurve.bootstrap` takes, with its arguments:
             `statistic="sensitivity", specificity=0.9`.
-        method: By default DeLong's test for the AUC, and `Bootstrap()` for the others.
+        method: For the AUC, "delong" (the default, as pROC prints it) or "mover", which keeps its
+            coverage with few rows and high AUCs. For any statistic, a `Bootstrap`.
 
     >>> y = [1, 1, 1, 0, 0, 0]
     >>> found = compare(y, {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]})
@@ -103,9 +114,9 @@ def compare(
     return Comparison(
         curves=dict(zip(columns, curves, strict=True)),
         statistic=measure.name,
-        method=f"paired {'DeLong' if bootstrap is None else bootstrap.name}",
         confidence_level=level,
         _contrasts=contrasts,
+        _method=_method_name(method, bootstrap),
         _pairing=pairing,
         _no_variance=why,
     )
@@ -116,7 +127,7 @@ def compare_independent(
     *,
     confidence_level: float = 0.95,
     statistic: str = "auc",
-    method: Literal["delong"] | Bootstrap | None = None,
+    method: Method = None,
     **where: Any,
 ) -> Comparison:
     """Compare the curves of samples that share no row or cluster, such as two hospitals'.
@@ -146,9 +157,9 @@ def compare_independent(
     return Comparison(
         curves=dict(curves),
         statistic=measure.name,
-        method=f"independent {'DeLong' if bootstrap is None else bootstrap.name}",
         confidence_level=level,
         _contrasts=contrasts,
+        _method=_method_name(method, bootstrap),
         _pairing=None,
         _no_variance=why,
     )
@@ -157,17 +168,23 @@ def compare_independent(
 def _choose(
     statistic: str, where: dict[str, Any], method: Any, count: int, name: str
 ) -> tuple[Measure, Bootstrap | None]:
-    """The statistic, and how to resample it; None for DeLong's test."""
+    """The statistic, and how to resample it; None for a closed form."""
     measure = find_measure(statistic, where)
-    is_delong = method == "delong" or (method is None and measure is AUC)
-    if is_delong and measure is not AUC:
-        raise InputError(f"DeLong's test is for the AUC, not {measure.name}. Leave method out.")
-    most = MOST_SCORES if is_delong else MOST_RESAMPLED_SCORES
+    if isinstance(method, str):
+        check_choice("method", method, tuple(_CLOSED_FORMS))
+        if measure is not AUC:
+            raise InputError(f"{method!r} is for the AUC, not {measure.name}. Leave method out.")
+    is_closed = isinstance(method, str) or (method is None and measure is AUC)
+    most = MOST_SCORES if is_closed else MOST_RESAMPLED_SCORES
     if count < 2:
         raise InputError(f"{name} holds {count}. Pass two or more to compare.")
     if count > most:
         raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
-    return measure, None if is_delong else check_bootstrap(method)
+    return measure, None if is_closed else check_bootstrap(method)
+
+
+def _method_name(method: Any, bootstrap: Bootstrap | None) -> str | None:
+    return _CLOSED_FORMS.get(method) if bootstrap is None else bootstrap.name
 
 
 def _directions(direction: Any, names: list[str]) -> list[Direction]:
@@ -196,12 +213,14 @@ def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
 
     map_columns(fill, len(tallies), len(sample.positive))
     size = float(design.sizes.min())
-    return Contrasts(
-        values=np.array([tally.auc for tally in tallies]),
-        spread=spread_of(deviations, pairing.kinds, _ROUNDING**2 / size),
-        df=float(design.df_of(size)),
-        size=size,
-    )
+    spread, df = spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
+    spread_df = size - 1
+    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
+        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
+        variance = Variance(positive, negative, 0.0, *design.sizes[0, ::-1], math.inf)
+        spread_df = variance.total**2 / unsteadiness_of(variance)
+    aucs = np.array([tally.auc for tally in tallies])
+    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
 
 
 def _resampled(
@@ -214,31 +233,29 @@ def _resampled(
     ]
     values, resampled = (np.concatenate([one[part] for one in found]) for part in (0, 1))
     influence = None
-    if method.method == "bca":
+    if method.is_accelerated:
         from scipy.linalg import block_diag
 
-        effects, units = zip(*(one[2] for one in found), strict=True)
-        influence = block_diag(*effects), np.concatenate(units)
-    fewest = [min(resampler.units) for resampler in resamplers]
-    is_clustered = [tally.is_clustered for tally in tallies]
-    clusters = min((n for n, c in zip(fewest, is_clustered, strict=False) if c), default=None)
+        effects, stands_for = zip(*(one[2] for one in found), strict=True)
+        influence = block_diag(*effects), np.concatenate(stands_for)
+    fewest = min(min(resampler.units) for resampler in resamplers)
+    units = method.expansion(fewest, any(tally.is_clustered for tally in tallies))
     centred = (resampled - resampled.mean(axis=1, keepdims=True)) / math.sqrt(
         method.n_resamples - 1
     )
-    inflation = 1 if clusters is None else clusters / max(clusters - 1, 1)
+    inflation = 1 if units is None else units / max(units - 1, 1)
     contrasts = ResampledContrasts(
         values=values,
         spread=spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
-        df=math.inf if clusters is None else clusters - 1.0,
-        size=min(fewest),
+        df=math.inf if units is None else units - 1.0,
+        spread_df=fewest - 1.0,
         resampled=resampled,
         influence=influence,
-        clusters=clusters,
+        units=units,
     )
-    lone = min(fewest) < 2
-    return contrasts, (
-        BootstrapReason.NOTHING_TO_RESAMPLE if lone else BootstrapReason.RESAMPLES_UNDEFINED
-    )
+    if fewest < 2:
+        return contrasts, BootstrapReason.NOTHING_TO_RESAMPLE
+    return contrasts, BootstrapReason.RESAMPLES_UNDEFINED
 
 
 def _resample(
@@ -255,7 +272,7 @@ def _resample(
         nothing = np.full((len(values), method.n_resamples), np.nan)
         return values, nothing, (np.zeros((len(values), 1)), np.ones(1))
     resampled = resampler.map_draws(function, method.n_resamples, method.rng).T
-    if method.method != "bca":
+    if not method.is_accelerated:
         return values, resampled, None
     effects, units = resampler.influence(function)
     return values, resampled, (effects.T, units)

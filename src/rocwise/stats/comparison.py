@@ -10,9 +10,10 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray
 from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
-from rocwise.stats.contrasts import Contrasts, holm, upper_tail
+from rocwise.stats.contrasts import Contrasts, MoverContrasts, holm, upper_tail
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.difference import Alternative, ComparisonReason, Difference, OverallTest
 from rocwise.stats.estimate import Reason
@@ -28,14 +29,14 @@ class Comparison:
     Attributes:
         curves: Each score's curve, by name.
         statistic: What is compared, such as "AUC".
-        method: How the intervals and tests are made.
     """
 
     curves: dict[str, RocCurve]
     statistic: str
-    method: str
     confidence_level: float
     _contrasts: Contrasts
+    # None is DeLong's test, and MOVER for non-inferiority.
+    _method: str | None
     _pairing: Pairing | None
     # Why a variance is NaN, if one is.
     _no_variance: Reason
@@ -44,6 +45,14 @@ class Comparison:
     def names(self) -> tuple[str, ...]:
         """The scores' names, in the order given."""
         return tuple(self.curves)
+
+    @property
+    def method(self) -> str:
+        """How the intervals and tests are made."""
+        return self._named(self._method or "DeLong")
+
+    def _named(self, method: str) -> str:
+        return f"{'independent' if self._pairing is None else 'paired'} {method}"
 
     @property
     def values(self) -> dict[str, float]:
@@ -74,7 +83,8 @@ class Comparison:
         """Test whether `first` falls short of `second` by less than `margin`, if at all.
 
         It is `non_inferior` when the two-sided interval lies above `-margin`. At 95% that is a
-        one-sided p-value under 0.025.
+        one-sided p-value under 0.025. For the AUC the interval is by default MOVER's: DeLong's lets
+        a worse score pass too often when the AUCs are high.
         """
         if not isinstance(margin, numbers.Real) or not 0 <= margin < 1:
             raise InputError(
@@ -87,7 +97,8 @@ class Comparison:
         """Every pair, with the fields of a `Difference`: a score less each one given after it."""
         first, second = np.triu_indices(len(self.names), 1)
         names = np.fromiter(self.names, object, len(self.names))
-        found = self._tests(first, second, "two-sided", 0.0, self.confidence_level)
+        level = self.confidence_level
+        found = self._tests(self._method, first, second, "two-sided", 0.0, level)
         reason = found.pop("reason")
         adjusted = {"holm_pvalue": holm(found["pvalue"]), "reason": reason}
         return Columns({"first": names[first], "second": names[second]} | found | adjusted)
@@ -128,7 +139,10 @@ class Comparison:
     ) -> Difference:
         a, b = self._positions(first, second)
         level = self.confidence_level if level is None else check_share("confidence_level", level)
-        columns = self._tests(np.array([a]), np.array([b]), alternative, -(margin or 0.0), level)
+        method = self._method or ("DeLong" if margin is None else "MOVER")
+        columns = self._tests(
+            method, np.array([a]), np.array([b]), alternative, -(margin or 0.0), level
+        )
         found = {name: column.item() for name, column in columns.items()}
         if len(self.names) == 2 and alternative == "two-sided":
             adjusted = found["pvalue"]
@@ -140,7 +154,7 @@ class Comparison:
             first=first,
             second=second,
             holm_pvalue=adjusted,
-            method=self.method,
+            method=self._named(method),
             confidence_level=level,
             alternative=alternative,
             margin=margin,
@@ -148,10 +162,21 @@ class Comparison:
             **found,
         )
 
+    @cached_property
+    def _mover(self) -> Contrasts:
+        variances = [auc_variance(curve.tally) for curve in self.curves.values()]
+        return MoverContrasts.of(self._contrasts, variances)
+
     def _tests(
-        self, first: IntArray, second: IntArray, alternative: Alternative, null: float, level: float
+        self,
+        method: str | None,
+        first: IntArray,
+        second: IntArray,
+        alternative: Alternative,
+        null: float,
+        level: float,
     ) -> dict[str, Array]:
-        contrasts = self._contrasts
+        contrasts = self._mover if method == "MOVER" else self._contrasts
         value = contrasts.values[first] - contrasts.values[second]
         se, df = np.sqrt(contrasts.spread[first, second]), contrasts.degrees(first, second)
         low, high, statistic, pvalue = np.full((4, len(first)), np.nan)
@@ -159,7 +184,7 @@ class Comparison:
         varies = se > 0
         pairs = first[varies], second[varies]
         low[varies], high[varies] = contrasts.limits(*pairs, level)
-        statistic[varies] = deviates = contrasts.deviates(*pairs, null)
+        statistic[varies] = deviates = contrasts.deviates(*pairs, null, level)
         pvalue[varies] = _pvalues(deviates, df[varies], alternative)
         if not varies.all():
             level_with = (se == 0) & (value == 0)

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.design import Variance
-from rocwise.stats.auc_interval import critical_value
+from rocwise.stats.auc_interval import auc_limits, critical_value
 from rocwise.stats.difference import ComparisonReason, OverallTest
 from rocwise.stats.replicates import Replicates, acceleration
 
@@ -28,13 +28,13 @@ class Contrasts:
         values: Each score's statistic.
         spread: The variance of each pair's difference.
         df: The degrees of freedom of a t test; infinite for a z test.
-        size: The effective number of units that the variances were estimated from.
+        spread_df: The degrees of freedom with which the variances were estimated.
     """
 
     values: FloatArray
     spread: FloatArray
     df: float
-    size: float
+    spread_df: float
 
     def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
         return np.full(len(first), self.df)
@@ -46,7 +46,7 @@ class Contrasts:
         )
         return np.array([np.maximum(value - reach, -1), np.minimum(value + reach, 1)])
 
-    def deviates(self, first: IntArray, second: IntArray, null: float) -> FloatArray:
+    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
         """Each pair's z or t against a true difference of `null`. Its variance must be above 0."""
         found: FloatArray = self.values[first] - self.values[second] - null
         return found / self.spread[first, second] ** 0.5
@@ -59,7 +59,7 @@ class Contrasts:
         strengths, axes = np.linalg.eigh(covariance / np.outer(scale, scale))
         along, varies = (gaps / scale) @ axes, strengths > 1e-10 * max(strengths[-1], 1.0)
         rank = int(varies.sum())
-        if rank > max(self.size - 1, 1):
+        if rank > max(self.spread_df, 1):
             return _no_test(rank, ComparisonReason.TOO_MANY_SCORES)
         if np.abs(along[~varies]).sum() > 1e-4 * np.abs(along).sum():
             return _no_test(rank, ComparisonReason.ZERO_VARIANCE)
@@ -69,7 +69,7 @@ class Contrasts:
 
     def _tested(self, statistic: float, rank: int) -> OverallTest:
         """Hotelling's correction, wherever a pair's own test is not the plain z test."""
-        df = self.df if rank == 1 else min(self.df, self.size - 1)
+        df = self.df if rank == 1 else self.spread_df
         if math.isinf(df):
             return _overall(statistic, rank, 1.0, df)
         return _overall(statistic, rank, df / (df - rank + 1), df - rank + 1)
@@ -105,9 +105,9 @@ class IndependentContrasts(Contrasts):
             values=values,
             spread=(variances[:, None] + variances) * (1 - np.eye(len(found))),
             df=math.nan,
-            size=math.inf,
+            spread_df=math.inf,
             variances=variances,
-            unsteadiness=np.array([_unsteadiness(variance) for variance in found]),
+            unsteadiness=np.array([unsteadiness_of(variance) for variance in found]),
         )
 
     def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
@@ -124,11 +124,68 @@ class IndependentContrasts(Contrasts):
         return _overall(statistic, rank, 1 + 2 * (rank - 1) * excess / span, span / (3 * excess))
 
 
-def _unsteadiness(variance: Variance) -> Any:
+def unsteadiness_of(variance: Variance) -> Any:
+    """A variance squared over its degrees of freedom: Satterthwaite's, without clusters."""
     if math.isfinite(variance.df):
         return variance.total**2 / variance.df
     parts = (variance.positive, variance.positive_size), (variance.negative, variance.negative_size)
     return sum(part**2 / max(size - 1, 1) for part, size in parts)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MoverContrasts(Contrasts):
+    """Zou and Donner's method of variance estimates recovery: combine each AUC's own interval.
+
+    The difference thereby inherits their skew, which DeLong's symmetric interval lacks.
+
+    Attributes:
+        variances: Each score's own, as arrays.
+    """
+
+    plain: Contrasts
+    variances: Variance
+
+    @classmethod
+    def of(cls, plain: Contrasts, found: Sequence[Variance]) -> "MoverContrasts":
+        return cls(
+            values=plain.values,
+            spread=plain.spread,
+            df=plain.df,
+            spread_df=plain.spread_df,
+            plain=plain,
+            variances=Variance(*np.array(found, np.float64).T),
+        )
+
+    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
+        degrees: FloatArray = np.minimum(self.variances.df[first], self.variances.df[second])
+        return degrees
+
+    def _reaches(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        """How far the interval reaches below the difference, and above it."""
+        low, high = auc_limits(self.values, self.variances, level)
+        down, up, own = self.values - low, high - self.values, self.variances.total
+        product = 2 * np.sqrt(own[first] * own[second])
+        shared = own[first] + own[second] - self.spread[first, second]
+        correlation = np.divide(shared, product, out=np.zeros(len(first)), where=product > 0)
+        a, b = np.array([down[first], up[first]]), np.array([up[second], down[second]])
+        # Rounding may hide that two almost equal rankings differ at all.
+        slack = np.maximum(1 - np.minimum(correlation, 1), 1e-16)
+        return np.sqrt((a - b) ** 2 + 2 * slack * a * b)
+
+    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        value = self.values[first] - self.values[second]
+        return value + self._reaches(first, second, level) * [[-1], [1]]
+
+    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
+        """By the standard error that the limit on the side of `null` implies."""
+        gap = self.values[first] - self.values[second] - null
+        below, above = self._reaches(first, second, level)
+        quantile = critical_value(level, self.degrees(first, second))
+        deviates: FloatArray = quantile * gap / np.where(gap > 0, below, above)
+        return deviates
+
+    def overall(self) -> OverallTest:
+        return self.plain.overall()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -138,21 +195,21 @@ class ResampledContrasts(Contrasts):
     Attributes:
         resampled: A row for each score, a column for each resample.
         influence: For BCa: the jackknife's effects, a row for each score, and their units.
-        clusters: See `Replicates`.
+        units: See `Replicates`.
     """
 
     resampled: FloatArray
     influence: tuple[FloatArray, FloatArray] | None
-    clusters: int | None
+    units: int | None
 
     def _replicates(self, first: IntArray, second: IntArray) -> list[Replicates]:
         def pair(a: int, b: int) -> Replicates:
             skew = None
             if self.influence is not None:
-                effects, units = self.influence
-                skew = acceleration(effects[a] - effects[b], units)
+                effects, stands_for = self.influence
+                skew = acceleration(effects[a] - effects[b], stands_for)
             values = self.resampled[a] - self.resampled[b]
-            return Replicates(self.values[a] - self.values[b], values, skew, self.clusters)
+            return Replicates(self.values[a] - self.values[b], values, skew, self.units)
 
         return list(map(pair, first.tolist(), second.tolist()))
 
@@ -160,14 +217,15 @@ class ResampledContrasts(Contrasts):
         found = [pair.limits(level) for pair in self._replicates(first, second)]
         return np.array(found).reshape(-1, 2).T
 
-    def deviates(self, first: IntArray, second: IntArray, null: float) -> FloatArray:
+    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
         return np.array([pair.deviate(null) for pair in self._replicates(first, second)])
 
 
 def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
-    """The sum of squares of the difference of each two rows of `deviations`, which is overwritten.
+    """The sum of squares of the difference of each two rows of `deviations`.
 
-    Rows of the same kind are known to be equal. A result up to `noise` is zero.
+    The first row is subtracted from all, in place. Rows of the same kind are known to be equal.
+    A result up to `noise` is zero.
     """
     deviations[1:] -= deviations[0]
     spread = np.zeros((len(kinds), len(kinds)))

@@ -30,16 +30,16 @@ class Measure(NamedTuple):
     points: Callable[[Tally], IntArray] | None = corners
     stratified: bool = True
 
+    @property
+    def is_auc(self) -> bool:
+        return self.function is _auc
+
     def points_of(self, tally: Tally) -> IntArray | None:
         return None if self.points is None else self.points(tally)
 
     def resampled(self, resampler: Resampler, counts: Counts, score: int = 0) -> Array:
-        direct = resampler.auc(counts, score) if self.function is _auc else None
+        direct = resampler.auc(counts, score) if self.is_auc else None
         return self.function(*resampler.running(counts, score)) if direct is None else direct
-
-    def value(self, tally: Tally) -> float:
-        at = slice(None) if self.points is None else self.points(tally)
-        return float(self.function(tally.tp[at][None], tally.fp[at][None])[0])
 
 
 def _rates(running: Array) -> FloatArray:

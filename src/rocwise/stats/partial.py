@@ -1,10 +1,18 @@
 """The area under a part of the curve, and its interval."""
 
-from typing import TYPE_CHECKING
+import dataclasses
+from typing import TYPE_CHECKING, Literal
 
-from rocwise.stats.bootstrap import Bootstrap, check_bootstrap
+import numpy as np
+
+from rocwise.engine.arrays import FloatArray
+from rocwise.engine.placements import partial_variance
+from rocwise.engine.tally import Tally
+from rocwise.engine.variance import Variance
+from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate
+from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.measures import check_span
+from rocwise.stats.measures import Span, check_span
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -19,8 +27,23 @@ def partial_auc(
     tpr: Range | None = None,
     standardize: bool = False,
 ) -> float:
-    """The area under the curve over a range of FPR, or to its right over a range of TPR."""
-    return check_span(fpr, tpr, standardize).measure().value(curve.tally)
+    """The area under the curve over a range of FPR, or to its right over a range of TPR.
+
+    The curve is interpolated at both ends of the range. The raw area is at most the range's
+    width. `standardize` gives McClish's form: 1 for a perfect score, 0.5 for a useless one, and
+    less for a curve below the diagonal.
+
+    Up to an FPR of 0.5 this curve's TPR is 0.5:
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 0, 1, 0], [4, 3, 2, 1])
+    >>> curve.partial_auc(fpr=(0, 0.5))
+    0.25
+    >>> round(curve.partial_auc(fpr=(0, 0.5), standardize=True), 3)  # (1 + 0.125 / 0.375) / 2
+    0.667
+    """
+    span = check_span(fpr, tpr, standardize)
+    return float(span.scaled(_area(curve.tally, span)))
 
 
 def partial_auc_ci(
@@ -30,8 +53,67 @@ def partial_auc_ci(
     tpr: Range | None = None,
     standardize: bool = False,
     confidence_level: float = 0.95,
-    method: Bootstrap | None = None,
+    method: AucMethod | Bootstrap = DEFAULT_METHOD,
 ) -> Estimate:
-    """`partial_auc` with its confidence interval."""
-    measure = check_span(fpr, tpr, standardize).measure()
-    return check_bootstrap(method).estimate(curve.tally, measure, confidence_level)
+    """`partial_auc` with its interval. Weights and clusters are honoured.
+
+    The methods are those of `auc_ci`, applied to the area as a share of the range's width. Over
+    the whole range the two intervals are therefore the same.
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve.partial_auc_ci(fpr=(0, 1), method="delong")  # 8/9 ± 1.96 × √2/9
+    0.889 (95% CI 0.581 to 1.000, DeLong)
+    """
+    span, tally = check_span(fpr, tpr, standardize), curve.tally
+    if isinstance(method, Bootstrap):
+        return method.estimate(tally, span.measure(), confidence_level)
+    area, width = _area(tally, span), span.high - span.low
+    share = auc_estimate(area / width, _share_variance(tally, span), confidence_level, method)
+    return dataclasses.replace(
+        share,
+        value=span.scaled(area),
+        low=span.scaled(share.low * width),
+        high=span.scaled(share.high * width),
+        se=share.se * (span.scaled(width) - span.scaled(0.0)),
+    )
+
+
+def _area(tally: Tally, span: Span) -> float:
+    """The raw area, from the points in and next to the range alone."""
+    along = tally.fp if span.axis == "fpr" else tally.tp
+    ends = np.array([span.low, span.high]) * along[-1]
+    first, last = along.searchsorted((ends * [1 - 1e-9, 1 + 1e-9]).astype(along.dtype), "right")
+    points = np.concatenate(([0], np.arange(max(first - 1, 0), min(last + 1, len(along))), [-1]))
+    return float(span.area(tally.tp[points][None], tally.fp[points][None])[0])
+
+
+def _share_variance(tally: Tally, span: Span) -> Variance:
+    """The variance of the area over the range's width."""
+    by_fpr = span.axis == "fpr"
+    along, across = (tally.fpr, tally.tpr) if by_fpr else (tally.tpr, tally.fpr)
+    given = span.low, span.high
+    # Where the curve runs along an end of the range, that stretch counts as inside it.
+    other = _crossing(along, across, span.low, "left"), _crossing(along, across, span.high, "right")
+    found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
+    # The small-sample correction must know that only part of one class bears on the area.
+    bearing = min(1.0, 2 * (span.high if by_fpr else 1 - span.low))
+    scale = (span.high - span.low) ** -2
+    return Variance(
+        found.positive * scale,
+        found.negative * scale,
+        found.shared * scale,
+        found.positive_size * (1 if by_fpr else bearing),
+        found.negative_size * (bearing if by_fpr else 1),
+        found.df,
+    )
+
+
+def _crossing(
+    along: FloatArray, across: FloatArray, rate: float, side: Literal["left", "right"]
+) -> float:
+    """The other rate where the curve first ("left") or last ("right") has this one."""
+    after = int(along.searchsorted(rate, side))
+    if after in (0, len(along)):
+        return float(after > 0)
+    return float(np.interp(rate, along[after - 1 : after + 1], across[after - 1 : after + 1]))

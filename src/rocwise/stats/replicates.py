@@ -18,13 +18,13 @@ class Replicates(NamedTuple):
 
     Attributes:
         acceleration: BCa's; None for the percentile method.
-        clusters: The clusters of the class that has fewer; None without clusters.
+        units: If given, limits are expanded as Student's t would be with this many units.
     """
 
     value: float
     values: FloatArray
     acceleration: float | None = None
-    clusters: int | None = None
+    units: int | None = None
 
     @property
     def se(self) -> float:
@@ -38,23 +38,23 @@ class Replicates(NamedTuple):
 
     @property
     def _inflation(self) -> float:
-        """Resampling k clusters understates the variance by (k - 1) / k."""
-        return 1.0 if self.clusters is None else math.sqrt(self.clusters / (self.clusters - 1))
+        """Resampling k units understates the variance by (k - 1) / k."""
+        return 1.0 if self.units is None else math.sqrt(self.units / (self.units - 1))
 
     def limits(self, confidence_level: float) -> tuple[float, float]:
-        """The two-sided interval, widened as Student's t is when clusters were resampled."""
+        """The two-sided interval."""
         tail = (1 - confidence_level) / 2
         reach = -_NORMAL.inv_cdf(tail)
-        if self.clusters is not None:
+        if self.units is not None:
             from scipy.special import stdtrit
 
-            reach = -float(stdtrit(self.clusters - 1, tail)) * self._inflation
+            reach = -float(stdtrit(self.units - 1, tail)) * self._inflation
         ordered = np.sort(self.values)
         low, high = (_quantile(ordered, self._corrected(side * reach)) for side in (-1, 1))
         return low, high
 
     def deviate(self, null: float) -> float:
-        """The z, or t with clusters, at which a limit reaches `null`: a test that fits `limits`."""
+        """The z, or t if expanded, at which a limit reaches `null`: a test that fits `limits`."""
         found = self._position(null)
         if self.acceleration is not None:
             bias = self._position(self.value)
