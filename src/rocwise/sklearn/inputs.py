@@ -1,0 +1,219 @@
+"""Check input by scikit-learn's rules, in one pass.
+
+Callers and warning filters match on scikit-learn's messages, so ours hold their key phrases.
+"""
+
+import numbers
+import warnings
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, ColumnLike, plain
+from rocwise.engine.column import Column, read_column
+from rocwise.engine.device import to_host
+from rocwise.engine.labels import find_groups, two_values
+from rocwise.engine.threads import map_blocks
+from rocwise.errors import InputError
+
+
+class ParameterError(InputError, TypeError):
+    """An option or argument of the wrong kind. Like scikit-learn's, it is a TypeError too."""
+
+
+class Target(NamedTuple):
+    """The true labels.
+
+    Attributes:
+        classes: The distinct labels, in increasing order.
+        values: Binary: whether each row has the last class. Multiclass: each row's position
+            among the classes. Multilabel: a matrix of whether each label applies.
+    """
+
+    kind: Literal["binary", "multiclass", "multilabel-indicator"]
+    classes: list[Any]
+    values: Array
+
+    def rows_of(self, label: Any) -> BoolArray:
+        """Which rows have a label; none if it is not among the classes."""
+        if label not in self.classes:
+            return np.zeros(len(self.values), np.bool_)
+        index = self.classes.index(label)
+        if self.kind == "binary":
+            return self.values if index == len(self.classes) - 1 else ~self.values
+        rows: BoolArray = self.values == index
+        return rows
+
+    @property
+    def has_default_positive(self) -> bool:
+        return set(self.classes) <= {0, 1} or set(self.classes) <= {-1, 1}
+
+
+def read_target(y_true: ColumnLike) -> Target:
+    """Binary, multiclass or multilabel truth."""
+    if getattr(y_true, "ndim", 1) == 1 and hasattr(y_true, "to_numpy"):
+        return _one_column(read_column(y_true, "y_true"))
+    values = as_array(y_true, "y_true")
+    if values.ndim == 2 and values.shape[1] > 1:
+        return _indicators(values)
+    return _one_column(read_column(_as_column(values, "y_true"), "y_true"))
+
+
+def _one_column(column: Column) -> Target:
+    values = column.values
+    if column.missing is not None:
+        raise InputError("Input y_true contains NaN or a missing label. Leave those rows out.")
+    if len(values) == 0:
+        raise InputError("Found array with 0 sample(s): y_true is empty. Pass at least one row.")
+    first, other, like_first = two_values(values)
+    if like_first is None or first != first:
+        _check_discrete(values, "")
+        groups = find_groups(column._replace(ordered=False))
+        return Target("multiclass", _checked_classes(groups.names.tolist()), groups.codes)
+    found = [first] if other is None else [first, other]
+    labels = [plain(v if column.categories is None else column.categories[v]) for v in found]
+    classes = _checked_classes(labels)
+    if classes[-1] != labels[0]:
+        np.logical_not(like_first, out=like_first)
+    return Target("binary", classes, like_first)
+
+
+def _checked_classes(labels: list[Any]) -> list[Any]:
+    if isinstance(labels[0], bytes):
+        raise ParameterError(
+            "Support for labels represented as bytes is not supported. Decode y_true to text."
+        )
+    if isinstance(labels[0], complex):
+        raise InputError("Complex data not supported. Pass integers or text as y_true.")
+    if isinstance(labels[0], float) and not all(label % 1 == 0 for label in labels):
+        _check_discrete(np.array(labels), "")
+    try:
+        return sorted(labels)
+    except TypeError:
+        raise ParameterError("y_true mixes text and numbers. Use labels of one type.") from None
+
+
+def _indicators(values: Array) -> Target:
+    if values.dtype.kind in "biuf" and values.size:
+        _check_discrete(values, "-multioutput")
+        applies = values == 1
+        others = values.size - np.count_nonzero(applies)
+        if any(np.count_nonzero(values == absent) == others for absent in (0, -1)):
+            return Target("multilabel-indicator", [0, 1], applies)
+    raise InputError(
+        "multiclass-multioutput format is not supported. Pass y_true as one column of labels, "
+        "or as a matrix of 0 and 1."
+    )
+
+
+def _check_discrete(values: Array, suffix: str) -> None:
+    if values.dtype.kind == "f":
+        _check_finite(values, "y_true")
+        if np.any(values != np.rint(values)):
+            raise InputError(
+                f"continuous{suffix} format is not supported: y_true holds fractions. "
+                "Pass the labels first and the scores second."
+            )
+
+
+def as_array(data: Any, name: str) -> Array:
+    """Any array-like as a NumPy array of one or two dimensions."""
+    if type(data) is not np.ndarray:
+        if hasattr(data, "toarray"):
+            raise ParameterError(f"Sparse data was passed for {name}. Pass {name}.toarray().")
+        is_tensor = hasattr(data, "__dlpack__") and not hasattr(data, "to_pylist")
+        try:
+            data = to_host(data) if is_tensor else np.asarray(data)
+        except ValueError:
+            raise InputError(f"{name} holds rows of different lengths. Pad or split it.") from None
+    if data.ndim == 0:
+        raise ParameterError(f"{name} is {data.item()!r}. Pass an array-like, a value a row.")
+    if data.ndim > 2:
+        raise InputError(f"{name} has shape {data.shape}. Pass one or two dimensions.")
+    values: Array = data
+    return values
+
+
+def read_numbers(data: Any, name: str, rows: int) -> Array:
+    """Finite numbers, in one column or several."""
+    values = as_array(data, name)
+    if values.dtype.kind not in "biuf" or not values.dtype.isnative:
+        values = _as_floats(values, name)
+    if len(values) != rows:
+        lengths = [rows] * (1 if name == "y_score" else 2) + [len(values)]
+        raise InputError(
+            f"Found input variables with inconsistent numbers of samples: {lengths}. "
+            f"Pass one value of {name} for every row of y_true."
+        )
+    if values.dtype.kind == "f":
+        _check_finite(values, name)
+    return values
+
+
+def _as_floats(values: Array, name: str) -> Array:
+    if values.dtype.kind == "c":
+        raise InputError(f"Complex data not supported. Pass real numbers as {name}.")
+    if values.dtype.kind in "biuf":
+        return values.astype(values.dtype.newbyteorder("="))
+    try:
+        if values.dtype.kind in "OV":
+            return values.astype(np.float64)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{name} holds text, dates or missing values. Pass numbers only.")
+
+
+def _check_finite(values: Array, name: str) -> None:
+    finite = map_blocks(lambda at: np.count_nonzero(np.isfinite(values[at])), len(values))
+    if sum(finite) == values.size:
+        return
+    if np.isnan(values).any():
+        raise InputError(f"Input {name} contains NaN. Fill in or leave out those rows.")
+    raise InputError(
+        f"Input {name} contains infinity. Clip it; rocwise.roc_auc takes infinite scores."
+    )
+
+
+def read_weights(sample_weight: Any, rows: int) -> Array | None:
+    """Weights as float64. They may be negative, as in scikit-learn."""
+    if sample_weight is None:
+        return None
+    weights = _as_column(read_numbers(sample_weight, "sample_weight", rows), "sample_weight")
+    if not weights.any():
+        raise InputError("Sample weights must contain at least one non-zero number.")
+    return weights.astype(np.float64, copy=False)
+
+
+def score_column(scores: Array) -> Array:
+    return _as_column(scores, "y_score")
+
+
+def _as_column(values: Array, name: str) -> Array:
+    if values.ndim == 1:
+        return values
+    if values.shape[1] == 1:
+        return values[:, 0]
+    raise InputError(
+        f"y should be a 1d array, got an array of shape {values.shape} as {name}. Pass one "
+        "column: from predict_proba, that is the positive class's, usually [:, 1]."
+    )
+
+
+def check_pos_label(pos_label: Any, *, optional: bool) -> None:
+    if pos_label is None and optional:
+        return
+    if not isinstance(pos_label, int | str | np.bool_ | numbers.Real):
+        raise bad_option("pos_label", pos_label, "a number, a string or a boolean")
+
+
+def bad_option(name: str, value: Any, wanted: str) -> ParameterError:
+    return ParameterError(f"The {name!r} parameter must be {wanted}. Got {value!r} instead.")
+
+
+def warn_undefined(message: str) -> None:
+    """Warn with scikit-learn's class, so that filters written for it go on working."""
+    try:
+        from sklearn.exceptions import UndefinedMetricWarning as category
+    except ImportError:
+        category = UserWarning
+    warnings.warn(message, category, stacklevel=3)

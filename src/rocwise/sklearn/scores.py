@@ -1,0 +1,276 @@
+"""The AUC and average precision, with scikit-learn's averages over classes, labels and rows."""
+
+import itertools
+import math
+import numbers
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.areas import trapezoid_area
+from rocwise.engine.arrays import Array, BoolArray, ColumnLike, dot
+from rocwise.engine.scan import unweighted_auc, unweighted_average_precision
+from rocwise.errors import InputError
+from rocwise.sklearn import curves, inputs
+from rocwise.sklearn.inputs import Target
+
+_AVERAGES = ("micro", "macro", "samples", "weighted", None)
+
+# From the positive rows, their scores and their weights.
+Metric = Callable[[BoolArray, Array, Array | None], float]
+
+
+def roc_auc_score(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    *,
+    average: str | None = "macro",
+    sample_weight: ColumnLike | None = None,
+    max_fpr: float | None = None,
+    multi_class: str = "raise",
+    labels: ColumnLike | None = None,
+) -> Any:
+    """The area under the ROC curve: a float, or one for each class if `average` is None.
+
+    The greater of two labels is the positive one. One class alone gives NaN and a warning.
+
+    Args:
+        y_score: One column for binary labels. Otherwise one for each class or label; multiclass
+            rows must add up to 1.
+        average: "macro", "weighted" (by the classes' sizes), "micro" (over all cells),
+            "samples" (over rows, multilabel only) or None.
+        max_fpr: Gives McClish's standardised area up to this FPR. Not for multiclass labels.
+        multi_class: "ovr" (each class against the rest) or "ovo" (each pair).
+        labels: The classes of `y_score`'s columns, in increasing order.
+
+    >>> roc_auc_score(["no", "no", "yes", "yes"], [0.1, 0.4, 0.35, 0.8])
+    0.75
+    """
+    _check_option("average", average, _AVERAGES)
+    _check_option("multi_class", multi_class, ("raise", "ovr", "ovo"))
+    if max_fpr is not None and not (isinstance(max_fpr, numbers.Real) and 0 < float(max_fpr) <= 1):
+        raise inputs.bad_option("max_fpr", max_fpr, "None, or above 0 and at most 1")
+    max_fpr = None if max_fpr == 1 else max_fpr
+    target = inputs.read_target(y_true)
+    scores = inputs.read_numbers(y_score, "y_score", len(target.values))
+    has_many_columns = scores.ndim == 2 and scores.shape[1] > 2
+    if target.kind == "multiclass" or (target.kind == "binary" and has_many_columns):
+        _check_multiclass(scores, average, multi_class, max_fpr, sample_weight)
+        members = _members(target, _column_classes(target, labels, scores.shape[1]))
+        if multi_class == "ovo":
+            return _one_versus_one(members, scores, average)
+        return _averaged(_auc, members, scores, sample_weight, average)
+    if target.kind == "binary":
+        weights = inputs.read_weights(sample_weight, len(scores))
+        return _auc(target.values, inputs.score_column(scores), weights, max_fpr)
+    return _averaged(partial(_auc, max_fpr=max_fpr), target.values, scores, sample_weight, average)
+
+
+def average_precision_score(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    *,
+    average: str | None = "macro",
+    pos_label: Any = 1,
+    sample_weight: ColumnLike | None = None,
+) -> Any:
+    """The step-wise area under the precision-recall curve. `average` is as in `roc_auc_score`.
+
+    Multiclass labels are scored one class against the rest. No positives give 0 and a warning.
+
+    >>> average_precision_score([1, 0, 0, 1], [4, 3, 2, 1])
+    0.75
+    """
+    _check_option("average", average, _AVERAGES)
+    inputs.check_pos_label(pos_label, optional=False)
+    target = inputs.read_target(y_true)
+    scores = inputs.read_numbers(y_score, "y_score", len(target.values))
+    if target.kind == "binary":
+        if len(target.classes) == 2 and pos_label not in target.classes:
+            raise InputError(
+                f"pos_label={pos_label} is not a valid label. It should be one of "
+                f"{np.array(target.classes)}"
+            )
+        weights = inputs.read_weights(sample_weight, len(scores))
+        return _average_precision(target.rows_of(pos_label), inputs.score_column(scores), weights)
+    if pos_label != 1:
+        raise InputError(
+            f"Parameter pos_label is fixed to 1 for {target.kind} y_true. Do not set pos_label or "
+            "set pos_label to 1."
+        )
+    members = _members(target, target.classes) if target.kind == "multiclass" else target.values
+    return _averaged(_average_precision, members, scores, sample_weight, average)
+
+
+def _check_option(name: str, value: Any, choices: tuple[str | None, ...]) -> None:
+    if not (value is None or isinstance(value, str)) or value not in choices:
+        raise inputs.bad_option(name, value, f"one of {choices}")
+
+
+def _auc(
+    positive: BoolArray, scores: Array, weights: Array | None, max_fpr: float | None = None
+) -> float:
+    if not 0 < np.count_nonzero(positive) < len(positive):
+        return _undefined_auc()
+    if weights is None and max_fpr is None:
+        return unweighted_auc(scores, positive, "higher")
+    _, tp, fp = curves.count(positive, scores, weights)
+    if curves.warn_of_absent_class(tp, fp):
+        return math.nan
+    if weights is not None and weights.min() < 0 and np.any(fp[1:] < fp[:-1]):
+        raise InputError(
+            "Negative weights leave an FPR that is neither increasing nor decreasing, so there is "
+            "no area. Leave out the negative rows whose weight is below 0."
+        )
+    if max_fpr is None:
+        return float(trapezoid_area(tp / tp[-1], fp / fp[-1]))
+    return _partial_auc(tp, fp, float(max_fpr))
+
+
+def _partial_auc(tp: Array, fp: Array, max_fpr: float) -> float:
+    """The whole segments up to the limit, and a part of the next, standardised."""
+    from rocwise.stats.measures import Span
+
+    m, n = float(tp[-1]), float(fp[-1])
+    stop = min(int(fp.searchsorted(fp.dtype.type(max_fpr * n), "right")), len(fp) - 1)
+    tpr, fpr = tp[: stop + 1] / m, fp[: stop + 1] / n
+    tpr[-1], fpr[-1] = np.interp(max_fpr, fpr[-2:], tpr[-2:]), max_fpr
+    return float(Span("fpr", 0.0, max_fpr, standardize=True).scaled(trapezoid_area(tpr, fpr)))
+
+
+def _undefined_auc() -> float:
+    inputs.warn_undefined(
+        "Only one class is present in y_true. ROC AUC score is not defined in that case."
+    )
+    return math.nan
+
+
+def _average_precision(positive: BoolArray, scores: Array, weights: Array | None) -> float:
+    if weights is not None:
+        precision, recall = curves.precision_and_recall(
+            *curves.count(positive, scores, weights)[1:]
+        )
+        return max(float(dot(recall[1:] - recall[:-1], precision[1:])), 0.0)
+    if np.count_nonzero(positive):
+        return unweighted_average_precision(scores, positive, "higher")
+    curves.warn_of_no_positives()
+    return 0.0
+
+
+def _averaged(
+    metric: Metric, members: BoolArray, scores: Array, sample_weight: Any, average: str | None
+) -> Any:
+    """A binary metric over a matrix that says which classes or labels each row has."""
+    if scores.shape != members.shape:
+        raise _shape_error(scores)
+    weights = inputs.read_weights(sample_weight, len(scores))
+    if average == "micro":
+        repeated = None if weights is None else np.repeat(weights, scores.shape[1])
+        return metric(members.ravel(), scores.ravel(), repeated)
+    shares = None
+    if average == "samples":
+        shares, weights = weights, None
+    else:
+        members, scores = members.T, scores.T
+    if average == "weighted":
+        shares = np.count_nonzero(members, axis=1) if weights is None else dot(members, weights)
+        if np.isclose(shares.sum(), 0):
+            return 0.0
+    values = np.array(
+        [
+            metric(np.ascontiguousarray(positive), np.ascontiguousarray(column), weights)
+            for positive, column in zip(members, scores, strict=True)
+        ]
+    )
+    if average is None:
+        return values
+    if shares is None:
+        return float(values.sum() / len(values))
+    # What has no weight cannot spoil the average by being undefined.
+    return float(dot(np.where(shares == 0, 0, values), shares) / shares.sum())
+
+
+def _one_versus_one(members: BoolArray, scores: Array, average: str | None) -> float:
+    """Hand and Till's mean over the pairs of the classes that have rows."""
+    rows = {index: own.nonzero()[0] for index, own in enumerate(members.T) if own.any()}
+    if len(rows) < 2:
+        return _undefined_auc()
+    blocks = {index: np.ascontiguousarray(scores.take(own, 0).T) for index, own in rows.items()}
+    aucs, sizes = [], []
+    for a, b in itertools.permutations(rows, 2):
+        pair = np.concatenate([blocks[a][a], blocks[b][a]])
+        positive = np.zeros(len(pair), np.bool_)
+        positive[: len(rows[a])] = True
+        aucs.append(unweighted_auc(pair, positive, "higher"))
+        sizes.append(len(pair) if average == "weighted" else 1)
+    return float(dot(np.array(aucs), np.array(sizes)) / sum(sizes))
+
+
+def _members(target: Target, classes: list[Any]) -> BoolArray:
+    return np.array([target.rows_of(label) for label in classes]).T
+
+
+def _shape_error(scores: Array) -> InputError:
+    return InputError(
+        "`y_score` needs to be of shape `(n_samples, n_classes)`, since `y_true` contains multiple "
+        f"classes. Got `y_score.shape={scores.shape}`."
+    )
+
+
+def _check_multiclass(
+    scores: Array, average: str | None, scheme: str, max_fpr: float | None, sample_weight: Any
+) -> None:
+    if max_fpr is not None:
+        raise InputError(
+            "Partial AUC computation not available in multiclass setting, 'max_fpr' must be set "
+            f"to `None`, received `max_fpr={max_fpr}` instead"
+        )
+    if scheme == "raise":
+        raise InputError("multi_class must be in ('ovo', 'ovr') for more than two classes.")
+    if scores.ndim != 2:
+        raise _shape_error(scores)
+    totals = np.einsum("ij->i", scores, dtype=np.result_type(scores, np.float32))
+    if not all(abs(1 - end) <= 1e-8 + 1e-5 * abs(end) for end in (totals.min(), totals.max())):
+        raise InputError(
+            "Target scores need to be probabilities for multiclass roc_auc: each row must sum up "
+            "to 1.0 over classes. rocwise.roc_auc_multiclass takes any scores."
+        )
+    averages = (*(("micro",) if scheme == "ovr" else ()), "macro", "weighted", None)
+    if average not in averages:
+        raise InputError(f"average must be one of {averages} for multiclass problems")
+    if scheme == "ovo" and average is None:
+        raise NotImplementedError("average=None is not implemented for multi_class='ovo'.")
+    if scheme == "ovo" and sample_weight is not None:
+        raise InputError(
+            "sample_weight is not supported for multiclass one-vs-one ROC AUC, 'sample_weight' "
+            "must be None in this case."
+        )
+
+
+def _column_classes(target: Target, labels: Any, columns: int) -> list[Any]:
+    """The class that each column of scores belongs to."""
+    if labels is None:
+        if len(target.classes) != columns:
+            raise InputError(
+                "Number of classes in y_true not equal to the number of columns in 'y_score': "
+                f"{len(target.classes)} and {columns}. Name the columns' classes with labels."
+            )
+        return target.classes
+    classes: list[Any] = inputs.as_array(labels, "labels").ravel().tolist()
+    if len(set(classes)) != len(classes):
+        raise InputError("Parameter 'labels' must be unique. Name each class once.")
+    if classes != sorted(classes):
+        raise InputError("Parameter 'labels' must be ordered. Sort it, and the columns with it.")
+    if len(classes) != columns:
+        raise InputError(
+            f"Number of given labels, {len(classes)}, not equal to the number of columns in "
+            f"'y_score', {columns}. Name one class for each column."
+        )
+    if unknown := [label for label in target.classes if label not in classes]:
+        raise InputError(
+            f"'y_true' contains labels not in parameter 'labels', such as {unknown[0]!r}. "
+            "Give every class a column."
+        )
+    return classes
