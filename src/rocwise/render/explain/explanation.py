@@ -1,5 +1,6 @@
 """`explain`, and the explanation that it returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -160,17 +161,25 @@ def explain_curve(
     *,
     name: str | None = None,
     labels: tuple[str, str] | None = None,
+    spellings: Mapping[float, str] | None = None,
     thresholds: ColumnLike | None = None,
     inclusive: bool = True,
     lang: Lang = "en",
     max_steps: int = 25,
 ) -> Explanation:
-    """Like `explain`, for a curve. `name` is the score's; `labels` are the two classes'."""
+    """Like `explain`, for a curve.
+
+    Args:
+        name: What to call the score.
+        labels: What to call the positive and the negative class.
+        spellings: The text, such as `<0.05`, that a score stands in for.
+    """
     check_lang(lang)
+    walk = check_walk(curve, thresholds, inclusive, max_steps)
     return Explanation(
         title=words.TITLE(lang) if name is None else words.TITLE_OF(lang, name=name),
         lang=lang,
-        _walks=(check_walk(curve, thresholds, inclusive, max_steps, labels),),
+        _walks=(replace(walk, labels=labels, spellings=dict(spellings or {})),),
     )
 
 

@@ -99,9 +99,9 @@ LESSONS = {
             "A threshold of 0.5 would call the negative at 0.7 positive, yet the AUC is 1: every "
             "positive still outranks it. The AUC judges the order alone. It does not say that the "
             "scores are good probabilities, or that 0.5 is a good threshold.",
-            "閾値を 0.5 にすると 0.7 の陰性を誤って陽性と判定しますが、陽性はすべてそれより上位なので"
-            "AUCは 1 です。AUCが測るのは順序だけです。スコアが確率として正しいことも、0.5 が良い閾値で"
-            "あることも意味しません。",
+            "閾値を 0.5 にすると 0.7 の陰性を誤って陽性と判定しますが、"
+            "陽性はすべてそれより上位なのでAUCは 1 です。AUCが測るのは順序だけです。"
+            "スコアが確率として正しいことも、0.5 が良い閾値であることも意味しません。",
         ),
         [Case("1110000")],
     ),

@@ -23,7 +23,9 @@ def whole_page(title: str, lead: str, parts: Parts, lang: Lang) -> str:
         for walk, sections in parts
     ]
     body = render("sheet.html", title=title, lead=lead, parts=filled, lang=lang)
-    return page(body, title=title, lang=lang, styles=f"{STYLES} sheet", scripts=f"{SCRIPTS} copy")
+    return page(
+        body, title=title, lang=lang, styles=f"{STYLES} sheet dark", scripts=f"{SCRIPTS} copy"
+    )
 
 
 def in_notebook(lead: str, parts: Parts, lang: Lang) -> str:

@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,13 +67,14 @@ def _poster(walk: Walk, lang: Lang) -> str:
 
 def _chip(walk: Walk, row: Row) -> _Chip:
     step = bisect.bisect_left(walk.steps, row.point, key=lambda step: step.point)
-    return _Chip(_brief(row.score), row.is_positive, step)
+    return _Chip(_brief(walk, row.score), row.is_positive, step)
 
 
-def _brief(score: Any) -> str:
+def _brief(walk: Walk, score: Any) -> str:
     """A score as a small label. The steps and the tables give every digit."""
-    text = formats.threshold(score)
-    return text if len(text) <= 6 else f"{score:.3g}"
+    text = walk.spell(score)
+    is_long_number = len(text) > 6 and text == formats.threshold(score)
+    return f"{Decimal(text):.3g}" if is_long_number else text
 
 
 def _grid(walk: Walk) -> dict[str, Any]:
@@ -86,8 +88,8 @@ def _grid(walk: Walk) -> dict[str, Any]:
         "lines": _cell_lines(*tally.class_sizes) if is_ruled else "",
         "ties": _tie_blocks(walk) if is_ruled else "",
         "marks": list(itertools.chain(*marks)),
-        "positives": list(map(_brief, scores[0])),
-        "negatives": list(map(_brief, scores[1])),
+        "positives": [_brief(walk, score) for score in scores[0]],
+        "negatives": [_brief(walk, score) for score in scores[1]],
     }
 
 

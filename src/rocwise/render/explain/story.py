@@ -95,16 +95,16 @@ def class_scores(walk: Walk) -> list[list[object]]:
 def _rule(walk: Walk, step: Step, lang: Lang) -> str:
     if step.threshold is None:
         return (words.EVERY_ROW if step.number else words.NO_ROW)(lang)
-    return formats.rule(step.threshold, walk.tally.direction, lang, inclusive=walk.inclusive)
+    return formats.rule(
+        walk.spell(step.threshold), walk.tally.direction, lang, inclusive=walk.inclusive
+    )
 
 
 def _sorting(walk: Walk, lang: Lang) -> Section:
     (m, n), names = walk.tally.class_sizes, class_names(walk, lang)
     rows = walk.rows(max(walk.max_steps, 7))
     cells = [
-        [f"{row.rank:,}", names[not row.is_positive], formats.threshold(row.score)]
-        if row
-        else ["…"] * 3
+        [f"{row.rank:,}", names[not row.is_positive], walk.spell(row.score)] if row else ["…"] * 3
         for row in rows
     ]
     blocks: list[Block] = [
@@ -159,7 +159,7 @@ def _counting(walk: Walk, lang: Lang) -> Section:
         Paragraph(sentences([words.PAIRS(lang, m=m, n=n, total=total), ties], lang))
     ]
     if marks := pair_marks(walk):
-        positives, negatives = (list(map(formats.threshold, own)) for own in class_scores(walk))
+        positives, negatives = (list(map(walk.spell, own)) for own in class_scores(walk))
         rows = [[score, *row] for score, row in zip(positives[::-1], marks, strict=True)]
         blocks.append(Table([words.CORNER(lang), *negatives], rows))
     blocks.append(Paragraph(words.AREA(lang, **area(walk)), "lead"))

@@ -3,16 +3,17 @@
 import bisect
 import itertools
 import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, ColumnLike, IntArray
+from rocwise.engine.arrays import Array, ColumnLike, IntArray, plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
+from rocwise.render import formats
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.pairs import Pairs, count_pairs
 
@@ -54,7 +55,8 @@ class Step(NamedTuple):
 class Walk:
     """A curve of whole counts, walked at its own scores or at a `grid`, strictest first.
 
-    It has a `title` only in a lesson that compares two walks.
+    It has a `title` only in a lesson that compares two walks. `spellings` give the text, such as
+    `<0.05`, that a score stands in for.
     """
 
     curve: RocCurve
@@ -63,6 +65,7 @@ class Walk:
     max_steps: int = 25
     labels: tuple[str, str] | None = None
     title: str = ""
+    spellings: dict[float, str] = field(default_factory=dict)
 
     @property
     def tally(self) -> Tally:
@@ -71,6 +74,10 @@ class Walk:
     @property
     def thresholds(self) -> Array:
         return self.tally.scores if self.grid is None else self.grid
+
+    def spell(self, score: Any) -> str:
+        """A score or a threshold, with every digit."""
+        return self.spellings.get(plain(score)) or formats.threshold(score)
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -133,11 +140,7 @@ class Walk:
 
 
 def check_walk(
-    curve: RocCurve,
-    thresholds: ColumnLike | None,
-    inclusive: bool,
-    max_steps: int,
-    labels: tuple[str, str] | None = None,
+    curve: RocCurve, thresholds: ColumnLike | None, inclusive: bool, max_steps: int
 ) -> Walk:
     """A walk from a caller's options."""
     if not curve.tally.is_counted or curve.tally.tp.dtype.kind != "i":
@@ -156,6 +159,4 @@ def check_walk(
         if len(grid) == 0:
             raise InputError("thresholds is empty. Pass at least one, or None for every score.")
         grid = grid if curve.direction == "lower" else grid[::-1]
-    return Walk(
-        curve=curve, grid=grid, inclusive=bool(inclusive), max_steps=int(max_steps), labels=labels
-    )
+    return Walk(curve=curve, grid=grid, inclusive=bool(inclusive), max_steps=int(max_steps))

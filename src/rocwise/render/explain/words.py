@@ -113,7 +113,7 @@ PAIRS_TIED = Phrase(
 CORNER = Phrase("Positive \\ negative", "陽性＼陰性")
 AREA = Phrase(
     "The area under the curve is {won} of {total:,} {total:cell|cells}: AUC = {won}/{total:,} = "
-    "{auc}. It is the chance that a positive picked at random outranks a negative picked at random.",
+    "{auc}. It is the chance that a random positive outranks a random negative.",
     "曲線の下の面積は {total:,} マス中 {won} マスで、AUC = {won}/{total:,} = {auc} です。"
     "これは、無作為に選んだ陽性が、無作為に選んだ陰性より上位になる確率です。",
 )

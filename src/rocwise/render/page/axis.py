@@ -48,6 +48,12 @@ class ScoreAxis:
         places = np.where(is_outer | bins.is_discrete, beside, self._along(values))
         return np.where(points == 0, 0.0 if is_lower else 1.0, places)
 
+    def rises(self, places: FloatArray) -> FloatArray:
+        """Where a rate that follows `places` steps up: a bar of one score has its own rate."""
+        width = (self._inner[1] - self._inner[0]) * self.bins.is_discrete
+        rises: FloatArray = places + np.clip(-np.diff(places, prepend=places[0]), -width, width)
+        return rises
+
     def _along(self, values: Any) -> FloatArray:
         ends = self.bins.edges[[0, -1]]
         values = np.clip(values, *ends)

@@ -27,7 +27,7 @@ def rate_lines(series: Series, pixels: int) -> tuple[str, str]:
     """TPR and FPR against the threshold. Each steps up where the threshold reaches a score."""
     points = thin(series.tally, ["linear"], pixels=pixels)
     counts, places = counts_at(series.tally, points), series.axis.place(points)
-    across = np.append(places, 1 - places[0])
+    across = np.append(series.axis.rises(places), 1 - places[0])
     return stairs(across, np.append(counts.tpr, 1)), stairs(across, np.append(counts.fpr, 1))
 
 

@@ -3,7 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from rocwise.render import terms
+from rocwise.errors import InputError
+from rocwise.render import formats, terms
 from rocwise.render.page import words
 from rocwise.render.page.explorer import Detail, Explorer, within
 from rocwise.render.page.series import Series, short
@@ -12,12 +13,13 @@ from rocwise.render.page.templating import page
 from rocwise.render.wording import Lang, check_lang
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.point import OperatingPoint
 
 if TYPE_CHECKING:
     from rocwise.analysis import Analysis
-    from rocwise.stats.point import OperatingPoint
 
-_COMPACT, _FULL = Frame(760, 520, 830), Frame(900, 830, 830)
+_COMPACT, _FULL = Frame(760, 520, 860), Frame(800, 960, 1800)
+_CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
 _MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
 
 
@@ -26,7 +28,7 @@ def embed_curve(
     *,
     name: str | None = None,
     labels: tuple[str, str] | None = None,
-    cutoff: "OperatingPoint | None" = None,
+    cutoff: OperatingPoint | float | None = None,
     lang: Lang = "en",
 ) -> str:
     """One line of HTML, under 60 kB, that holds a live figure and loads nothing.
@@ -34,25 +36,30 @@ def embed_curve(
     Args:
         name: What to call the score.
         labels: What to call the positive and the negative class.
-        cutoff: Where the threshold starts: a point from this curve's `at`, `best` or `guarantee`.
+        cutoff: Where the threshold starts: a number, or a point from `at`, `best` or `guarantee`.
             By default it is the best by Youden's index.
+        lang: "en" or "ja".
 
     >>> from rocwise import roc
     >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).embed(name="CRP")[:30]
     '<div style="position:relative;'
     """
     check_lang(lang)
-    positive, negative = labels or (terms.POSITIVE(lang), terms.NEGATIVE(lang))
+    positive, negative = _class_names(curve, labels, lang)
     title = short(terms.SCORE(lang) if name is None else str(name))
+    start = _start(curve, cutoff)
     series = Series(
         title=title,
         score=title,
-        positive=short(str(positive)),
-        negative=short(str(negative)),
+        positive=short(positive),
+        negative=short(negative),
         curve=curve,
         auc=_auc(curve),
         average_precision=math.nan,
-        cutoff=curve.best() if cutoff is None else cutoff,
+        cutoff=start,
+        cutoff_text=""
+        if start.is_chosen or start.threshold is None
+        else formats.threshold(start.threshold),
     )
     return _within_snippet(Explorer([series], lang, full=False))
 
@@ -67,22 +74,42 @@ def explorer_of(analysis: "Analysis", lang: Lang | None, *, full: bool) -> Explo
     plan = analysis.plan
     lang = plan.lang if lang is None else lang
     check_lang(lang)
-    others, is_whole = words.OTHER_CLASSES(lang), plan.engine == "memory"
-    series = [Series.of(score, others, is_whole=is_whole) for score in analysis.scores]
-    return Explorer(series, lang, full, plan.cost_ratio or 1)
+    series = [Series.of(score, plan, lang) for score in analysis.scores]
+    costs = (plan.miss_cost or 1, plan.false_alarm_cost or 1)
+    return Explorer(series, lang, full, costs)
 
 
 def framed(explorer: Explorer, detail: Detail) -> str:
     """The explorer in its iframe, over its still image."""
     title = terms.ROC_CURVE(explorer.lang)
     inner = page(explorer.html(detail), title=title, lang=explorer.lang, **explorer.assets)
-    return snippet(inner, explorer.poster(detail), title, _FULL if explorer.full else _COMPACT)
+    frame = _COMPACT
+    if explorer.full:
+        frame = _FULL._replace(height=_FULL.height + _ROW_OF_CARDS * (detail.curves > _CARDS_A_ROW))
+    return snippet(inner, explorer.poster(detail), title, frame)
 
 
 def _within_snippet(explorer: Explorer) -> str:
     curves = min(len(explorer.series), _MOST_CURVES)
     detail = Detail(curves, _STOPS_IN_ALL // curves, _PIXELS)
     return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))
+
+
+def _class_names(curve: RocCurve, labels: tuple[str, str] | None, lang: Lang) -> tuple[str, str]:
+    if labels is not None:
+        if not isinstance(labels, tuple | list) or len(labels) != 2:
+            raise InputError(f"labels is {labels!r}. Pass two names, the positive class's first.")
+        return str(labels[0]), str(labels[1])
+    if isinstance(curve.pos_label, str):
+        return curve.pos_label, words.NOT(lang, label=curve.pos_label)
+    return terms.POSITIVE(lang), terms.NEGATIVE(lang)
+
+
+def _start(curve: RocCurve, cutoff: OperatingPoint | float | None) -> OperatingPoint:
+    """A point may come from another curve, such as the training data's: its threshold is used."""
+    if isinstance(cutoff, OperatingPoint):
+        return cutoff if cutoff.threshold is None else curve.at(cutoff.threshold)
+    return curve.best() if cutoff is None else curve.at(cutoff)
 
 
 def _auc(curve: RocCurve) -> Estimate:

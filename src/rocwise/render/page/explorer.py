@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rocwise.render import formats
 from rocwise.render.page import drawing, words
 from rocwise.render.page.series import Series
 from rocwise.render.page.snippet import data_uri
@@ -30,19 +31,22 @@ class Detail(NamedTuple):
 
 
 class Explorer(NamedTuple):
-    """Curves to choose from. The `full` figure adds rates, precision, intervals and costs."""
+    """Curves to choose from. The `full` figure adds rates, precision, intervals and costs.
+
+    `costs` are those of a miss and of a false alarm, to start from.
+    """
 
     series: Sequence[Series]
     lang: Lang
     full: bool
-    miss_cost: float = 1
+    costs: tuple[float, float] = (1, 1)
 
     @property
     def assets(self) -> dict[str, str]:
         """The style and script files that the figure needs."""
         extra = " costs" if self.full else ""
         return {
-            "styles": "base plot explorer" + (" panels" if self.full else " compact"),
+            "styles": "base plot explorer" + (" panels dark" if self.full else " compact"),
             "scripts": f"figure drag explorer{extra}",
         }
 
@@ -59,6 +63,7 @@ class Explorer(NamedTuple):
             "explorer.html",
             curves=[self._curve(series, detail) for series in shown],
             first=max(range(len(shown)), key=lambda number: shown[number].auc.value),
+            digits=max(len(formats.count(each.tally.tp[-1] + each.tally.fp[-1])) for each in shown),
             intervals=self.full and has_intervals(shown[0]),
             hidden=hidden if len(shown) < len(self.series) else "",
             poster=data_uri(self.poster(detail)) if fallback else "",

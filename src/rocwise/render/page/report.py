@@ -20,7 +20,7 @@ REPORT_BYTES = 1_000_000
 
 # A notebook is saved with every output in it, so it gets less.
 _NOTEBOOK_BYTES = 500_000
-_MOST_CURVES, _MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 8, 1200, 4800, 500
+_MOST_CURVES, _MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 8, 1000, 4800, 500
 
 
 def report_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:

@@ -9,8 +9,9 @@ import numpy as np
 from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
-from rocwise.render import formats
+from rocwise.render.page import words
 from rocwise.render.page.axis import ScoreAxis
+from rocwise.render.wording import Lang
 from rocwise.stats.band import Band
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
@@ -18,7 +19,7 @@ from rocwise.stats.point import OperatingPoint
 from rocwise.stats.views import hull_points
 
 if TYPE_CHECKING:
-    from rocwise.analysis import ScoreResult
+    from rocwise.analysis import Plan, ScoreResult
 
 _LONGEST_NAME = 60
 
@@ -29,8 +30,10 @@ class Series:
 
     Attributes:
         title: What the legend calls it: the score, or the class in a multiclass study.
+        cutoff_text: The cut-off as it was reported, if that is not simply its point's score.
         is_whole: False if `curve` holds only some exact points of the real one.
-        spelled: The text to show for a threshold that stands in for one such as `<0.05`.
+        is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
+        spellings: The text to show for a score that stands in for one such as `<0.05`.
     """
 
     title: str
@@ -41,23 +44,31 @@ class Series:
     auc: Estimate
     average_precision: float
     cutoff: OperatingPoint
+    cutoff_text: str = ""
     is_whole: bool = True
-    spelled: dict[str, str] = field(default_factory=dict)
+    is_pooled: bool = False
+    spellings: dict[float, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, result: "ScoreResult", others: str, *, is_whole: bool) -> "Series":
-        """A study's score. `others` names the rest of the classes."""
+    def of(cls, result: "ScoreResult", plan: "Plan", lang: Lang) -> "Series":
+        """A study's score, under the names that the tables give it."""
+        # This loads the table reader, which a lone curve's figure has no use for.
+        from rocwise.render.sections.shared import class_name, label, threshold_text
+
+        negative, cutoff = result.negative, result.cutoff.threshold
         return cls(
-            title=short(result.positive if result.negative is None else result.name),
+            title=short(label(result)),
             score=short(result.name),
-            positive=short(result.positive),
-            negative=short(others if result.negative is None else result.negative),
+            positive=short(class_name(plan, result.positive)),
+            negative=words.OTHERS(lang) if negative is None else short(class_name(plan, negative)),
             curve=result.curve,
             auc=result.auc,
             average_precision=result.average_precision,
             cutoff=result.cutoff,
-            is_whole=is_whole,
-            spelled={formats.threshold(each.value): each.text for each in result.censored},
+            cutoff_text="" if cutoff is None else threshold_text(result, cutoff),
+            is_whole=not result.is_thinned,
+            is_pooled=plan.fold is not None,
+            spellings={each.value: each.text for each in result.censored},
         )
 
     @property
@@ -82,7 +93,7 @@ class Series:
     @cached_property
     def band(self) -> Band | None:
         """The simultaneous band, where the data allow an interval at all."""
-        if not self.is_whole or np.isnan(self.auc.low):
+        if self.is_pooled or not self.is_whole or np.isnan(self.auc.low):
             return None
         return self.curve.band(self.auc.confidence_level)
 

@@ -9,7 +9,8 @@ import base64
 import re
 from typing import NamedTuple
 
-SNIPPET_BYTES = 60_000
+# Under 60 kB, with room for a line break or a wrapper.
+SNIPPET_BYTES = 59_900
 
 _FRAGILE = re.compile(r"[^A-Za-z0-9 .,;=+/%-]")
 _TEXT_BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")

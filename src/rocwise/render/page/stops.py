@@ -3,12 +3,13 @@
 The script computes nothing: it looks values up here, as text in the formats of the tables.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, IntArray
+from rocwise.engine.arrays import IntArray, plain
 from rocwise.engine.tally import Tally
 from rocwise.render import formats
 from rocwise.render.cells import printable
@@ -18,17 +19,19 @@ from rocwise.render.page.series import Series
 from rocwise.render.wording import Lang
 from rocwise.stats.auc_interval import critical_value
 from rocwise.stats.columns import Columns
+from rocwise.stats.estimate import decimals_for
 from rocwise.stats.fourfold import wilson_limits
 from rocwise.stats.sweep import confusion_columns
 
 _CANDIDATES = 2000
 _STEEPEST = 1e300
-
-
-class _Limits(NamedTuple):
-    value: float
-    low: float
-    high: float
+# The rates on show, each with the cells that it is a share of.
+_RATES = {
+    "tpr": ("tp", "fn"),
+    "specificity": ("tn", "fp"),
+    "ppv": ("tp", "fp"),
+    "npv": ("tn", "fn"),
+}
 
 
 def packed(text: dict[str, Iterable[str]], place: dict[str, Any]) -> dict[str, Any]:
@@ -46,7 +49,7 @@ def counts_at(tally: Tally, points: IntArray) -> Columns:
 
 def cell_text(counts: Columns) -> dict[str, Iterable[str]]:
     """The four cells of each matrix."""
-    return {cell: _each(formats.count, counts[cell]) for cell in ("tp", "fn", "fp", "tn")}
+    return {cell: map(formats.count, counts[cell].tolist()) for cell in ("tp", "fn", "fp", "tn")}
 
 
 def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, Any]:
@@ -61,15 +64,17 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
     stop_of = {point: stop for stop, point in enumerate(points.tolist())}
     counts = counts_at(tally, points)
     text = {"threshold": _thresholds(series, points), **cell_text(counts)}
-    text |= {rate: _each(formats.percent, counts[rate]) for rate in _rates(counts)}
+    text |= _rate_text(
+        counts, series.auc.confidence_level if full and has_intervals(series) else None
+    )
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
     data = {"facts": _facts(series, points, lang), "start": stop_of[series.cutoff_point]}
     if full:
-        text |= _intervals(series, counts) if has_intervals(series) else {}
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
-        data["facts"]["rough"] = words.ROUGH_HULL(lang) * (len(corners) < len(series.hull))
+        is_rough = len(corners) < len(series.hull) or not series.is_whole
+        data["facts"]["rough"] = words.ROUGH_HULL(lang) * is_rough
     return {**data, "lower": is_lower, **packed(text, place)}
 
 
@@ -109,41 +114,37 @@ def _evenly(points: IntArray, most: int) -> IntArray:
 
 def _thresholds(series: Series, points: IntArray) -> list[str]:
     """Each point's score, or the reported cut-off as it was given. The origin has none."""
-    texts = []
-    for point in points.tolist():
-        text = formats.threshold(series.tally.scores[point - 1]) if point else ""
-        if point == series.cutoff_point and not series.cutoff.is_chosen:
-            text = "" if (given := series.cutoff.threshold) is None else formats.threshold(given)
-        texts.append(printable(series.spelled.get(text, text)))
-    return texts
-
-
-def _rates(counts: Columns) -> dict[str, Callable[[], Array]]:
-    """The rates on show, each with its denominator."""
-    return {
-        "tpr": lambda: counts.tp + counts.fn,
-        "specificity": lambda: counts.fp + counts.tn,
-        "ppv": lambda: counts.tp + counts.fp,
-        "npv": lambda: counts.fn + counts.tn,
+    scores = series.tally.scores[np.maximum(points - 1, 0)]
+    texts = {
+        point: series.spellings.get(plain(score)) or formats.threshold(score)
+        for point, score in zip(points.tolist(), scores, strict=True)
     }
+    texts[0] = ""
+    texts[series.cutoff_point] = series.cutoff_text or texts[series.cutoff_point]
+    return list(map(printable, texts.values()))
 
 
-def _intervals(series: Series, counts: Columns) -> dict[str, Iterable[str]]:
-    z = critical_value(series.auc.confidence_level)
+def _rate_text(counts: Columns, confidence_level: float | None) -> dict[str, Iterable[str]]:
+    """Each rate in percent, and at a confidence level its interval, to the tables' decimals."""
     columns: dict[str, Iterable[str]] = {}
-    for rate, size in _rates(counts).items():
-        low, high = wilson_limits(counts[rate], np.maximum(size().astype(np.float64), 1), z)
-        limits = list(map(_Limits, counts[rate].tolist(), low.tolist(), high.tolist()))
-        columns[rate] = [formats.value(each, formats.percent) for each in limits]
-        columns[f"{rate}-span"] = map(_span, limits)
+    for rate, (hits, misses) in _RATES.items():
+        values = counts[rate].tolist()
+        if confidence_level is None:
+            columns[rate] = map(formats.percent, values)
+            continue
+        size = np.maximum(counts[hits] + counts[misses], 1.0)
+        limits = wilson_limits(counts[rate], size, critical_value(confidence_level))
+        low, high = (ends.tolist() for ends in limits)
+        digits = list(map(decimals_for, low, high))
+        columns[rate] = map(formats.percent, values, digits)
+        columns[f"{rate}-span"] = map(_span, low, high, digits)
     return columns
 
 
-def _span(limits: _Limits) -> str:
-    if limits.value != limits.value:
+def _span(low: float, high: float, digits: int) -> str:
+    if math.isnan(low):
         return ""
-    low, high = (formats.value(limits._replace(value=end), formats.percent) for end in limits[1:])
-    return f"{low[:-1]}–{high}"
+    return f"{formats.percent(low, digits)[:-1]}–{formats.percent(high, digits)}"
 
 
 def _slopes(corners: Columns) -> list[float]:
@@ -168,7 +169,3 @@ def _facts(series: Series, points: IntArray, lang: Lang) -> dict[str, str]:
     if len(points) < len(tally.tp) or not series.is_whole:
         facts["thinned"] = words.THINNED(lang, n=len(points) - 1)
     return {name: printable(text) for name, text in facts.items()}
-
-
-def _each(write: Callable[[Any], str], values: Array) -> list[str]:
-    return [write(value) for value in values.tolist()]

@@ -2,7 +2,6 @@
 
 from rocwise.render.wording import Phrase
 
-EXPLORE = Phrase("Explore the threshold", "閾値を動かす")
 HINT = Phrase(
     "Drag on any plot, use the arrow keys, or type a threshold.",
     "グラフ上のドラッグ、矢印キー、数値の入力で閾値を動かせます。",
@@ -11,7 +10,8 @@ RULE = Phrase("Call positive if", "陽性と判定：")
 NONE = Phrase("none", "なし")
 RESET = Phrase("Reset", "元に戻す")
 RESET_HELP = Phrase("Go back to the reported cut-off", "報告したカットオフ値に戻す")
-OTHER_CLASSES = Phrase("other classes", "その他のクラス")
+OTHERS = Phrase("other classes", "その他のクラス")
+NOT = Phrase("not {label}", "{label} 以外")
 THINNED = Phrase(
     "The figure stops at {n:,} of the thresholds. The counts are exact at each.",
     "閾値のうち {n:,} 個を収録しています。各閾値での件数は正確な値です。",
@@ -32,17 +32,22 @@ OWN_PREVALENCE = Phrase(
     "PPV and NPV are at the sample's own prevalence.", "的中率はこの標本の有病率での値です。"
 )
 WILSON = Phrase("Ranges are {level} Wilson intervals.", "範囲はWilson法の{level}信頼区間。")
+POOLED = Phrase(
+    "The plots pool the folds' rows. AUC and AP are means over the folds.",
+    "グラフは全分割の行をまとめたもの、AUCと平均適合率は分割ごとの値の平均です。",
+)
 WEIGHTED = Phrase("The table adds up weights.", "表の値は重みの合計です。")
 
 COSTS = Phrase("Choose by cost", "コストから選ぶ")
 PREVALENCE = Phrase("Prevalence (%)", "有病率（%）")
 MISS_COST = Phrase("Cost of a miss", "見逃しのコスト")
 ALARM_COST = Phrase("Cost of a false alarm", "偽陽性のコスト")
-LEAST_COST = Phrase("Best cut-off", "最適なカットオフ値")
+LEAST_COST = Phrase("Least-cost cut-off", "コスト最小の閾値")
 CHECK_INPUTS = Phrase("Out of range", "範囲外の値")
 COSTS_HELP = Phrase(
-    "It has the least expected cost on these data, so it will do a little worse on new data.",
-    "このデータで期待コストが最小になる値です。新しいデータでは成績がやや下がります。",
+    "It is where a line of equal cost touches the curve. Being chosen on these data,"
+    " it tends to do worse on new data.",
+    "等コスト線が曲線に接する点です。このデータで選ぶため、新しいデータでは成績が下がりがちです。",
 )
 ROUGH_HULL = Phrase(
     "It is the best of the thresholds that the figure holds.", "収録した閾値の中での最適値です。"
