@@ -117,6 +117,12 @@ def test_json_lines_keep_late_text_and_every_digit(save):
             read(save(cut))
 
 
+def test_json_lines_as_python_writes_them(save):
+    rows = [{"y": i % 2, "s": s, "log": '{"a": NaN}'} for i, s in enumerate([1, -np.inf, np.nan])]
+    table = read(save("\n".join(map(json.dumps, rows))))
+    assert (table.scores["s"].tolist(), table.rows.read) == ([1, -np.inf], 3)
+
+
 @pytest.fixture
 def folder(tmp_path):
     parts = {

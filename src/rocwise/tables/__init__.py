@@ -109,11 +109,8 @@ def profile(
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-    most_columns: int = 200,
 ) -> Profile:
     """List a table's columns and what they hold, from its first rows.
-
-    Of a table wider than `most_columns`, that many are described: the first and the last.
 
     >>> found = profile({"ill": ["yes", "no", "no"], "crp": [8.1, 0.2, None]})
     >>> [(each.name, each.kind, each.distinct, each.positive) for each in found.columns]
@@ -121,7 +118,7 @@ def profile(
     """
     from rocwise.tables.survey import survey
 
-    return survey(source, Options(sheet, encoding, decimal), most_columns)
+    return survey(source, Options(sheet, encoding, decimal))
 
 
 def score_columns(

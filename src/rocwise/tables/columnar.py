@@ -1,6 +1,8 @@
 """Sources whose columns come with names and types: Parquet, Arrow, JSON Lines and data frames."""
 
+import codecs
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +22,8 @@ from rocwise.tables.spelling import quoted
 
 _FRAME = Origin(name="the data frame", format="frame")
 _SAMPLE_LINES = 1_000
+# Python's json module writes these bare, which is not JSON, and Polars refuses.
+_NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?= ?[,}])')
 
 Fetch = Callable[[list[int], int | None], Iterable[pl.Series]]
 
@@ -81,8 +85,9 @@ def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | 
     with parsing(origin.name, "JSON Lines (one object a line)", ValueError, TypeError):
         lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
-    with decoding.stream(content) as file:
-        source = file.read() if file.read(3) == b"\xef\xbb\xbf" else content
+    source = decoding.in_memory(content).removeprefix(codecs.BOM_UTF8)
+    if b"NaN" in source or b"Infinity" in source:
+        source = _NOT_FINITE.sub(rb'":"\1"', source)
     # As text, because a type guessed from the first lines would blank a later "<0.01".
     schema = dict.fromkeys(keys, pl.String)
     return _scanned(lambda: pl.scan_ndjson(source, schema=schema), origin, "JSON Lines", decimal)

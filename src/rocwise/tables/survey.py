@@ -20,15 +20,16 @@ from rocwise.tables.wanted import Options
 _CELLS = 100_000
 _FEWEST_ROWS = 50
 # In a very wide table the truth is at one end or the other.
+_FIRST_COLUMNS = 150
 _LAST_COLUMNS = 50
 _COMMON = 5
 _IDENTIFIER = re.compile(r"(^|[^a-z])(id|no|index|unnamed: 0)\.?$|番号$")
 
 
-def survey(source: object, options: Options, most_columns: int) -> Profile:
+def survey(source: object, options: Options) -> Profile:
     grid = open_grid(source, (), options)
     places = _places(grid)
-    undescribed = list(places)[most_columns - _LAST_COLUMNS : -_LAST_COLUMNS]
+    undescribed = list(places)[_FIRST_COLUMNS:-_LAST_COLUMNS]
     for position in undescribed:
         del places[position]
     cells, is_complete = _first_rows(grid, set(places))
