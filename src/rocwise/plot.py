@@ -23,6 +23,14 @@ from matplotlib.axes import Axes
 from rocwise.engine.arrays import ColumnLike
 from rocwise.engine.options import check_share
 from rocwise.errors import InputError
+from rocwise.render.figures.arguments import (
+    check_classes,
+    check_named,
+    exact_cutoff,
+    named_curves,
+    quoted_auc,
+    single_trace,
+)
 from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
 from rocwise.render.figures.panel import Look, drawing
@@ -94,18 +102,23 @@ def roc(
                 "options out, or draw the folds themselves by passing the result's .curves."
             )
         with drawing(ax, **look) as panel:
-            mean = (name, curves, _auc(curves, confidence_level, method))
+            mean = (name, curves, quoted_auc(curves, confidence_level, method))
             draw_folds(panel, [mean], log_fpr=log_fpr)
         return panel.ax
+    exact = None
+    if hasattr(curves, "thinned"):  # A cluster's result: exact statistics, and some of the points.
+        exact, curves, cutoff = curves, curves.thinned, exact_cutoff(curves, cutoff)
+        if band or span:
+            raise InputError("A band or partial area needs the whole curve. Leave that option out.")
     traces = [
         Trace(
             curve=curve,
             name=key,
-            area=_auc(curve, confidence_level, method),
+            area=quoted_auc(exact or curve, confidence_level, method),
             partial_area=span and curve.partial_auc(partial_fpr, tpr=partial_tpr),
             cutoff=point,
         )
-        for key, curve, point in _named(curves, name, cutoff)
+        for key, curve, point in named_curves(curves, name, cutoff)
     ]
     band_level = check_share("confidence_level", confidence_level or 0.95) if band else None
     with drawing(ax, **look) as panel:
@@ -133,7 +146,7 @@ def precision_recall(
             return curve.average_precision
         return curve.average_precision_ci(confidence_level)
 
-    named = _named(curves, name, cutoff)
+    named = named_curves(curves, name, cutoff)
     traces = [Trace(curve=curve, name=key, area=area(curve), cutoff=at) for key, curve, at in named]
     with drawing(ax, **look) as panel:
         draw_precision_recall(panel, traces)
@@ -154,7 +167,7 @@ def det(
     """
     traces = [
         Trace(curve=curve, name=key, area=curve.equal_error_rate, cutoff=point)
-        for key, curve, point in _named(curves, name, cutoff)
+        for key, curve, point in named_curves(curves, name, cutoff)
     ]
     with drawing(ax, **look) as panel:
         draw_det(panel, traces)
@@ -168,7 +181,7 @@ def calibration(
 
     The line is the isotonic fit of `RocCurve.calibration`. A dot's area is its step's rows.
     """
-    traces = [Trace(curve=curve, name=key) for key, curve, _ in _named(curves, name)]
+    traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
     with drawing(ax, **look) as panel:
         draw_calibration(panel, traces)
     return panel.ax
@@ -187,7 +200,7 @@ def decision_curve(
 
     `thresholds` and `prevalence` are as for `RocCurve.decision_curve`.
     """
-    traces = [Trace(curve=curve, name=key) for key, curve, _ in _named(curves, name)]
+    traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
     with drawing(ax, **look) as panel:
         draw_decision(panel, traces, thresholds, prevalence)
     return panel.ax
@@ -212,7 +225,7 @@ def histogram(
         cutoff: As for `roc`. Its line makes four quarters, labelled TP, FN, FP and TN.
         classes: What to call the positive and the negative class.
     """
-    trace = _single(curve, name, cutoff, classes)
+    trace = single_trace(curve, name, cutoff, classes)
     with drawing(ax, **look) as panel:
         draw_histogram(panel, trace)
     return panel.ax
@@ -231,7 +244,7 @@ def rates(
 
     The axis, `name` and `cutoff` are as for `histogram`.
     """
-    trace = _single(curve, name, cutoff)
+    trace = single_trace(curve, name, cutoff)
     with drawing(ax, **look) as panel:
         draw_rates(panel, trace, specificity=specificity)
     return panel.ax
@@ -256,9 +269,9 @@ def confusion(
             raise InputError("An operating point has its own cut-off. Leave cutoff out.")
         point = curve
     else:
-        point = _single(curve, name, cutoff).cutoff or curve.best()
+        point = single_trace(curve, name, cutoff).cutoff or curve.best()
     with drawing(ax, **look) as panel:
-        draw_confusion(panel, point, name=name, classes=_checked_classes(classes))
+        draw_confusion(panel, point, name=name, classes=check_classes(classes))
     return panel.ax
 
 
@@ -278,84 +291,25 @@ def forest(
             `compare`, `roc_auc_multiclass` or `roc_auc_cv`, the last two with their mean.
         overall: A curve or an estimate for a last row, such as that of all groups together.
         confidence_level, method: As for `auc_ci`, for curves. A table's intervals are drawn as
-            they are, under a heading that names no level.
+            they are.
     """
 
     def estimates(named: Mapping[Any, Any]) -> dict[Any, Any]:
         return {
-            key: each if isinstance(each, Estimate) else _auc(each, confidence_level, method)
+            key: each if isinstance(each, Estimate) else quoted_auc(each, confidence_level, method)
             for key, each in named.items()
         }
 
     with drawing(ax, **look) as panel:
-        named = {} if isinstance(aucs, Columns) else _mapping(aucs, "aucs", (RocCurve, Estimate))
+        named = {} if isinstance(aucs, Columns) else check_named(aucs, "aucs", (RocCurve, Estimate))
         summaries = {MEAN(panel.lang): aucs} if hasattr(aucs, "auc_ci") else {}
         if overall is not None:
-            summaries |= _mapping({OVERALL(panel.lang): overall}, "overall", (RocCurve, Estimate))
+            summaries |= check_named(
+                {OVERALL(panel.lang): overall}, "overall", (RocCurve, Estimate)
+            )
         rows: list[Row] = table_rows(aucs) if isinstance(aucs, Columns) else []
         rows += [row_of(key, auc, named[key]) for key, auc in estimates(named).items()]
         for key, auc in estimates(summaries).items():
             rows.append(row_of(key, auc, summaries[key], is_summary=True))
         draw_forest(panel, rows)
     return panel.ax
-
-
-def _auc(result: Any, confidence_level: float | None, method: Any) -> Any:
-    """The AUC with its interval, or alone where the weights' kind is not known."""
-    curves = [result] if isinstance(result, RocCurve) else result.curves.values()
-    weightings = (curve.tally.weighting for curve in curves)
-    if confidence_level is None or any(each and each.kind is None for each in weightings):
-        return result.auc
-    return result.auc_ci(confidence_level, **({} if method is None else {"method": method}))
-
-
-def _mapping(given: Any, argument: str, kinds: tuple[type, ...] = (RocCurve,)) -> Mapping[Any, Any]:
-    """A dict of names to curves, or the one that a result holds."""
-    found = getattr(given, "curves", given)
-    values = list(found.values()) if isinstance(found, Mapping) else []
-    if values and all(isinstance(value, kinds) for value in values):
-        return dict(found)
-    odd = next((value for value in values if not isinstance(value, kinds)), None)
-    what = f"holds a {type(odd).__name__}" if values else f"is a {type(given).__name__}"
-    raise InputError(
-        f"{argument} {'is empty' if isinstance(found, Mapping) and not values else what}. Make "
-        'curves with rocwise.roc, and name several as in {"old": old_curve, "new": new_curve}.'
-    )
-
-
-def _named(
-    curves: Any, name: str | None, cutoff: Any = None
-) -> list[tuple[Any, RocCurve, OperatingPoint | None]]:
-    """Each curve with its name and its cut-off."""
-    named = {name: curves} if isinstance(curves, RocCurve) else _mapping(curves, "curves")
-    if name is not None and not isinstance(curves, RocCurve):
-        raise InputError("name is for a single curve, and several have their own. Leave it out.")
-    cutoffs = cutoff if isinstance(cutoff, Mapping) else dict.fromkeys(named, cutoff)
-    for key in cutoffs.keys() - named.keys():
-        raise InputError(f"cutoff names {key!r}, which is not among the curves. Use their names.")
-    return [(key, curve, _point(curve, cutoffs.get(key))) for key, curve in named.items()]
-
-
-def _single(curve: Any, name: str | None, cutoff: Any, classes: Any = None) -> Trace:
-    if not isinstance(curve, RocCurve):
-        raise InputError(f"curve is a {type(curve).__name__}. Pass one curve from rocwise.roc.")
-    point = _point(curve, cutoff)
-    return Trace(curve=curve, name=name, cutoff=point, classes=_checked_classes(classes))
-
-
-def _checked_classes(classes: Any) -> tuple[Any, Any] | None:
-    if classes is None:
-        return None
-    if not isinstance(classes, tuple | list) or len(classes) != 2:
-        raise InputError(f'classes is {classes!r}. Pass two names, as in ("malignant", "benign").')
-    return classes[0], classes[1]
-
-
-def _point(curve: RocCurve, cutoff: Any) -> OperatingPoint | None:
-    if isinstance(cutoff, OperatingPoint):
-        # It may come from other data, such as a training set.
-        return cutoff if cutoff.threshold is None else curve.at(cutoff.threshold)
-    if cutoff is None or isinstance(cutoff, bool):
-        return curve.best() if cutoff else None
-    chosen: Any = cutoff
-    return curve.best(chosen) if isinstance(cutoff, str) else curve.at(cutoff)

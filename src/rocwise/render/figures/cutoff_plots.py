@@ -80,14 +80,14 @@ def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None
     if (point := trace.cutoff) is not None:
         at = _cutoff_position(bins, point)
         _cutoff_line(panel, trace, at)
-        panel.mark(at, point.tpr, lines[0])
-        panel.mark(at, 1 - point.fpr if specificity else point.fpr, lines[1])
+        if point.threshold is not None and at == bins.position(point.threshold):
+            panel.mark(at, point.tpr, lines[0])
+            panel.mark(at, 1 - point.fpr if specificity else point.fpr, lines[1])
 
 
 def draw_confusion(
     panel: Panel,
     point: OperatingPoint,
-    *,
     name: Any,
     classes: tuple[Any, Any] | None,
     rule: str | None = None,
@@ -98,10 +98,10 @@ def draw_confusion(
     shares = (point.tpr, 1 - point.tpr, point.fpr, 1 - point.fpr)
     places = itertools.product((0, 1), (0, 1))
     for (row, column), (term, count), share in zip(places, _cells(point), shares, strict=True):
-        shade = 1 - (0.06 + 0.94 * share) * (1 - np.array(to_rgb(COLOURS[0])))
+        shade = 1 - (0.05 + 0.55 * share) * (1 - np.array(to_rgb(COLOURS[0])))
         ax.add_patch(Rectangle((column, row), 1, 1, facecolor=shade, edgecolor="white", lw=2))
         centre = (column + 0.5, row + 0.5)
-        style = {"xycoords": "data", "ha": "center", "color": "white" if share > 0.7 else "black"}
+        style: dict[str, Any] = {"xycoords": "data", "ha": "center", "color": "black"}
         number = formats.count(count)
         large = text_style(panel.size * min(1.75, 16 / len(number)))
         panel.note(term(lang), centre, (0, 1.5 * panel.size), va="bottom", **style)
@@ -116,7 +116,7 @@ def draw_confusion(
     ax.tick_params(length=0, grid_alpha=0)
 
 
-def _unsigned_percent(height: float, _: int) -> str:
+def _unsigned_percent(height: float, _: float) -> str:
     return f"{abs(height):g}" if abs(height) <= 100 else ""
 
 

@@ -20,13 +20,14 @@ MEAN = Phrase("Mean", "平均")
 OVERALL = Phrase("Overall", "全体")
 _INTERVAL = Phrase("CI", "信頼区間")
 _RANKED = Phrase("{n:,} in order of AUC", "AUCの順に {n:,} 件")
-_WITHOUT_AUC = Phrase(" ({n:,} more have no AUC)", "（ほか {n:,} 件はAUCなし）")
+_SOME_DRAWN = Phrase("{n:,} drawn, at even steps", "等間隔に {n:,} 件を表示")
+_WITHOUT_AUC = Phrase("{n:,} more {n:has|have} no AUC", "ほか {n:,} 件はAUCなし")
 _CLASS_SIZES = Phrase("Pos. / neg.", "陽性 / 陰性")
 _HEADING = Phrase("AUC ({level})", "AUC（{level}）")
 
 _MOST_NAMED_ROWS = 60
-# Past this a vector file would grow large for lines that cannot be told apart anyway.
-_MOST_VECTOR_ROWS = 2000
+# More lines than this could not be told apart.
+_MOST_DRAWN_ROWS = 2000
 
 
 class Row(NamedTuple):
@@ -95,7 +96,9 @@ def _draw_named(panel: Panel, rows: Sequence[Row], heading: str) -> None:
     colours = [panel.ink if row.is_summary else COLOURS[0] for row in rows]
     ax.hlines(y, low, high, colors=colours, linewidth=1.2)
     for chosen, marker, colour in ((~is_summary, "s", COLOURS[0]), (is_summary, "D", panel.ink)):
-        ax.plot(value[chosen], y[chosen], marker, color=colour, markersize=4.5, clip_on=False)
+        style: dict[str, Any] = {"color": colour, "markersize": 4.5, "clip_on": False}
+        # Out of the layout, where a line without points would count as the figure's corner.
+        ax.plot(value[chosen], y[chosen], marker, in_layout=False, **style)
     ax.set_yticks(y, names, **panel.small)
     ax.set_ylim(heights.sum() + 0.3, 0)
     columns = {heading: [formats.estimate(row, panel.lang) for row in rows]}
@@ -124,18 +127,19 @@ def _draw_ranked(panel: Panel, rows: Sequence[Row]) -> None:
     ax, lang = panel.ax, panel.lang
     plain = [row[1:4] for row in rows if not row.is_summary]
     ranked = np.array(sorted(row for row in plain if not math.isnan(row[0]))).reshape(-1, 3)
-    value, low, high = ranked.T
-    y = np.arange(len(ranked))
-    style: dict[str, Any] = {"rasterized": len(ranked) > _MOST_VECTOR_ROWS}
-    thickness = min(max(120 / (len(ranked) or 1), 0.15), 1)
-    ax.hlines(y, low, high, color=COLOURS[6], linewidth=thickness, **style)
-    ax.plot(value, y, "o", color=COLOURS[0], markersize=1.8, markeredgewidth=0, **style)
+    y = np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_DRAWN_ROWS)).round().astype(int)
+    value, low, high = ranked[y].T
+    ends = np.column_stack([low, high, np.full(len(y), np.nan)]).ravel()
+    thickness = min(max(120 / (len(y) or 1), 0.15), 1)
+    ax.plot(ends, y.repeat(3), color=COLOURS[6], linewidth=thickness, solid_capstyle="butt")
+    ax.plot(value, y, "o", color=COLOURS[0], markersize=1.8, markeredgewidth=0)
     for row in rows:
         if row.is_summary:
             label = f"{literal(row.name)}\n{formats.estimate(row, lang)}"
-            panel.series((row.value, row.value), (-1, len(ranked)), label, color=panel.ink, lw=0.8)
-    missing = len(plain) - len(ranked)
-    unranked = _WITHOUT_AUC(lang, n=missing) if missing else ""
-    panel.frame(ax.get_xlabel(), _RANKED(lang, n=len(ranked)) + unranked)
+            panel.series((row.value, row.value), (-1, len(ranked)), label, color=panel.ink)
+    lines = [_RANKED(lang, n=len(ranked))]
+    lines += [_SOME_DRAWN(lang, n=len(y))] * (len(y) < len(ranked))
+    lines += [_WITHOUT_AUC(lang, n=len(plain) - len(ranked))] * (len(ranked) < len(plain))
+    panel.frame(ax.get_xlabel(), "\n".join(lines))
     panel.corners = ("upper left", "lower right")
     ax.set_yticks([])

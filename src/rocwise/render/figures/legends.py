@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox, ScaledTranslation
@@ -20,8 +21,14 @@ GUIDE = "guide"
 
 _MOST_LINES_BELOW = 14
 _OUTSIDE_WIDTH = 52
+_UNDER_CURVES = 2.8
 _SMALLEST_SIZE = 5
-_SPACING = {"handlelength": 2.4, "handletextpad": 0.6, "labelspacing": 0.45, "borderpad": 0.3}
+_SPACING: dict[str, Any] = {
+    "handlelength": 2.4,
+    "handletextpad": 0.6,
+    "labelspacing": 0.45,
+    "borderpad": 0.3,
+}
 
 
 def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> None:
@@ -39,7 +46,7 @@ def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> Non
     box = legend.get_window_extent().transformed(ax.transAxes.inverted())
     free = next((corner for corner in corners if _is_free(ax, _moved(box, corner))), None)
     if free is not None:
-        legend.set_loc(free)
+        legend.set(loc=free)
     elif _makes_room(ax):
         lines = sum(_reflowed(label).count("\n") + 1 for label in labels)
         _legend(ax, "below" if lines <= _MOST_LINES_BELOW else "right", size)
@@ -61,13 +68,16 @@ def _moved(box: Bbox, corner: str) -> Bbox:
 
 
 def _is_free(ax: Axes, box: Bbox) -> bool:
-    if box.extents.min() < 0 or box.extents.max() > 1:
+    if min(box.extents) < 0 or max(box.extents) > 1:
         return False
     pixels = box.transformed(ax.transAxes)
+    lines = [line for line in ax.lines if not (line.get_gid() or "").startswith(GUIDE)]
+    areas = [each for each in ax.collections if isinstance(each, PolyCollection)]
+    shapes: list[Any] = [(line, line.get_path(), False) for line in lines]
+    shapes += [(area, path, True) for area in areas for path in area.get_paths()]
     return not any(
-        line.get_transform().transform_path(line.get_path()).intersects_bbox(pixels, filled=False)
-        for line in ax.lines
-        if not (line.get_gid() or "").startswith(GUIDE)
+        artist.get_transform().transform_path(path).intersects_bbox(pixels, filled=is_filled)
+        for artist, path, is_filled in shapes
     )
 
 
@@ -85,6 +95,7 @@ def _legend(ax: Axes, place: str, size: float) -> Legend:
         **_SPACING,
         **_anchor(ax, place),
     )
+    legend.set_zorder(_UNDER_CURVES)
     for text in legend.get_texts():
         text.update(style)
     return legend

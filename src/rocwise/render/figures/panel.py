@@ -19,7 +19,7 @@ from rocwise.render.wording import Lang, check_lang
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. The dashes do the same in
 # grey. The two lists' lengths share no factor, so 56 curves pass before a style repeats.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#333333", "#CC79A7", "#E69F00", "#56B4E9")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "black", "#CC79A7", "#E69F00", "#56B4E9")
 _DASHES = (
     (),
     (4, 1.4),
@@ -61,7 +61,13 @@ class Panel:
         title: str | None = None,
         legend: str | None = "auto",
         line: dict[str, Any] | None = None,
+        **unknown: Any,
     ) -> None:
+        for option in unknown:
+            raise InputError(
+                f"{option} is not an option of this figure. A curve's name goes in name=, and "
+                'Matplotlib\'s line properties in line=, as in line={"color": "black"}.'
+            )
         check_lang(lang)
         check_choice("legend", legend or None, PLACES)
         self.ax, self.lang = ax, lang
@@ -93,8 +99,9 @@ class Panel:
     def series(self, x: Any, y: Any, label: str, *, marked: bool = False, **given: Any) -> Line2D:
         """Draw a line in the next style. If `marked`, its legend entry shows the style's marker."""
         number = sum((line.get_gid() or "").startswith(_SERIES) for line in self.ax.lines)
-        style = {
-            "color": COLOURS[number % len(COLOURS)],
+        colour = COLOURS[number % len(COLOURS)]
+        style: dict[str, Any] = {
+            "color": self.ink if colour == "black" else colour,
             "linestyle": (0, _DASHES[number % len(_DASHES)]) if number % len(_DASHES) else "-",
             "linewidth": 1.3,
             "marker": _MARKERS[number % len(_MARKERS)] if marked else "none",
@@ -120,7 +127,8 @@ class Panel:
         """Draw a thin reference line, unless the plot already has one of that name."""
         gid = f"{GUIDE}-{name}"
         if all(line.get_gid() != gid for line in self.ax.lines):
-            self.ax.plot(x, y, **({"color": GREY, "linewidth": 0.6, "gid": gid} | given))
+            style: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "gid": gid}
+            self.ax.plot(x, y, **style | given)
 
     def note(
         self, text: str, at: tuple[float, float], shift: tuple[float, float] = (0, 0), **given: Any

@@ -57,7 +57,7 @@ def draw_decision(
         if len(set(shares)) > 1 or trace is traces[-1]:
             colour = line.get_color() if len(set(shares)) > 1 else GREY
             label = _TREAT_ALL(lang) if trace is traces[-1] else ""
-            style = {"color": colour, "linewidth": 0.8, "label": label}
+            style: dict[str, Any] = {"color": colour, "linewidth": 0.8, "label": label}
             panel.guide(f"treat-all-{share}", x, table.treat_all[order], **style)
     style = {"color": panel.ink, "linestyle": (0, (1, 2)), "linewidth": 0.8}
     panel.guide("treat-none", x[[0, -1]], (0, 0), label=_TREAT_NONE(lang), **style)

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from rocwise.engine.arrays import FloatArray
-from rocwise.engine.thinning import thin_counts
+from rocwise.engine.thinning import PIXELS, thin_counts
 from rocwise.render import formats, terms
 from rocwise.render.figures.panel import GREY, Panel
 from rocwise.render.figures.traces import Trace, entry, quoted, subdivided
@@ -108,7 +108,7 @@ def _least_fpr(trace: Trace) -> float:
     return float(fp[fp.searchsorted(fp[0], "right")] / fp[-1]) or 10.0**_RAREST_DECADE
 
 
-def _power_of_ten(rate: float, _: int) -> str:
+def _power_of_ten(rate: float, _: float) -> str:
     """In superscript letters, which need no TeX and stay text in a PDF."""
     power = str(round(math.log10(rate)))
     return "1" if power == "0" else "10" + power.translate(_RAISED)
@@ -128,11 +128,11 @@ def _mark_cutoff(panel: Panel, trace: Trace, line: Line2D, is_named: bool) -> No
 
 
 def _shade_band(panel: Panel, trace: Trace, line: Line2D, level: float, is_named: bool) -> None:
-    band = trace.curve.band(level)
+    is_log = panel.ax.get_xscale() == "log"
+    fpr = np.geomspace(panel.ax.get_xlim()[0], 1, PIXELS) if is_log else np.linspace(0, 1, PIXELS)
+    low, high = trace.curve.band(level).at(fpr)
     label = _BAND(panel.lang, level=formats.share(level)) if is_named else ""
-    panel.ax.fill_between(
-        band.fpr, band.low, band.high, color=line.get_color(), alpha=0.17, lw=0, label=label
-    )
+    panel.ax.fill_between(fpr, low, high, color=line.get_color(), alpha=0.17, lw=0, label=label)
 
 
 def _shade_area(panel: Panel, line: Line2D, span: Span, text: str) -> None:

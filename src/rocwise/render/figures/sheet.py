@@ -1,5 +1,6 @@
 """A figure that is sized around its plots, and saves as journals ask."""
 
+import io
 import math
 import os
 from pathlib import Path
@@ -9,31 +10,30 @@ import numpy as np
 from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 # Inches. With the usual labels, one plot makes a figure as wide as a journal's single column.
 SIDE = 2.75
 _MARGINS = (0.58, 0.5, 0.17, 0.25)  # Left, bottom, right, top.
 _PAD = 0.06
 
-DPI = 600
+_SCREEN_DPI, _DPI = 150, 600
 # A grid of plots at that resolution would take gigabytes.
 _MOST_PIXELS, _LOWEST_DPI = 25e6, 300
 
-_RASTER_OPTIONS = {
-    "png": {"compress_level": 3},
-    "tif": {"compression": "tiff_lzw"},
-    "tiff": {"compression": "tiff_lzw"},
-}
+# Level 3 takes a quarter less time than the default, for a file that is still small.
+_PNG = {"compress_level": 3}
+_TIFF = {"compression": "tiff_lzw"}
 
 
 class Sheet(Figure):
     """A Matplotlib figure whose plots keep their size in inches, however long their labels are.
 
-    `savefig` defaults to 600 dpi, TrueType fonts in PDF and EPS, and LZW compression in TIFF.
+    `savefig` defaults to 600 dpi, TrueType fonts in PDF and EPS, and LZW-compressed RGB in TIFF.
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{**kwargs, "layout": "none"})
+        super().__init__(*args, **{**kwargs, "dpi": _SCREEN_DPI, "layout": "none"})
         self.plot_sizes: dict[Axes, tuple[float, float]] = {}
         self._grid = (1, 1)
 
@@ -66,7 +66,7 @@ class Sheet(Figure):
         self._arrange(np.maximum([self._overhang(ax) for ax in self.plot_sizes], _MARGINS))
 
     def _overhang(self, ax: Axes) -> Any:
-        whole = (ax.get_tightbbox() or ax.bbox).extents
+        whole = np.array((ax.get_tightbbox() or ax.bbox).extents)
         return (whole - ax.bbox.extents) * [-1, -1, 1, 1] / self.dpi + _PAD
 
     def savefig(self, fname: Any, **options: Any) -> None:
@@ -74,9 +74,24 @@ class Sheet(Figure):
         named = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else None
         form = (options.get("format") or named or rcParams["savefig.format"]).lower()
         if rcParams["savefig.dpi"] == "figure":
-            is_huge = self.get_size_inches().prod() * DPI**2 > _MOST_PIXELS
-            options.setdefault("dpi", _LOWEST_DPI if is_huge else DPI)
-        if form in _RASTER_OPTIONS:
-            options["pil_kwargs"] = _RASTER_OPTIONS[form] | (options.get("pil_kwargs") or {})
-        with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+            is_huge = self.get_size_inches().prod() * _DPI**2 > _MOST_PIXELS
+            options.setdefault("dpi", _LOWEST_DPI if is_huge else _DPI)
+        if form in ("tif", "tiff"):
+            self._save_tiff(fname, options)
+            return
+        if form == "png":
+            options["pil_kwargs"] = _PNG | (options.get("pil_kwargs") or {})
+        # PdfPages writes its fonts when it is closed, and they must be of the type that was drawn.
+        is_page = hasattr(fname, "get_pagecount")
+        with rc_context({} if is_page else {"pdf.fonttype": 42, "ps.fonttype": 42}):
             super().savefig(fname, **options)
+
+    def _save_tiff(self, fname: Any, options: dict[str, Any]) -> None:
+        """Matplotlib always writes an alpha channel, which an opaque figure is better without."""
+        raw = io.BytesIO()
+        plain: dict[str, Any] = {"format": "tiff", "pil_kwargs": None}
+        super().savefig(raw, **options | plain)
+        with Image.open(raw) as image:
+            is_opaque = image.getchannel("A").getextrema() == (255, 255)
+            settings = {"dpi": image.info["dpi"], **_TIFF, **(options.get("pil_kwargs") or {})}
+            (image.convert("RGB") if is_opaque else image).save(fname, "tiff", **settings)

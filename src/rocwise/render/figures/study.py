@@ -74,10 +74,14 @@ def _plan(
     lang = look["lang"] = look.get("lang") or analysis.plan.lang
     check_lang(lang)
     scores = _chosen(analysis, score)
+    if log_fpr and kind not in (None, "roc", "overview"):
+        raise InputError(f"A log FPR axis is for ROC curves, not for kind {kind!r}. Leave it out.")
     kind = kind or ("forest" if sum(map(_curve_count, scores)) > _MOST_CURVES else "roc")
     check_choice("kind", kind, KINDS)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
     plots = planner.of_kind(kind)
+    if len(plots) > 1 and kind != "overview":
+        look.setdefault("legend", "below")  # In the same place under plots of the same kind.
     if len(plots) <= _MOST_PLOTS:
         return plots, "", look
     ranked = sorted(scores, key=lambda each: -each.auc.value)

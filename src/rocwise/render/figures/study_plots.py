@@ -4,11 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rocwise.analysis import Analysis, ScoreResult
 from rocwise.errors import InputError
-from rocwise.render import terms
 from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
 from rocwise.render.figures.kinds import Kind
@@ -17,7 +16,7 @@ from rocwise.render.figures.probabilities import draw_calibration, draw_decision
 from rocwise.render.figures.roc_plot import draw_folds, draw_roc
 from rocwise.render.figures.traces import Trace, quoted
 from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
-from rocwise.render.outline import cutoff_rule
+from rocwise.render.sections.shared import class_name, cutoff_rule, label
 from rocwise.render.wording import Lang, Phrase
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.measures import check_span
@@ -25,6 +24,7 @@ from rocwise.stats.notes import holds_probabilities
 
 _BY = Phrase("{score} by {by}", "{score}（{by} 別）")
 _OTHER_CLASSES = Phrase("Other classes", "他のクラス")
+_POOLED = Phrase("All folds pooled", "全分割をまとめた結果")
 _EACH_CLASS = Phrase("Each class against the rest", "各クラス 対 その他")
 _ALL_CLASSES = {
     "ovo": Phrase("One-vs-one AUC", "1対1 AUC"),
@@ -71,7 +71,7 @@ class StudyPlots:
 
     def _overview(self, score: ScoreResult) -> list[Plot]:
         others = (self._at_cutoff(kind, score) for kind in ("histogram", "rates", "confusion"))
-        return [self._curves([score]), *others]
+        return [self._folds([score]) if score.folds else self._curves([score]), *others]
 
     def _roc(self) -> list[Plot]:
         if any(score.group_curves for score in self.scores):
@@ -82,14 +82,11 @@ class StudyPlots:
 
     def _curves(self, scores: Sequence[ScoreResult]) -> Plot:
         plan = self.analysis.plan
-        traces = []
-        for score in scores:
-            # With folds the study's AUC is their mean, which is not this curve's area.
-            area = score.auc if score.folds is None else score.curve.auc
-            trace = self._trace(
-                score, is_marked=len(self.scores) <= _MOST_CUTOFFS or len(scores) == 1
-            )
-            traces.append(replace(trace, area=area, partial_area=score.partial_auc))
+        is_marked = len(self.scores) <= _MOST_CUTOFFS or len(scores) == 1
+        traces = [
+            replace(self._trace(each, is_marked), area=each.auc, partial_area=each.partial_auc)
+            for each in scores
+        ]
         ranges = (plan.partial_fpr, plan.partial_tpr)
         draw = partial(
             draw_roc,
@@ -104,7 +101,7 @@ class StudyPlots:
         plan = self.analysis.plan
         if self.band:
             self._require_every_row("A band")
-        is_wanted = by_default and plan.engine == "memory" if self.band is None else self.band
+        is_wanted = by_default and self._has_every_row if self.band is None else self.band
         return plan.confidence_level if is_wanted else None
 
     def _multiclass_title(self) -> str | None:
@@ -126,7 +123,7 @@ class StudyPlots:
         draw = partial(
             draw_roc, band_level=self._band_level(by_default=False), log_fpr=self.log_fpr
         )
-        title = _BY(self.lang, score=self._name(score), by=self.analysis.plan.by)
+        title = _BY(self.lang, score=label(score), by=self.analysis.plan.by)
         return [Plot(partial(draw, traces=some), [score], title) for some in _few_at_a_time(traces)]
 
     def _folds(self, scores: Sequence[ScoreResult]) -> Plot:
@@ -136,7 +133,7 @@ class StudyPlots:
     def _forest(self) -> list[Plot]:
         if self.scores[0].groups is not None or (len(self.scores) == 1 and self.scores[0].folds):
             return list(map(self._forest_within, self.scores))
-        rows = [row_of(self._name(score), score.auc, score.curve) for score in self.scores]
+        rows = [row_of(label(score), score.auc, score.curve) for score in self.scores]
         mean, auc = self.analysis.multiclass, self.analysis.multiclass_auc
         if mean is not None and auc is not None:
             rows.append(row_of(_ALL_CLASSES[mean.scheme](self.lang), auc, is_summary=True))
@@ -149,36 +146,35 @@ class StudyPlots:
             rows = table_rows(score.groups, plan.confidence_level)
         else:
             folds = score.folds.curves.items() if score.folds else ()
-            rows = [row_of(key, curve.auc_ci(plan.confidence_level), curve) for key, curve in folds]
+            rows = [
+                row_of(key, curve.auc_ci(plan.confidence_level, method=plan.auc_method), curve)
+                for key, curve in folds
+            ]
         whole = OVERALL if score.folds is None else MEAN
         rows.append(row_of(whole(self.lang), score.auc, score.curve, is_summary=True))
-        title = _BY(self.lang, score=self._name(score), by=plan.by or plan.fold)
+        title = _BY(self.lang, score=label(score), by=plan.by or plan.fold)
         return Plot(partial(draw_forest, rows=rows), [score], title)
 
     def _at_cutoff(self, kind: str, score: ScoreResult) -> Plot:
         trace = replace(self._trace(score), name=score.name)
-        if kind == "confusion":
-            names = {"name": score.name, "classes": trace.classes, "rule": trace.rule}
-            return Plot(lambda panel: draw_confusion(panel, score.cutoff, **names), [score])
-        return Plot(
-            partial(draw_histogram if kind == "histogram" else draw_rates, trace=trace), [score]
-        )
+
+        def confusion(panel: Panel, trace: Trace) -> None:
+            draw_confusion(panel, score.cutoff, trace.name, trace.classes, trace.rule)
+
+        draw: Any = {"histogram": draw_histogram, "rates": draw_rates, "confusion": confusion}[kind]
+        return Plot(partial(draw, trace=trace), [score], self._pooled_title())
 
     def _trade_off(self, kind: str, scores: Sequence[ScoreResult]) -> Plot:
-        traces = []
-        for score in scores:
-            area: float | None
+        def area(score: ScoreResult) -> float | None:
             if kind == "det":
-                area = (
-                    score.curve.equal_error_rate if self.analysis.plan.engine == "memory" else None
-                )
-            else:
-                area = score.curve.average_precision if score.folds else score.average_precision
-            trace = self._trace(score, is_marked=len(self.scores) <= _MOST_CUTOFFS)
-            traces.append(replace(trace, area=area))
-        return Plot(
-            partial(draw_det if kind == "det" else draw_precision_recall, traces=traces), scores
-        )
+                return score.curve.equal_error_rate if self._has_every_row else None
+            # With folds the study's figure is their mean, which is not this curve's area.
+            return score.curve.average_precision if score.folds else score.average_precision
+
+        is_marked = len(self.scores) <= _MOST_CUTOFFS
+        traces = [replace(self._trace(each, is_marked), area=area(each)) for each in scores]
+        draw = draw_det if kind == "det" else draw_precision_recall
+        return Plot(partial(draw, traces=traces), scores, self._pooled_title())
 
     def _probabilities(self, kind: str, scores: Sequence[ScoreResult]) -> Plot:
         self._require_every_row(f"A {kind} curve")
@@ -190,38 +186,35 @@ class StudyPlots:
                 )
         traces = list(map(self._trace, scores))
         if kind == "calibration":
-            return Plot(partial(draw_calibration, traces=traces), scores)
+            return Plot(partial(draw_calibration, traces=traces), scores, self._pooled_title())
         prevalence = self.analysis.plan.prevalence
-        return Plot(partial(draw_decision, traces=traces, prevalence=prevalence), scores)
+        draw = partial(draw_decision, traces=traces, prevalence=prevalence)
+        return Plot(draw, scores, self._pooled_title())
 
     def _require_every_row(self, what: str) -> None:
-        if self.analysis.plan.engine != "memory":
+        if not self._has_every_row:
             raise InputError(
                 f"{what} needs the whole curve, and the Dask engine keeps only some of its points. "
                 "Use the memory engine, or leave that out."
             )
 
-    def _name(self, score: ScoreResult) -> str:
-        return score.name if self.analysis.multiclass is None else score.positive
+    @property
+    def _has_every_row(self) -> bool:
+        return not any(score.is_thinned for score in self.scores)
 
-    def _trace(self, score: ScoreResult, *, is_marked: bool = True) -> Trace:
+    def _pooled_title(self) -> str | None:
+        return None if self.analysis.plan.fold is None else _POOLED(self.lang)
+
+    def _trace(self, score: ScoreResult, is_marked: bool = True) -> Trace:
+        plan = self.analysis.plan
         negative = _OTHER_CLASSES(self.lang) if score.negative is None else score.negative
         return Trace(
             curve=score.curve,
-            name=self._name(score),
+            name=label(score),
             cutoff=score.cutoff if is_marked else None,
             rule=cutoff_rule(score, self.lang),
-            classes=(
-                _class_name(score.positive, terms.POSITIVE(self.lang)),
-                _class_name(negative, terms.NEGATIVE(self.lang)),
-            ),
+            classes=(class_name(plan, score.positive), class_name(plan, negative)),
         )
-
-
-def _class_name(label: str, role: str) -> str:
-    """A label such as 1 or True says nothing by itself."""
-    is_code = label.lstrip("-").isdecimal() or label.lower() in ("true", "false")
-    return f"{role}: {label}" if is_code else label
 
 
 def _estimate(row: Row, level: float) -> Estimate:

@@ -8,6 +8,7 @@ import numpy as np
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.thinning import View, thin
 from rocwise.render import formats, terms
+from rocwise.render.digits import short_threshold
 from rocwise.render.figures.lettering import literal
 from rocwise.render.wording import Lang
 from rocwise.stats.columns import Columns
@@ -53,8 +54,12 @@ def quoted(term: str, area: Estimate | float | None, lang: Lang) -> str:
 
 
 def cutoff_text(point: OperatingPoint, lang: Lang, rule: str | None = None) -> str:
-    """Such as "Cut-off ≥ 15.05"."""
-    rule = rule or formats.rule(point.threshold, point.direction, lang)
+    """Such as "Cut-off ≥ 15.05". A chosen one loses the digits that change no count."""
+    if rule is None:
+        value = point.threshold
+        if point.is_chosen and value is not None:
+            value = short_threshold(value, point._tally)
+        rule = formats.rule(value, point.direction, lang)
     return literal(f"{terms.CUTOFF(lang)} {rule}")
 
 
