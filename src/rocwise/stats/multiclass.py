@@ -140,8 +140,9 @@ class MulticlassAuc:
             centres += mix * (self._by_class - self.auc)
         terms += (centres - np.bincount(rows.codes, terms * design.shares)).take(rows.codes)
         own, shared = design.variance_parts(terms)
-        small, next_smallest = np.sort(design.sizes[0])[:2].tolist()
-        return Variance(own.sum(), 0.0, shared[0], small, next_smallest, float(np.min(design.df)))
+        # The small-sample correction wants the size of a class that carries half of the mean.
+        size = float(np.min(design.sizes[0] / (importance + importance.T).sum(axis=1)))
+        return Variance(own.sum(), 0.0, shared[0], size, size, float(np.min(design.df)))
 
     def __float__(self) -> float:
         return self.auc
