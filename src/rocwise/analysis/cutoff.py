@@ -144,7 +144,8 @@ def _is_decided(thresholds: Array, censored: Censored, curve: RocCurve, *, stric
     is_open = censored.value != censored.limit
     # "≤0.05" may equal a threshold of 0.05, which matters unless that counts as below it.
     equal_is_below = (curve.direction == "higher") == strict
-    return clear | ((thresholds == censored.limit) & (is_open or equal_is_below == is_below))
+    at_limit = thresholds == censored.limit
+    return np.asarray(clear | (at_limit & (is_open or equal_is_below == is_below)))
 
 
 def sweep_thresholds(plan: Plan) -> Array | None:

@@ -5,17 +5,19 @@ from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from rocwise.analysis import checks
-from rocwise.analysis.plan import Plan
+from rocwise.analysis.plan import RESAMPLING_INTERVALS, Plan
 from rocwise.analysis.reading import account_of, read_binary
 from rocwise.analysis.results import Study
 from rocwise.analysis.scoring import Progress, compared
+from rocwise.engine.options import check_choice
 from rocwise.errors import InputError
-from rocwise.stats.difference import ComparisonReason, Difference
+from rocwise.stats.difference import Difference
 
 Verdict = Literal["pass", "regression", "inconclusive"]
 Metric = Literal["auc", "partial_auc", "tpr"]
 
 DEFAULT_MARGIN = 0.01
+_CLOSED_FORMS = ("mover", "delong")
 
 
 class Entry(NamedTuple):
@@ -46,10 +48,9 @@ class Gate(Study):
     @property
     def verdict(self) -> Verdict:
         """An undefined limit is NaN, which is neither above nor below anything."""
-        found = self.difference
-        if found.reason is ComparisonReason.SAME_RANKING or found.low > -self.margin:
+        if self.difference.non_inferior:
             return "pass"
-        return "regression" if found.high < -self.margin else "inconclusive"
+        return "regression" if self.difference.high < -self.margin else "inconclusive"
 
 
 def gate(
@@ -58,6 +59,7 @@ def gate(
     baseline: str,
     candidate: str,
     margin: float = DEFAULT_MARGIN,
+    interval: str | None = None,
     progress: Progress = lambda step, done, total: None,
     **options: Any,
 ) -> Gate:
@@ -71,8 +73,13 @@ def gate(
     """
     if not (checks.is_number(margin) and 0 <= margin < 1):
         raise InputError(f"--margin is {margin!r}. Give the loss that you accept, such as 0.01.")
-    plan = Plan(scores=tuple(dict.fromkeys((baseline, candidate))), **options)
+    if interval is not None:
+        check_choice("--interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))
+    scores = tuple(dict.fromkeys((baseline, candidate)))
+    plan = Plan(scores=scores, interval=None if interval == "mover" else interval, **options)
     metric, statistic = _metric(plan)
+    if statistic and interval in _CLOSED_FORMS:
+        raise InputError(f"--interval {interval} is for the whole AUC. Leave it out.")
     progress("reading", 0, 1)
     table = read_binary(source, plan)
     progress("scoring", 0, 1)
@@ -86,7 +93,7 @@ def gate(
         metric=metric,
         baseline=Entry(baseline, comparison.values["baseline"]),
         candidate=Entry(candidate, comparison.values["candidate"]),
-        difference=comparison.pair("candidate", "baseline"),
+        difference=comparison.non_inferiority("candidate", "baseline", margin=margin),
         margin=float(margin),
         **account_of(source, table, plan),
     )
@@ -96,10 +103,6 @@ def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:
     """The metric, and how the library is asked for it."""
     if plan.fpr is not None and plan.partial:
         raise checks.clash("--fpr", f"--partial-{next(iter(plan.partial))}")
-    if plan.interval in ("logit", "logit-wilson"):
-        raise InputError(f"--interval is {plan.interval!r}. Use 'delong', 'bootstrap' or 'bca'.")
-    if plan.interval == "delong" and (plan.partial or plan.fpr is not None):
-        raise InputError("--interval delong is for the whole AUC. Leave it out.")
     if plan.fpr is not None:
         # In binary, 1 - 0.18 is a little over 0.82, and would shut out an FPR of exactly 18%.
         specificity = float(1 - Decimal(str(plan.fpr)))

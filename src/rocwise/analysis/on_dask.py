@@ -52,7 +52,7 @@ def dask_study(source: Any, plan: Plan) -> Analysis:
         plan=plan,
         origin=found.origin,
         rows=RowAccount(read=found.read, used=found.used),
-        exclusions=dict(found.left_out),
+        exclusions=dict(found.left_out.items()),
         scores=tuple(scores),
         notes=(StudyNote("dask_only"),),
         inputs=input_files(source),

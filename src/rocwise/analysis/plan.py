@@ -15,7 +15,7 @@ from rocwise.tables.spelling import name_key, nearest, quoted
 
 MOST_SCORES = 5_000
 TARGETS = ("sensitivity", "specificity", "fpr", "precision")
-RESAMPLING_INTERVALS = {"bootstrap": "percentile", "bca": "bca"}
+RESAMPLING_INTERVALS = {"bootstrap": "expanded-bca", "bca": "bca", "percentile": "percentile"}
 INTERVALS = (DEFAULT_METHOD, "logit", "delong", *RESAMPLING_INTERVALS)
 
 _CHOICES = {
@@ -91,8 +91,12 @@ class Plan:
     @property
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        values = ((each, getattr(self, each.name)) for each in dataclasses.fields(self))
-        return {each.name: value for each, value in values if value != each.default}
+        found = ((f.name, getattr(self, f.name), f.default) for f in dataclasses.fields(self))
+        return {
+            name: value
+            for name, value, default in found
+            if not (isinstance(value, type(default)) and value == default)
+        }
 
     def direction(self, score: str) -> Direction:
         """Which way a score points."""
@@ -106,7 +110,7 @@ class Plan:
     @property
     def resampling(self) -> Bootstrap:
         """How to resample what has no other interval."""
-        kind: Any = RESAMPLING_INTERVALS.get(self.interval or "", "percentile")
+        kind: Any = RESAMPLING_INTERVALS.get(self.interval or "", RESAMPLING_INTERVALS["bootstrap"])
         return Bootstrap(self.resamples or 2000, rng=self.seed, method=kind)
 
     @property

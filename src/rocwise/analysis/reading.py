@@ -1,18 +1,18 @@
 """The table that a plan names."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rocwise import tables
+from rocwise.analysis.checks import column_names
 from rocwise.analysis.plan import MOST_SCORES, Plan
 from rocwise.analysis.results import Clusters
 from rocwise.errors import InputError
 from rocwise.tables.spelling import name_key, quoted
-from rocwise.tables.wanted import Options
 
 
 def input_files(source: Any) -> tuple[Path, ...]:
@@ -22,32 +22,18 @@ def input_files(source: Any) -> tuple[Path, ...]:
     return tuple(file.absolute() for file in tables.parquet_files(source))
 
 
-def numeric_columns(source: Any, others: Sequence[str | None], options: Options) -> list[str]:
-    """The columns that could be scores, leaving out those with another part to play."""
+def numeric_columns(source: Any, options: Mapping[str, Any]) -> list[str]:
+    """The columns that could be scores, leaving out those that the options give another part."""
     if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
         raise InputError("A pipe can be read only once. Name each score with --score.")
-    found = tables.profile(
-        source,
-        sheet=options.sheet,
-        encoding=options.encoding,
-        decimal=options.decimal,
-        most_columns=MOST_SCORES + 100,
-    )
-    if found.undescribed:
-        raise InputError(
-            f"{found.origin.name} has more columns than the limit of {MOST_SCORES:,} scores. "
-            "Name some with --score."
-        )
+    column_names("--truth", options["truth"])
+    reading = {name: options[name] for name in ("truth", "sheet", "encoding", "decimal")}
+    found = tables.score_columns(source, most=2 * MOST_SCORES, **reading)
+    others = (options[part] for part in ("weight", "cluster", "by", "fold"))
     taken = {name_key(name) for name in others if isinstance(name, str)}
-    names = [
-        column.name
-        for column in found.columns
-        if column.kind == "number" and not column.is_identifier
-        if name_key(column.name) not in taken
-    ]
-    if not names:
-        raise InputError(f"No column of {found.origin.name} looks like a score. Use --score.")
-    return names
+    if names := [name for name in found if name_key(name) not in taken]:
+        return names
+    raise InputError("No other column holds numbers that could be scores. Name one with --score.")
 
 
 def columns_wanted(plan: Plan) -> dict[str, Any]:

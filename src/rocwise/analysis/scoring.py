@@ -77,13 +77,14 @@ def compared(
     """Columns against each other, under the given names. Their curves come from the same sort."""
     from rocwise.stats.compare import compare
 
+    whole_auc: Any = "delong" if plan.interval == "delong" else plan.bootstrap
     with in_command_terms():
         return compare(
             table.is_positive,
             {name: table.scores[column] for name, column in columns.items()},
             direction={name: plan.direction(column) for name, column in columns.items()},
             confidence_level=plan.confidence_level,
-            method=plan.resampling if statistic else plan.bootstrap,
+            method=plan.resampling if statistic else whole_auc,
             **design_of(table, plan),
             **statistic,
         )
@@ -101,7 +102,7 @@ def score_results(
         censored = table.censored[name]
         with in_command_terms(name):
             point = cutoff.operating_point(request, curve, censored, plan)
-            resampled = point.resampled(plan.resamples, rng=plan.seed) if corrects else None
+            point = point.resampled(plan.resamples or None, rng=plan.seed)
             result = ScoreResult(
                 name=name,
                 positive=positive,
@@ -109,9 +110,9 @@ def score_results(
                 curve=dataclasses.replace(curve, pos_label=positive),
                 auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
                 average_precision=curve.average_precision,
-                cutoff=resampled or point,
-                corrected=resampled and resampled.corrected,
-                stability=resampled and resampled.stability,
+                cutoff=point,
+                corrected=point.corrected if corrects else None,
+                stability=point.stability if corrects else None,
                 censored=censored,
                 **_partial_areas(curve, plan),
                 **_sweep_and_notes(curve, thresholds, censored, plan),

@@ -11,7 +11,6 @@ from rocwise.analysis.results import Analysis
 from rocwise.analysis.scoring import Progress, binary_study
 from rocwise.engine.arrays import WeightKind, plain
 from rocwise.errors import InputError
-from rocwise.tables.wanted import Options
 
 
 def analyze(
@@ -32,7 +31,7 @@ def analyze(
     classes: Sequence[Any] = (),
     partial_fpr: tuple[float, float] | None = None,
     partial_tpr: tuple[float, float] | None = None,
-    interval: Literal["logit-wilson", "logit", "delong", "bootstrap", "bca"] | None = None,
+    interval: str | None = None,
     confidence_level: float = 0.95,
     resamples: int | None = None,
     seed: int = 0,
@@ -74,7 +73,8 @@ def analyze(
         multiclass, average, classes: For one score column a class: "ovo" (or True) or "ovr", and
             "macro" or "weighted". `classes` are the columns' classes, unless their names say so.
         partial_fpr, partial_tpr: The range of a partial AUC, such as `(0, 0.2)`.
-        interval: How the areas' intervals are made. "bootstrap" and "bca" resample.
+        interval: How the areas' intervals are made: "logit-wilson" (the default), "logit",
+            "delong", or by resampling: "bootstrap" (expanded BCa), "bca" or "percentile".
         resamples, seed: For those, and for the cut-off's correction for optimism (0 skips it).
         cutoff: A threshold fixed beforehand, or a criterion: "youden" (the default), "corner",
             "mcc", "cost", or an F score such as "f1". A list gives one for each score.
@@ -98,8 +98,7 @@ def analyze(
     options = dict(locals())
     del options["source"], options["progress"]
     if scores is None:
-        others = (truth, weight, cluster, by, fold)
-        options["scores"] = numeric_columns(source, others, Options(sheet, encoding, decimal))
+        options["scores"] = numeric_columns(source, options)
     return run(source, _plan(options), progress or (lambda step, done, total: None))
 
 

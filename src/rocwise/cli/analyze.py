@@ -45,7 +45,9 @@ def parser() -> Parser:
     add("--class", dest="classes", metavar="VALUE", action="append",
         help="each score's class, unless its name says")  # fmt: skip
     parsing.add_partial(design)
-    parsing.add_intervals(found, "logit-wilson (default), logit, delong, bootstrap or bca")
+    parsing.add_intervals(
+        found, "logit-wilson (default), logit, delong, bootstrap, bca or percentile"
+    )
     parsing.add_sweep(found)
     add = parsing.add_reading(found).add_argument
     add("--engine", metavar="NAME", help="memory (default), or dask for Parquet beyond memory")

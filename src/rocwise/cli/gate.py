@@ -28,7 +28,10 @@ def parser() -> Parser:
     metric.add_argument("--fpr", metavar="P", type=share, help="the TPR at this FPR")
     parsing.add_partial(metric)
     parsing.add_design(found)
-    parsing.add_intervals(found, "delong (default for the AUC), bootstrap or bca")
+    parsing.add_intervals(
+        found,
+        "mover (default) or delong for the AUC; bootstrap (else the default), bca or percentile",
+    )
     parsing.add_reading(found)
     parsing.add_output(found, "json", "markdown")
     return found

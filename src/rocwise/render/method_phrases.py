@@ -39,7 +39,7 @@ DIRECTIONS = {
         "{names} は低値ほど {target} を示すものとした。",
     ),
 }
-CENSORED_VALUE = Phrase("{score} {text} in {n:,}", "{score} の {text} {n:,} 行")
+CENSORED_VALUE = Phrase("{score} {text} in {n:,}", "{score} の {text} が {n:,} 行")
 CENSORED = Phrase(
     "Values outside the measuring range ({values}) were kept, and ranked beyond every measured "
     "value.",
@@ -88,9 +88,9 @@ GROUPS = Phrase(
 )
 GROUPS_COMPARED = Phrase("The groups were compared by {method}.", "群間は{method}で比較した。")
 HOLM = Phrase(
-    "With three or more to compare, a Wald test covered them all, and the pairs' p-values were "
-    "adjusted by Holm's method.",
-    "3つ以上の比較では全体をWald検定で評価し、対比較のp値はHolm法で調整した。",
+    "With three or more to compare, a Wald test with a small-sample correction covered them all, "
+    "and the pairs' p-values were adjusted by Holm's method.",
+    "3つ以上の比較では全体を小標本補正付きのWald検定で評価し、対比較のp値はHolm法で調整した。",
 )
 FIXED = Phrase(
     "The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.",
@@ -144,6 +144,9 @@ _RESAMPLES = Phrase(" ({n:,} resamples, seed {seed})", "（再標本 {n:,} 回�
 _BOOTSTRAPS = {
     "percentile bootstrap": Phrase("percentile bootstrap", "パーセンタイルブートストラップ法"),
     "BCa bootstrap": Phrase("BCa bootstrap", "BCaブートストラップ法"),
+    "expanded BCa bootstrap": Phrase(
+        "BCa bootstrap with a small-sample expansion", "小標本補正付きBCaブートストラップ法"
+    ),
 }
 _SAMPLES = {"": Phrase("the ", ""), "paired ": Phrase("the paired ", "対応のある")}
 METHODS = {
@@ -164,6 +167,10 @@ METHODS = {
     ),
     "log": Phrase("the log method", "対数法"),
     "paired DeLong": Phrase("DeLong's paired test", "対応のあるDeLong検定"),
+    "paired MOVER": Phrase(
+        "paired MOVER (Zou and Donner), from each AUC's interval",
+        "対応のあるMOVER法（Zou・Donner）",
+    ),
     "independent DeLong": Phrase(
         "DeLong's test for independent samples, with Satterthwaite's degrees of freedom",
         "対応のないDeLong検定（自由度はSatterthwaite法）",

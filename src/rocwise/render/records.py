@@ -84,7 +84,9 @@ def _coded(value: Any) -> Any:
 
 
 def _estimate(found: Estimate | None) -> Record | None:
-    return found and fields(found, "value", "low", "high", "se", "method", "reason")
+    if found is None:
+        return None
+    return fields(found, "value", "low", "high", "se", "method", "reason")
 
 
 def _rows(table: Columns | None, *names: str) -> list[Record] | None:

@@ -31,7 +31,7 @@ _PAIR = Phrase("Pair", "比較")
 _HOLM = Phrase("Holm p", "Holm補正p")
 _OVERALL = Phrase(
     "Test that all {n:,} are equal: χ² = {statistic:.2f} on {df} df, {p}.",
-    "{n:,} つすべてが等しいことの検定：χ² = {statistic:.2f}、自由度 {df}、{p}。",
+    "全体の検定（{n:,} 個すべてが等しい）：χ² = {statistic:.2f}、自由度 {df}、{p}。",
 )
 _NO_OVERALL = Phrase("No test of all at once: {reason}.", "全体の検定はできません：{reason}。")
 _WITH_BEST = Phrase(
@@ -155,7 +155,7 @@ def areas(analysis: Analysis, lang: Lang) -> Section:
     if plan.partial:
         level = formats.level(plan.confidence_level, lang)
         header = [kind, terms.PARTIAL_AUC(lang), level, _STANDARDIZED(lang), level]
-        reasons = ((each.name, each.partial_auc and each.partial_auc.reason) for each in scores)
+        reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
         blocks[:0] = [
             Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
             Paragraph(_PARTIAL_PRINT(lang, span=partial_range(plan, lang)), "aside"),

@@ -185,5 +185,8 @@ def sweeps(analysis: Analysis, lang: Lang) -> Iterator[Section]:
             ]
             for threshold, *counts, tpr, fpr in zip(*columns, strict=True)
         ]
-        blocks = [Table(header, rows), *abridged(len(sweep) - len(rows), "--table", lang)]
+        blocks: list[Block] = [
+            Table(header, rows),
+            *abridged(len(sweep) - len(rows), "--table", lang),
+        ]
         yield Section("sweep", _SWEEP_TITLE(lang, score=label(score)), blocks)

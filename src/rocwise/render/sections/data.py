@@ -61,7 +61,7 @@ _HOLDING = Phrase(
     "; {m:,} hold positives and {n:,} negatives", "（陽性を含む {m:,} 個、陰性を含む {n:,} 個）"
 )
 _READ_AS = Phrase("Read as", "形式")
-_SHEET = Phrase("sheet {sheet}", "シート {sheet}")
+_SHEET = Phrase("sheet {sheet}", "シート「{sheet}」")
 _HEADER_ROW = Phrase("header in row {row}", "見出しは {row} 行目")
 _FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
 

@@ -1,0 +1,121 @@
+"""Pipes, consoles and terminals, and what the plain command loads."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from rocwise.cli import main, progress
+
+STUDY = ["study.csv", "--truth", "y", "--score", "old", "--score", "new"]
+pytestmark = pytest.mark.usefixtures("rocwise")
+
+
+class Console(io.TextIOWrapper):
+    def __init__(self, encoding="utf-8", is_terminal=False):
+        super().__init__(io.BytesIO(), encoding=encoding)
+        self.isatty = lambda: is_terminal
+
+    @property
+    def text(self):
+        self.flush()
+        return self.buffer.getvalue().decode(self.encoding)
+
+
+def test_the_plain_command_loads_nothing_heavy():
+    script = (
+        "import sys; from rocwise.cli import main; main(); print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", script, *STUDY], capture_output=True, check=True)
+    loaded = set(done.stderr.decode().split())
+    assert b"AUC" in done.stdout
+    assert not loaded & {"scipy", "matplotlib", "jinja2", "pandas", "rich", "sklearn", "dask"}
+
+
+def test_a_closed_pipe_keeps_the_verdict_and_prints_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = ["gate", *STUDY[:3], "--baseline", "new", "--candidate", "old"]
+    with os.fdopen(writer, "wb") as pipe:
+        command = [sys.executable, "-m", "rocwise", *words]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_full_disk_is_named(monkeypatch, capsys):
+    class Full(io.StringIO):
+        def write(self, _):
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(sys, "stdout", Full())
+    assert main(STUDY) == 2
+    assert "No space left" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp932"])
+def test_a_console_that_lacks_characters_gets_stand_ins(monkeypatch, encoding):
+    monkeypatch.setattr(sys, "stdout", console := Console(encoding))
+    assert main(STUDY) == 0
+    assert "Cut-off for old: >= " in console.text
+    assert "***" in console.text
+    assert not {"?", "\\"} & set(console.text)
+    assert main([*STUDY, "--lang", "ja"]) == 0
+
+    monkeypatch.setattr(sys, "stdout", console := Console(encoding))
+    assert main([*STUDY, "--lang", "ja", "--json"]) == 0
+    assert "解析" in json.loads(console.text)["methods"]
+
+
+def test_only_a_terminal_gets_colour_and_its_own_width(monkeypatch):
+    for name, value in {
+        "COLUMNS": "50",
+        "TERM": "xterm",
+        "NO_COLOR": "",
+        "WT_SESSION": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys, "stdout", console := Console(is_terminal=True))
+    main(STUDY)
+    assert "\x1b[1m" in console.text
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys, "stdout", console := Console(is_terminal=True))
+    main(STUDY)
+    assert "\x1b" not in console.text
+    assert max(map(len, console.text.splitlines())) == 50
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, is_terminal):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setattr(sys, "stderr", console := Console(is_terminal=is_terminal))
+    with progress.Progress("en") as report:
+        report("scoring", 3, 10)
+        time.sleep(0.05)
+    assert ("Computing 3/10" in console.text) == is_terminal
+    assert bool(console.text) == is_terminal
+
+
+def test_an_error_shows_no_control_code(rocwise):
+    found = rocwise("--truth y --score s", "no\x1b[2Jfile.csv")
+    assert found.code == 2
+    assert "\x1b" not in found.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and /dev/stdin")
+def test_the_input_is_safe_under_any_name(rocwise):
+    before = Path("study.csv").read_bytes()
+    Path("soft.csv").symlink_to("study.csv")
+    Path("hard.csv").hardlink_to("study.csv")
+    for name in ("soft.csv", "hard.csv"):
+        assert "it is the input" in rocwise(f"--table {name}", *STUDY).err
+    with Path("study.csv").open() as file:
+        command = [sys.executable, "-m", "rocwise", "-", *STUDY[1:], "--table", "study.csv"]
+        assert subprocess.run(command, stdin=file, capture_output=True, check=False).returncode == 2
+    assert Path("study.csv").read_bytes() == before
