@@ -51,7 +51,7 @@ class Sketch:
         return merge_tallies([tally for _, tally in self.parts])
 
     def _push(self, part: tuple[int, Tally]) -> None:
-        """Merge unshrunk parts of like size, so that many small ones never cost a quadratic time."""
+        """Merge unshrunk parts of like size, so that many small ones cost no quadratic time."""
         parts = [*self.parts, part]
         while len(parts) > 1 and parts[-2][0] == parts[-1][0] == 0:
             earlier, later = parts[-2][1], parts[-1][1]

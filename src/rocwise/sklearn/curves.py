@@ -216,7 +216,7 @@ def _moves(counts: Array) -> BoolArray:
 def _columns(
     fill: Callable[..., None], origin: tuple[float, ...], n_scores: int, kept: BoolArray | None
 ) -> list[FloatArray]:
-    """Columns that start with the origin. `fill(levels, *parts)` writes the rest, block by block."""
+    """Columns that start with the origin. `fill(levels, *parts)` writes the rest, in blocks."""
     spans = blocks(n_scores)
     sizes = [at.stop - at.start if kept is None else np.count_nonzero(kept[at]) for at in spans]
     starts = list(itertools.accumulate(sizes, initial=1))

@@ -181,7 +181,7 @@ def _weights(batch: Sample) -> Array:
 
 
 def _are_mostly_distinct(batches: list[Sample]) -> bool:
-    """Whether the first quarter of each batch has few ties, which bounds the rows for each score."""
+    """Whether the first quarter of each batch has few ties, which bounds the rows a score."""
     heads = join_exactly([b.scores[0][: len(b.positive) // 4 + 1] for b in batches])
     pieces = sorted_pieces(heads, np.zeros(len(heads), np.bool_), "higher")
     return 4 * sum(piece.count_levels() for piece in pieces) > 3 * len(heads)

@@ -1,0 +1,93 @@
+"""Exact ROC analysis of Dask and Spark data frames. The rows stay on the workers."""
+
+from functools import partial
+from typing import Any
+
+from rocwise.distributed.curve import DistributedCurve
+from rocwise.distributed.passes import Checked, Cluster, compute_curves, survey
+from rocwise.engine.arrays import Direction, NanPolicy, WeightKind
+from rocwise.engine.options import check_choice, check_direction
+from rocwise.engine.sample import check_sample
+from rocwise.errors import InputError
+
+__all__ = ["DistributedCurve", "roc"]
+
+
+def roc(
+    frame: Any,
+    *,
+    truth: str,
+    score: str,
+    pos_label: Any = None,
+    weight: str | None = None,
+    direction: Direction = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+) -> DistributedCurve:
+    """The answers that `rocwise.roc` would give if the frame fitted in memory.
+
+    The frame is read twice, on the current Dask scheduler or on its own Spark session. Persist it
+    first if it is costly to compute.
+
+    Args:
+        truth, score, weight: The names of the columns that `rocwise.roc` takes as `y_true`,
+            `y_score` and `sample_weight`. The other arguments are the same as there.
+    """
+    check_direction(direction)
+    check_choice("nan_policy", nan_policy, ("raise", "omit"))
+    check_choice("weight_kind", weight_kind, ("frequency", "sampling", None))
+    if weight is None and weight_kind is not None:
+        raise InputError("weight_kind is given without weight. Pass both, or neither.")
+    names = {"truth": truth, "score": score} | ({} if weight is None else {"weight": weight})
+    cluster = _cluster_of(frame, names)
+    options = {"pos_label": pos_label, "weight_kind": weight_kind, "nan_policy": nan_policy}
+    read = partial(_check_chunk, names, options)
+    return compute_curves(cluster, read, survey(cluster, read, pos_label), [direction])[0]
+
+
+def _cluster_of(frame: Any, names: dict[str, str]) -> Cluster:
+    library = type(frame).__module__.partition(".")[0]
+    columns = list(dict.fromkeys(names.values()))
+    if library == "dask" and hasattr(frame, "columns"):
+        from rocwise.distributed.on_dask import DaskCluster
+
+        _check_names(names, list(frame.columns))
+        return DaskCluster(frame[columns])
+    if library == "pyspark" and hasattr(frame, "mapInArrow"):
+        from rocwise.distributed.on_spark import SparkCluster
+
+        _check_names(names, frame.columns)
+        return SparkCluster(frame, columns)
+    raise InputError(
+        f"frame is a {library} {type(frame).__name__}. Pass a Dask or a Spark SQL data frame, or "
+        "use rocwise.roc for data in memory."
+    )
+
+
+def _check_names(names: dict[str, str], columns: list[Any]) -> None:
+    for role, name in names.items():
+        if not isinstance(name, str | int):
+            raise InputError(f"{role} is a {type(name).__name__}. Pass the name of a column.")
+        if (count := columns.count(name)) != 1:
+            raise InputError(
+                f"{role}={name!r} names {count or 'none'} of the frame's columns, which are "
+                f"{', '.join(map(repr, columns[:20]))}. Name exactly one."
+            )
+
+
+def _check_chunk(names: dict[str, str], options: dict[str, Any], chunk: Any) -> Checked:
+    """Check one partition, a pandas frame or an Arrow table."""
+    columns = {role: chunk[name] for role, name in names.items()}
+    try:
+        sample = check_sample(
+            columns["truth"],
+            {"y_score": columns["score"]},
+            sample_weight=columns.get("weight"),
+            partial=True,
+            **options,
+        )
+    except InputError as error:
+        roles = zip(("y_true", "y_score", "sample_weight"), names.values(), strict=False)
+        meanings = ", ".join(f"{argument} is column {name!r}" for argument, name in roles)
+        raise InputError(f"{error} (Rows are those of one partition; {meanings}.)") from None
+    return Checked(sample, {})

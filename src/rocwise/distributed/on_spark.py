@@ -1,0 +1,70 @@
+"""Move messages with Spark. Rows reach Python as Arrow batches, and only messages are shuffled."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+
+from rocwise.distributed.passes import Combine, Split
+from rocwise.distributed.ranges import ROWS_PER_RANGE
+from rocwise.errors import InputError
+
+_SPARK_SCHEMA = "key long, body binary"
+_ARROW_SCHEMA = pa.schema([("key", pa.int64()), ("body", pa.binary())])
+
+
+class SparkCluster:
+    """Some columns of a Spark data frame. A large partition makes several chunks."""
+
+    def __init__(self, frame: Any, columns: list[str]) -> None:
+        for name in columns:
+            if frame.schema[name].dataType.simpleString() == "vector":
+                raise InputError(
+                    f"Column {name!r} holds vectors. Pass the positive class's element, as in "
+                    f"frame.withColumn('p', pyspark.ml.functions.vector_to_array({name!r})[1])."
+                )
+        # A dot or a backtick in a name is syntax to Spark, so the columns travel under numbers.
+        quoted = [frame[f"`{name.replace('`', '``')}`"] for name in columns]
+        self.frame = frame.select([each.alias(f"c{i}") for i, each in enumerate(quoted)])
+        self.columns = columns
+
+    def collect(self, split: Split) -> list[bytes]:
+        return _bodies(self._messages(split))
+
+    def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
+        def combined(messages: Any) -> Any:
+            key = messages["key"][0].as_py()
+            result = combine(key, messages["body"].to_pylist())
+            return pa.Table.from_batches([_batch([(key, result)])])
+
+        groups = self._messages(split).groupBy("key")
+        return _bodies(groups.applyInArrow(combined, _SPARK_SCHEMA))
+
+    def _messages(self, split: Split) -> Any:
+        return self.frame.mapInArrow(partial(_split, split, self.columns), _SPARK_SCHEMA)
+
+
+def _bodies(messages: Any) -> list[bytes]:
+    return [bytes(row.body) for row in messages.collect()]
+
+
+def _batch(messages: list[tuple[int, bytes]]) -> Any:
+    return pa.record_batch(list(zip(*messages, strict=True)), schema=_ARROW_SCHEMA)
+
+
+def _split(split: Split, names: list[str], batches: Iterable[Any]) -> Iterator[Any]:
+    for chunk in _chunks(batches):
+        yield _batch(split(pa.Table.from_batches(chunk).rename_columns(names)))
+
+
+def _chunks(batches: Iterable[Any]) -> Iterator[list[Any]]:
+    chunk, rows = [], 0
+    for batch in batches:
+        chunk.append(batch)
+        rows += batch.num_rows
+        if rows >= ROWS_PER_RANGE:
+            yield chunk
+            chunk, rows = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,273 @@
+"""Parquet files beyond memory, on Dask, read by the rules of the command."""
+
+import os
+import pickle
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from rocwise.distributed import ranges
+from rocwise.distributed.curve import DistributedCurve
+from rocwise.distributed.passes import Checked, Cluster, compute_curves, map_chunks, survey
+from rocwise.distributed.session import dask_client
+from rocwise.engine.arrays import BoolArray, Direction, WeightKind
+from rocwise.engine.options import check_direction
+from rocwise.engine.sample import check_sample
+from rocwise.errors import InputError
+from rocwise.tables import limits
+from rocwise.tables.cells import Cells, Place, parsing
+from rocwise.tables.classes import two_classes
+from rocwise.tables.columnar import scan_parquet_file
+from rocwise.tables.header import positions
+from rocwise.tables.labels import Labels, labels_of
+from rocwise.tables.notation import Habit
+from rocwise.tables.numbers import numbers_of
+from rocwise.tables.paths import parquet_files
+from rocwise.tables.results import Origin, Reason
+from rocwise.tables.spelling import label_key, quoted
+from rocwise.tables.wanted import Roles
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParquetRocs:
+    """A curve for each score, all of the same rows, and an account of the others.
+
+    Attributes:
+        left_out: How many rows each reason and column excludes. A row can count under several.
+        positive, negative: The labels, as the files spell them.
+    """
+
+    origin: Origin
+    read: int
+    used: int
+    left_out: Mapping[tuple[Reason, str], int]
+    positive: str
+    negative: str
+    curves: Mapping[str, DistributedCurve]
+
+
+class _Span(NamedTuple):
+    """Consecutive rows of one file."""
+
+    file: Path
+    start: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The columns asked for: for each, its name in the files and the type that they share."""
+
+    origin: Origin
+    roles: Roles
+    columns: Mapping[str, tuple[str, Any]]
+
+    def load(self, spans: Sequence[_Span], names: Sequence[str]) -> dict[str, pl.Series]:
+        table = pl.concat([self._load(span, names) for span in spans])
+        return dict(zip(names, table, strict=True))
+
+    def _load(self, span: _Span, names: Sequence[str]) -> pl.DataFrame:
+        table = scan_parquet_file(span.file)
+        held = table.collect_schema().names()
+        wanted = [
+            (pl.nth(held.index(stored)) if stored in held else pl.repeat(None, pl.len()))
+            .cast(dtype)
+            .alias(str(number))
+            for number, (stored, dtype) in enumerate(self.columns[name] for name in names)
+        ]
+        with parsing(str(span.file), "Parquet"):
+            return table.slice(span.start, span.rows).select(wanted).collect()
+
+    def labels(self, column: pl.Series) -> Labels:
+        if column.dtype in (pl.Categorical, pl.Enum, pl.Null):
+            column = column.cast(pl.String)
+        return labels_of(column, Place(self.origin, self.roles.truth), limits.CLASSES)
+
+
+def read_rocs(
+    source: str | os.PathLike[str],
+    *,
+    truth: str,
+    scores: Sequence[str],
+    positive: object = None,
+    negative: object = None,
+    direction: Direction | Mapping[str, Direction] = "higher",
+    weight: str | None = None,
+    weight_kind: WeightKind | None = None,
+    scheduler: str | None = None,
+) -> ParquetRocs:
+    """Analyse a Parquet file, folder or glob without holding it in memory.
+
+    Names, labels and incomplete rows are treated as in `rocwise.tables.read`. The work runs on the
+    Dask scheduler at the given address, whose workers must see the same paths, or else on a local
+    cluster that lasts for this call.
+    """
+    roles = Roles(truth, tuple(dict.fromkeys(scores)), weight, (), None)
+    directions = [direction if isinstance(direction, str) else direction[n] for n in roles.scores]
+    for each in directions:
+        check_direction(each)
+    origin = Origin(name=os.fspath(source), format="parquet")
+    tables = {file.absolute(): _scan(file) for file in parquet_files(source)}
+    found = _Source(origin, roles, _find_columns(list(tables.values()), roles, origin))
+    chunks = _chunks(tables)
+    if not chunks:
+        raise InputError(f"There are no rows of data in {origin.name}: it is empty but for names.")
+    with dask_client(scheduler):
+        cluster = _cluster(chunks)
+        labels = _all_labels(cluster, found)
+        yes, no = (labels.names[code] for code in two_classes(labels, positive, negative))
+        read = partial(_check_chunk, found, (label_key(yes), label_key(no)), weight_kind)
+        rows = survey(cluster, read, True)
+        if len(rows.census.labels) < 2:
+            raise _too_few(rows.left_out, origin)
+        curves = compute_curves(cluster, read, rows, directions)
+    return ParquetRocs(
+        origin=origin,
+        read=sum(span.rows for chunk in chunks for span in chunk),
+        used=rows.census.labels.total(),
+        left_out=dict(+rows.left_out),
+        positive=yes,
+        negative=no,
+        curves=dict(zip(roles.scores, curves, strict=True)),
+    )
+
+
+def _scan(file: Path) -> pl.LazyFrame:
+    try:
+        return scan_parquet_file(file)
+    except InputError:
+        with parsing(str(file), "Parquet"), file.open("rb") as content:
+            is_damaged_parquet = content.read(4) == b"PAR1"
+        if is_damaged_parquet:
+            raise
+        raise InputError(
+            f"{file} is not Parquet, which is all that --engine dask reads. Convert it, or leave "
+            "out --engine."
+        ) from None
+
+
+def _find_columns(
+    tables: list[pl.LazyFrame], roles: Roles, origin: Origin
+) -> dict[str, tuple[str, Any]]:
+    with parsing(origin.name, "Parquet"):
+        schema = list(pl.concat(tables, how="diagonal_relaxed").collect_schema().items())
+    at = positions([name for name, _ in schema], roles.names, origin)
+    if at[roles.truth] in [at[name] for name in roles.scores]:
+        raise InputError(f"{quoted(roles.truth)} is both --truth and --score. Change one of them.")
+    for name in roles.numbers:
+        if not ((dtype := schema[at[name]][1]).is_numeric() or dtype == pl.Boolean):
+            raise InputError(
+                f"{Place(origin, name)} is not numeric: it holds {dtype.base_type()} values. "
+                "Store it as numbers, which --engine dask needs."
+            )
+    return {name: schema[position] for name, position in at.items()}
+
+
+def _chunks(tables: Mapping[Path, pl.LazyFrame]) -> list[list[_Span]]:
+    """Cut large files and gather small ones, into chunks of about one range's rows."""
+    size = ranges.ROWS_PER_RANGE
+    chunks: list[list[_Span]] = []
+    room = 0
+    for file, table in tables.items():
+        with parsing(str(file), "Parquet"):
+            rows = table.select(pl.len()).collect().item()
+        for start in range(0, rows, size):
+            span = _Span(file, start, min(size, rows - start))
+            if span.rows > room:
+                chunks.append([])
+                room = size
+            chunks[-1].append(span)
+            room -= span.rows
+    return chunks
+
+
+def _cluster(chunks: list[list[_Span]]) -> Cluster:
+    """A frame whose every partition says which rows to read."""
+    import dask.dataframe as dd
+
+    from rocwise.distributed.on_dask import DaskCluster, message_frame
+
+    orders = [[(0, pickle.dumps(chunk))] for chunk in chunks]
+    return DaskCluster(dd.from_map(message_frame, orders, meta=message_frame([])))
+
+
+def _spans(chunk: Any) -> list[_Span]:
+    spans: list[_Span] = pickle.loads(chunk["body"].iloc[0])
+    return spans
+
+
+def _all_labels(cluster: Cluster, source: _Source) -> Labels:
+    """The labels of all the files, each under its commonest spelling."""
+    spellings: Counter[str] = Counter()
+    for counts in map_chunks(cluster, partial(_count_labels, source)):
+        spellings.update(counts)
+    names: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for spelling, count in spellings.most_common():
+        totals[names.setdefault(label_key(spelling), spelling)] += count
+    place = Place(source.origin, source.roles.truth)
+    return Labels(place, np.empty(0, np.int8), list(totals), np.array([*totals.values()], np.int64))
+
+
+def _count_labels(source: _Source, chunk: Any) -> dict[str, int]:
+    truth = source.roles.truth
+    labels = source.labels(source.load(_spans(chunk), [truth])[truth])
+    return dict(zip(labels.names, labels.counts.tolist(), strict=True))
+
+
+def _check_chunk(
+    source: _Source, classes: tuple[str, str], weight_kind: WeightKind | None, chunk: Any
+) -> Checked:
+    roles, spans = source.roles, _spans(chunk)
+    columns = source.load(spans, roles.names)
+    labels = source.labels(columns[roles.truth])
+    codes = {label_key(name): code for code, name in enumerate(labels.names)}
+    is_yes, is_no = (labels.codes == codes.get(key, -2) for key in classes)
+    numbers = {
+        name: numbers_of(
+            Cells(typed={0: columns[name]}, text={}, habit=Habit()), 0, Place(source.origin, name)
+        )
+        for name in roles.numbers
+    }
+    reasons: dict[tuple[Reason, str], BoolArray | None] = {
+        ("missing", roles.truth): labels.absent(),
+        **{("missing", name): each.absent() for name, each in numbers.items()},
+        ("other_label", roles.truth): ~(is_yes | is_no) & (labels.codes >= 0),
+    }
+    if roles.weight is not None:
+        is_zero = numbers[roles.weight].values.cast(pl.Float64) == 0
+        reasons["zero_weight", roles.weight] = is_zero.fill_null(False).to_numpy()
+    masks = {key: rows for key, rows in reasons.items() if rows is not None and rows.any()}
+    keep = ~reduce(np.logical_or, masks.values()) if masks else slice(len(is_yes))
+    try:
+        sample = check_sample(
+            is_yes[keep],
+            {f"score {name}": numbers[name].array(keep) for name in roles.scores},
+            sample_weight=None if roles.weight is None else numbers[roles.weight].array(keep),
+            weight_kind=weight_kind,
+            partial=True,
+        )
+    except InputError as error:
+        raise InputError(
+            f"Column {quoted(roles.weight)}, in the complete rows from row {spans[0].start + 1:,} "
+            f"of {spans[0].file} on: {error}"
+        ) from None
+    omitted = sample._replace(n_omitted=len(is_yes) - len(sample.positive))
+    return Checked(omitted, {key: int(np.count_nonzero(rows)) for key, rows in masks.items()})
+
+
+def _too_few(left_out: Mapping[tuple[Reason, str], int], origin: Origin) -> InputError:
+    counts = "; ".join(
+        f"{count:,} for {quoted(column)} ({reason.replace('_', ' ')})"
+        for (reason, column), count in left_out.items()
+    )
+    return InputError(
+        f"At most one class is left in {origin.name} after leaving out rows: {counts}. "
+        "Fill in those cells, or name other columns."
+    )

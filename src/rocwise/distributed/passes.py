@@ -1,0 +1,146 @@
+"""The two passes over the rows: a survey that checks them, then an exchange by score range."""
+
+import itertools
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from rocwise.distributed import ranges
+from rocwise.distributed.curve import DistributedCurve, add_up
+from rocwise.engine.arrays import Array, Direction, WeightKind
+from rocwise.engine.merge import Census
+from rocwise.engine.sample import Sample
+from rocwise.engine.tally import Weighting, build_tally
+from rocwise.engine.threads import on_one_thread
+from rocwise.errors import InputError
+
+_Result = TypeVar("_Result")
+
+# From a chunk of rows to messages, each with a key from 0 on; and from one key's messages to one.
+Split = Callable[[Any], list[tuple[int, bytes]]]
+Combine = Callable[[int, list[bytes]], bytes]
+
+
+class Cluster(Protocol):
+    """An engine with a table in it. It only moves data."""
+
+    def collect(self, split: Split) -> list[bytes]:
+        """Split every chunk, and bring the messages to the driver in the order of the chunks."""
+
+    def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
+        """Split every chunk, combine each key's messages on a worker, and collect the results."""
+
+
+class Checked(NamedTuple):
+    """A chunk's usable rows, and counts of the others under keys of the reader's choice."""
+
+    sample: Sample
+    left_out: Mapping[Any, int]
+
+
+Reader = Callable[[Any], Checked]
+
+
+@dataclass
+class Survey:
+    """What the first pass learns. `probes` has an entry for each chunk, then for each score."""
+
+    census: Census
+    left_out: Counter[Any]
+    probes: list[list[ranges.Probes]]
+    weighted: bool
+    weight_kind: WeightKind | None
+    pos_label: Any = None
+
+
+def map_chunks(cluster: Cluster, function: Callable[[Any], _Result]) -> list[_Result]:
+    """A small result for each chunk. Bad input raises here as it did there, with no wrapping."""
+    results = [pickle.loads(each) for each in cluster.collect(partial(_answer, function))]
+    if errors := [result for result in results if isinstance(result, InputError)]:
+        raise errors[0]
+    return results
+
+
+def _answer(function: Callable[[Any], Any], chunk: Any) -> list[tuple[int, bytes]]:
+    try:
+        with on_one_thread():
+            return [(0, pickle.dumps(function(chunk)))]
+    except InputError as error:
+        return [(0, pickle.dumps(InputError(str(error))))]
+
+
+def survey(cluster: Cluster, read: Reader, pos_label: Any) -> Survey:
+    """Check every row, and the labels across chunks."""
+    whole = Survey(Census(Counter()), Counter(), [], False, None, pos_label)
+    for part in map_chunks(cluster, partial(_survey_chunk, read)):
+        whole.census.add(part.census, pos_label)
+        whole.left_out.update(part.left_out)
+        whole.probes += part.probes
+        whole.weighted, whole.weight_kind = part.weighted, part.weight_kind
+    return whole
+
+
+def _survey_chunk(read: Reader, chunk: Any) -> Survey:
+    sample, left_out = read(chunk)
+    probes = [ranges.draw_probes(scores) for scores in sample.scores]
+    weighted = sample.weights is not None
+    return Survey(Census.of(sample), Counter(left_out), [probes], weighted, sample.weight_kind)
+
+
+def compute_curves(
+    cluster: Cluster, read: Reader, found: Survey, directions: Sequence[Direction]
+) -> list[DistributedCurve]:
+    """The curve of each of the reader's scores, from one exchange."""
+    label = found.census.positive_label(found.pos_label)
+    m = found.census.labels[label]
+    n = found.census.labels.total() - m
+    weighting = Weighting(kind=found.weight_kind, positive_rows=m, negative_rows=n)
+    by_score = zip(zip(*found.probes, strict=True), directions, strict=True)
+    plans = [(ranges.choose_edges(probes, direction), direction) for probes, direction in by_score]
+    key_directions = [direction for edges, direction in plans for _ in range(len(edges) + 1)]
+    results = cluster.exchange(
+        partial(_split, read, plans),
+        len(key_directions),
+        partial(_combine, key_directions, found.weighted, found.weight_kind),
+    )
+    by_key = dict(map(pickle.loads, results))
+    summaries = (by_key[key] for key in range(len(key_directions)))
+    curves = []
+    for edges, _ in plans:
+        own = list(itertools.islice(summaries, len(edges) + 1))
+        if not found.weighted and own[0].totals != (m, n):
+            raise InputError(
+                "The frame gave different rows when it was read again, as after unseeded sampling. "
+                "Persist it first."
+            )
+        curves.append(add_up(own, weighting if found.weighted else None, label, found.census))
+    return curves
+
+
+def _split(
+    read: Reader, plans: Iterable[tuple[Array, Direction]], chunk: Any
+) -> list[tuple[int, bytes]]:
+    with on_one_thread():
+        return list(enumerate(_pieces(read(chunk).sample, plans)))
+
+
+def _pieces(sample: Sample, plans: Iterable[tuple[Array, Direction]]) -> Iterator[bytes]:
+    for scores, (edges, direction) in zip(sample.scores, plans, strict=True):
+        common = np.asarray(scores, edges.dtype)
+        yield from ranges.cut(build_tally(sample, common, direction), edges)
+
+
+def _combine(
+    directions: Sequence[Direction],
+    weighted: bool,
+    kind: WeightKind | None,
+    key: int,
+    pieces: list[bytes],
+) -> bytes:
+    with on_one_thread():
+        return pickle.dumps((key, ranges.summarise(pieces, directions[key], weighted, kind)))

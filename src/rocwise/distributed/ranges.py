@@ -1,0 +1,190 @@
+"""The arithmetic of score ranges, shared by every engine.
+
+Each chunk of rows becomes a tally, which is cut at the same edges everywhere, so that a tie stays
+in one range. A range's pieces merge into an ordinary tally. Given the counts before it, that
+stretch of the curve yields its share of every statistic, and the shares add up.
+"""
+
+import itertools
+import math
+import pickle
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
+from rocwise.engine.arrays import Array, Direction, FloatArray, WeightKind, dot
+from rocwise.engine.merge import join_exactly, keep_points, merge_tallies, squares_of, with_squares
+from rocwise.engine.placements import placements
+from rocwise.engine.ranking import rank
+from rocwise.engine.tally import Tally, Weighting
+from rocwise.engine.thinning import View, thin_counts
+from rocwise.engine.threads import map_blocks
+from rocwise.engine.thresholds import points_at
+from rocwise.stats.rule import Rule
+from rocwise.stats.search import best_points
+
+# A range needs about 100 bytes a row while it is merged.
+ROWS_PER_RANGE = 2_000_000
+_PROBES_PER_RANGE = 200
+_PIXELS = 800
+
+# Scores drawn from a chunk, and how many rows each stands for.
+Probes = tuple[Array, float]
+
+
+def draw_probes(scores: Array) -> Probes:
+    """A random few of a chunk's scores. Its extremes join them, to fix the common type."""
+    if len(scores) == 0:
+        return scores, 0.0
+    count = 1 + len(scores) * _PROBES_PER_RANGE // ROWS_PER_RANGE
+    rows = np.random.default_rng(len(scores)).integers(len(scores), size=count)
+    return scores[[*rows, scores.argmin(), scores.argmax()]], len(scores) / (count + 2)
+
+
+def choose_edges(probes: Sequence[Probes], direction: Direction) -> Array:
+    """The last score of each range but the last, in a type that holds every chunk's scores."""
+    scores = join_exactly([drawn for drawn, _ in probes])
+    order = rank(scores, direction).order
+    rows = np.concatenate([np.full(len(drawn), each) for drawn, each in probes])[order].cumsum()
+    marks = np.linspace(0, rows[-1], math.ceil(round(rows[-1]) / ROWS_PER_RANGE) + 1)[1:-1]
+    edges = np.unique(scores[order[rows.searchsorted(marks)]])
+    return edges[::-1] if direction == "higher" else edges
+
+
+class _Piece(NamedTuple):
+    """One chunk's rows in one range. Pairs hold the positives' value, then the negatives'."""
+
+    scores: Array
+    steps: tuple[Array, ...]
+    squares: tuple[FloatArray, ...]
+    before: tuple[Any, Any]
+    totals: tuple[Any, Any]
+
+
+def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
+    """A piece for every range, however empty: each carries the counts before its range."""
+    totals = (tally.positive_total, tally.negative_total)
+    steps = [_narrowed(own) for own in (tally.positives, tally.negatives)]
+    for start, stop in itertools.pairwise([0, *points_at(tally, edges), len(tally.scores)]):
+        piece = _Piece(
+            tally.scores[start:stop],
+            tuple(own[start:stop] for own in steps),
+            tuple(own[start:stop] for own in squares_of(tally)),
+            (tally.tp.item(start), tally.fp.item(start)),
+            totals,
+        )
+        yield pickle.dumps(piece, pickle.HIGHEST_PROTOCOL)
+
+
+def _narrowed(steps: Array) -> Array:
+    """Most counts fit a byte, which leaves the score as nearly all of the traffic."""
+    if steps.dtype.kind == "f" or (most := int(steps.max(initial=0))) >= 1 << 32:
+        return steps
+    return steps.astype(np.min_scalar_type(most))
+
+
+def _as_tally(piece: _Piece, direction: Direction, weighting: Weighting | None) -> Tally:
+    tp, fp = (np.zeros(len(own) + 1, np.result_type(own, np.int64)) for own in piece.steps)
+    for running, own in zip((tp, fp), piece.steps, strict=True):
+        own.cumsum(dtype=running.dtype, out=running[1:])
+    if weighting is not None:
+        # From shares of the chunk's weight to shares of the piece's.
+        scales = [
+            whole / (part[-1] or 1) for whole, part in zip(piece.totals, (tp, fp), strict=True)
+        ]
+        squares = (own * scale**2 for own, scale in zip(piece.squares, scales, strict=False))
+        weighting = with_squares(weighting, *squares)
+    return Tally(scores=piece.scores, tp=tp, fp=fp, direction=direction, weighting=weighting)
+
+
+class Moments(NamedTuple):
+    """Placements under weights: the weights' sum, their mean, and the squares about that mean."""
+
+    weight: float
+    mean: float
+    squares: float
+
+    @classmethod
+    def of(cls, values: FloatArray, weights: FloatArray) -> "Moments":
+        weight = float(weights.sum())
+        mean = float(dot(values, weights)) / (weight or 1)
+        return cls(weight, mean, float(dot(np.square(values - mean), weights)))
+
+    def squares_about(self, centre: float) -> float:
+        return self.squares + self.weight * (self.mean - centre) ** 2
+
+
+class Share(NamedTuple):
+    """What a stretch of the curve adds to each statistic.
+
+    Attributes:
+        area: Twice the pairs won, as an exact integer; the area itself with fractional weights.
+        placements: Each class's, weighted by the rows' squared shares of their class.
+    """
+
+    area: Any
+    precision: float
+    placements: tuple[Moments, Moments]
+
+
+class Summary(NamedTuple):
+    """All that the driver learns of a range. `thinned` counts from the range's own start."""
+
+    shares: list[Share]
+    thinned: Tally
+    n_scores: int
+    totals: tuple[Any, Any]
+
+
+def summarise(
+    packed: list[bytes], direction: Direction, weighted: bool, kind: WeightKind | None
+) -> Summary:
+    """Merge a range's pieces, and take its share of the statistics and its points to draw."""
+    # Pieces arrive in any order, which must not show in the rounding of fractional weights.
+    pieces: list[_Piece] = [pickle.loads(each) for each in sorted(packed)]
+    before = [sum(own) for own in zip(*(piece.before for piece in pieces), strict=True)]
+    m, n = (sum(own) for own in zip(*(piece.totals for piece in pieces), strict=True))
+    if isinstance(m + n, float) or m + n >= 1 << 61:
+        before, m, n = [float(own) for own in before], float(m), float(n)
+    weighting = Weighting(kind=kind, positive_rows=0, negative_rows=0) if weighted else None
+    tally = merge_tallies([_as_tally(piece, direction, weighting) for piece in pieces])
+    del pieces
+    if len(tally.scores) == 0:
+        return Summary([], tally, 0, (m, n))
+    tp, fp = tally.tp + before[0], tally.fp + before[1]
+    shares = map_blocks(lambda at: _share(tally, tp, fp, (m, n), at), len(tally.scores))
+    points = thin_counts(
+        tp, fp, (m, n), get_args(View), pixels=_PIXELS, keep=_youden(tally, tp, fp, (m, n))
+    )
+    return Summary(shares, keep_points(tally, points), len(tally.scores), (m, n))
+
+
+def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: slice) -> Share:
+    m, n = totals
+    tp, fp = tp[levels.start : levels.stop + 1], fp[levels.start : levels.stop + 1]
+    if squares := squares_of(tally):
+        scales = (tally.positive_total / m, tally.negative_total / n)
+        weights = [own[levels] * scale**2 for own, scale in zip(squares, scales, strict=True)]
+    else:
+        weights = [np.diff(own) / total / total for own, total in ((tp, m), (fp, n))]
+    v, w = placements(tp, fp, m, n)
+    return Share(
+        doubled_pairs(tp, fp) if isinstance(m, int) else float(trapezoid_area(tp / m, fp / n)),
+        float(precision_sum(tp, tp + fp)),
+        (Moments.of(v, weights[0]), Moments.of(w, weights[1])),
+    )
+
+
+def _youden(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any]) -> list[int]:
+    """The range's best point, unless the end of the whole curve is as good."""
+    tp, fp = (
+        np.concatenate([[0], own, [max(end, own[-1])]])
+        for own, end in zip((tp, fp), totals, strict=True)
+    )
+    in_context = Tally(
+        scores=np.pad(tally.scores, 1, "edge"), tp=tp, fp=fp, direction=tally.direction
+    )
+    best = int(best_points(in_context, Rule("youden"))[0]) - 1
+    return [best] if 0 <= best <= len(tally.scores) else []

@@ -1,0 +1,100 @@
+"""Parquet on Dask is read as the command reads it in memory."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+
+import rocwise as rw
+from rocwise import tables
+from rocwise.distributed.parquet import read_rocs
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Files that differ in size, spelling, types and columns, with gaps and a third class."""
+    rng = np.random.default_rng(0)
+    for number, rows in enumerate([1300, 0, 40, 60, 20]):
+        labels = rng.choice(["Yes", "No", "unsure", "NA"], rows, p=[0.4, 0.5, 0.05, 0.05])
+        a = rng.normal(size=rows) + (labels == "Yes")
+        part = pl.DataFrame(
+            {
+                "Ill": np.char.upper(labels) if number == 2 else labels,
+                "a": a.round().astype(int) if number == 3 else a,
+                "b": np.where(rng.random(rows) < 0.1, np.nan, rng.normal(size=rows) - a),
+                "w": rng.integers(0, 4, rows),
+            }
+        )
+        (part.drop("b") if number == 4 else part).write_parquet(tmp_path / f"{number}.parquet")
+    return tmp_path
+
+
+def test_the_answers_and_the_account_are_those_in_memory(folder, cluster):
+    asked = {
+        "truth": "ill",
+        "scores": ["a", "b"],
+        "positive": "yes",
+        "negative": "no",
+        "weight": "w",
+    }
+    directions = {"a": "higher", "b": "lower"}
+    found = read_rocs(
+        folder,
+        **asked,
+        weight_kind="frequency",
+        direction=directions,
+        scheduler=cluster.scheduler_address,
+    )
+    table = tables.read(folder, **asked)
+    assert (found.read, found.used) == (table.rows.read, table.rows.used)
+    assert found.left_out == {(e.reason, e.column): len(e.rows) for e in table.rows.left_out}
+    assert (found.positive, found.negative) == ("Yes", "No")
+    for name, direction in directions.items():
+        options = {
+            "sample_weight": table.weights,
+            "weight_kind": "frequency",
+            "direction": direction,
+        }
+        whole = rw.roc(table.is_positive, table.scores[name], **options)
+        assert found.curves[name].auc == whole.auc
+        assert found.curves[name].auc_ci().low == pytest.approx(whole.auc_ci().low)
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"y": ["a", "b", "b"]}, "Say which is positive with --positive"),
+        ({"y": [0, 1, 2]}, "holds 3 values, not two"),
+        ({"s": [None, 2.0, None]}, 'At most one class is left.*2 for "s"'),
+        ({"s": ["1", "2", "<3"]}, "Store it as numbers"),
+        ({"w": [1, -1, 1]}, 'Column "w".*negative'),
+    ],
+)
+def test_bad_files(columns, message, tmp_path, cluster):
+    pl.DataFrame({"y": [0, 1, 0], "s": [1, 2, 3], "w": [1, 1, 1]} | columns).write_parquet(
+        tmp_path / "a.pq"
+    )
+    with pytest.raises(rw.InputError, match=message):
+        read_rocs(
+            tmp_path, truth="y", scores=["s"], weight="w", scheduler=cluster.scheduler_address
+        )
+
+
+def test_other_formats_are_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("y,s\n0,1\n1,2\n")
+    with pytest.raises(rw.InputError, match="not Parquet"):
+        read_rocs(tmp_path / "a.csv", truth="y", scores=["s"])
+
+
+def test_the_command_starts_its_own_cluster(folder):
+    pytest.importorskip("distributed")
+    command = [sys.executable, "-c", "from rocwise.cli import main; main()", f"{folder}/*.parquet"]
+    command += ["--truth=ill", "--score=a", "--positive=yes", "--negative=no", "--json"]
+    done = subprocess.run([*command, "--engine=dask"], capture_output=True, text=True, check=True)
+    table = tables.read(folder, truth="ill", scores=["a"], positive="yes", negative="no")
+    found = json.loads(done.stdout)
+    assert found["scores"][0]["auc"]["value"] == rw.roc_auc(table.is_positive, table.scores["a"])
+    assert (found["rows"]["used"], done.stderr) == (table.rows.used, "")
