@@ -8,7 +8,7 @@ import importlib
 import pkgutil
 from pathlib import Path
 
-SHARED = {"__main__", "grid", "report", "studies"}
+SHARED = {"__main__", "grid", "pairs", "report", "studies"}
 
 
 def main() -> None:

@@ -31,6 +31,15 @@ def simulate(scenario, replicates, level=0.95, points=150):
     return np.mean([holds(band, fpr, truth) for band in bands])
 
 
+def staircase(rows, replicates, steps=10):
+    """Coverage when the positives lie only in gaps between the negatives: the worst curve found."""
+    rng, fpr, labels = np.random.default_rng(rows), rates_to_check(400), np.arange(2 * rows) < rows
+    truth = (np.floor(fpr * steps) + 1) / (steps + 1)
+    positives = rng.integers(0, steps + 1, (replicates, rows)) / steps
+    samples = np.hstack([positives, rng.random((replicates, rows))])
+    return np.mean([holds(rw.roc(labels, scores).band(), fpr, truth) for scores in samples])
+
+
 def areas(scenario):
     """Our mean area and rocci's, on the same samples."""
     import rocci
@@ -65,4 +74,8 @@ def main(replicates=500):
             [cell.size, *(f"{100 * simulate(cell, 2 * replicates, p, 1000):.1f}" for p in _LEVELS)]
             for cell in diagonals
         ],
+    )
+    print_table(
+        ["A true curve of ten stairs", "95% band"],
+        [[f"{n} + {n}", f"{100 * staircase(n, 4 * replicates):.1f}"] for n in (30, 100, 400)],
     )

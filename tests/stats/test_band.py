@@ -157,3 +157,9 @@ def test_weights_need_a_kind_and_levels_are_checked(verb):
         getattr(curve_of([3, 1], [2, 0], sample_weight=[1, 2, 3, 4]), verb)()
     with pytest.raises(rw.InputError, match="confidence_level"):
         getattr(curve_of([3, 1], [2, 0]), verb)(confidence_level=95)
+
+
+def test_counts_beyond_the_floats_whole_numbers_pin_the_curve():
+    weights = [2**55 + 1, 2**55 + 3, 2**55, 2**55]
+    curve = curve_of([2, 1], [1, 0], sample_weight=weights, weight_kind="frequency")
+    np.testing.assert_allclose(curve.band().at([0.25, 0.75, 1]), [[0.75, 1, 1]] * 2, atol=1e-6)

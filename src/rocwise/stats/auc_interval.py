@@ -86,7 +86,8 @@ def auc_limits(
 ) -> tuple[Any, Any]:
     """The lower and upper limits for floats, or for arrays over groups. NaN passes through."""
     check_choice("method", method, _METHODS)
-    z = critical_value(check_share("confidence_level", confidence_level), variance.df)
+    level = check_share("confidence_level", confidence_level)
+    z = critical_value(level, variance.df)
     total = variance.total
     se = np.sqrt(total)
     if method == "delong":
@@ -99,6 +100,7 @@ def auc_limits(
         floor, mirrored = (_newcombe_floor(side, variance, z) for side in (auc, 1 - auc))
         return np.where(flat, floor, low), np.where(flat, 1 - mirrored, high)
     size = np.maximum(np.minimum(variance.positive_size, variance.negative_size), 1.0)
+    z = critical_value(level)  # The correction stands in for Student's t; both would be too wide.
     floor, mirrored = (_corrected_floor(side, total, size, z) for side in (auc, 1 - auc))
     return np.minimum(low, floor), np.maximum(high, 1 - mirrored)
 

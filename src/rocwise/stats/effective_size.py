@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.design import Design, Variance
 from rocwise.engine.tally import Tally
-from rocwise.engine.variance import Variance, require_weight_kind, variance_of
+from rocwise.engine.variance import require_weight_kind, variance_of
 
 _PROBED_RATES = np.array([0.03, 0.15, 0.5, 0.85, 0.97])
 
@@ -19,10 +20,13 @@ def effective_sizes(tally: Tally) -> tuple[int, int]:
     require_weight_kind(tally)
     if tally.is_counted and not tally.is_clustered:
         return tally.class_sizes
-    return _class_size(tally, 0), _class_size(tally, 1)
+    rows, design = tally.rows, None
+    if rows is not None and tally.is_clustered:  # Group the clusters once for all the probes.
+        design = Design(rows.positive, (1, 2), rows.weights, None, rows.cluster)
+    return _class_size(tally, design, 0), _class_size(tally, design, 1)
 
 
-def _class_size(tally: Tally, side: int) -> int:
+def _class_size(tally: Tally, design: Design | None, side: int) -> int:
     counts = (tally.tp, tally.fp)[side]
     reached = counts.searchsorted(_PROBED_RATES * counts[-1])
     # Where a tie or a small class ends at a probe, the point before it still splits the class.
@@ -30,7 +34,7 @@ def _class_size(tally: Tally, side: int) -> int:
     size = float(tally.class_sizes[side])
     for point in points.tolist():
         rate = float(counts[point] / counts[-1])
-        variance = _rate_variance(tally, point)
+        variance = _rate_variance(tally, design, point)
         own = (variance.positive, variance.negative)[side] * _crossed_inflation(variance)
         if math.isnan(own) or not 0 < rate < 1:
             size = min(size, (variance.positive_size, variance.negative_size)[side])
@@ -39,9 +43,13 @@ def _class_size(tally: Tally, side: int) -> int:
     return max(round(size), 1)
 
 
-def _rate_variance(tally: Tally, point: int) -> Variance:
+def _rate_variance(tally: Tally, design: Design | None, point: int) -> Variance:
     """The variance of TPR - FPR at one point of the curve."""
     tpr, fpr = tally.tp[point] / tally.positive_total, tally.fp[point] / tally.negative_total
+    if design is not None and tally.rows is not None:
+        terms_by_cell = np.array([fpr, fpr - 1, -tpr, 1 - tpr])
+        cell = 2 * design.stratum + (tally.rows.level < point)
+        return Variance(*(float(part[0]) for part in design.variance(terms_by_cell.take(cell))))
 
     def terms(tp: Array, _: Array, levels: slice) -> tuple[FloatArray, FloatArray]:
         called = np.arange(levels.start, levels.start + len(tp) - 1) < point

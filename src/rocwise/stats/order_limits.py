@@ -71,7 +71,7 @@ def _plausible_ranks(ellipse: Ellipse, fpr: FloatArray) -> FloatArray:
     """For each corner, the lowest and highest rank of a negative whose true FPR could be `fpr`."""
     n = ellipse.negatives
     ranks = _tabled_ranks(n)
-    floors = beta_floor(ranks, n + 1 - ranks, ellipse.radius * _ALONG_FPR)
+    floors = beta_floor(ranks, n - ranks + 1, ellipse.radius * _ALONG_FPR)
     ranks, floors = np.append(ranks, n + 1), np.column_stack([floors, np.ones(len(floors))])
     both = np.stack([1 - fpr, fpr])
     mirrored, most = np.stack([np.interp(both, row, ranks) for row in floors], axis=1)
@@ -97,5 +97,5 @@ def _tpr_limits(
     counts = np.stack([above[0], m - above[1]])
     # Jeffreys' half covers too rarely at the extreme counts, which therefore keep exact limits.
     a = counts + credit * ((counts > 1.5) & (counts < m - 0.5))
-    low, mirrored = beta_floor(a, m + 1 - a, ellipse.radius * _ALONG_TPR).min(axis=1)
+    low, mirrored = beta_floor(a, m - a + 1, ellipse.radius * _ALONG_TPR).min(axis=1)
     return low, 1 - mirrored
