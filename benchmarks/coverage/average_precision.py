@@ -17,7 +17,7 @@ def truth(scenario):
     return np.mean(hits / (hits + (1 - prevalence(scenario)) * fpr))
 
 
-def main(replicates: int = 2000, designs=DESIGNS) -> None:
+def main(replicates: int = 1000, designs=DESIGNS) -> None:
     for design in designs:
         rates = {}
         for scenario in scenarios(SHAPES, [0.7, 0.9, 0.97], SIZES):

@@ -11,14 +11,14 @@ SIZES = ((20, 20), (50, 50), (200, 200))
 
 def simulate(scenario, design, replicates):
     """The mean optimism, and the share of it that is removed."""
-    points = [curve.best("youden") for curve in curves(scenario, design, replicates)]
+    points = [curve.best().resampled(200) for curve in curves(scenario, design, replicates)]
     fpr, tpr = scenario.rates(np.array([point.threshold for point in points]))
     apparent = np.mean([point.youden for point in points])
     optimism = apparent - np.mean(tpr - fpr)
     return optimism, (apparent - np.mean([p.corrected.youden for p in points])) / optimism
 
 
-def main(replicates: int = 400, designs=DESIGNS) -> None:
+def main(replicates: int = 300, designs=DESIGNS) -> None:
     rows = []
     for design in designs:
         shapes = ["binormal", "wide positives", "skewed"] if design == "rows" else ["binormal"]

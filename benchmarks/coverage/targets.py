@@ -33,7 +33,7 @@ def estimates(studies, rate, target):
         yield point.specificity if rate == "sensitivity" else point.sensitivity
 
 
-def main(replicates: int = 2000, designs=DESIGNS) -> None:
+def main(replicates: int = 1000, designs=DESIGNS) -> None:
     for design in designs:
         rates = {}
         for scenario in scenarios(SHAPES, [0.75, 0.9], SIZES):

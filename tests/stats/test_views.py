@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracles import counts_at
 from scipy import stats
+from scipy.spatial import ConvexHull
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
@@ -79,6 +80,16 @@ def test_the_hull_has_exactly_the_points_that_no_chord_reaches(rows):
     kept = [at for at in range(len(counts)) if is_corner(at)]
     assert hull.threshold.tolist() == [thresholds[at] for at in kept]
     assert close(hull.tpr, [float(counts[at][0] / counts[-1][0]) for at in kept])
+
+
+@pytest.mark.parametrize("weight", [1, 2**40, 1e-200, 1e200])
+def test_the_hull_of_a_long_curve_equals_qhull(weight):
+    labels = np.arange(5000) % 3 == 0
+    scores = np.random.default_rng(0).normal(size=5000) + labels
+    fpr, tpr, _ = metrics.roc_curve(labels, scores)
+    area = ConvexHull([*zip(fpr, tpr, strict=True), (1, 0)]).volume
+    hull = rw.roc(labels, scores, sample_weight=[weight] * 5000).hull()
+    assert close(np.trapezoid(hull.tpr, hull.fpr), area)
 
 
 @given(ROWS)
@@ -165,5 +176,5 @@ def test_average_precision_can_be_resampled_instead():
         curve.average_precision_ci(),
         curve.average_precision_ci(method=rw.Bootstrap()),
     )
-    assert resampled.method == "percentile bootstrap"
+    assert resampled.method == rw.Bootstrap().name
     assert (plain.low, plain.high) == pytest.approx((resampled.low, resampled.high), abs=0.006)

@@ -9,9 +9,9 @@ from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
+from rocwise.stats.hull import hull_points
 from rocwise.stats.notes import holds_probabilities
 from rocwise.stats.rule import check_prevalence
-from rocwise.stats.views import hull_points
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve

@@ -59,7 +59,8 @@ class Stability:
     n_resamples: int
 
     def __repr__(self) -> str:
-        return f"{self.low!s} to {self.high!s} in {100 * self.share:g}% of {self.n_resamples:,} resamples"
+        share = f"{100 * self.share:g}% of {self.n_resamples:,} resamples"
+        return f"{self.low!s} to {self.high!s} in {share}"
 
 
 class _Rechosen(NamedTuple):

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, IntArray, plain
-from rocwise.engine.tally import Tally
+from rocwise.engine.arrays import plain
 from rocwise.stats.columns import Columns
 from rocwise.stats.criteria import precision
+from rocwise.stats.hull import hull_points
 from rocwise.stats.measures import find_measure
 from rocwise.stats.precision_interval import average_precision_ci as average_precision_ci
 from rocwise.stats.rule import check_prevalence
@@ -101,33 +101,6 @@ def hull(curve: "RocCurve") -> Columns:
             "tpr": tally.tp[points] / tally.positive_total,
         }
     )
-
-
-def hull_points(tally: Tally) -> IntArray:
-    """The hull's edges are the steps of the isotonic fit of class on score."""
-    from scipy.optimize import isotonic_regression
-
-    tp, fp = tally.tp, tally.fp
-    # Only a point that follows a positive and precedes a negative can be a corner.
-    is_corner = (tp[1:-1] > tp[:-2]) & (fp[2:] > fp[1:-1])
-    if tp.dtype.kind == "f":
-        is_corner |= (tp[1:-1] > tp[:-2]) & (tp[2:] == tp[1:-1])  # The next weight may vanish.
-    points = np.concatenate(([True], is_corner, [True])).nonzero()[0]
-    positives, negatives = _steps(tp[points]), _steps(fp[points])
-    weights = np.maximum(positives + negatives, np.finfo(np.float64).tiny)
-    points = points[
-        isotonic_regression(positives / weights, weights=weights, increasing=False).blocks
-    ]
-    # Rounding in the fit can leave a point in the middle of a straight edge.
-    rise, run = _steps(tp[points]).astype(object), _steps(fp[points]).astype(object)
-    bends = rise[:-1] * run[1:] > rise[1:] * run[:-1]
-    corners: IntArray = points[np.concatenate(([True], bends, [True]))]
-    return corners
-
-
-def _steps(running: Array) -> Array:
-    steps: Array = running[1:] - running[:-1]
-    return steps
 
 
 def equal_error_rate(curve: "RocCurve") -> float:
