@@ -151,6 +151,20 @@ def test_thresholds_type_back_beyond_what_javascript_can_count(show):
         assert reader.counts(page)[::2] == counts_at(labels, scores, score, weights)
 
 
+@pytest.mark.parametrize("lower", [(), "s"], ids=["higher", "lower"])
+def test_a_score_can_be_typed_though_its_threshold_is_shown_otherwise(show, lower):
+    scores = [1 / 7, 0.3, 1 / 3, 2 / 3, 0.9]
+    study = rw.analyze({"y": [0, 1, 0, 1, 1], "s": scores}, truth="y", lower=lower, cutoff=0.25)
+    page = show(report_html(study))
+    assert reader.threshold(page) == "0.25"
+    for typed in map(str, [*scores, 0, 0.29, 0.33333, 0.333334, 1]):
+        reader.type_threshold(page, typed)
+        curve, shown = study.scores[0].curve, reader.threshold(page)
+        assert reader.counts(page) == reader.library_counts(curve, typed)
+        assert reader.counts(page) == reader.library_counts(curve, shown)
+        assert len(shown) <= 6
+
+
 def test_each_class_of_a_multiclass_study_has_its_own_figure(show):
     rng = np.random.default_rng(1)
     truth = rng.choice(["cat", "dog", "eel"], 90, p=[0.5, 0.3, 0.2])

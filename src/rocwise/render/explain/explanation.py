@@ -193,5 +193,7 @@ def _lesson(
         replace(check_walk(curve, thresholds, inclusive, max_steps), title=case.title(lang))
         for case, curve in zip(cases, curves, strict=True)
     )
-    blocks = (Paragraph(moral(lang)), *([evidence(curves, lang)] if evidence else []))
+    blocks: tuple[Block, ...] = (Paragraph(moral(lang)),)
+    if evidence is not None:
+        blocks += (evidence(curves, lang),)
     return Explanation(title=title(lang), lang=lang, _walks=walks, _moral=blocks)

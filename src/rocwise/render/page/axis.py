@@ -32,8 +32,7 @@ class ScoreAxis:
         left, right = (_WIDE_MARGIN if has else _MARGIN for has in self._has_outer)
         # A few wide bars would not look like bars.
         spare = max(0.0, 0.6 - 0.12 * (len(bins.edges) - 1)) / 2
-        inner = np.linspace(left + spare, 1 - right - spare, len(bins.edges))
-        self._inner = inner
+        self._inner = inner = np.linspace(left + spare, 1 - right - spare, len(bins.edges))
         self._left = np.array([_MARGIN, *inner[:-1], 1 - _MARGIN - _OUTER_BAR])
         self._right = np.array([_MARGIN + _OUTER_BAR, *inner[1:], 1 - _MARGIN])
 
@@ -72,14 +71,25 @@ class ScoreAxis:
         return bars(left, right, up * scale, 0.5), bars(left, right, -down * scale, 0.5)
 
     def ticks(self) -> list[Tick]:
-        """As many round values as there is room for, and a sign under each outer bar."""
+        """As many round values as there is room for, and a label under each outer bar."""
         values = self._tick_values()
         labels = [self._label(value) for value in values]
         room = _CHARACTERS_OF_TICKS // (max(map(len, labels), default=0) + 2)
         every = math.ceil(len(values) / max(room, 1)) or 1
-        inner = list(map(Tick, self._along(np.array(values)).tolist(), labels))[::every]
-        signs = (Tick(_MARGIN + _OUTER_BAR / 2, "‹"), Tick(1 - _MARGIN - _OUTER_BAR / 2, "›"))
-        return inner + [sign for sign, has in zip(signs, self._has_outer, strict=True) if has]
+        inner = list(map(Tick, self._along(np.array(values)).tolist(), labels))
+        outer = [self._outer_tick(end) for end in (0, -1) if self._has_outer[end]]
+        spaced = inner[every // 2 :: every]
+        return outer + [each for each in spaced if all(abs(each.at - at) > 0.09 for at, _ in outer)]
+
+    def _outer_tick(self, end: int) -> Tick:
+        """A bar of one score, such as 0 or infinity, is named after it."""
+        tally = self._tally
+        level = end if tally.direction == "lower" else -1 - end
+        own = (np.ptp(counts[-2:] if level else counts[:2]) for counts in (tally.tp, tally.fp))
+        label = formats.threshold(tally.scores[level]).replace("inf", "∞")
+        if tuple(own) != (self.bins.positives[end], self.bins.negatives[end]) or len(label) > 5:
+            label = "‹›"[end]
+        return Tick((self._left[end] + self._right[end]) / 2, label)
 
     def _tick_values(self) -> list[float]:
         bins = self.bins

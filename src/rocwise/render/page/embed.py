@@ -18,7 +18,7 @@ from rocwise.stats.point import OperatingPoint
 if TYPE_CHECKING:
     from rocwise.analysis import Analysis
 
-_COMPACT, _FULL = Frame(760, 520, 860), Frame(800, 960, 1800)
+_COMPACT, _FULL = Frame(760, 545, 880), Frame(800, 1010, 1850)
 _CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
 _MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
 

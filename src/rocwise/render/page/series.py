@@ -15,8 +15,8 @@ from rocwise.render.wording import Lang
 from rocwise.stats.band import Band
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.hull import hull_points
 from rocwise.stats.point import OperatingPoint
-from rocwise.stats.views import hull_points
 
 if TYPE_CHECKING:
     from rocwise.analysis import Plan, ScoreResult

@@ -31,7 +31,7 @@ def snippet(page: str, poster: str, title: str, frame: Frame) -> str:
     # A host that drops the second height keeps the first, and the figure then scrolls on a phone.
     size = (
         f"display:block;width:100%;margin:0;object-fit:contain;height:{frame.height}px;"
-        f"height:clamp({frame.height}px,(600px - 100cqw)*999,{frame.stacked_height}px)"
+        f"height:clamp({frame.height}px,(600px - 100cqw)*99999,{frame.stacked_height}px)"
     )
     cover = "position:absolute;top:0;left:0;width:100%;height:100%;border:0;background:white"
     return (

@@ -13,6 +13,7 @@ from rocwise.engine.arrays import IntArray, plain
 from rocwise.engine.tally import Tally
 from rocwise.render import formats
 from rocwise.render.cells import printable
+from rocwise.render.digits import short_thresholds
 from rocwise.render.page import words
 from rocwise.render.page.paths import units
 from rocwise.render.page.series import Series
@@ -63,12 +64,15 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
     points = points if is_lower else points[::-1]
     stop_of = {point: stop for stop, point in enumerate(points.tolist())}
     counts = counts_at(tally, points)
-    text = {"threshold": _thresholds(series, points), **cell_text(counts)}
+    text = {**_thresholds(series, points), **cell_text(counts)}
     text |= _rate_text(
         counts, series.auc.confidence_level if full and has_intervals(series) else None
     )
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
-    data = {"facts": _facts(series, points, lang), "start": stop_of[series.cutoff_point]}
+    data: dict[str, Any] = {
+        "facts": _facts(series, points, lang),
+        "start": stop_of[series.cutoff_point],
+    }
     if full:
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
@@ -112,16 +116,21 @@ def _evenly(points: IntArray, most: int) -> IntArray:
     return points[np.unique(np.linspace(0, len(points) - 1, most).round().astype(np.intp))]
 
 
-def _thresholds(series: Series, points: IntArray) -> list[str]:
-    """Each point's score, or the reported cut-off as it was given. The origin has none."""
-    scores = series.tally.scores[np.maximum(points - 1, 0)]
-    texts = {
-        point: series.spellings.get(plain(score)) or formats.threshold(score)
-        for point, score in zip(points.tolist(), scores, strict=True)
-    }
-    texts[0] = ""
-    texts[series.cutoff_point] = series.cutoff_text or texts[series.cutoff_point]
-    return list(map(printable, texts.values()))
+def _thresholds(series: Series, points: IntArray) -> dict[str, Iterable[str]]:
+    """Each point's threshold as it is shown, and its `exact` score where that differs.
+
+    The origin has neither. A thinned figure does without the scores, as typing snaps anyway.
+    """
+    tally, levels = series.tally, np.maximum(points - 1, 0)
+    shortened = short_thresholds(levels, tally, is_thinned=not series.is_whole)
+    shown, scores = [], []
+    for point, score, text in zip(points.tolist(), tally.scores[levels], shortened, strict=True):
+        text = series.spellings.get(plain(score), text) if point else ""
+        is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
+        shown.append(printable(series.cutoff_text or text if is_cutoff else text))
+        is_needed = point and exact != shown[-1] and (is_cutoff or len(points) == len(tally.tp))
+        scores.append(exact if is_needed else "")
+    return {"threshold": shown, "exact": scores}
 
 
 def _rate_text(counts: Columns, confidence_level: float | None) -> dict[str, Iterable[str]]:
@@ -162,7 +171,7 @@ def _facts(series: Series, points: IntArray, lang: Lang) -> dict[str, str]:
         "positives": formats.count(tally.positive_total),
         "negatives": formats.count(tally.negative_total),
         "sign": "≤" if tally.direction == "lower" else "≥",
-        "none": words.NONE(lang),
+        "none": formats.rule(None, tally.direction, lang),
         "precision": formats.decimal(series.average_precision),
         "prevalence": formats.percent(prevalence, 4 if prevalence > 0.01 else 6)[:-1],
     }

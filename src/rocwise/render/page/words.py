@@ -13,7 +13,7 @@ RESET_HELP = Phrase("Go back to the reported cut-off", "報告したカットオ
 OTHERS = Phrase("other classes", "その他のクラス")
 NOT = Phrase("not {label}", "{label} 以外")
 THINNED = Phrase(
-    "The figure stops at {n:,} of the thresholds. The counts are exact at each.",
+    "The figure holds {n:,} of the thresholds, each with its exact counts.",
     "閾値のうち {n:,} 個を収録しています。各閾値での件数は正確な値です。",
 )
 CURVES_SHOWN = Phrase(

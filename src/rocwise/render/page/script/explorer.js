@@ -11,9 +11,11 @@ const box = field(explorer.root, "threshold");
  */
 function stopFor(typed) {
   const { text, lower } = explorer.series;
+  const exact = text.exact.map((score, stop) => score || text.threshold[stop]);
   // Text is matched first, because a JavaScript number cannot hold every integer.
   if (text.threshold.includes(typed)) return text.threshold.indexOf(typed);
-  const [wanted, ...scores] = [typed, ...text.threshold].map((score) =>
+  if (exact.includes(typed)) return exact.indexOf(typed);
+  const [wanted, ...scores] = [typed, ...exact].map((score) =>
     score ? Number(score.replace("inf", "Infinity")) : Number.NaN,
   );
   if (Number.isNaN(wanted)) return explorer.stop;
