@@ -142,6 +142,8 @@ def test_the_seed_reaches_every_resampling():
 
 def test_work_left_out_on_large_data_is_said_to_be(monkeypatch):
     monkeypatch.setattr(scoring, "MOST_RESAMPLED_ROWS", 50)
+    partial = study(["a", "b"], partial_fpr=(0, 0.2))
+    assert (partial.partial_comparison, partial.notes[0].code) == (None, "partial_not_compared")
     monkeypatch.setattr(scoring, "MOST_COMPARED", 1)
     found = study(["a", "b"], cluster="pair")
     assert [note.code for note in found.notes] == ["too_many_to_compare", "not_corrected"]

@@ -89,3 +89,14 @@ def test_a_crash_is_no_verdict(rocwise, monkeypatch, failure, code):
 def test_a_candidate_without_scores_does_not_pass(rocwise):
     Path("lost.csv").write_text("y,a,b\n1,2,\n0,1,\n1,3,\n0,0,\n")
     assert rocwise("gate lost.csv --truth y --baseline a --candidate b").code == 2
+
+
+@pytest.mark.parametrize(
+    ("blanked", "code"), [(["new"], 3), (["old"], 0), (["old", "new"], 0), (["y", "new"], 0)]
+)
+def test_a_candidate_that_skips_rows_cannot_pass(rocwise, blanked, code):
+    gaps = {name: pl.when(pl.col("id") > 2).then(name) for name in blanked}
+    pl.read_csv("study.csv").with_columns(**gaps).write_csv("study.csv")
+    found = rocwise(f"{GATE} --baseline old --candidate new")
+    assert found.code == code
+    assert ("no score for 3 rows" in found.prose) == (code == 3)

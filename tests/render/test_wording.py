@@ -12,7 +12,7 @@ from rocwise.analysis.notes import StudyNote
 from rocwise.analysis.plan import INTERVALS
 from rocwise.render import formats, messages, method_phrases
 from rocwise.render.wording import Phrase
-from rocwise.stats.estimate import _METHOD_NAMES, Reason
+from rocwise.stats.estimate import Reason
 from rocwise.stats.notes import Note
 from rocwise.stats.rule import Rule
 
@@ -69,14 +69,14 @@ def test_every_rule_has_both_languages():
     )
 
 
-def test_every_interval_method_has_both_languages():
-    assert _METHOD_NAMES.keys() <= method_phrases.METHODS.keys()
-    table = {"y": [1, 1, 1, 0, 0, 0], "a": [6, 5, 4, 3, 2, 1], "b": [6, 5, 2, 4, 3, 1]}
-    for interval in INTERVALS:
-        found = rocwise.analyze(
-            table, truth="y", interval=interval, partial_fpr=(0, 0.5), resamples=20
-        )
-        assert found.methods("en") != found.methods("ja")
+@pytest.mark.parametrize("interval", INTERVALS)
+def test_every_interval_method_has_both_languages(interval):
+    table = {"y": [1, 1, 1, 0, 0, 0] * 2, "a": [6, 5, 4, 3, 2, 1] * 2, "b": [6, 5, 2, 4, 3, 1] * 2}
+    options = {"partial_fpr": (0, 0.5), "sensitivity": 0.6, "resamples": 20}
+    found = rocwise.analyze(table, truth="y", interval=interval, **options)
+    used = set(re.findall('"method": "(.*)"', found.to_json()))
+    assert len(used) >= 5
+    assert all(JAPANESE.search(method_phrases.METHODS[method].ja) for method in used)
 
 
 def test_a_user_s_text_is_put_in_as_it_is():

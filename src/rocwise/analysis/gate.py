@@ -1,8 +1,10 @@
 """Decide whether a candidate score may replace a baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from rocwise.analysis import checks
 from rocwise.analysis.plan import RESAMPLING_INTERVALS, Plan
@@ -12,6 +14,7 @@ from rocwise.analysis.scoring import Progress, compared
 from rocwise.engine.options import check_choice
 from rocwise.errors import InputError
 from rocwise.stats.difference import Difference
+from rocwise.tables import RowAccount
 
 Verdict = Literal["pass", "regression", "inconclusive"]
 Metric = Literal["auc", "partial_auc", "tpr"]
@@ -33,6 +36,7 @@ class Gate(Study):
         metric: The AUC, the standardized partial AUC, or the TPR at `plan.fpr`.
         baseline, candidate: Each score's column, and its value of the metric.
         difference: The candidate's less the baseline's, with its two-sided interval.
+        unscored: How many rows are left out only because the candidate has no score for them.
     """
 
     positive: str
@@ -44,12 +48,14 @@ class Gate(Study):
     candidate: Entry
     difference: Difference
     margin: float
+    unscored: int
 
     @property
     def verdict(self) -> Verdict:
         """An undefined limit is NaN, which is neither above nor below anything."""
         if self.difference.non_inferior:
-            return "pass"
+            # The rows that a model fails on may be the very ones that it would get wrong.
+            return "inconclusive" if self.unscored else "pass"
         return "regression" if self.difference.high < -self.margin else "inconclusive"
 
 
@@ -83,6 +89,8 @@ def gate(
     progress("reading", 0, 1)
     table = read_binary(source, plan)
     progress("scoring", 0, 1)
+    if plan.resamples is None:
+        plan = replace(plan, resamples=_resamples_for(table.rows.used))
     comparison = compared(table, plan, {"baseline": baseline, "candidate": candidate}, **statistic)
     curve = comparison.curves["baseline"]
     return Gate(
@@ -95,8 +103,24 @@ def gate(
         candidate=Entry(candidate, comparison.values["candidate"]),
         difference=comparison.non_inferiority("candidate", "baseline", margin=margin),
         margin=float(margin),
+        unscored=0 if baseline == candidate else _lacking_only(candidate, table.rows),
         **account_of(source, table, plan),
     )
+
+
+def _resamples_for(rows: int) -> int:
+    """Paired resampling visits every row, so large tables get fewer resamples by default.
+
+    >>> _resamples_for(50_000), _resamples_for(150_000), _resamples_for(10**7)
+    (2000, 700, 200)
+    """
+    return min(max(round(10**8 // rows, -2), 200), 2000)
+
+
+def _lacking_only(column: str, rows: RowAccount) -> int:
+    """The rows left out, less those that some other column leaves out."""
+    others = [each.rows for each in rows.left_out if each.column != column]
+    return rows.read - rows.used - len(np.unique(np.concatenate([[], *others])))
 
 
 def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:

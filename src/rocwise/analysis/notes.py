@@ -14,6 +14,10 @@ class StudyNote(Note):
             "The correction for optimism was not run, as it would be slow on this much data. "
             "To run it, give --resamples 200."
         ),
+        "partial_not_compared": (
+            "The partial AUCs were not compared, as resampling would be slow on this much data. "
+            "To compare them, give --resamples 200."
+        ),
         "too_many_to_compare": (
             "The scores were not compared with each other, as there are more than {most:,}. "
             "To compare some, name only those."

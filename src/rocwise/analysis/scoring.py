@@ -23,7 +23,7 @@ Progress = Callable[[str, int, int], None]
 # Beyond these, the work is left out unless asked for, and a note says so.
 MOST_COMPARED = 50
 MOST_CORRECTED = 50
-MOST_RESAMPLED_ROWS = 500_000
+MOST_RESAMPLED_ROWS = 200_000
 
 
 def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
@@ -34,7 +34,9 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
     if len(plan.scores) > 1 and not not_compared:
         columns = {name: name for name in plan.scores}
         comparison = compared(table, plan, columns)
-        if plan.partial:
+        if plan.partial and plan.resamples is None and _is_large(plan, table.rows.used):
+            not_compared = (StudyNote("partial_not_compared"),)
+        elif plan.partial:
             partial_comparison = compared(
                 table, plan, columns, statistic="partial_auc", **plan.partial
             )
@@ -129,8 +131,11 @@ def _corrects(plan: Plan, rows: int) -> bool:
     if plan.resamples is not None:
         return plan.resamples > 0
     by_row = plan.cluster is not None or plan.weight_kind == "sampling"
-    too_many_rows = by_row and rows * len(plan.scores) > MOST_RESAMPLED_ROWS
-    return len(plan.scores) <= MOST_CORRECTED and not too_many_rows
+    return len(plan.scores) <= MOST_CORRECTED and not (by_row and _is_large(plan, rows))
+
+
+def _is_large(plan: Plan, rows: int) -> bool:
+    return rows * len(plan.scores) > MOST_RESAMPLED_ROWS
 
 
 def _partial_areas(curve: RocCurve, plan: Plan) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _RULES = {
     ("lower", True): Phrase("≤ {value}", "{value} 以下"),
     ("lower", False): Phrase("< {value}", "{value} 未満"),
 }
-_NO_CUTOFF = Phrase("none positive", "陽性判定なし")
+_NO_CUTOFF = Phrase("none (all negative)", "なし（全て陰性）")
 
 
 class Interval(Protocol):

@@ -45,6 +45,12 @@ _BECAUSE = {
     ),
 }
 _REASON = Phrase("Here {reason}.", "{reason}。")
+_UNSCORED = Phrase(
+    "It would pass, but has no score for {n:,} {n:row|rows} that {baseline} has one for. Score "
+    "them, or take them out of the file.",
+    "残りの行では合格ですが、{baseline} にスコアのある {n:,} 行で候補のスコアが欠けています。"
+    "スコアを補うか、その行をファイルから除いてください。",
+)
 _METRICS = {
     "auc": terms.AUC,
     "partial_auc": Phrase("standardized partial AUC, {span}", "標準化部分AUC（{span}）"),
@@ -60,7 +66,9 @@ _METHOD = Phrase("Method", "方法")
 def verdict_document(gate: Gate, lang: Lang) -> Document:
     found, plan = gate.difference, gate.plan
     names = {"baseline": gate.baseline.name, "candidate": gate.candidate.name}
-    if found.reason is None:
+    if gate.unscored and found.non_inferior:
+        why = _UNSCORED(lang, n=gate.unscored, **names)
+    elif found.reason is None:
         why = _BECAUSE[gate.verdict](lang, bar=f"{-gate.margin:zg}")
     else:
         why = _REASON(lang, reason=reason_text(found.reason, lang))
@@ -87,10 +95,11 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
     where = gate.plan.partial if gate.plan.fpr is None else {"fpr": gate.plan.fpr}
     return versioned(
         {
-            **fields(gate, "verdict", "margin"),
+            **fields(gate, "verdict", "margin", "unscored"),
             "metric": {"name": gate.metric, **where},
             "baseline": gate.baseline._asdict(),
             "candidate": gate.candidate._asdict(),
+            "resamples": gate.plan.resamples if "bootstrap" in found.method else None,
             "difference": fields(
                 found, "value", "low", "high", "se", "method", "same_ranking", "reason"
             ),
