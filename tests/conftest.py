@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rocwise.engine import sorting, threads
+from rocwise.engine import collapse, sorting, threads
 
 settings.register_profile(
     "quick",
@@ -14,12 +14,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-@pytest.fixture(params=["whole", "tiny blocks on three threads"])
+@pytest.fixture(params=["whole", "tiny blocks on three threads", "tiny blocks, hashed"])
 def any_blocks(request, monkeypatch):
-    """Run a test twice: as it is, and with a few rows reaching threads and block edges."""
+    """Run a test as it is, and with a few rows reaching the paths that large input takes."""
     if request.param != "whole":
         monkeypatch.setattr(threads, "BLOCK", 4)
         monkeypatch.setattr(threads, "ROWS_PER_THREAD", 3)
         monkeypatch.setattr(sorting, "_WORTH_PROBING", 2)
         monkeypatch.setattr(sorting, "_PROBES", 2)
         monkeypatch.setenv("ROCWISE_THREADS", "3")
+        monkeypatch.setattr(collapse, "_ROWS_PER_PROBE", 3)
+        monkeypatch.setattr(collapse, "_MISSED_SHARE", 1 if "hashed" in request.param else -1)

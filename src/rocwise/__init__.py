@@ -30,10 +30,13 @@ _NAMES_BY_MODULE = {
     "stats.power": ("SampleSize", "power", "sample_size"),
     "stats.smooth": ("SmoothCurve",),
     "stats.stream": ("Accumulator",),
+    "stats.unsorted": ("brier_score", "operating_point"),
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 if TYPE_CHECKING:
+    from rocwise import distributed as distributed
+    from rocwise import plot as plot
     from rocwise.analysis import Analysis as Analysis
     from rocwise.analysis import analyze as analyze
     from rocwise.errors import InputError as InputError
@@ -60,10 +63,14 @@ if TYPE_CHECKING:
     from rocwise.stats.power import sample_size as sample_size
     from rocwise.stats.smooth import SmoothCurve as SmoothCurve
     from rocwise.stats.stream import Accumulator as Accumulator
+    from rocwise.stats.unsorted import brier_score as brier_score
+    from rocwise.stats.unsorted import operating_point as operating_point
 else:
     __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
+        if name in ("distributed", "plot"):
+            return importlib.import_module(f"rocwise.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'rocwise' has no attribute {name!r}")
         value = globals()[name] = getattr(importlib.import_module(f"rocwise.{_HOMES[name]}"), name)

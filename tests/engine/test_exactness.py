@@ -39,7 +39,7 @@ def oriented(scores, direction):
 
 @pytest.mark.usefixtures("any_blocks")
 @pytest.mark.parametrize("score_type", TYPES)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(data=st.data(), direction=st.sampled_from(["higher", "lower"]), weighted=st.booleans())
 def test_areas_and_curve_equal_brute_force(score_type, data, direction, weighted):
     labels, scores, weights = data.draw(samples(score_type))

@@ -79,6 +79,28 @@ def test_nulls_raise_or_are_counted_and_round_no_integer(container, labels, pos_
     assert (curve.auc, curve.n_omitted) == (AUC, 2)
 
 
+@pytest.mark.parametrize("container", CONTAINERS)
+@pytest.mark.parametrize(("labels", "pos_label"), KINDS)
+def test_long_columns_take_their_shortcuts_exactly(container, labels, pos_label):
+    wrap = CONTAINERS[container]
+    for scores in (SCORES, [-score / 100 for score in SCORES]):
+        auc = rw.roc_auc(wrap(labels * 300), wrap(scores * 300), pos_label=pos_label)
+        assert auc == (AUC if scores is SCORES else 1 - AUC)
+    if labels is TEXT:
+        with pytest.raises(rw.InputError, match=r"'wall' \(1 row\)"):
+            rw.roc_auc(wrap([*labels * 300, "wall"]), np.arange(2401), pos_label=pos_label)
+
+
+@pytest.mark.parametrize("start", [True, 1, 0.5])
+def test_the_end_of_a_long_list_is_read_as_carefully_as_its_start(start):
+    labels, scores = [0] * 2001 + [1], [start] * 2000
+    assert rw.roc_auc(labels, [*scores, 2**60, 2**60 + 1]) == 1
+    assert rw.roc_auc(labels, [*scores, 2, 3]) == 1
+    for cell, cause in ("3", "not numeric"), (None, "missing"):
+        with pytest.raises(rw.InputError, match=cause):
+            rw.roc_auc(labels, [*scores, 2, cell])
+
+
 def test_masked_entries_are_missing_whatever_they_hide():
     scores = np.ma.array([*SCORES, 0, 0], mask=[0] * 8 + [1, 0])
     weights = np.ma.array([1] * 9 + [-5], mask=[0] * 9 + [1])

@@ -21,7 +21,8 @@ def largest(values: Array) -> Any:
 
 
 def _reduce(operation: np.ufunc, values: Array) -> Any:
-    if len(values) > threads.BLOCK:
+    # One pass is so cheap that threads pay only on several times the usual length.
+    if threads.threads_for(len(values) // 8) > 1:
         values = np.array(map_blocks(lambda at: operation.reduce(values[at]), len(values)))
     return operation.reduce(values)
 

@@ -1,7 +1,9 @@
 """Turn whatever holds a column into a NumPy array and a mask of its missing entries."""
 
+import contextlib
 import decimal
 import numbers
+import re
 import sys
 from collections.abc import Iterable, Mapping, Set
 from typing import Any, NamedTuple
@@ -12,7 +14,9 @@ from rocwise.engine.arrays import Array, BoolArray, ColumnLike
 from rocwise.errors import InputError
 
 _FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
+_NUMPY_TYPE = re.compile(r"(?i)bool(ean)?|u?int(8|16|32|64)|float(32|64)?|double")
 _EXACT_IN_FLOAT = 2.0**53
+_LONG_LIST = 1000
 
 
 class Column(NamedTuple):
@@ -44,8 +48,8 @@ def read_column(data: ColumnLike, name: str) -> Column:
         column = _from_array(np.asarray(data.data), name)
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
     if type(data).__module__.partition(".")[0] in _FRAME_LIBRARIES:
-        if isinstance(getattr(data, "dtype", None), np.dtype):
-            return _from_array(data.to_numpy(), name)
+        if _is_numpy_inside(data):
+            return _from_array(np.asarray(data.array if hasattr(data, "iloc") else data), name)
         from rocwise.engine.series import read_series
 
         return read_series(data, name)
@@ -68,6 +72,17 @@ def is_numeric_vector(data: Any) -> bool:
     if type(data) is not np.ndarray or data.ndim != 1:
         return False
     return data.dtype.kind in "biuf" and data.dtype.isnative
+
+
+def _is_numpy_inside(column: Any) -> bool:
+    """Whether a frame's column has a NumPy type and no nulls, which spares us narwhals."""
+    dtype = getattr(column, "dtype", None)
+    if isinstance(dtype, np.dtype):
+        return True
+    nulls = getattr(column, "null_count", None)  # Polars has a method, Arrow an attribute.
+    if nulls is None or not _NUMPY_TYPE.fullmatch(str(getattr(column, "type", dtype))):
+        return False
+    return bool((nulls() if callable(nulls) else nulls) == 0)
 
 
 def either(first: BoolArray | None, second: BoolArray | None) -> BoolArray | None:
@@ -110,7 +125,7 @@ def _from_objects(items: list[Any], name: str) -> Column:
     if items and isinstance(items[0], str):
         return _from_hashables(items, name)
     try:
-        values = np.array(items)
+        values = _array_of(items)
     except ValueError:
         raise InputError(f"{name} holds rows of different lengths. Pass one value a row.") from None
     if values.dtype.kind == "f" and values.ndim == 1 and _rounds_integers(values, items):
@@ -129,8 +144,22 @@ def _from_objects(items: list[Any], name: str) -> Column:
     return Column(filled, missing)
 
 
+def _array_of(items: list[Any]) -> Array:
+    """`np.array(items)`, several times faster for a long list of small integers or of floats."""
+    kind = type(items[0]) if len(items) > _LONG_LIST else None
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if kind is int or kind is bool:
+            small = np.frombuffer(bytearray(items), np.uint8)
+            return small.astype(np.bool_ if kind is bool and small.max() <= 1 else np.int64)
+        # The sum fails on text, None or a decimal, all of which `fromiter` would convert.
+        if kind is float and type(sum(items)) is float:
+            return np.fromiter(items, np.float64, len(items))
+    return np.array(items)
+
+
 def _rounds_integers(values: Array, items: list[Any]) -> bool:
-    huge = (np.abs(values, dtype=np.float64) >= _EXACT_IN_FLOAT).nonzero()[0]
+    limit = np.float64(_EXACT_IN_FLOAT)
+    huge = ((values >= limit) | (values <= -limit)).nonzero()[0]
     return any(isinstance(items[row], int | np.integer) for row in huge.tolist())
 
 
@@ -141,11 +170,17 @@ class _Numbering(dict[Any, int]):
         self[key] = code = len(self)
         return code
 
+    def number(self, items: list[Any]) -> Array:
+        try:
+            return np.frombuffer(bytearray(map(self.__getitem__, items)), np.uint8)
+        except ValueError:  # Bytes are twice as fast, but hold only 256 codes.
+            return np.fromiter(map(self.__getitem__, items), np.intp, len(items))
+
 
 def _from_hashables(items: list[Any], name: str) -> Column:
     numbering = _Numbering()
     try:
-        codes = np.fromiter(map(numbering.__getitem__, items), np.intp, len(items))
+        codes = numbering.number(items)
     except TypeError:
         raise InputError(f"{name} holds lists or other containers. Pass one value a row.") from None
     categories = np.fromiter(numbering, object, len(numbering))

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
-from rocwise.engine.blockwise import largest, smallest
+from rocwise.engine.blockwise import contiguous, largest, smallest
 from rocwise.engine.column import Column
 from rocwise.engine.ranking import rank
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
 
 _LISTED = 6
+_PEEK = 256
 
 
 class Groups(NamedTuple):
@@ -68,6 +69,13 @@ def two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
         like_first = values.copy() if first else ~values
         return first, None if like_first.all() else not first, like_first
     like_first = np.empty(len(values), np.bool_)
+    if (
+        values.dtype.kind in "US"
+        and len(values) > _PEEK
+        and len(pair := np.unique(values[:_PEEK])) == 2
+    ):
+        pair = pair if pair[1] == first else pair[::-1]
+        return first, pair[0], like_first if _mark_second(values, pair, like_first) else None
 
     def others_in(at: slice) -> tuple[Any, bool]:
         block = values[at]
@@ -82,6 +90,23 @@ def two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
     others = {other for other, _ in found if other is not None}
     at_most_two = len(others) <= 1 and all(only for _, only in found)
     return first, others.pop() if others else None, like_first if at_most_two else None
+
+
+def _mark_second(texts: Array, pair: Array, marks: BoolArray) -> bool:
+    """Mark the texts like `pair[1]` by one byte. True if each text is wholly what its mark says."""
+
+    def as_bytes(values: Array) -> Array:
+        return contiguous(values).view(np.uint8).reshape(len(values), -1)
+
+    spellings = as_bytes(pair)
+    telling = int((spellings[0] != spellings[1]).argmax())
+
+    def mark(at: slice) -> bool:
+        block = as_bytes(texts[at])
+        np.equal(block[:, telling], spellings[1, telling], out=marks[at])
+        return bool((spellings.take(marks[at].view(np.uint8), axis=0) == block).all())
+
+    return all(map_blocks(mark, len(texts)))
 
 
 def _next_step(column: Column) -> str:

@@ -7,15 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.engine.areas import auc_of, average_precision_of
 from rocwise.engine.arrays import Array, BoolArray, Direction, IntArray, without_negative_zero
 from rocwise.engine.blockwise import contiguous
+from rocwise.engine.collapse import collapse
 from rocwise.engine.keys import sorted_pieces
-from rocwise.engine.ranking import Ranking
+from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.threads import blocks, map_threads
 
 
 def unweighted_auc(scores: Array, positive: BoolArray, direction: Direction) -> float:
     """The AUC, from an exact count of pairs."""
+    if few := collapse(scores, positive, None):
+        return auc_of(*weighted_counts(*few, direction))
     pieces = sorted_pieces(scores, positive, direction)
     counts = map_threads(lambda piece: piece.pairs(), pieces, len(scores))
     doubled = tp = 0
@@ -27,6 +31,8 @@ def unweighted_auc(scores: Array, positive: BoolArray, direction: Direction) -> 
 
 def unweighted_average_precision(scores: Array, positive: BoolArray, direction: Direction) -> float:
     """Average precision, from the places of the positives alone."""
+    if few := collapse(scores, positive, None):
+        return average_precision_of(*weighted_counts(*few, direction))
     pieces = sorted_pieces(scores, positive, direction)
     called = _offsets(piece.rows for piece in pieces)
     tp = _offsets(map_threads(lambda piece: piece.count_positives(), pieces, len(scores)))
@@ -60,6 +66,14 @@ def unweighted_counts(
 
     map_threads(fill, range(len(pieces)), len(scores))
     return distinct, tp, fp
+
+
+def weighted_counts(
+    scores: Array, positive: BoolArray, weights: Array, direction: Direction
+) -> tuple[Array, Array]:
+    """TP and FP at the origin and at each distinct score."""
+    scores, positive, weights = collapse(scores, positive, weights) or (scores, positive, weights)
+    return ranked_counts(rank(scores, direction), positive, weights)
 
 
 def ranked_counts(

@@ -10,6 +10,7 @@ from rocwise.engine.column import Column, read_column, shape_error
 
 # Labels have a few values, and comparing with each is far cheaper than making Python strings.
 _FEW_VALUES = 3
+_SHORT = 2000
 
 
 def read_series(data: Any, name: str) -> Column:
@@ -62,7 +63,8 @@ def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
     if dtype in (nw.Categorical, nw.Enum) and nw.is_ordered_categorical(series):
         categories = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories()
         return _in_declared_order(read_column(series.to_list(), name), list(categories))
-    if dtype in (nw.String, nw.Categorical, nw.Enum) and (column := _few_values(series)):
+    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
+    if is_text and len(series) > _SHORT and (column := _few_values(series)):
         return column
     return read_column(series.to_list(), name)
 

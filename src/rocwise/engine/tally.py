@@ -1,7 +1,7 @@
 """The tally: for each distinct score, how much of each class is at or beyond it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from rocwise.engine.arrays import (
     without_negative_zero,
 )
 from rocwise.engine.blockwise import take
+from rocwise.engine.collapse import collapse
 from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.sample import Sample
 from rocwise.engine.scan import ranked_counts, unweighted_counts
@@ -147,6 +148,10 @@ def _rates(counts: Array) -> FloatArray:
 
 def build_tally(sample: Sample, scores: Array, direction: Direction) -> Tally:
     """The tally of one of the sample's scores."""
+    if not _needs_rows(sample) and (few := collapse(scores, sample.positive, sample.weights)):
+        fewer = Sample(few.positive, (few.scores,), few.weights)
+        tally = tally_ranked(fewer, few.scores, direction, rank(few.scores, direction))
+        return replace(tally, weighting=_weighting(sample, None, tally.tp[-1], tally.fp[-1]))
     if sample.weights is None and sample.cluster is None and len(scores):
         distinct, tp, fp = unweighted_counts(scores, sample.positive, direction)
         return Tally(scores=distinct, tp=tp, fp=fp, direction=direction)
@@ -157,7 +162,7 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
     """The tally of rows that are already ranked."""
     tp, fp = ranked_counts(ranking, sample.positive, sample.weights)
     rows = None
-    if sample.cluster is not None or sample.weight_kind == "sampling":
+    if _needs_rows(sample):
         rows = Rows(
             level=ranking.level,
             positive=ranking.gather(sample.positive),
@@ -169,12 +174,18 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
         tp=tp,
         fp=fp,
         direction=direction,
-        weighting=None if sample.weights is None else _weighting(sample, rows, tp[-1], fp[-1]),
+        weighting=_weighting(sample, rows, tp[-1], fp[-1]),
         rows=rows,
     )
 
 
-def _weighting(sample: Sample, rows: Rows | None, m: float, n: float) -> Weighting:
+def _needs_rows(sample: Sample) -> bool:
+    return sample.cluster is not None or sample.weight_kind == "sampling"
+
+
+def _weighting(sample: Sample, rows: Rows | None, m: float, n: float) -> Weighting | None:
+    if sample.weights is None:
+        return None
     squares: list[Any] = [None, None]
     if sample.weight_kind == "sampling" and rows is not None and rows.weights is not None:
         squares = [

@@ -108,7 +108,7 @@ class RocCurve:
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw the curve with Matplotlib and return the Axes. See `rocwise.plot.roc`."""
-        from rocwise.render.figures import roc
+        from rocwise.plot import roc
 
         return roc(self, ax=ax, **options)
 

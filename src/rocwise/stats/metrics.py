@@ -4,11 +4,10 @@ from typing import Any
 
 from rocwise.engine import device
 from rocwise.engine.areas import auc_of, average_precision_of
-from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy
+from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy
 from rocwise.engine.options import check_direction
-from rocwise.engine.ranking import rank
-from rocwise.engine.sample import Sample, check_sample
-from rocwise.engine.scan import ranked_counts, unweighted_auc, unweighted_average_precision
+from rocwise.engine.sample import check_sample
+from rocwise.engine.scan import unweighted_auc, unweighted_average_precision, weighted_counts
 
 
 def roc_auc(
@@ -49,7 +48,7 @@ def roc_auc(
     )
     if sample.weights is None:
         return unweighted_auc(sample.scores[0], sample.positive, direction)
-    return auc_of(*_weighted_counts(sample, direction))
+    return auc_of(*weighted_counts(sample.scores[0], sample.positive, sample.weights, direction))
 
 
 def average_precision(
@@ -82,8 +81,6 @@ def average_precision(
     )
     if sample.weights is None:
         return unweighted_average_precision(sample.scores[0], sample.positive, direction)
-    return average_precision_of(*_weighted_counts(sample, direction))
-
-
-def _weighted_counts(sample: Sample, direction: Direction) -> tuple[Array, Array]:
-    return ranked_counts(rank(sample.scores[0], direction), sample.positive, sample.weights)
+    return average_precision_of(
+        *weighted_counts(sample.scores[0], sample.positive, sample.weights, direction)
+    )
