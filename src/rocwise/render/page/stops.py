@@ -69,7 +69,8 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
         counts, series.auc.confidence_level if full and has_intervals(series) else None
     )
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
-    data: dict[str, Any] = {
+    facts = _facts(series, points, lang)
+    data: dict[str, Any] = {"facts": facts, "start": stop_of[series.cutoff_point]}
         "facts": _facts(series, points, lang),
         "start": stop_of[series.cutoff_point],
     }
@@ -78,7 +79,7 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
         is_rough = len(corners) < len(series.hull) or not series.is_whole
-        data["facts"]["rough"] = words.ROUGH_HULL(lang) * is_rough
+        facts["rough"] = words.ROUGH_HULL(lang) * is_rough
     return {**data, "lower": is_lower, **packed(text, place)}
 
 
