@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rocwise.engine import collapse, sorting, threads
+from rocwise.engine import collapse, scan, sorting, threads
 
 settings.register_profile(
     "quick",
@@ -21,6 +21,7 @@ def any_blocks(request, monkeypatch):
         monkeypatch.setattr(threads, "BLOCK", 4)
         monkeypatch.setattr(threads, "ROWS_PER_THREAD", 3)
         monkeypatch.setattr(sorting, "_WORTH_PROBING", 2)
+        monkeypatch.setattr(scan, "_FEW_ROWS", 0)
         monkeypatch.setattr(sorting, "_PROBES", 2)
         monkeypatch.setenv("ROCWISE_THREADS", "3")
         monkeypatch.setattr(collapse, "_ROWS_PER_PROBE", 3)

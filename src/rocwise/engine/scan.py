@@ -15,6 +15,9 @@ from rocwise.engine.keys import sorted_pieces
 from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.threads import blocks, map_threads
 
+# Up to here the number of NumPy calls sets the time, and sorting indices takes the fewest.
+_FEW_ROWS = 512
+
 
 def unweighted_auc(scores: Array, positive: BoolArray, direction: Direction) -> float:
     """The AUC, from an exact count of pairs."""
@@ -48,6 +51,8 @@ def unweighted_counts(
     scores: Array, positive: BoolArray, direction: Direction
 ) -> tuple[Array, IntArray, IntArray]:
     """The distinct scores along the curve, and TP and FP at the origin and at each of them."""
+    if len(scores) <= _FEW_ROWS:
+        return _counts_by_indices(scores, positive, direction)
     pieces = sorted_pieces(scores, positive, direction)
     sizes = map_threads(lambda p: (p.count_levels(), p.count_positives()), pieces, len(scores))
     levels, found = map(_offsets, zip(*sizes, strict=True))
@@ -66,6 +71,20 @@ def unweighted_counts(
 
     map_threads(fill, range(len(pieces)), len(scores))
     return distinct, tp, fp
+
+
+def _counts_by_indices(
+    scores: Array, positive: BoolArray, direction: Direction
+) -> tuple[Array, IntArray, IntArray]:
+    order = scores.argsort()[:: -1 if direction == "higher" else 1]
+    ranked = scores.take(order)
+    is_edge = np.ones(len(scores) + 1, np.bool_)
+    np.not_equal(ranked[1:], ranked[:-1], out=is_edge[1:-1])
+    called = is_edge.nonzero()[0]
+    tp = np.zeros(len(is_edge), np.intp)
+    tp[1:] = positive.take(order)
+    tp = tp.cumsum().take(called)
+    return without_negative_zero(ranked.take(called[:-1])), tp, called - tp
 
 
 def weighted_counts(

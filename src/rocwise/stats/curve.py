@@ -113,7 +113,10 @@ class RocCurve:
         return roc(self, ax=ax, **options)
 
     def embed(self, **options: Any) -> str:
-        """One line of HTML that holds a live figure, to paste into a post."""
+        """One line of HTML that holds a live figure, to paste into a post.
+
+        The options are `name`, `labels`, `cutoff` and `lang`: see docs/blog.md.
+        """
         from rocwise.render.page import embed_curve
 
         return embed_curve(self, **options)

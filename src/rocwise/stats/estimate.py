@@ -12,7 +12,6 @@ _METHOD_NAMES = {
     "wilson": "Wilson",
     "wilson-target": "Wilson, threshold estimated",
     "log": "log method",
-    "logit-ap": "logit",
 }
 
 
