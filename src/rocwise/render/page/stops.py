@@ -71,9 +71,6 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
     facts = _facts(series, points, lang)
     data: dict[str, Any] = {"facts": facts, "start": stop_of[series.cutoff_point]}
-        "facts": _facts(series, points, lang),
-        "start": stop_of[series.cutoff_point],
-    }
     if full:
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
