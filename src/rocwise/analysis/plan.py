@@ -15,7 +15,7 @@ from rocwise.tables.spelling import name_key, nearest, quoted
 
 MOST_SCORES = 5_000
 TARGETS = ("sensitivity", "specificity", "fpr", "precision")
-RESAMPLING_INTERVALS = {"bootstrap": "expanded-bca", "bca": "bca", "percentile": "percentile"}
+RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percentile"}
 INTERVALS = (DEFAULT_METHOD, "logit", "delong", *RESAMPLING_INTERVALS)
 
 _CHOICES = {

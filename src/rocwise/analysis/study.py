@@ -74,7 +74,7 @@ def analyze(
             "macro" or "weighted". `classes` are the columns' classes, unless their names say so.
         partial_fpr, partial_tpr: The range of a partial AUC, such as `(0, 0.2)`.
         interval: How the areas' intervals are made: "logit-wilson" (the default), "logit",
-            "delong", or by resampling: "bootstrap" (expanded BCa), "bca" or "percentile".
+            "delong", or by resampling: "bootstrap" (`Bootstrap`'s default), "bca" or "percentile".
         resamples, seed: For those, and for the cut-off's correction for optimism (0 skips it).
         cutoff: A threshold fixed beforehand, or a criterion: "youden" (the default), "corner",
             "mcc", "cost", or an F score such as "f1". A list gives one for each score.
