@@ -188,7 +188,7 @@ def test_predict_applies_the_cut_off_to_new_scores():
         {"sample_weight": range(120), "weight_kind": "sampling"},
     ],
 )
-def test_the_point_without_a_curve_is_the_same_point(threshold, direction, design):
+def test_the_point_without_a_curve_is_the_same_point(any_blocks, threshold, direction, design):
     direct = rw.operating_point(*sample(), threshold, direction=direction, **design)
     from_curve = rw.roc(*sample(), direction=direction, **design).at(threshold)
     assert direct == from_curve

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy, WeightKind, dot
+from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, dot
 from rocwise.engine.options import check_direction, check_share
-from rocwise.engine.sample import check_sample
+from rocwise.engine.sample import Sample, check_sample
 from rocwise.engine.tally import Tally, build_tally
 from rocwise.engine.threads import map_blocks
 from rocwise.engine.thresholds import is_called
@@ -44,16 +44,27 @@ def operating_point(
         y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
         weight_kind=weight_kind, cluster=cluster, nan_policy=nan_policy,
     )  # fmt: skip
-    positive, called = sample.positive, is_called(sample.scores[0], given, direction)
     if sample.weights is None and sample.cluster is None:
-        hits, m, calls = map(np.count_nonzero, (positive & called, positive, called))
-        tp, fp = np.array([[0, hits, m], [0, calls - hits, len(called) - m]], np.int64)
-        tally = Tally(scores=np.array([True, False]), tp=tp, fp=fp, direction="higher")
+        tally = _count_calls(sample, given, direction)
     else:
-        tally = build_tally(sample, called, "higher")
+        tally = build_tally(sample, is_called(sample.scores[0], given, direction), "higher")
     index = int(tally.scores[0])
     point = point_at(tally, index, Rule("fixed"), level, stated, threshold=given[0])
     return replace(point, direction=direction)
+
+
+def _count_calls(sample: Sample, threshold: Array, direction: Direction) -> Tally:
+    """The tally of the calls, True before False."""
+
+    def counts(rows: slice) -> list[int]:
+        positive = sample.positive[rows]
+        called = is_called(sample.scores[0][rows], threshold, direction)
+        return [int(np.count_nonzero(flags)) for flags in (positive & called, positive, called)]
+
+    total = len(sample.positive)
+    hits, m, calls = map(sum, zip(*map_blocks(counts, total), strict=True))
+    tp, fp = np.array([[0, hits, m], [0, calls - hits, total - m]], np.int64)
+    return Tally(scores=np.array([True, False]), tp=tp, fp=fp, direction="higher")
 
 
 def brier_score(
