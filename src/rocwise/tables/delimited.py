@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import BinaryIO
 
+import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
@@ -56,6 +57,8 @@ class Delimited:
     is_cut_short: bool
     sample: Sequence[Sequence[str]]
     """The first rows under the header."""
+    is_strict: bool = False
+    """Whether the content is known to be strict CSV."""
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = numbers | labels
@@ -90,7 +93,7 @@ class Delimited:
                 f"A quotation mark on line {self.skip_lines + start + 1} of {self.origin.name} is "
                 f"not closed properly ({error}). Correct it, or see whether the file is truncated."
             ) from error
-        return replace(self, content=strict.getvalue().encode(), skip_lines=0)
+        return replace(self, content=strict.getvalue().encode(), skip_lines=0, is_strict=True)
 
     def _seems_coded(self, position: int) -> bool:
         return all(row[position] in ("0", "1", "-1") for row in self.sample if position < len(row))
@@ -109,6 +112,9 @@ class Delimited:
         # line to its end, without which a stray quotation mark silently swallows rows.
         beyond = pl.col(str(len(self.header))).alias("beyond")
         table = self._scan(typed, limit).select(*map(str, wanted), beyond).collect()
+        if limit is None and not self.is_strict and self._has_rows_of_several_lines(len(table)):
+            # Among stray quotation marks, Polars can join lines that a spreadsheet keeps apart.
+            return self.requoted()._cells(wanted, typed, limit)
         extra = table["beyond"]
         overfull = None
         if extra.null_count() < len(extra):
@@ -122,6 +128,16 @@ class Delimited:
             overfull=overfull,
             is_cut_short=self.is_cut_short,
         )
+
+    def _has_rows_of_several_lines(self, rows: int) -> bool:
+        with decoding.stream(self.content) as file:
+            if not any(b'"' in block for block in _blocks(file)):
+                return False
+            file.seek(0)
+            lines, block = 0, b""
+            for block in _blocks(file):
+                lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        return rows < lines + (not block.endswith(b"\n")) - self.skip_lines
 
     def _scan(self, typed: Types, limit: int | None) -> pl.LazyFrame:
         schema = {str(each): typed.get(each, pl.String) for each in range(len(self.header))}
