@@ -5,7 +5,7 @@ from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.studies import coverage, curves, print_spans
 
 _SHAPES = ("binormal", "wide positives", "five grades")
-_SIZES = ((30, 30), (30, 300), (150, 150))
+_SIZES = ((30, 30), (30, 300), (100, 100))
 _RESAMPLES = 400
 
 
@@ -18,7 +18,7 @@ def _bootstraps(scenario, design, replicates):
     return rates
 
 
-def main(replicates=600):
+def main(replicates=400):
     rates = {
         (f"{name}, {scenario.size}", f"AUC {scenario.auc}", scenario): rate
         for design, sizes in (("rows", _SIZES), ("weights", _SIZES[:1]), ("clusters", _SIZES[:1]))

@@ -12,7 +12,7 @@ from benchmarks.coverage.studies import coverage, print_spans
 _SHAPES = (("binormal", "binormal"), ("binormal", "wide positives"), ("five grades", "skewed"))
 _AUCS = ((0.7, 0.7), (0.9, 0.9), (0.97, 0.97), (0.8, 0.85), (0.95, 0.99))
 _STUDIES = (
-    ("rows", (30, 30)), ("rows", (30, 300)), ("rows", (300, 300)),
+    ("rows", (30, 30)), ("rows", (30, 300)), ("rows", (200, 200)),
     ("weights", (30, 30)), ("clusters", (30, 30)),
     ("independent", (30, 30)), ("independent", (30, 300)),
 )  # fmt: skip
@@ -45,7 +45,7 @@ def _rates(populations, design, replicates):
     }
 
 
-def main(replicates=1000):
+def main(replicates=500):
     alarms, covered, passes = {}, {}, {}
     for (design, size), shapes, aucs in itertools.product(_STUDIES, _SHAPES, _AUCS):
         populations = [Scenario(*one, *size) for one in zip(shapes, aucs, strict=True)]

@@ -48,7 +48,7 @@ def _classes(sizes, shifts, scheme, average, replicates):
     return coverage(found, np.average(by_class, weights=mix if average == "weighted" else None))
 
 
-def main(replicates=1000):
+def main(replicates=500):
     rates = {}
     for uneven in (False, True):
         for one in scenarios(_SHAPES, _AUCS, ((10, 10), (30, 30), (30, 150))):

@@ -38,7 +38,7 @@ def _rates(population, design, replicates):
         yield name, rejections(one.pair(0, 1) for one in found)
 
 
-def main(replicates=1000):
+def main(replicates=600):
     rates = {}
     for (design, size), (shape, auc) in itertools.product(_STUDIES, _CASES):
         population = Scenario(shape, auc, *size)

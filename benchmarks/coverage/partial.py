@@ -28,7 +28,7 @@ def _rates(scenario, design, replicates):
     }
 
 
-def main(replicates=1000):
+def main(replicates=500):
     rates = {
         (f"{design}, {scenario.size}", name, scenario): rate
         for design, sizes in (("rows", _SIZES), ("weights", _SIZES[:1]), ("clusters", _SIZES[:1]))

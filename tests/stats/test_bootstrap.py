@@ -89,7 +89,7 @@ def test_a_named_statistic_is_the_curves_own_in_each_resample(
     design, name, where, stratified, function
 ):
     curve, method = (
-        curve_of(design, tied=design == "clusters"),
+        curve_of(design, 400, tied=design == "clusters"),
         rw.Bootstrap(20, method="percentile"),
     )
     named = curve.bootstrap(name, method=method, **where)

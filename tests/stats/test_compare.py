@@ -230,6 +230,14 @@ def test_independent_samples_have_procs_statistic_and_satterthwaites_df():
     )
 
 
+def test_large_separate_samples_are_tested_as_cochran_would():
+    curves = {seed: rw.roc(*study("rows", 5000, seed)[:2]) for seed in range(4)}
+    aucs, errors = np.array([(c.auc, c.auc_ci().se) for c in curves.values()]).T
+    q = np.sum(((aucs - np.average(aucs, weights=errors**-2)) / errors) ** 2)
+    found = rw.compare_independent(curves).overall
+    assert (found.statistic, found.pvalue) == pytest.approx((q, stats.chi2.sf(q, 3)), rel=0.03)
+
+
 def test_venkatraman_agrees_with_proc():
     paired = rw.compare(Y, {"a": A, "b": B}).venkatraman("a", "b")
     assert (paired.statistic, paired.pvalue) == (128, pytest.approx(0.581, abs=0.04))

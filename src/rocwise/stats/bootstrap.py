@@ -46,6 +46,8 @@ class Bootstrap:
         rng: A seed. A NumPy generator, or None for fresh entropy, is turned into one.
         method: "percentile"; "bca", which corrects for bias and skewness; or "expanded-bca", which
             also allows for a small class, as Student's t does. With clusters, all three do that.
+            "auto" is the one that keeps its coverage best: "expanded-bca" for a statistic of one
+            curve, and "percentile" for a difference.
 
     >>> Bootstrap(5000, method="bca")
     Bootstrap(n_resamples=5000, rng=0, method='bca')
@@ -54,11 +56,11 @@ class Bootstrap:
     n_resamples: int = 2000
     _: KW_ONLY
     rng: Any = 0
-    method: Literal["percentile", "bca", "expanded-bca"] = "expanded-bca"
+    method: Literal["auto", "percentile", "bca", "expanded-bca"] = "auto"
 
     def __post_init__(self) -> None:
         method = self.method.lower() if isinstance(self.method, str) else self.method
-        check_choice("method", method, tuple(_NAMES))
+        check_choice("method", method, ("auto", *_NAMES))
         object.__setattr__(self, "method", method)
         object.__setattr__(self, "n_resamples", check_resamples("n_resamples", self.n_resamples))
         object.__setattr__(self, "rng", check_seed(self.rng))
@@ -66,7 +68,7 @@ class Bootstrap:
     @property
     def name(self) -> str:
         """What results call this method."""
-        return f"{_NAMES[self.method]} bootstrap"
+        return f"{_NAMES.get(self.method, _NAMES['expanded-bca'])} bootstrap"
 
     @property
     def is_accelerated(self) -> bool:
@@ -74,7 +76,11 @@ class Bootstrap:
 
     def expansion(self, units: int, is_clustered: bool) -> int | None:
         """See `Replicates.units`."""
-        return units if is_clustered or self.method == "expanded-bca" else None
+        return units if is_clustered or self.method in ("auto", "expanded-bca") else None
+
+    def for_differences(self) -> "Bootstrap":
+        """BCa finds skew in a difference that has none, and so raises false alarms."""
+        return dataclasses.replace(self, method="percentile") if self.method == "auto" else self
 
     def replicates(
         self,

@@ -180,7 +180,7 @@ def _choose(
         raise InputError(f"{name} holds {count}. Pass two or more to compare.")
     if count > most:
         raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
-    return measure, None if is_closed else check_bootstrap(method)
+    return measure, None if is_closed else check_bootstrap(method).for_differences()
 
 
 def _method_name(method: Any, bootstrap: Bootstrap | None) -> str | None:

@@ -92,10 +92,12 @@ class IndependentContrasts(Contrasts):
 
     Attributes:
         variances: Each sample's own.
+        sizes: The effective size of each sample's smaller class.
         unsteadiness: The sum, over each variance's parts, of the part squared over its df.
     """
 
     variances: FloatArray
+    sizes: FloatArray
     unsteadiness: FloatArray
 
     @classmethod
@@ -107,6 +109,7 @@ class IndependentContrasts(Contrasts):
             df=math.nan,
             spread_df=math.inf,
             variances=variances,
+            sizes=np.array([min(v.positive_size, v.negative_size) for v in found], np.float64),
             unsteadiness=np.array([unsteadiness_of(variance) for variance in found]),
         )
 
@@ -116,12 +119,25 @@ class IndependentContrasts(Contrasts):
             degrees: FloatArray = self.spread[first, second] ** 2 / unsteadiness
         return degrees
 
-    def _tested(self, statistic: float, rank: int) -> OverallTest:
-        variances = np.maximum(self.variances, 1e-150)
-        leverage = (1 / variances) / np.sum(1 / variances)
-        excess = float(np.sum(((1 - leverage) / variances) ** 2 * self.unsteadiness))
+    def overall(self) -> OverallTest:
+        """Welch's test, with each variance moved to the common AUC.
+
+        A sample whose AUC is high by chance also looks precise, so among many samples the
+        variances as estimated would raise false alarms.
+        """
+        if len(self.values) == 2 or not self.variances.any():
+            return super().overall()
+        aucs, sizes, rank = self.values, self.sizes, len(self.values) - 1
+        # Each sample's effective size, A(1 - A) / variance, with 3/4 of a misranked row added.
+        weights = (aucs * (1 - aucs) + 0.75 / sizes) / (self.variances + 0.5 / sizes**2)
+        common = np.average(aucs, weights=weights)
+        statistic = float(np.sum(weights * (aucs - common) ** 2) / (common * (1 - common)))
+        excess = float(np.sum((1 - weights / weights.sum()) ** 2 / np.maximum(sizes - 1, 1)))
         span = rank * (rank + 2)
         return _overall(statistic, rank, 1 + 2 * (rank - 1) * excess / span, span / (3 * excess))
+
+    def _tested(self, statistic: float, rank: int) -> OverallTest:
+        return _overall(statistic, rank, 1.0, self.degrees(np.array([0]), np.array([1])).item())
 
 
 def unsteadiness_of(variance: Variance) -> Any:

@@ -76,7 +76,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class OverallTest:
-    """Wald's test that all the scores have the same statistic.
+    """The test that all the scores have the same statistic: Wald's, or Welch's for separate samples.
 
     Attributes:
         statistic: χ² on `df` degrees of freedom, the number of independent differences.
@@ -94,4 +94,4 @@ class OverallTest:
         if math.isnan(self.pvalue):
             return f"no overall test ({self.reason})"
         small = "" if math.isinf(self.denominator_df) else " with a small-sample correction"
-        return f"Wald χ² = {self.statistic:.2f} on {self.df} df, {p_text(self.pvalue)}{small}"
+        return f"χ² = {self.statistic:.2f} on {self.df} df, {p_text(self.pvalue)}{small}"

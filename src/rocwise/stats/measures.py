@@ -47,6 +47,15 @@ def _rates(running: Array) -> FloatArray:
     return rates
 
 
+def _window(running: Array, low: float, high: float) -> slice:
+    """Some points that, in every resample, reach from below one rate to above another."""
+    step = 1 + running.shape[1] // 64
+    coarse = running[:, ::step] / running[:, -1:]
+    below = int(coarse.max(axis=0).searchsorted(low - 1e-9))
+    above = int(coarse.min(axis=0).searchsorted(high + 1e-9))
+    return slice(max(below - 1, 0) * step, above * step + 1)
+
+
 def _auc(tp: Array, fp: Array) -> Any:
     return np.minimum(trapezoid_area(_rates(tp), _rates(fp)), 1.0)
 
@@ -90,12 +99,9 @@ class Span(NamedTuple):
 
     def area(self, tp: Array, fp: Array) -> Any:
         """The raw area, between the curve and the bottom (FPR) or the right side (TPR)."""
-        tpr, fpr = _rates(tp), _rates(fp)
+        inside = _window(fp if self.axis == "fpr" else tp, self.low, self.high)
+        tpr, fpr = tp[:, inside] / tp[:, -1:], fp[:, inside] / fp[:, -1:]
         along, height = (fpr, tpr) if self.axis == "fpr" else (tpr, 1 - fpr)
-        # Only the segments that some resample has inside the range.
-        first = max(int(along.max(axis=0).searchsorted(self.low, "right")) - 1, 0)
-        inside = slice(first, int(along.min(axis=0).searchsorted(self.high)) + 1)
-        along, height = along[:, inside], height[:, inside]
         cut = along.clip(self.low, self.high)
         widths, steps = np.diff(cut), np.diff(along)
         # A segment's mean height is its height at the middle of its part inside the range.
@@ -130,12 +136,14 @@ def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> S
 
 
 def _sensitivity_at(specificity: float, tp: Array, fp: Array) -> Any:
-    meets = (fp[:, -1:] - fp) / fp[:, -1:] >= specificity
-    return tp[np.arange(len(tp)), meets.sum(axis=1) - 1] / tp[:, -1]
+    near = _window(fp, 1 - specificity, 1 - specificity)
+    meets = (fp[:, -1:] - fp[:, near]) / fp[:, -1:] >= specificity
+    return tp[np.arange(len(tp)), near.start + meets.sum(axis=1) - 1] / tp[:, -1]
 
 
 def _specificity_at(sensitivity: float, tp: Array, fp: Array) -> Any:
-    first = (_rates(tp) >= sensitivity).argmax(axis=1)
+    near = _window(tp, sensitivity, sensitivity)
+    first = near.start + (tp[:, near] / tp[:, -1:] >= sensitivity).argmax(axis=1)
     return (fp[:, -1] - fp[np.arange(len(fp)), first]) / fp[:, -1]
 
 

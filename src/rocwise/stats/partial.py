@@ -80,12 +80,7 @@ def partial_auc_ci(
 
 
 def _area(tally: Tally, span: Span) -> float:
-    """The raw area, from the points in and next to the range alone."""
-    along = tally.fp if span.axis == "fpr" else tally.tp
-    ends = np.array([span.low, span.high]) * along[-1]
-    first, last = along.searchsorted((ends * [1 - 1e-9, 1 + 1e-9]).astype(along.dtype), "right")
-    points = np.concatenate(([0], np.arange(max(first - 1, 0), min(last + 1, len(along))), [-1]))
-    return float(span.area(tally.tp[points][None], tally.fp[points][None])[0])
+    return float(span.area(tally.tp[None], tally.fp[None])[0])
 
 
 def _share_variance(tally: Tally, span: Span) -> Variance:
@@ -96,17 +91,25 @@ def _share_variance(tally: Tally, span: Span) -> Variance:
     # Where the curve runs along an end of the range, that stretch counts as inside it.
     other = _crossing(along, across, span.low, "left"), _crossing(along, across, span.high, "right")
     found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
-    # The small-sample correction must know that only part of one class bears on the area.
-    bearing = min(1.0, 2 * (span.high if by_fpr else 1 - span.low))
-    scale = (span.high - span.low) ** -2
+    reach, scale = span.high if by_fpr else 1 - span.low, (span.high - span.low) ** -2
     return Variance(
         found.positive * scale,
         found.negative * scale,
         found.shared * scale,
-        found.positive_size * (1 if by_fpr else bearing),
-        found.negative_size * (bearing if by_fpr else 1),
+        _bearing_size(found.positive_size, 1.0 if by_fpr else reach),
+        _bearing_size(found.negative_size, reach if by_fpr else 1.0),
         found.df,
     )
+
+
+def _bearing_size(size: float, reach: float) -> float:
+    """A class's size for the small-sample correction, when only this share of it bears on the area.
+
+    An area that rests on three rows is as unsure as a sample of three. With more, the doubt fades
+    fast; simulation chose the square.
+    """
+    bearing = size * reach
+    return min(size, bearing * max(bearing / 3, 1))
 
 
 def _crossing(
