@@ -24,7 +24,7 @@ from rocwise.engine.threads import BLOCK
 from rocwise.errors import InputError
 
 # Whole weights are kept as int64 while two of their totals can still be added.
-_LARGEST_COUNT = 2.0**61
+LARGEST_COUNT = 2.0**61
 
 
 class Sample(NamedTuple):
@@ -236,7 +236,7 @@ def typed_weights(weights: Array, kind: WeightKind | None) -> Array:
         )
     is_whole = kind == "frequency" or weights.dtype.kind != "f"
     return weights.astype(
-        np.int64 if is_whole and total < _LARGEST_COUNT else np.float64, copy=False
+        np.int64 if is_whole and total < LARGEST_COUNT else np.float64, copy=False
     )
 
 

@@ -42,7 +42,7 @@ def _comparable(scores: Array, thresholds: Array) -> tuple[Array, Array]:
         return scores, thresholds
     if scores.dtype.kind == "f" and scores.itemsize < 8 and thresholds.dtype == np.float64:
         thresholds = _as_spelled(thresholds, scores.dtype)
-    exact = _fits_float(scores) and _fits_float(thresholds)
+    exact = fits_float(scores) and fits_float(thresholds)
     common = np.result_type(scores, thresholds, np.float64) if exact else np.dtype(object)
     return scores.astype(common, copy=False), thresholds.astype(common, copy=False)
 
@@ -54,7 +54,8 @@ def _as_spelled(thresholds: Array, score_type: np.dtype[Any]) -> Array:
     return np.where(narrow.astype(str).astype(np.float64) == thresholds, narrow, thresholds)
 
 
-def _fits_float(values: Array) -> bool:
+def fits_float(values: Array) -> bool:
+    """Whether some float type holds all of these exactly."""
     if values.dtype.kind in "iu" and len(values):
         return max(-int(values.min()), int(values.max())) <= 1 << 53
     return values.dtype.kind != "O"
