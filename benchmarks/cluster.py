@@ -70,8 +70,8 @@ def _on_spark(folder, rows):
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.memory": "4g",
     }
-    evaluator = BinaryClassificationEvaluator(rawPredictionCol="p", labelCol="y", numBins=0)
     with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as spark:
+        evaluator = BinaryClassificationEvaluator(rawPredictionCol="p", labelCol="y", numBins=0)
         frame = spark.read.parquet(folder)
         jobs = (lambda given: distributed.roc(given, truth="y", score="p"), evaluator.evaluate)
         for job in jobs:  # Neither pays for starting Python workers or loading classes.
@@ -89,7 +89,9 @@ def _on_dask(folder, rows):
     with local_cluster(2, _WORKER_BYTES) as cluster, cluster.get_client() as client:
         workers = set(client.run(os.getpid).values())
         address = cluster.scheduler_address
-        found, seconds = _timed(lambda: read_rocs(folder, truth="y", scores=["p"], scheduler=address))
+        found, seconds = _timed(
+            lambda: read_rocs(folder, truth="y", scores=["p"], scheduler=address)
+        )
         peak = max(client.run(_peak_gb).values())
         assert workers == set(client.run(os.getpid).values()), "A worker was restarted."
     print(

@@ -116,6 +116,7 @@ ODD_INPUTS = {
     "pandas text": (pd.Series(TEXT), S, {}),
     "ordered categories": (pd.Series(pd.Categorical(TEXT, ["b", "a"], ordered=True)), S, {}),
     "polars": (pl.Series(Y), pl.Series(S), {}),
+    "frames of labels": (pl.DataFrame({"a": Y, "b": Y[::-1]}), pd.DataFrame({"a": S, "b": S}), {}),
     "boolean scores": (Y, np.array(S) > 0.3, {}),
     "negative weight on a positive": (Y, S, {"sample_weight": [1, 2, -0.5, 1, 1]}),
     "negative weight on a negative": (Y, S, {"sample_weight": [3, 2, 1, -1, 1]}),

@@ -130,7 +130,7 @@ def read_rocs(
     return ParquetRocs(
         origin=origin,
         read=sum(span.rows for chunk in chunks for span in chunk),
-        used=rows.census.labels.total(),
+        used=rows.census.n_rows,
         left_out=dict(+rows.left_out),
         positive=yes,
         negative=no,
@@ -194,7 +194,8 @@ def _cluster(chunks: list[list[_Span]]) -> Cluster:
     from rocwise.distributed.on_dask import DaskCluster, message_frame
 
     orders = [[(0, pickle.dumps(chunk))] for chunk in chunks]
-    return DaskCluster(dd.from_map(message_frame, orders, meta=message_frame([])))
+    frame = dd.from_map(message_frame, orders, meta=message_frame([]))  # type: ignore[no-untyped-call]
+    return DaskCluster(frame)
 
 
 def _spans(chunk: Any) -> list[_Span]:

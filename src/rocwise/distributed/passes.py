@@ -76,7 +76,7 @@ def _answer(function: Callable[[Any], Any], chunk: Any) -> list[tuple[int, bytes
 
 def survey(cluster: Cluster, read: Reader, pos_label: Any) -> Survey:
     """Check every row, and the labels across chunks."""
-    whole = Survey(Census(Counter()), Counter(), [], False, None, pos_label)
+    whole = Survey(Census(), Counter(), [], False, None, pos_label)
     for part in map_chunks(cluster, partial(_survey_chunk, read)):
         whole.census.add(part.census, pos_label)
         whole.left_out.update(part.left_out)
@@ -98,7 +98,7 @@ def compute_curves(
     """The curve of each of the reader's scores, from one exchange."""
     label = found.census.positive_label(found.pos_label)
     m = found.census.labels[label]
-    n = found.census.labels.total() - m
+    n = found.census.n_rows - m
     weighting = Weighting(kind=found.weight_kind, positive_rows=m, negative_rows=n)
     by_score = zip(zip(*found.probes, strict=True), directions, strict=True)
     plans = [(ranges.choose_edges(probes, direction), direction) for probes, direction in by_score]

@@ -18,6 +18,7 @@ from rocwise.engine.arrays import Array, Direction, FloatArray, WeightKind, dot
 from rocwise.engine.merge import join_exactly, keep_points, merge_tallies, squares_of, with_squares
 from rocwise.engine.placements import placements
 from rocwise.engine.ranking import rank
+from rocwise.engine.sample import LARGEST_COUNT
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.thinning import View, thin_counts
 from rocwise.engine.threads import map_blocks
@@ -146,7 +147,7 @@ def summarise(
     pieces: list[_Piece] = [pickle.loads(each) for each in sorted(packed)]
     before = [sum(own) for own in zip(*(piece.before for piece in pieces), strict=True)]
     m, n = (sum(own) for own in zip(*(piece.totals for piece in pieces), strict=True))
-    if isinstance(m + n, float) or m + n >= 1 << 61:
+    if isinstance(m + n, float) or m + n >= LARGEST_COUNT:
         before, m, n = [float(own) for own in before], float(m), float(n)
     weighting = Weighting(kind=kind, positive_rows=0, negative_rows=0) if weighted else None
     tally = merge_tallies([_as_tally(piece, direction, weighting) for piece in pieces])

@@ -11,6 +11,11 @@ from rocwise.errors import InputError
 
 # A worker needs about half of this at its peak.
 _BYTES_A_WORKER = 2 * 10**9
+# Dask has glibc hand back every freed block at once, so each temporary array would fault in anew.
+_ALLOCATOR = {
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
+}
 
 
 @contextmanager
@@ -25,7 +30,7 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(local_cluster())
         try:
-            client = distributed.Client(address)
+            client = distributed.Client(address)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise InputError(
                 f"No Dask scheduler answers at {scheduler}: {error}. Check --scheduler, or leave "
@@ -37,13 +42,15 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
 @contextmanager
 def local_cluster(workers: int | None = None, memory_limit: int | None = None) -> Iterator[Any]:
     """One single-threaded worker process for each CPU, as far as memory allows."""
+    import dask
     import distributed
     from distributed.system import MEMORY_LIMIT
 
     workers = workers or max(min(thread_limit(), MEMORY_LIMIT // _BYTES_A_WORKER), 1)
     with (
+        dask.config.set(_ALLOCATOR),
         tempfile.TemporaryDirectory(prefix="rocwise-") as folder,
-        distributed.LocalCluster(
+        distributed.LocalCluster(  # type: ignore[no-untyped-call]
             n_workers=workers,
             threads_per_worker=1,
             memory_limit=memory_limit or MEMORY_LIMIT // workers,

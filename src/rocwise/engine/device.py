@@ -17,7 +17,7 @@ from rocwise.errors import InputError
 # So many 16-bit numbers add up without overflow in 32 bits.
 _SUM_BLOCK = 1 << 15
 # Whole weights stay exact up to this total, also on their way through float64.
-_LARGEST_COUNT = 2.0**53
+_LARGEST_TOTAL = 2.0**53
 
 
 class DeviceSample(NamedTuple):
@@ -56,11 +56,13 @@ def _library(array: Any) -> str | None:
 
 
 def is_on_accelerator(array: Any) -> bool:
+    """Whether an array lies on one GPU or the like, rather than on the host or in shards."""
     library = _library(array) if hasattr(array, "__dlpack__") else None
     if library == "torch":
         return bool(array.device.type != "cpu")
     if library == "jax":
-        return any(device.platform != "cpu" for device in array.devices())
+        first, *others = array.devices()
+        return first.platform != "cpu" and not others
     return library == "cupy"
 
 
@@ -126,7 +128,7 @@ def _weights(xp: Any, sample_weight: Any, scores: Any) -> Any:
     if given is None or "float64" not in xp.__array_namespace_info__().dtypes(device=scores.device):
         return None
     weights = xp.astype(given, xp.float64)
-    if not (float(xp.min(weights)) >= 0 and float(xp.sum(weights)) < _LARGEST_COUNT):
+    if not (float(xp.min(weights)) >= 0 and float(xp.sum(weights)) < _LARGEST_TOTAL):
         return None
     return weights if xp.isdtype(given.dtype, "real floating") else xp.astype(given, xp.int64)
 

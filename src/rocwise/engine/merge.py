@@ -1,8 +1,7 @@
 """Tallies of separate rows merge into the tally of all of them. So do their labels."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,34 +11,39 @@ from rocwise.engine.blockwise import take
 from rocwise.engine.column import Column
 from rocwise.engine.labels import find_classes
 from rocwise.engine.ranking import Ranking, rank
-from rocwise.engine.sample import Sample, one_class_error
+from rocwise.engine.sample import LARGEST_COUNT, Sample, one_class_error
 from rocwise.engine.scan import unweighted_counts
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.threads import map_threads
-
-_EXACT_IN_FLOAT = 1 << 53
-_LARGEST_COUNT = 1 << 61
+from rocwise.engine.thresholds import fits_float
 
 
-@dataclass
+@dataclass(slots=True)
 class Census:
     """The labels of the rows seen so far, with their counts, and the rows left out."""
 
-    labels: Counter[Any]
+    labels: dict[Any, int] = field(default_factory=dict)
     n_omitted: int = 0
 
     @classmethod
     def of(cls, sample: Sample) -> "Census":
         positives = int(np.count_nonzero(sample.positive))
-        counts = {sample.pos_label: positives, sample.neg_label: len(sample.positive) - positives}
-        return cls(Counter({k: v for k, v in counts.items() if v}), sample.n_omitted)
+        labels = {sample.pos_label: positives, sample.neg_label: len(sample.positive) - positives}
+        labels.pop(None, None)
+        return cls(labels, sample.n_omitted)
+
+    @property
+    def n_rows(self) -> int:
+        return sum(self.labels.values())
 
     def add(self, other: "Census", pos_label: Any) -> None:
         """Count further rows, or raise what all the rows together would and change nothing."""
-        if not other.labels.keys() <= self.labels.keys():
-            find_classes(_as_column(self.labels + other.labels), pos_label, "y_true")
+        labels = self.labels.copy()
         for label, count in other.labels.items():
-            self.labels[label] += count
+            labels[label] = labels.get(label, 0) + count
+        if len(labels) > len(self.labels):
+            find_classes(_as_column(labels), pos_label, "y_true")
+        self.labels = labels
         self.n_omitted += other.n_omitted
 
     def positive_label(self, pos_label: Any) -> Any:
@@ -50,7 +54,7 @@ class Census:
         return find_classes(column, pos_label, "y_true").pos_label
 
 
-def _as_column(labels: Counter[Any]) -> Column:
+def _as_column(labels: dict[Any, int]) -> Column:
     names = np.fromiter(labels, object, len(labels))
     return Column(np.arange(len(names)), categories=names, counts=np.array([*labels.values()]))
 
@@ -63,15 +67,9 @@ def join_exactly(columns: Sequence[Array]) -> Array:
     """
     filled = [column for column in columns if len(column)] or list(columns[:1])
     common = np.result_type(*{column.dtype for column in filled})
-    if common.kind == "f" and any(map(_holds_huge_integers, filled)):
+    if common.kind == "f" and not all(map(fits_float, filled)):
         common = np.dtype(object)
     return np.concatenate(filled, dtype=common)
-
-
-def _holds_huge_integers(values: Array) -> bool:
-    if values.dtype.kind not in "iu":
-        return False
-    return max(-int(values.min()), int(values.max())) > _EXACT_IN_FLOAT
 
 
 def merge_tallies(tallies: Sequence[Tally]) -> Tally:
@@ -85,7 +83,7 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
         return first if first.rows is None else replace(first, rows=None)
     scores = join_exactly([tally.scores for tally in tallies])
     whole = sum(tally.positive_total + tally.negative_total for tally in tallies)
-    is_whole = isinstance(whole, int) and whole < _LARGEST_COUNT
+    is_whole = isinstance(whole, int) and whole < LARGEST_COUNT
     positives, negatives = (
         _steps([getattr(tally, name) for tally in tallies], np.int64 if is_whole else np.float64)
         for name in ("tp", "fp")
@@ -164,7 +162,7 @@ def squares_of(tally: Tally) -> tuple[FloatArray, ...]:
     return tuple(squares for squares in both if squares is not None)
 
 
-def with_squares(weighting: Weighting, *squares: FloatArray) -> Weighting:
+def with_squares(weighting: Weighting, *squares: Array) -> Weighting:
     positive, negative = squares or (None, None)
     return replace(weighting, positive_squares=positive, negative_squares=negative)
 

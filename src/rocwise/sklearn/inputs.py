@@ -51,7 +51,7 @@ class Target(NamedTuple):
 
 def read_target(y_true: ColumnLike) -> Target:
     """Binary, multiclass or multilabel truth."""
-    if getattr(y_true, "ndim", 1) == 1 and hasattr(y_true, "to_numpy"):
+    if hasattr(y_true, "to_numpy") and len(getattr(y_true, "shape", ())) <= 1:
         return _one_column(read_column(y_true, "y_true"))
     values = as_array(y_true, "y_true")
     if values.ndim == 2 and values.shape[1] > 1:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.areas import trapezoid_area
+from rocwise.engine.areas import auc_of, trapezoid_area
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, dot
 from rocwise.engine.scan import unweighted_auc, unweighted_average_precision
 from rocwise.errors import InputError
@@ -119,13 +119,14 @@ def _auc(
     _, tp, fp = curves.count(positive, scores, weights)
     if curves.warn_of_absent_class(tp, fp):
         return math.nan
-    if weights is not None and weights.min() < 0 and np.any(fp[1:] < fp[:-1]):
+    is_signed = weights is not None and weights.min() < 0
+    if is_signed and np.any(fp[1:] < fp[:-1]):
         raise InputError(
             "Negative weights leave an FPR that is neither increasing nor decreasing, so there is "
             "no area. Leave out the negative rows whose weight is below 0."
         )
     if max_fpr is None:
-        return float(trapezoid_area(tp / tp[-1], fp / fp[-1]))
+        return float(trapezoid_area(tp / tp[-1], fp / fp[-1])) if is_signed else auc_of(tp, fp)
     return _partial_auc(tp, fp, float(max_fpr))
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import numbers
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from rocwise.errors import InputError
 from rocwise.stats.curve import RocCurve
 
 # Rows wait until there are this many, or a few for each score held, and are then tallied at once.
-_FEWEST_WAITING = 1 << 16
+_FEWEST_WAITING = 1 << 17
 _WAITING_A_SCORE = 3
 # Small batches are joined after this many, because each array has an overhead.
 _LOOSE_BATCHES = 256
@@ -71,7 +70,7 @@ class Accumulator:
 
     def reset(self) -> None:
         """Forget every row, and keep the settings."""
-        self._census = Census(Counter())
+        self._census = Census()
         self._sketch = Sketch(self._max_scores)
         self._waiting: list[Sample] = []
         self._n_joined = self._n_waiting = 0
@@ -96,7 +95,7 @@ class Accumulator:
         self._census.add(Census.of(sample), self._pos_label)
         if len(sample.positive):
             weights = None if sample.weights is None else sample.weights.copy()
-            self._wait([Sample(sample.positive.copy(), (sample.scores[0].copy(),), weights)])
+            self._wait(Sample(sample.positive.copy(), (sample.scores[0].copy(),), weights))
 
     def merge(self, other: "Accumulator") -> "Accumulator":
         """Add the rows of another accumulator, which is left as it is, and return this one."""
@@ -110,9 +109,10 @@ class Accumulator:
                     f"The accumulators differ in {name}: {ours!r} and {theirs!r}. "
                     f"Make both with the same {name}."
                 )
-        self._census.add(copy.deepcopy(other._census), self._pos_label)
+        self._census.add(other._census, self._pos_label)
         self._sketch.absorb(other._sketch)
-        self._wait(list(other._waiting))
+        for batch in list(other._waiting):
+            self._wait(batch)
         return self
 
     def roc(self) -> RocCurve:
@@ -134,11 +134,11 @@ class Accumulator:
         n = sum(part.negative_total for _, part in sketch.parts)
         return float(sketch.moved_positives / (m or 1) + sketch.moved_negatives / (n or 1))
 
-    def _wait(self, batches: list[Sample]) -> None:
-        self._waiting += batches
-        self._n_waiting += sum(len(batch.positive) for batch in batches)
+    def _wait(self, batch: Sample) -> None:
+        self._waiting.append(batch)
+        self._n_waiting += len(batch.positive)
         if self._n_waiting >= self._room:
-            if self._max_scores is None and _are_mostly_distinct(self._waiting):
+            if self._may_wait_longer():
                 # Such rows take less room than their tally would, so sort them once, at the end.
                 self._room = 2 * self._n_waiting
             else:
@@ -146,6 +146,11 @@ class Accumulator:
         if len(self._waiting) - self._n_joined >= _LOOSE_BATCHES:
             self._waiting[self._n_joined :] = [self._joined(self._waiting[self._n_joined :])]
             self._n_joined += 1
+
+    def _may_wait_longer(self) -> bool:
+        # Rows that have already collapsed to a small tally will most likely do so again.
+        has_collapsed = 0 < _WAITING_A_SCORE * len(self._sketch) < _FEWEST_WAITING
+        return not (self._max_scores or has_collapsed) and _are_mostly_distinct(self._waiting)
 
     def _tally_waiting(self) -> None:
         if not self._waiting:
@@ -167,7 +172,7 @@ class Accumulator:
         if self._waiting and not _are_mostly_distinct(self._waiting):
             self._tally_waiting()
         # A shallow copy must not share what later updates change.
-        mutable = {"_census": copy.deepcopy(self._census), "_sketch": copy.copy(self._sketch)}
+        mutable = {"_census": copy.copy(self._census), "_sketch": copy.copy(self._sketch)}
         return {**vars(self), **mutable, "_waiting": list(self._waiting)}
 
     def __repr__(self) -> str:
