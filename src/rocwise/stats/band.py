@@ -128,7 +128,7 @@ def drawing_rates(negatives: int) -> FloatArray:
 
 
 def _simultaneous_radius(level: float, smaller: int, larger: int) -> float:
-    """The radius at which the ellipses all hold together, on the hardest smooth curve: the diagonal.
+    """The radius at which all the ellipses hold on the diagonal, the hardest smooth curve.
 
     The smaller class's order statistics act like about 2 + ln² n independent tests. Rounding the
     larger class's counts outwards already gives part of the radius. Both forms were fitted by
