@@ -12,6 +12,7 @@ from oracles import all_pairs_auc, counts_at, stepwise_average_precision
 from sklearn import metrics
 
 import rocwise as rw
+from rocwise.engine import threads
 from rocwise.engine.ranking import _rank_by_indices, rank
 
 TYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", ">f8", ">i4"]
@@ -107,7 +108,7 @@ def large_scores(kind, rng, labels):
 def test_real_blocks_and_threads_agree_with_scikit_learn(kind, monkeypatch):
     monkeypatch.setenv("ROCWISE_THREADS", "2")
     rng = np.random.default_rng(1)
-    labels = rng.random(4 * 65_536 + 1) < 0.3
+    labels = rng.random(2 * threads.BLOCK + 1) < 0.3
     scores = large_scores(kind, rng, labels)
     fpr, tpr, thresholds = metrics.roc_curve(labels, scores, drop_intermediate=False)
     precision = pytest.approx(metrics.average_precision_score(labels, scores), abs=1e-12)

@@ -26,7 +26,7 @@ class Collapsed(NamedTuple):
 
 def collapse(scores: Array, positive: BoolArray, weights: Array | None) -> Collapsed | None:
     """One row for each common score and class, and the other rows as they are; or None."""
-    if len(scores) < 2 * threads.BLOCK or not has_machine_type(scores):
+    if len(scores) < threads.BLOCK or not has_machine_type(scores):
         return None
     bits = scores.view(f"u{scores.itemsize}")
     common = _common_values(bits)

@@ -11,8 +11,10 @@ import numpy as np
 from rocwise.engine.arrays import Array
 from rocwise.engine.blockwise import largest, smallest
 
-_KEY_TYPES = {2: np.dtype(np.int32), 4: np.dtype(np.int32), 8: np.dtype(np.int64)}
-_LOWEST = {np.dtype(np.int32): -(1 << 31), np.dtype(np.int64): -(1 << 63)}
+_NARROW: np.dtype[Any] = np.dtype(np.int32)
+_WIDE: np.dtype[Any] = np.dtype(np.int64)
+_KEY_TYPES = {2: _NARROW, 4: _NARROW, 8: _WIDE}
+_LOWEST = {_NARROW: -(1 << 31), _WIDE: -(1 << 63)}
 
 
 class Packing(Protocol):
@@ -56,7 +58,7 @@ class _Integers:
     def __init__(self, low: int, high: int, falling: bool) -> None:
         if high - low >= 1 << 63:
             raise NoFreeBitError
-        self.key_type = _KEY_TYPES[4 if high - low < 1 << 31 else 8]
+        self.key_type = _NARROW if high - low < 1 << 31 else _WIDE
         self.first = np.uint64((high if falling else low) % (1 << 64))
         self.falling = falling
 

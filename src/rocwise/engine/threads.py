@@ -16,7 +16,8 @@ from typing import Any, TypeVar
 
 from rocwise.errors import InputError
 
-BLOCK = 1 << 16
+# Small enough for temporaries to stay in cache; large enough that threads seldom trade the GIL.
+BLOCK = 1 << 17
 # Starting a thread and passing the GIL to it costs more than it saves on fewer rows.
 ROWS_PER_THREAD = 1 << 17
 
