@@ -5,13 +5,23 @@ and compares its permutations with the distance that the data have under the sam
 Both return those two distances for each permutation.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
-from rocwise.engine.resampling import map_seeded
+from rocwise.engine.ranking import rank
+from rocwise.engine.resampling import block_size, map_seeded
 
 # Permutations that share one tie-break.
-_MOST_PER_BLOCK = 25
+_PER_TIE_BREAK = 25
+
+
+def _beside(observed: Array, permute: Callable[[int], Array], count: int, rows: int) -> Array:
+    """The observed distance next to each of `count` permuted ones, made a few at a time."""
+    size = block_size(rows)
+    permuted = np.concatenate([permute(min(size, count - at)) for at in range(0, count, size)])
+    return np.stack(np.broadcast_arrays(observed, permuted), axis=1)
 
 
 def paired_distances(
@@ -22,25 +32,29 @@ def paired_distances(
     tied = any(level.max() + 1 < rows for level in levels)
 
     def orders(tie_break: IntArray) -> list[IntArray]:
-        return [np.argsort(level * rows + tie_break) for level in levels]
+        return [rank(level * rows + tie_break, "lower").order for level in levels]
 
     untied = None if tied else orders(np.zeros(rows, np.intp))
 
     def block(rng: np.random.Generator, size: int) -> Array:
         by_rank = untied or orders(rng.permutation(rows))
         labels = [positive[order].view(np.int8) for order in by_rank]
-        exchanged = _coins(rng, size, units)
-        # Each rank has two entries, one from each score. Bit 1 says which new score gets an entry.
-        first = labels[0] | exchanged.take(unit[by_rank[0]], axis=1) << 1
-        second = labels[1] | (exchanged.take(unit[by_rank[1]], axis=1) ^ 1) << 1
-        swap = (first ^ second) * _coins(rng, size, rows)
-        entries = np.stack([first ^ swap, second ^ swap], axis=2).ravel()
-        new = [
-            entries.compress(side).reshape(size, rows) & 1 for side in (entries < 2, entries > 1)
-        ]
-        return np.stack(np.broadcast_arrays(_error_gap(*labels), _error_gap(*new)), axis=1)
+        owners = [unit[order] for order in by_rank]
 
-    return map_seeded(block, count, seed, rows, most_per_block=_MOST_PER_BLOCK if tied else count)
+        def permute(size: int) -> Array:
+            exchanged = _coins(rng, size, units)
+            # A rank has an entry from each score. Bit 1 says which new score gets the entry.
+            first = labels[0] | exchanged.take(owners[0], axis=1, mode="wrap") << 1
+            second = labels[1] | (exchanged.take(owners[1], axis=1, mode="wrap") ^ 1) << 1
+            swap = (first ^ second) * _coins(rng, size, rows)
+            entries = np.stack([first ^ swap, second ^ swap], axis=2).ravel()
+            sides = (entries < 2, entries > 1)
+            return _error_gap(*(entries.compress(side).reshape(size, rows) & 1 for side in sides))
+
+        return _beside(_error_gap(*labels), permute, size, rows)
+
+    size = _PER_TIE_BREAK if tied else max(block_size(rows), _PER_TIE_BREAK)
+    return map_seeded(block, count, seed, rows, size=size)
 
 
 def _coins(rng: np.random.Generator, size: int, count: int) -> Array:
@@ -75,21 +89,24 @@ def independent_distances(
 
     def block(rng: np.random.Generator, size: int) -> Array:
         samples = [
-            own[np.argsort(level + rng.random(len(own)), kind="stable")][None]
+            own[rank(level + rng.random(len(own)), "lower").order][None]
             for own, level in zip(positive, levels, strict=True)
         ]
         places = [_scale(own, prevalence)[1][0] for own in samples]
         middles = np.concatenate([own[:-1] + own[1:] for own in places])
         order = np.lexsort((rng.random(rows), middles))
         labels, owner = np.concatenate(samples, axis=1)[0, order], is_first[order]
-        dealt = np.empty((size, rows), np.bool_)
-        for own in (labels, ~labels):
-            dealt[:, own] = rng.permuted(np.tile(owner[own], (size, 1)), axis=1)
-        pooled = np.tile(labels, size)
-        new = [pooled.compress(side.ravel()).reshape(size, -1) for side in (dealt, ~dealt)]
-        return np.stack(np.broadcast_arrays(distance(*samples), distance(*new)), axis=1)
 
-    return map_seeded(block, count, seed, rows, most_per_block=_MOST_PER_BLOCK)
+        def permute(size: int) -> Array:
+            dealt = np.empty((size, rows), np.bool_)
+            for own in (labels, ~labels):
+                dealt[:, own] = rng.permuted(np.tile(owner[own], (size, 1)), axis=1)
+            pooled, sides = np.tile(labels, size), (dealt.ravel(), ~dealt.ravel())
+            return distance(*(pooled.compress(side).reshape(size, -1) for side in sides))
+
+        return _beside(distance(*samples), permute, size, rows)
+
+    return map_seeded(block, count, seed, rows, size=_PER_TIE_BREAK)
 
 
 def _scale(labels: BoolArray, prevalence: float) -> tuple[FloatArray, FloatArray]:

@@ -53,9 +53,9 @@ def row_terms(tally: Tally, ranking: Ranking, positive: BoolArray) -> FloatArray
         v, w = _centred(tally, auc, tally.tp[first : last + 2], tally.fp[first : last + 2])
         if level is not None:
             local = level[at] - first
-            v, w = v.take(local), w.take(local)
+            v, w = v.take(local, mode="wrap"), w.take(local, mode="wrap")
         rows = ranking.order[at]
-        terms[rows] = by_class(positive.take(rows), v, w)
+        terms[rows] = by_class(positive.take(rows, mode="wrap"), v, w)
 
     map_blocks(fill, len(terms))
     return terms
@@ -76,7 +76,7 @@ def partial_variance(tally: Tally, fpr: tuple[float, float], tpr: tuple[float, f
 def _held_within(rates: FloatArray, low: float, high: float) -> FloatArray:
     """The mean of `clip(rate, low, high)` along each step between running rates."""
     held = rates.clip(low, high)
-    means = (held[:-1] + held[1:]) / 2
+    means: FloatArray = (held[:-1] + held[1:]) / 2
     for edge in (low, high):
         step = int(rates.searchsorted(edge)) - 1
         if step >= 0 and rates[step + 1] > edge:

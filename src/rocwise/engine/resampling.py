@@ -42,6 +42,11 @@ def _points_but(inner: BoolArray) -> IntArray:
     return np.concatenate(([True], ~inner, [True])).nonzero()[0]
 
 
+def block_size(work: int) -> int:
+    """How many items of this many array elements fit in cache together."""
+    return max(1, _BLOCK // work)
+
+
 def map_seeded(
     function: Callable[[np.random.Generator, int], Array],
     total: int,
@@ -49,13 +54,13 @@ def map_seeded(
     work: int,
     *,
     threaded: bool = True,
-    most_per_block: int = _BLOCK,
+    size: int | None = None,
 ) -> Array:
     """Join `function(rng, size)` over blocks whose sizes add up to `total`.
 
     `work` is the array elements that one item needs. Each block has its own random stream.
     """
-    size = min(max(1, _BLOCK // work), most_per_block)
+    size = size or block_size(work)
     # Until glibc has seen an array this large freed, it gives each block's memory back to the
     # system, and faulting it in again doubles the time. See M_MMAP_THRESHOLD in mallopt(3).
     np.empty(16 * _BLOCK)
@@ -168,7 +173,7 @@ class Resampler:
         # With 50 units in each class, a resample lacks one with a chance under 1e-21.
         while len(self.urns) == 1 and min(self.units) < 50:
             positives, negatives = (path.drawn(counts).any(axis=1) for path in self.paths[0])
-            lacking = (~(positives & negatives)).nonzero()[0]
+            lacking = np.flatnonzero(~(positives & negatives))
             if len(lacking) == 0:
                 break
             counts[0][lacking] = self.urns[0].draw(rng, len(lacking))
@@ -178,7 +183,7 @@ class Resampler:
         self, function: Callable[[Counts], Array], threaded: bool = True
     ) -> tuple[FloatArray, FloatArray]:
         """By the jackknife: what units add to `function`, and how many units each stands for."""
-        size = max(1, _BLOCK // self._work)
+        size = block_size(self._work)
         effects, weights = [], []
         for index, urn in enumerate(self.urns):
             cells, stands_for = urn.representatives()

@@ -8,6 +8,7 @@ import numpy as np
 
 from rocwise.engine import threads
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
+from rocwise.engine.blockwise import contiguous
 from rocwise.engine.design import Design
 from rocwise.engine.placements import by_class
 from rocwise.engine.ranking import Ranking
@@ -41,6 +42,8 @@ def map_segments(
     """Call `function` on cache-sized batches of the sample's groups, in order."""
     assert sample.groups is not None
     rows = len(sample.positive)
+    weights = None if sample.weights is None else contiguous(sample.weights)
+    sample = sample._replace(positive=contiguous(sample.positive), weights=weights)
     lengths = np.bincount(sample.groups.codes)
     starts = np.concatenate(([0], lengths.cumsum()))
     edges = np.unique(starts.searchsorted([*range(0, rows, threads.BLOCK), rows])).tolist()
@@ -55,9 +58,10 @@ def map_segments(
 
 def _segments(sample: Sample, ranking: Ranking, lengths: IntArray) -> Segments:
     rows = ranking.order
-    positive = sample.positive[rows]
+    positive = sample.positive.take(rows, mode="wrap")
     weights, cluster = (
-        None if own is None else own[rows] for own in (sample.weights, sample.cluster)
+        None if own is None else own.take(rows, mode="wrap")
+        for own in (sample.weights, sample.cluster)
     )
     stratum = np.arange(0, 2 * len(lengths), 2).repeat(lengths)
     stratum += positive
@@ -88,13 +92,12 @@ def _ahead(
     """One class's weight in each group; and twice its weight ahead of each row, ties being half."""
     running = np.empty(len(own) + 1, np.int64)
     running[0] = 0
-    running[1:] = own if weights is None else own * weights
-    running.cumsum(out=running)
+    (own.astype(np.int64) if weights is None else own * weights).cumsum(out=running[1:])
     if isinstance(ranking.ends, slice):
         doubled = running[:-1] + running[1:]
     else:
-        points = np.concatenate(([0], running[1:].take(ranking.ends)))
-        doubled = (points[:-1] + points[1:]).take(ranking.level)
+        points = np.concatenate(([0], running[1:].take(ranking.ends, mode="wrap")))
+        doubled = (points[:-1] + points[1:]).take(ranking.level, mode="wrap")
     before = running[starts]
     doubled -= (2 * before).repeat(lengths)
     return running[starts + lengths] - before, doubled.astype(np.float64)

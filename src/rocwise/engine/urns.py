@@ -14,6 +14,8 @@ from rocwise.engine.arrays import Array, FloatArray, IntArray, read_only
 
 # The largest cell that has a table. A table holds its chances to the nearest 2**-16.
 _PIECE, _ENTRIES = 16, 1 << 16
+# Dropping these bits leaves tables that fit the fastest cache.
+_FINE_BITS, _UNSETTLED = 5, np.uint8(255)
 # NumPy's multinomial draws a cell of any size in the time that this many pieces take.
 _PIECES_PER_CELL = 16
 _MOST_LEFT_OUT = 100
@@ -33,7 +35,8 @@ class Urn:
         self.sizes = sizes
         self.total = int(sizes.sum())
         self._sum_type = np.min_scalar_type(2 * self.total + 256)
-        self._table_starts = (sizes - 1) * _ENTRIES if sizes.max() <= _PIECE else None
+        self._has_tables = sizes.max() <= _PIECE
+        self._coarse_starts = ((sizes - 1) * (_ENTRIES >> _FINE_BITS)).astype(np.uint16)
 
     @cached_property
     def _cell_of_unit(self) -> IntArray:
@@ -41,12 +44,11 @@ class Urn:
 
     def draw(self, rng: np.random.Generator, resamples: int) -> Array:
         """How often each cell is drawn in `total` draws; a row for each resample."""
-        if self._table_starts is None:
+        if not self._has_tables:
             return rng.multinomial(self.total, self.sizes / self.total, resamples)
         cells = len(self.sizes)
         bits = rng.bit_generator.random_raw(resamples * cells // 4 + 1).view(np.uint16)
-        entries = bits[: resamples * cells].reshape(resamples, cells) + self._table_starts
-        counts = _poisson_tables(_halvings(self.total)).take(entries, mode="wrap")
+        counts = self._poisson(bits[: resamples * cells].reshape(resamples, cells))
         missing = self.total - np.add.reduce(counts, axis=1, dtype=self._sum_type).astype(np.intp)
         if missing.min() < 0:
             overdrawn = missing < 0
@@ -54,6 +56,15 @@ class Urn:
         places = np.arange(0, counts.size, cells).repeat(missing)
         places += self._cell_of_unit.take(rng.integers(self.total, size=len(places)))
         np.add.at(counts.ravel(), places, np.uint8(1))
+        return counts
+
+    def _poisson(self, bits: Array) -> Array:
+        """The count that 16 random bits stand for. Their first 11 nearly always settle it."""
+        coarse, fine = _poisson_tables(_halvings(self.total))
+        counts = coarse.take((bits >> _FINE_BITS) + self._coarse_starts, mode="wrap")
+        unsettled = (counts.ravel() == _UNSETTLED).nonzero()[0]
+        tables = self.sizes.take(unsettled % len(self.sizes)) - 1
+        counts.put(unsettled, fine.take(tables * _ENTRIES + bits.take(unsettled)))
         return counts
 
     def representatives(self) -> tuple[IntArray, FloatArray]:
@@ -90,10 +101,12 @@ def _halvings(total: int) -> int:
 
 
 @cache
-def _poisson_tables(halvings: int) -> Array:
-    """For each size of cell in turn, the Poisson counts at evenly spaced quantiles."""
+def _poisson_tables(halvings: int) -> tuple[Array, Array]:
+    """For each size of cell in turn, the Poisson counts at evenly spaced quantiles: coarse, fine."""
     counts = np.arange(4 * _PIECE, dtype=np.uint8)
     means = np.arange(1, _PIECE + 1)[:, None] * (1 - 0.5**halvings)
     ratios = np.concatenate([np.exp(-means), means / counts[1:]], axis=1)
     entries = np.rint(ratios.cumprod(axis=1).cumsum(axis=1) * _ENTRIES).astype(np.intp)
-    return read_only(np.tile(counts, _PIECE).repeat(np.diff(entries, prepend=0).ravel()))
+    fine = np.tile(counts, _PIECE).repeat(np.diff(entries, prepend=0).ravel())
+    first, last = fine.reshape(-1, 1 << _FINE_BITS)[:, [0, -1]].T
+    return read_only(np.where(first == last, first, _UNSETTLED)), read_only(fine)

@@ -217,7 +217,9 @@ def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
     spread_df = size - 1
     if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
         negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
-        variance = Variance(positive, negative, 0.0, *design.sizes[0, ::-1], math.inf)
+        variance = Variance(
+            positive, negative, 0.0, design.sizes[0, 1], design.sizes[0, 0], math.inf
+        )
         spread_df = variance.total**2 / unsteadiness_of(variance)
     aucs = np.array([tally.auc for tally in tallies])
     return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))

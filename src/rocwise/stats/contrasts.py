@@ -186,7 +186,8 @@ class MoverContrasts(Contrasts):
         a, b = np.array([down[first], up[first]]), np.array([up[second], down[second]])
         # Rounding may hide that two almost equal rankings differ at all.
         slack = np.maximum(1 - np.minimum(correlation, 1), 1e-16)
-        return np.sqrt((a - b) ** 2 + 2 * slack * a * b)
+        reaches: FloatArray = np.sqrt((a - b) ** 2 + 2 * slack * a * b)
+        return reaches
 
     def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
         value = self.values[first] - self.values[second]

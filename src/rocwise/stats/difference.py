@@ -76,7 +76,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class OverallTest:
-    """The test that all the scores have the same statistic: Wald's, or Welch's for separate samples.
+    """The test that all scores are equally good: Wald's, or Welch's for separate samples.
 
     Attributes:
         statistic: χ² on `df` degrees of freedom, the number of independent differences.

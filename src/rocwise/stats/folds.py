@@ -132,7 +132,7 @@ def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
     assert sample.groups is not None
     count = len(sample.groups.names)
     terms = np.empty(len(sample.positive))
-    map_segments(lambda batch: terms.put(batch.rows, batch.terms / count), sample, ranking)
+    map_segments(lambda batch: terms.__setitem__(batch.rows, batch.terms / count), sample, ranking)
     rest = sample.weights, sample.weight_kind, sample.cluster
     folds = Design(2 * sample.groups.codes + sample.positive, (1, 2 * count), *rest)
     own, shared = folds.variance_parts(terms)

@@ -38,7 +38,8 @@ def roc_auc_by(
 ) -> Columns:
     """The AUC within each group, as `roc(...).auc_ci()` would give it on that group's rows.
 
-    The columns are group (sorted), auc, low, high, se, n_positive, n_negative and reason. A group
+    The columns are group (sorted), auc, low, high, se, n_positive, n_negative, reason and
+    confidence_level. A group
     with one class gets NaN, and `reason` says why. With clusters, positive_clusters and
     negative_clusters are added; under `nan_policy="omit"`, n_omitted, the same in every row.
 
@@ -84,7 +85,7 @@ def group_columns(
     variance = Variance(*parts)
     reason = np.full(len(auc), None)
     single = NoAucInterval.ONE_ROW if sample.cluster is None else NoAucInterval.ONE_CLUSTER
-    causes = [(single, units.min(axis=1) == 1)]
+    causes: list[tuple[Reason, Array]] = [(single, units.min(axis=1) == 1)]
     if sample.weights is not None and sample.weight_kind is None:
         variance = variance._replace(shared=np.nan)
         causes = [(GroupReason.NO_WEIGHT_KIND, np.ones(len(auc), np.bool_))]

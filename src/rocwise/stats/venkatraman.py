@@ -88,8 +88,10 @@ def curve_test(
         _check_design(tally, paired=pairing is not None)
     if pairing is None:
         # A fixed order makes the answer the same whichever sample is named first.
-        samples = sorted(map(_written_out, tallies), key=lambda one: [a.tobytes() for a in one])
-        distances = independent_distances(*zip(*samples, strict=True), count, seed)
+        (y_a, a), (y_b, b) = sorted(
+            map(_written_out, tallies), key=lambda one: [part.tobytes() for part in one]
+        )
+        distances = independent_distances((y_a, y_b), (a, b), count, seed)
     else:
         distances = paired_distances(*_paired_rows(pairing, *sorted(scores)), count, seed)
     observed, permuted = distances.T
