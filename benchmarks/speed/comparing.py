@@ -23,6 +23,12 @@ def cases(rows):
         labels, first = labelled_scores(rows)
         noise = 0.1 * generator(1).normal(size=(8, rows))
         yield _case("DeLong, all pairs of 8 scores", labels, dict(enumerate(first + noise)), 2)
+        many = dict(enumerate(first + 0.1 * generator(2).normal(size=(1000, rows))))
+        yield Case(
+            "DeLong, all pairs of 1,000 scores",
+            lambda: rw.compare(labels, many).pairs.pvalue,
+            target=None,
+        )
 
 
 def _case(name, labels, scores, target):

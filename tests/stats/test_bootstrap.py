@@ -213,6 +213,12 @@ def test_the_standardised_area_runs_from_chance_to_perfect(axis):
         (lambda c: rw.Bootstrap(10**7), "to 1,000,000"),
         (lambda c: rw.Bootstrap(rng=-1), "rng is -1"),
         (lambda c: rw.Bootstrap(method="basic"), "method is 'basic'"),
+        (
+            lambda c: rw.roc(
+                [1, 0], [1, 0], sample_weight=[1e30, 3], weight_kind="frequency"
+            ).bootstrap(),
+            "too many to resample",
+        ),
         (lambda c: c.bootstrap("area"), "statistic is 'area'"),
         (lambda c: c.bootstrap("ppv"), "takes threshold="),
         (lambda c: c.bootstrap(lambda c: c.tpr), "Return one number"),

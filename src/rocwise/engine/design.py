@@ -86,10 +86,10 @@ class Design:
         return weights / self.totals.take(self.stratum)
 
     @cached_property
-    def observations(self) -> IntArray:
+    def observations(self) -> Array:
         """Each stratum's rows, repeated by any frequency weights."""
         counts = self.totals if self._is_counted else self._sum(self.stratum)
-        return counts.astype(np.int64)
+        return counts.astype(np.int64) if counts.max() < 2**63 else counts
 
     @cached_property
     def units(self) -> IntArray:

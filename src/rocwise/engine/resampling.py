@@ -215,7 +215,7 @@ def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Res
         )
     at = slice(None) if points is None else points
     (positives, tp_ends), (negatives, fp_ends) = (
-        into_cells(np.diff(running[at]).astype(np.int64)) for running in (tally.tp, tally.fp)
+        into_cells(_whole(np.diff(running[at]))) for running in (tally.tp, tally.fp)
     )
     if stratified:
         urns = [Urn(positives), Urn(negatives)]
@@ -238,7 +238,7 @@ def paired_resampler(
     if unit is None:
         unit = np.arange(len(sample.positive))
         if weights is not None and sample.weight_kind == "frequency":
-            sizes, weights = weights.astype(np.int64), None
+            sizes, weights = _whole(weights), None
     holds = [np.bincount(unit, own) > 0 for own in classes]
     sizes = np.ones(len(holds[0]), np.int64) if sizes is None else sizes
     # Clusters can be drawn class by class only if none of them holds both.
@@ -261,6 +261,15 @@ def paired_resampler(
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]
     return Resampler(urns, paths, (int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())))
+
+
+def _whole(frequencies: Array) -> IntArray:
+    if frequencies.dtype.kind == "f" and frequencies.sum() >= 2.0**61:
+        raise InputError(
+            "The frequency weights add up to more than 2**61 observations, too many to resample. "
+            "Use an interval that does not resample."
+        )
+    return frequencies.astype(np.int64, copy=False)
 
 
 def _rows_as_sample(tally: Tally) -> Sample:

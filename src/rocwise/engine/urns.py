@@ -102,7 +102,7 @@ def _halvings(total: int) -> int:
 
 @cache
 def _poisson_tables(halvings: int) -> tuple[Array, Array]:
-    """For each size of cell in turn, the Poisson counts at evenly spaced quantiles: coarse, fine."""
+    """For each size of cell, the Poisson counts at evenly spaced quantiles: coarse, fine."""
     counts = np.arange(4 * _PIECE, dtype=np.uint8)
     means = np.arange(1, _PIECE + 1)[:, None] * (1 - 0.5**halvings)
     ratios = np.concatenate([np.exp(-means), means / counts[1:]], axis=1)

@@ -150,7 +150,7 @@ def unsteadiness_of(variance: Variance) -> Any:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MoverContrasts(Contrasts):
-    """Zou and Donner's method of variance estimates recovery: combine each AUC's own interval.
+    """The method of variance estimates recovery: combine each AUC's own interval.
 
     The difference thereby inherits their skew, which DeLong's symmetric interval lacks.
 

@@ -65,7 +65,7 @@ class CrossValidatedAuc:
 
     def __repr__(self) -> str:
         shown = f"{self.auc:.3f}" if self._variance is None else self.auc_ci()
-        return f"Mean AUC of {len(self.curves):,} folds: {shown}"
+        return f"Cross-validated AUC, {len(self.curves):,}-fold: {shown}"
 
 
 def roc_auc_cv(
