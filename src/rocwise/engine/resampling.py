@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
-from rocwise.engine.tally import Tally, tally_ranked
+from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_threads
 from rocwise.engine.urns import Urn, into_cells
 from rocwise.engine.variance import require_weight_kind
@@ -205,9 +205,8 @@ def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Res
     """Resample one tally, to be read at rising `points` from the origin to the end, or at all."""
     require_weight_kind(tally)
     if tally.rows is not None:
-        last = np.append(np.diff(tally.rows.level) != 0, True)
-        ranking = Ranking(np.arange(len(last)), last)
-        return paired_resampler(_rows_as_sample(tally), [ranking], [points], stratified)
+        ranking = in_order(tally.rows.level)
+        return paired_resampler(rows_as_sample(tally), [ranking], [points], stratified)
     if not tally.is_counted:
         raise InputError(
             "A bootstrap with sampling weights needs the rows, which a merged curve does not keep. "
@@ -272,44 +271,13 @@ def _whole(frequencies: Array) -> IntArray:
     return frequencies.astype(np.int64, copy=False)
 
 
-def _rows_as_sample(tally: Tally) -> Sample:
+def rows_as_sample(tally: Tally) -> Sample:
     rows = tally.rows
     assert rows is not None
     kind = None if tally.weighting is None else tally.weighting.kind
     return Sample(rows.positive, (), rows.weights, kind, rows.cluster)
 
 
-def resampled_tallies(tally: Tally, resampler: Resampler, counts: Counts) -> list[Tally]:
-    """Each resample as a tally of its own. The resampler must read the tally at every point."""
-    if tally.rows is None:
-        running = zip(*resampler.running(counts), strict=True)
-        return [_without_empty_levels(tally, tp, fp) for tp, fp in running]
-    repeats = np.empty((len(counts[0]), len(tally.rows.level)), np.intp)
-    positives, negatives = resampler.paths[0]
-    repeats[:, tally.rows.positive] = positives.drawn(counts)
-    repeats[:, ~tally.rows.positive] = negatives.drawn(counts)
-    return [_with_repeated_rows(tally, times) for times in repeats]
-
-
-def _without_empty_levels(tally: Tally, tp: Array, fp: Array) -> Tally:
-    levels = np.diff(tp + fp).nonzero()[0]
-    points = np.concatenate(([0], levels + 1))
-    scores = tally.scores[levels]
-    return Tally(scores=scores, tp=tp[points], fp=fp[points], direction=tally.direction)
-
-
-def _with_repeated_rows(tally: Tally, times: IntArray) -> Tally:
-    assert tally.rows is not None
-    sample, rows = _rows_as_sample(tally), np.repeat(np.arange(len(times)), times)
-    cluster = None
-    if sample.cluster is not None:
-        # Each copy of a cluster is a cluster of its own.
-        copies = np.zeros(sample.cluster.max() + 1, np.intp)
-        copies[sample.cluster] = times
-        first_copy = (copies.cumsum() - copies)[sample.cluster]
-        cluster = (first_copy - (times.cumsum() - times))[rows] + np.arange(len(rows))
-    weights = None if sample.weights is None else sample.weights[rows]
-    drawn = sample._replace(positive=sample.positive[rows], weights=weights, cluster=cluster)
-    level = tally.rows.level[rows]
-    ranking = Ranking(np.arange(len(rows)), np.append(np.diff(level) != 0, True))
-    return tally_ranked(drawn, tally.scores[level], tally.direction, ranking)
+def in_order(level: IntArray) -> Ranking:
+    """The ranking of rows that are already in the order of their levels."""
+    return Ranking(np.arange(len(level)), np.append(np.diff(level) != 0, True))

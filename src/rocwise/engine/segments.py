@@ -41,10 +41,9 @@ def map_segments(
 ) -> list[_Result]:
     """Call `function` on cache-sized batches of the sample's groups, in order."""
     assert sample.groups is not None
-    rows = len(sample.positive)
+    rows, lengths = len(sample.positive), np.bincount(sample.groups.codes)
     weights = None if sample.weights is None else contiguous(sample.weights)
     sample = sample._replace(positive=contiguous(sample.positive), weights=weights)
-    lengths = np.bincount(sample.groups.codes)
     starts = np.concatenate(([0], lengths.cumsum()))
     edges = np.unique(starts.searchsorted([*range(0, rows, threads.BLOCK), rows])).tolist()
 

@@ -13,7 +13,8 @@ import numpy as np
 from rocwise.engine.arrays import Array, IntArray
 from rocwise.engine.options import check_choice, check_share
 from rocwise.engine.placements import auc_influence
-from rocwise.engine.resampling import Counts, Resampler, resampled_tallies, resampler_of
+from rocwise.engine.resampled import resampled_tallies
+from rocwise.engine.resampling import Counts, Resampler, resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.stats.estimate import Estimate, Reason
