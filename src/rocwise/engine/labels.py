@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
 from rocwise.engine.blockwise import contiguous, largest, smallest
-from rocwise.engine.column import Column
+from rocwise.engine.column import Column, is_missing
 from rocwise.engine.ranking import rank
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
@@ -43,7 +43,9 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
         )
     present = [first] if other is None else [first, other]
     labels = [plain(v if column.categories is None else column.categories[v]) for v in present]
-    wanted = plain(pos_label)
+    wanted = pos_label.item() if getattr(pos_label, "ndim", None) == 0 else pos_label
+    if wanted is not None and (hasattr(wanted, "ndim") or is_missing(wanted)):
+        raise InputError(f"pos_label is {pos_label!r}. Pass one label, such as {labels[-1]!r}.")
     if wanted is None:
         if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
             raise InputError(

@@ -63,7 +63,7 @@ class _Integers:
         self.falling = falling
 
     def encode(self, scores: Array, keys: Array) -> None:
-        ends = (self.first, scores) if self.falling else (scores, self.first)
+        ends: tuple[Any, Any] = (self.first, scores) if self.falling else (scores, self.first)
         np.subtract(*ends, out=keys, dtype=self.key_type, casting="unsafe")
         keys += keys
         keys += _LOWEST[self.key_type]

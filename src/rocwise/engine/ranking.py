@@ -154,7 +154,8 @@ def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:
         else:
             places = tied.nonzero()[0]
             places = places[source[rows[places]] != source[rows[places + 1]]]
-        return places + at.start
+        places += at.start
+        return places
 
     wrong = np.concatenate(map_blocks(false_ties, len(order) - 1))
     if len(wrong) == 0:

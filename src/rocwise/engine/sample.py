@@ -69,6 +69,7 @@ def check_sample(
     """
     if (
         pos_label is sample_weight is weight_kind is cluster is groups is None
+        and isinstance(nan_policy, str)
         and nan_policy == "raise"
         and len(scores) == 1
         and (ready := _ready_sample(y_true, *scores.values()))
