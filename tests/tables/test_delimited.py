@@ -272,3 +272,15 @@ def test_stray_quotation_marks_swallow_no_row_unnoticed(save):
     text = 'id,y,s\n",no,2\n1,yes,3\na"b",no,4\n3,yes,5\na",no,6\n5,yes,7'
     with pytest.raises(InputError, match="quotation mark on line 2"):
         tables.read(save(text), truth="y", scores=["s"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<!DOCTYPE html>\n<table><tr><td>y</td><td>s</td></tr></table>", "it is HTML"),
+        ('# export\n{"y": 1, "s": 0.2}\n{"y": 0, "s": 0.1}\n', "JSON Lines cannot hold comments"),
+    ],
+)
+def test_text_that_is_no_table_is_named_for_what_it_is(save, text, cause):
+    with pytest.raises(InputError, match=cause):
+        tables.profile(save(text, "export.xls"))

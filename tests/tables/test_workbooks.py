@@ -136,3 +136,20 @@ def test_a_workbook_past_the_limits_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("rocwise.tables.limits.WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match=r"unpacks to.*limit"):
         read(write(tmp_path / "a.xlsx", cases=UNTIDY))
+
+
+def test_an_ods_sheet_of_billions_of_repeated_cells_is_refused(tmp_path):
+    """rocwise does not measure an ods sheet: this holds the parser to its own limit."""
+    small = write(tmp_path / "small.ods", cases=[["y", "s"], [1, 2], [0, 1]])
+    with zipfile.ZipFile(small) as source, zipfile.ZipFile(tmp_path / "vast.ods", "w") as vast:
+        for part in source.namelist():
+            xml = source.read(part)
+            xml = xml.replace(
+                b"<table:table-row", b'<table:table-row table:number-rows-repeated="300000"'
+            )
+            xml = xml.replace(
+                b"<table:table-cell ", b'<table:table-cell table:number-columns-repeated="8000" '
+            )
+            vast.writestr(part, xml)
+    with pytest.raises(InputError, match=r"Cannot read .*vast.ods"):
+        read(tmp_path / "vast.ods")

@@ -14,6 +14,8 @@ _PLAIN_PAIRS = (
     ("yes", "no"),
     ("positive", "negative"),
     ("陽性", "陰性"),
+    ("あり", "なし"),
+    ("有", "無"),
 )
 _SAME_TRUTH = {"1": "true", "true": "1", "0": "false", "false": "0"}
 

@@ -16,7 +16,7 @@ import polars as pl
 from rocwise.errors import InputError
 from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, first_true, fits_float, numbered, parsing
-from rocwise.tables.header import header_index, names_held
+from rocwise.tables.header import find_header
 from rocwise.tables.limits import ROWS_ABOVE_HEADER, check_columns
 from rocwise.tables.notation import Habit, habit_of
 from rocwise.tables.results import Origin
@@ -136,7 +136,7 @@ class Delimited:
             file.seek(0)
             lines, block = 0, b""
             for block in _blocks(file):
-                lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         return rows < lines + (not block.endswith(b"\n")) - self.skip_lines
 
     def _scan(self, typed: Types, limit: int | None) -> pl.LazyFrame:
@@ -166,11 +166,14 @@ def open_delimited(
 ) -> Delimited:
     """Find the separator and the header in `head`, the start of the UTF-8 `content`."""
     samples = [_sample(head, each, origin.name) for each in _SEPARATORS if each in head]
-    sample, index = max(
-        _headers(samples or [_sample(head, ",", origin.name)], names, origin.name),
-        key=lambda each: (names_held(each[0].rows[each[1]], names), each[0].regularity),
+    samples = [each for each in samples or [_sample(head, ",", origin.name)] if each.rows]
+    if not samples:
+        raise InputError(f"Cannot read {origin.name}: its first line is not a row of a table.")
+    sample, (index, header, _) = max(
+        ((each, find_header(each.rows, names)) for each in samples),
+        key=lambda each: (each[1].held, each[0].regularity),
     )
-    header, body = sample.rows[index], sample.rows[index + 1 :]
+    body = sample.rows[index + 1 :]
     cells = islice(chain.from_iterable(body), _SAMPLE_CELLS)
     table = Delimited(
         origin=replace(origin, header_row=index + 1),
@@ -184,14 +187,6 @@ def open_delimited(
     )
     is_loose = _is_loose(head[:_GLANCE], sample.separator) or _ends_in_quotes(content)
     return table.requoted() if is_loose else table
-
-
-def _headers(
-    samples: list[_Sample], names: Sequence[str], name: str
-) -> Iterator[tuple[_Sample, int]]:
-    if not any(sample.rows for sample in samples):
-        raise InputError(f"Cannot read {name}: its first line is not a row of a table.")
-    return ((each, header_index(each.rows, names)) for each in samples if each.rows)
 
 
 def _sample(head: str, separator: str, name: str) -> _Sample:

@@ -1,36 +1,65 @@
 """Which row is the header, and which of its cells a name means."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rocwise.errors import InputError
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.notation import written
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import encoding_advice, listed, name_key, nearest, quoted
+from rocwise.tables.spelling import encoding_advice, listed, name_key, nearest, one_line, quoted
+from rocwise.tables.stacking import Rows, stacked
 
-Rows = Sequence[Sequence[str]]
-
-
-def names_held(row: Sequence[str], names: Sequence[str]) -> int:
-    held = {name_key(cell) for cell in row if cell.strip()}
-    return sum(name_key(name) in held for name in names)
+_LAST_BRACKET = re.compile(r"(.+)[(\[][^()\[\]]*[)\]]")
+_LONGEST_NAME = 200
 
 
-def header_index(rows: Rows, names: Sequence[str]) -> int:
+class Header(NamedTuple):
+    at: int
+    """The index of its row; of the last, if it has several."""
+    cells: Sequence[str]
+    held: int
+    """How many of the names asked for it holds."""
+
+
+def find_header(rows: Rows, names: Sequence[str]) -> Header:
     """The first row that holds all the names; failing that, the likeliest header."""
-    held = []
-    for index, row in enumerate(rows[: ROWS_ABOVE_HEADER + 1] if names else ()):
-        held.append(names_held(row, names))
-        if held[-1] == len(names):
-            return index
-    likeliest = _likeliest(rows)
-    return held.index(max(held)) if held and max(held) > held[likeliest] else likeliest
+    rows = rows[: ROWS_ABOVE_HEADER + 2]
+    joined = _best_row(stacked(rows), names)
+    if joined.held == len(names):
+        return joined
+    return max(joined, _best_row(rows, names), key=lambda header: header.held)
+
+
+def _best_row(rows: Rows, names: Sequence[str]) -> Header:
+    rows = rows[: ROWS_ABOVE_HEADER + 1]
+    wanted = [name_key(name) for name in names]
+    tried = []
+    for at, row in enumerate(rows):
+        keys = {key for cell in row for key in _keys(cell)} if names else set()
+        tried.append(Header(at, row, sum(key in keys for key in wanted)))
+        if names and tried[-1].held == len(names):
+            return tried[-1]
+    return max(tried[_likeliest(rows)], *tried, key=lambda header: header.held)
+
+
+def _keys(cell: str) -> Iterator[str]:
+    """What a cell can be called: its whole text, then that without each bracket at its end.
+
+    >>> list(_keys("CRP（mg/dL） [day 1]"))
+    ['crp(mg/dl)[day1]', 'crp(mg/dl)', 'crp']
+    """
+    if cell.strip():
+        yield (key := name_key(cell))
+        while len(key) <= _LONGEST_NAME and (shorter := _LAST_BRACKET.fullmatch(key)):
+            yield (key := shorter[1])
 
 
 def _likeliest(rows: Rows) -> int:
     """The first row that is as full as the table's rows usually are: titles are not."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows[: ROWS_ABOVE_HEADER + 1]]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     counts = Counter(count for count in filled if count > 1)
     usual = max(counts, key=lambda count: (counts[count], count), default=1)
     # A column of row numbers often has no name.
@@ -43,30 +72,36 @@ def _likeliest(rows: Rows) -> int:
 
 
 def positions(header: Sequence[str], names: Sequence[str], origin: Origin) -> dict[str, int]:
-    """Where each name is in the header. The same spelling wins over another case or spacing."""
+    """Where each name is in the header."""
     alike: dict[str, list[int]] = {}
     for position, cell in enumerate(header):
-        if cell.strip():
-            alike.setdefault(name_key(cell), []).append(position)
-    found = {}
-    for name in names:
-        matches = alike.get(name_key(name), [])
-        matches = [each for each in matches if header[each].strip() == name.strip()] or matches
-        if not matches:
-            raise _absent(name, header, origin)
-        if len(matches) > 1:
-            numbers = " and ".join(str(each + 1) for each in matches[:2])
-            raise InputError(
-                f"The header of {origin.name} has a duplicate: columns {numbers} are both called "
-                f"{quoted(name)}. Rename one of them."
-            )
-        found[name] = matches[0]
-    return found
+        for key in _keys(cell):
+            alike.setdefault(key, []).append(position)
+    return {name: _closest(name, alike.get(name_key(name), []), header, origin) for name in names}
+
+
+def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origin) -> int:
+    """The same spelling wins over another case or spacing, and that over a name with a unit."""
+    if not matches:
+        raise _absent(name, header, origin)
+    whole = [each for each in matches if name_key(header[each]) == name_key(name)]
+    best = [each for each in whole if header[each].strip() == name.strip()] or whole or matches
+    if len(best) == 1:
+        return best[0]
+    spellings = [*dict.fromkeys(quoted(one_line(header[each])) for each in best)]
+    if not whole and len(spellings) > 1:
+        raise InputError(
+            f"{quoted(name)} fits several columns of {origin.name}: {listed(spellings)}. "
+            "Name one in full."
+        )
+    raise InputError(
+        f"The header of {origin.name} has a duplicate: columns {best[0] + 1} and {best[1] + 1} "
+        f"are both called {quoted(name)}. Rename one of them."
+    )
 
 
 def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
-    named = [cell.strip() for cell in header if cell.strip()]
-
+    named = [one_line(cell) for cell in header if cell.strip()]
     holder = "Its columns are"
     if origin.header_row is not None:
         of_sheet = "" if origin.sheet is None else f" of sheet {quoted(origin.sheet)}"

@@ -21,6 +21,16 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
 _ARROW_FILE = b"ARROW1\0"
 _ARROW_STREAM = b"\xff\xff\xff\xff"
+# How text starts that would otherwise be taken for a CSV file with the wrong columns.
+_NOT_TABLES = {
+    r"\s*\Z": "it is empty",
+    r"\s*\[\s*[{\[]": "it is a JSON array. Save it as JSON Lines or CSV",
+    r'\s*(?:(?:#|//).*\s+)++\{\s*"': "JSON Lines cannot hold comments. Delete those at its top",
+    r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table)[\s>]": (
+        "it is HTML or XML, as a web page or its export is. If it shows a table, open it in a "
+        "spreadsheet and save that as xlsx or CSV"
+    ),
+}
 
 
 def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
@@ -40,6 +50,8 @@ def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
 
 def _open_path(source: str | os.PathLike[str], names: Sequence[str], options: Options) -> Grid:
     if source == "-":
+        if sys.stdin is None:
+            raise InputError("Standard input is closed. Pipe a table into it, or name a file.")
         return _open_content(sys.stdin.buffer.read(), "standard input", names, options)
     name = os.fspath(source)
     files = parquet_files(name)
@@ -73,10 +85,9 @@ def _open_content(content: Content, name: str, names: Sequence[str], options: Op
 def _open_text(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
     content, encoding = decoding.as_utf8(content, name, options.encoding)
     head = decoding.head(content, name)
-    if not head or head.isspace():
-        raise InputError(f"Cannot read {name}: it is empty.")
-    if re.match(r"\s*\[\s*[{\[]", head):
-        raise InputError(f"Cannot read {name}: it is a JSON array. Save it as JSON Lines or CSV.")
+    for start, finding in _NOT_TABLES.items():
+        if re.match(start, head):
+            raise InputError(f"Cannot read {name}: {finding}.")
     if re.match(r'\s*\{\s*"', head):
         origin = Origin(name=name, format="jsonl", encoding=encoding)
         return columnar.open_json_lines(content, head, origin, options.decimal)

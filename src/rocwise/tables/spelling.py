@@ -26,6 +26,11 @@ def name_key(name: str) -> str:
     return folded(name).replace(" ", "").replace("_", "")
 
 
+def one_line(name: str) -> str:
+    """A name as it can be typed: a header's cell often puts the unit on a second line."""
+    return " ".join(name.strip().splitlines())
+
+
 def label_key(label: object) -> str:
     """What two spellings of a label share.
 

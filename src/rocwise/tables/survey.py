@@ -14,7 +14,7 @@ from rocwise.tables.labels import Labels, labels_of
 from rocwise.tables.numbers import Numbers, numbers_of
 from rocwise.tables.opening import open_grid
 from rocwise.tables.results import ColumnProfile, Profile
-from rocwise.tables.spelling import folded
+from rocwise.tables.spelling import folded, one_line
 from rocwise.tables.wanted import Options
 
 _CELLS = 100_000
@@ -58,7 +58,7 @@ def find_scores(source: object, truth: str, options: Options, most: int) -> tupl
 
 
 def _places(grid: Grid) -> dict[int, Place]:
-    names = [name.strip() for name in grid.header]
+    names = [one_line(name) for name in grid.header]
     if not any(names):
         raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
     return {at: Place(grid.origin, name) for at, name in enumerate(names) if name}

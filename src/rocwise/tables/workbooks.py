@@ -14,8 +14,8 @@ import polars as pl
 from rocwise.errors import InputError
 from rocwise.tables import decoding, limits
 from rocwise.tables.cells import Cells, Content, parsing
-from rocwise.tables.header import header_index, names_held
-from rocwise.tables.notation import habit_of
+from rocwise.tables.header import find_header
+from rocwise.tables.notation import habit_of, written
 from rocwise.tables.results import Format, Origin
 from rocwise.tables.spelling import listed, name_key, nearest, quoted
 from rocwise.tables.wanted import Options
@@ -23,6 +23,7 @@ from rocwise.tables.wanted import Options
 # Tags that close themselves hold only formatting.
 _ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
 _FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,6})\d+"[^>/]{0,200}>')
+_GLANCE_ROWS = 20
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -37,6 +38,14 @@ class Sheet:
     first_column: int
     """How many empty columns, which fastexcel leaves out, stand before `body`."""
     decimal: str | None
+    held: int
+    """How many of the names asked for are in the header."""
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it has several columns and some numbers, which a cover sheet has not."""
+        cells = (cell for row in self.body.head(_GLANCE_ROWS).rows() for cell in row if cell)
+        return sum(map(bool, self.header)) > 1 and any(map(written, cells))
 
     @property
     def sheets(self) -> tuple[str, ...]:
@@ -69,14 +78,13 @@ def open_workbook(
         book = fastexcel.read_excel(data)
         tried = []
         for sheet in _sheets(book, origin, names, options):
-            held = names_held(sheet.header, names)
-            if held == len(names) and len(sheet.body):
+            if sheet.held == len(names) and (len(sheet.body) if names else sheet.is_table):
                 return sheet
-            tried.append((held, sheet))
+            tried.append(sheet)
     if not tried:
         which = "it" if options.sheet is None else f"sheet {quoted(options.sheet)}"
         raise InputError(f"Cannot read {name}: {which} is empty. {_sheet_advice(book)}")
-    return max(tried, key=lambda each: each[0])[1]
+    return max(tried, key=lambda sheet: (sheet.held, sheet.is_table))
 
 
 def _sheets(
@@ -90,17 +98,18 @@ def _sheets(
         if not sheet.width or (sheet.visible != "visible" and not is_chosen):
             continue
         text = sheet.to_polars()
-        rows = text.head(limits.ROWS_ABOVE_HEADER + 1).fill_null("").rows()
-        at = header_index(rows, names)
+        rows = text.head(limits.ROWS_ABOVE_HEADER + 2).fill_null("").rows()
+        at, header, held = find_header(rows, names)
         first_column = sheet.selected_columns[0].absolute_index
         yield Sheet(
             origin=replace(origin, sheet=sheet.name, header_row=at + 1),
-            header=[*[""] * first_column, *rows[at]],
+            header=[*[""] * first_column, *header],
             book=book,
             index=index,
             body=text.slice(at + 1),
             first_column=first_column,
             decimal=options.decimal,
+            held=held,
         )
 
 
