@@ -194,6 +194,32 @@ def test_a_file_alone_lists_its_columns_and_suggests_a_command_that_works(rocwis
     assert rocwise(f"{command} --json").json["positive"] == "malignant"
 
 
+def test_the_suggestion_knows_a_diagnosis_of_three_values_and_is_one_line(rocwise):
+    rows = [f"{truth},{'FM'[n % 2]},{n * n}.5" for n, truth in enumerate("aaaabbbc")]
+    Path("three.csv").write_text("\n".join(['diagnosis,sex,"CRP\n(mg/dL)"', *rows]))
+    command = re.search(r"^  rocwise (.*)", rocwise("three.csv").out, re.MULTILINE)[1]
+    assert command == "three.csv --truth diagnosis --positive b --negative a --score 'CRP (mg/dL)'"
+    assert rocwise(f"{command} --json").json["rows"]["used"] == 7
+
+
+def test_closed_standard_input_is_bad_usage(rocwise, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    found = rocwise("- --truth y --score old")
+    assert found.code == 2
+    assert "Standard input is closed" in found.err
+
+
+def test_methods_count_patients_and_admit_overlapping_exclusions(rocwise):
+    Path("gaps.csv").write_text("id,y,a,b\n1,1,,\n2,1,4,2\n3,1,2,5\n4,0,3,1\n5,0,1,3\n\n*mg/dL\n")
+    line = "gaps.csv --truth y --score a --score b"
+    assert "text under the table (row 8)" in rocwise(line).out
+    english = rocwise(f"{line} --methods").out
+    assert "1 was excluded (1 row with no value of a and 1 row with no value of b; some" in english
+    assert "two-sided" in english
+    assert "5 例のうち 1 例を除外し" in rocwise(f"{line} --methods --lang ja").out
+    assert "5 件のうち" in rocwise(f"{line} --methods --lang ja --cluster id").out
+
+
 def test_all_scores_leaves_out_identifiers_and_columns_with_other_parts(rocwise):
     line = "study.csv --truth y --all-scores --cluster patient --by fold --resamples 0 --json"
     assert [score["name"] for score in rocwise(line).json["scores"]] == ["old", "new", "w"]
@@ -318,6 +344,9 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} --json --markdown", "not allowed"),
         (f"{STUDY} --plot f.jpg", ".png"),
         (f"{STUDY} --report r.docx", ".html"),
+        (f"{STUDY} --table t.xlsx", "writes CSV"),
+        (f"{STUDY} --label y", "no option --label. See"),
+        (f"{STUDY}\u3000--json", "full-width space"),
         (f"{STUDY} --table nowhere/t.csv", "no folder"),
         (f"{STUDY} --table ./study.csv", "it is the input"),
         (f"{STUDY} --table r.md --report r.md", "same name"),

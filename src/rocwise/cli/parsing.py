@@ -51,6 +51,8 @@ class Parser(argparse.ArgumentParser):
             return None
         if len(words) > _MOST_WORDS:
             self.error(f"there are more than {_MOST_WORDS:,} arguments, which is the limit")
+        if joined := next((word for word in words if "\u3000--" in word), None):
+            self.error(f"{joined!r} holds a full-width space. Type a plain one between words")
         found, unknown = self.parse_known_args(_with_negatives_attached(words))
         if unknown:
             self.error(self._about(unknown[0]))
@@ -70,8 +72,10 @@ class Parser(argparse.ArgumentParser):
                 "around a name with spaces or a glob"
             )
         option = word.partition("=")[0]
-        close = get_close_matches(option, re.findall(r"--[a-z-]+", self.format_help()), n=1)
-        return f"There is no option {option}" + (f". Did you mean {close[0]}?" if close else "")
+        # The dashes would make any two short options look alike.
+        known = re.findall(r"--([a-z-]+)", self.format_help())
+        close = get_close_matches(option.lstrip("-"), known, n=1, cutoff=0.7)
+        return f"There is no option {option}" + (f". Did you mean --{close[0]}?" if close else "")
 
 
 def _with_negatives_attached(words: Sequence[str]) -> list[str]:

@@ -46,6 +46,8 @@ class Outputs(NamedTuple):
         if "strict" in options and "thresholds" not in options and self.table is None:
             raise checks.needs("--strict", "--thresholds or --table")
         check_paths(self.paths, source)
+        if self.table is not None and Path(self.table).suffix.lower() not in ("", ".csv", ".txt"):
+            raise InputError(f"--table is {self.table}, but it writes CSV. End it in .csv.")
         if self.report is not None and Path(self.report).suffix.lower() not in outputs.TEXT_FILES:
             raise InputError(f"--report is {self.report}. End it in .html, .md, .txt or .json.")
 

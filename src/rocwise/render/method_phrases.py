@@ -2,12 +2,26 @@
 
 from rocwise.render.wording import Phrase
 
-ALL_USED = Phrase("All {n:,} rows were analysed.", "全 {n:,} 行を解析対象とした。")
+# A Japanese paper counts patients in 例. Where a row is not one patient, it is a 件.
+CASE, RECORD = Phrase("row", "例"), Phrase("row", "件")
+ALL_USED = Phrase("All {n:,} {unit}s were analysed.", "全 {n:,} {unit}を解析対象とした。")
 EXCLUDED = Phrase(
-    "Of {read:,} rows, {n:,} {n:was|were} excluded ({causes}) and {used:,} were analysed.",
-    "{read:,} 行のうち {n:,} 行を除外し（{causes}）、{used:,} 行を解析対象とした。",
+    "Of {read:,} {unit}s, {n:,} {n:was|were} excluded ({causes}) and {used:,} were analysed.",
+    "{read:,} {unit}のうち {n:,} {unit}を除外し（{causes}）、{used:,} {unit}を解析対象とした。",
 )
-SAME_ROWS = Phrase("Every score was evaluated on the same rows.", "各スコアは同一の行で評価した。")
+CAUSES = {
+    "missing": Phrase(
+        "{n:,} {unit}{n:|s} with no value of {column}", "{column} の欠測 {n:,} {unit}"
+    ),
+    "other_label": Phrase(
+        "{n:,} {unit}{n:|s} whose {column} was neither class", "{column} が対象外の {n:,} {unit}"
+    ),
+    "zero_weight": Phrase(
+        "{n:,} {unit}{n:|s} whose {column} was zero", "{column} が 0 の {n:,} {unit}"
+    ),
+}
+OVERLAP = Phrase("; some for several reasons", "、重複あり")
+SAME_ROWS = Phrase("Every score was evaluated on the same rows.", "各指標は同一の対象で評価した。")
 WEIGHTS = {
     "frequency": Phrase(
         "Each row counted as often as {column} says.", "各行は {column} を度数として数えた。"
@@ -39,11 +53,11 @@ DIRECTIONS = {
         "{names} は低値ほど {target} を示すものとした。",
     ),
 }
-CENSORED_VALUE = Phrase("{score} {text} in {n:,}", "{score} の {text} が {n:,} 行")
+CENSORED_VALUE = Phrase("{score} {text} in {n:,} {unit}{n:|s}", "{score} の {text} が {n:,} {unit}")
 CENSORED = Phrase(
     "Values outside the measuring range ({values}) were kept, and ranked beyond every measured "
     "value.",
-    "測定範囲外の値（{values}）は除外せず、すべての測定値の外側に順位づけした。",
+    "測定範囲外の値（{values}）は除外せず、下限未満は最下位、上限超は最上位の同順位として扱った。",
 )
 AUC = Phrase(
     "The area under the empirical ROC curve (AUC) was computed with ties counted as one half.",
@@ -77,7 +91,7 @@ PARTIAL = Phrase(
     "{span} の部分AUCとそのMcClish法による標準化値を求め、信頼区間には{method}を用いた。",
 )
 COMPARED = Phrase(
-    "The scores' AUCs were compared by {method}.", "スコア間のAUCは{method}で比較した。"
+    "The scores' AUCs were compared by {method}.", "指標間のAUCは{method}で比較した。"
 )
 PARTIAL_COMPARED = Phrase(
     "Partial AUCs were compared by {method}.", "部分AUCは{method}で比較した。"
@@ -92,6 +106,7 @@ HOLM = Phrase(
     "and the pairs' p-values were adjusted by Holm's method.",
     "3つ以上の比較では全体を小標本補正付きのWald検定で評価し、対比較のp値はHolm法で調整した。",
 )
+TWO_SIDED = Phrase("All tests were two-sided.", "検定はすべて両側とした。")
 FIXED = Phrase(
     "The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.",
     "カットオフ値（{values}）は事前に定めた。",
@@ -152,8 +167,9 @@ _SAMPLES = {"": Phrase("the ", ""), "paired ": Phrase("the paired ", "対応の�
 METHODS = {
     "logit-wilson": Phrase(
         "the outer limits of the logit-transformed DeLong interval and of a Wilson score interval "
-        "based on DeLong's variance",
-        "、ロジット変換したDeLong法の区間と、DeLongの分散に基づくWilsonスコア区間の外側の限界",
+        "based on DeLong's variance with a small-sample correction",
+        "、ロジット変換したDeLong法の区間と、DeLongの分散に基づくWilsonスコア区間"
+        "（小標本補正付き）の両方を含む最小の区間",
     ),
     "logit": Phrase("DeLong's variance on the logit scale", "ロジット変換したDeLong法"),
     "delong": Phrase("DeLong's method", "DeLong法"),

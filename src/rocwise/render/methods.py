@@ -9,7 +9,7 @@ from rocwise.render import formats
 from rocwise.render import method_phrases as say
 from rocwise.render.messages import rule_text
 from rocwise.render.sections.answer import AVERAGES, SCHEMES
-from rocwise.render.sections.data import CAUSES, by_direction
+from rocwise.render.sections.data import by_direction
 from rocwise.render.sections.shared import class_name, cutoff_rule, label, partial_range, some
 from rocwise.render.wording import Lang, listing, sentences
 
@@ -26,17 +26,25 @@ def method_text(method: str, plan: Plan, lang: Lang) -> str:
     return say.METHODS[method](lang, n=plan.resampling.n_resamples, seed=plan.seed)
 
 
+def _unit(plan: Plan, lang: Lang) -> str:
+    is_one_case = plan.cluster is None and plan.weight_kind != "frequency"
+    return (say.CASE if is_one_case else say.RECORD)(lang)
+
+
 def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
     rows, first, plan = analysis.rows, analysis.scores[0], analysis.plan
-    if rows.read > rows.used:
+    excluded, unit = rows.read - rows.used, _unit(plan, lang)
+    if excluded:
         causes = [
-            CAUSES[reason](lang, column=column, n=n)
+            say.CAUSES[reason](lang, column=column, n=n, unit=unit)
             for (reason, column), n in analysis.exclusions.items()
         ]
-        excluded = {"n": rows.read - rows.used, "causes": some(causes, lang)}
-        yield say.EXCLUDED(lang, read=rows.read, used=rows.used, **excluded)
+        why = some(causes, lang)
+        if sum(analysis.exclusions.values()) > excluded:
+            why += say.OVERLAP(lang)
+        yield say.EXCLUDED(lang, read=rows.read, used=rows.used, n=excluded, causes=why, unit=unit)
     else:
-        yield say.ALL_USED(lang, n=rows.used)
+        yield say.ALL_USED(lang, n=rows.used, unit=unit)
     if len(analysis.scores) > 1:
         yield say.SAME_ROWS(lang)
     if plan.weight_kind is not None:
@@ -54,7 +62,9 @@ def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
     for direction, names in by_direction(analysis).items():
         yield say.DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     censored = [
-        say.CENSORED_VALUE(lang, score=score.name, text=each.text, n=each.count)
+        say.CENSORED_VALUE(
+            lang, score=score.name, text=each.text, n=each.count, unit=_unit(plan, lang)
+        )
         for score in analysis.scores
         for each in score.censored
     ]
@@ -102,6 +112,8 @@ def _comparisons(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield phrase(lang, method=method_text(found.method, plan, lang))
     if any(len(found.names) > 2 for _, found in done):
         yield say.HOLM(lang)
+    if done:
+        yield say.TWO_SIDED(lang)
 
 
 def _cutoffs(analysis: Analysis, lang: Lang) -> Iterator[str]:

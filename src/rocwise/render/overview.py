@@ -14,7 +14,8 @@ from rocwise.tables import ColumnProfile, Profile
 
 _MOST_COLUMNS = 100
 _MOST_SCORES = 3
-_LONGEST_VALUE = 20
+_LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
+_TRUTH_WORDS = ("truth", "label", "outcome", "target", "diagnos", "class", "転帰", "診断", "正解")
 
 _TITLE = Phrase("Columns of {name}", "{name} の列")
 _ALL_ROWS = Phrase("{n:,} {n:row|rows}.", "{n:,} 行。")
@@ -68,16 +69,17 @@ def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:
 
 
 def _row(column: ColumnProfile, lang: Lang) -> list[str]:
+    most = _LONGEST_NUMBER if column.kind == "number" else _LONGEST_TEXT
     if column.distinct <= len(column.common):
-        values = [f"{_short(value)} ({count:,})" for value, count in column.common]
+        values = [f"{_short(value, most)} ({count:,})" for value, count in column.common]
     else:
-        values = [*(_short(value) for value, _ in column.common[:3]), "…"]
+        values = [*(_short(value, most) for value, _ in column.common[:3]), "…"]
     counts = map(formats.count, (column.distinct, column.missing))
     return [column.name, _KINDS[column.kind](lang), ", ".join(values), *counts]
 
 
-def _short(value: str) -> str:
-    return value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 1] + "…"
+def _short(value: str, most: int) -> str:
+    return value if len(value) <= most else value[: most - 1] + "…"
 
 
 def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
@@ -85,7 +87,7 @@ def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
     words = _suggestion(profile, source)
     blocks: list[Block] = [Paragraph(_TRY(lang)), Paragraph(shlex.join(words), "code")]
     if truth is not None and truth.positive is None:
-        blocks.append(Paragraph(_GUESSED(lang, label=truth.common[-1][0])))
+        blocks.append(Paragraph(_GUESSED(lang, label=truth.common[1][0])))
     return Section("next", _NEXT(lang), blocks)
 
 
@@ -100,18 +102,27 @@ def _suggestion(profile: Profile, source: list[str]) -> list[str]:
     scores = sorted(numeric, key=lambda column: column.distinct <= 2)[:_MOST_SCORES]
     words = ["rocwise", *source, *option_words("truth", "COLUMN" if truth is None else truth.name)]
     if truth is not None and truth.positive is None:
-        words += option_words("positive", truth.common[-1][0])
+        words += option_words("positive", truth.common[1][0])
+        if truth.distinct > 2:
+            words += option_words("negative", truth.common[0][0])
     return words + option_words("scores", tuple(column.name for column in scores) or "COLUMN")
 
 
 def _likely_truth(profile: Profile) -> ColumnProfile | None:
-    """A two-valued column: first by its name, then by a plain pair of labels, then the last."""
-    names = ("truth", "label", "outcome", "target", "diagnos", "class", "転帰", "診断", "正解")
+    """First by its name, then by a plain pair of labels, then the last column of two values."""
+    candidates = (
+        column
+        for column in reversed(profile.columns)
+        if column.distinct == 2
+        or (2 < column.distinct <= len(column.common) and _says_truth(column))
+    )
     return max(
-        (column for column in reversed(profile.columns) if column.distinct == 2),
-        key=lambda column: (
-            column.name.lower() in ("y", "y_true") or any(n in column.name.lower() for n in names),
-            column.positive is not None,
-        ),
+        candidates,
+        key=lambda column: (_says_truth(column), column.distinct == 2, column.positive is not None),
         default=None,
     )
+
+
+def _says_truth(column: ColumnProfile) -> bool:
+    name = column.name.lower()
+    return name in ("y", "y_true") or any(word in name for word in _TRUTH_WORDS)

@@ -34,6 +34,7 @@ _NOT_CLEARLY_AHEAD = Phrase(
     "Its lead of {gap} over {other} could be chance ({p}).",
     "{other} との差は {gap} で、有意ではありません（{p}）。",
 )
+_ADJUSTED = Phrase("Holm {p}", "Holm補正 {p}")
 _AT_CUTOFF = Phrase(
     "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity "
     "{specificity}.",
@@ -127,7 +128,9 @@ def _lead_over(analysis: Analysis, best: ScoreResult, next_best: ScoreResult, la
     gap = analysis.comparison.pair(best.name, next_best.name)
     if math.isnan(gap.holm_pvalue):
         return ""
-    p = ("Holm " if len(analysis.scores) > 2 else "") + p_equals(gap.holm_pvalue)
+    p = p_equals(gap.holm_pvalue)
+    if len(analysis.scores) > 2:
+        p = _ADJUSTED(lang, p=p)
     phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
     return phrase(lang, gap=formats.value(gap), other=next_best.name, p=p)
 

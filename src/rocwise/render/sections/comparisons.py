@@ -41,7 +41,7 @@ _WITH_BEST = Phrase(
 _GROUPS = Phrase("{score} by {column}", "{column} 別の {score}")
 _FOLDS = Phrase("{score} in each fold", "分割ごとの {score}")
 _CLASS_PAIRS = Phrase("Pairs of classes", "クラスの組ごとのAUC")
-_AREAS = Phrase("Other areas", "その他の面積")
+_AREAS = Phrase("Other areas", "その他の指標")
 _STANDARDIZED = Phrase("Standardized", "標準化部分AUC")
 _PARTIAL_PRINT = Phrase(
     "Over {span}. Standardized, chance is 0.5 and the best is 1.",

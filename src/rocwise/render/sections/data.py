@@ -30,7 +30,7 @@ _USED = Phrase("{read:,} read, {used:,} used", "読み込み {read:,} 行、使�
 _AND_LEFT_OUT = Phrase(", {n:,} left out", "、除外 {n:,} 行")
 _SAME_ROWS = Phrase("; the same rows for every score", "（全スコアで同じ行）")
 _LEFT_OUT = Phrase("Left out", "除外")
-CAUSES = {
+_CAUSES = {
     "missing": Phrase("{column} is missing in {n:,}", "{column} の欠測 {n:,} 行"),
     "other_label": Phrase("{column} is another class in {n:,}", "{column} が対象外の値 {n:,} 行"),
     "zero_weight": Phrase("{column} is zero in {n:,}", "{column} が 0 の {n:,} 行"),
@@ -130,7 +130,7 @@ def _rows(study: Study, lang: Lang) -> Iterator[Fact]:
     yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(study.plan.scores) > 1)
     numbers = {(str(each.reason), each.column): each.rows for each in rows.left_out}
     causes = [
-        CAUSES[reason](lang, column=column, n=n)
+        _CAUSES[reason](lang, column=column, n=n)
         + _row_numbers(list(numbers.get((reason, column), ())[: _MOST_ROW_NUMBERS + 1]), lang)
         for (reason, column), n in study.exclusions.items()
     ]
