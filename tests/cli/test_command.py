@@ -220,6 +220,20 @@ def test_methods_count_patients_and_admit_overlapping_exclusions(rocwise):
     assert "5 件のうち" in rocwise(f"{line} --methods --lang ja --cluster id").out
 
 
+@pytest.mark.parametrize(
+    ("options", "words", "is_said"),
+    [
+        ("--sensitivity 80% --guarantee", "order statistics", True),
+        ("--sensitivity 80%", "order statistics", False),
+        ("--miss-cost 5", "weighed at the sample's own prevalence", True),
+        ("--miss-cost 5 --prevalence 2%", "weighed at the sample's own prevalence", False),
+        ("--by site", "with a small-sample correction. Pair", True),
+    ],
+)
+def test_the_text_names_what_a_reader_needs_to_repeat_a_figure(rocwise, options, words, is_said):
+    assert (words in " ".join(rocwise(f"{STUDY} {options}").out.split())) == is_said
+
+
 def test_all_scores_leaves_out_identifiers_and_columns_with_other_parts(rocwise):
     line = "study.csv --truth y --all-scores --cluster patient --by fold --resamples 0 --json"
     assert [score["name"] for score in rocwise(line).json["scores"]] == ["old", "new", "w"]

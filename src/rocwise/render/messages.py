@@ -72,7 +72,6 @@ JAPANESE_REASONS = {
     "same_ranking": "2つのスコアによる順位が完全に一致しています",
     "zero_variance": "差の分散の推定値が 0 のため、判断できません",
     "too_many_scores": "スコアの数に対して行またはクラスターが少なく、同時には検定できません",
-    "needs_weight_kind": "重み付きデータの信頼区間には、重みの種類の指定が必要です",
     "no_weight_kind": "重み付きデータの信頼区間には、重みの種類の指定が必要です",
     "none_called_positive": "陽性と判定された行がありません",
     "none_called_negative": "陰性と判定された行がありません",

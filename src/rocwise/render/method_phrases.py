@@ -116,6 +116,13 @@ CHOSEN = Phrase(
     "data for {rule}.",
     "カットオフ値（{values}）は事前には定めず、本データで{rule}閾値とした。",
 )
+GUARANTEED = Phrase(
+    "The guarantee was a distribution-free tolerance limit, from the order statistics.",
+    "この保証には、順序統計量に基づく分布によらない許容限界を用いた。",
+)
+OWN_PREVALENCE = Phrase(
+    "Costs were weighed at the sample's own prevalence.", "期待コストは本データの有病率で算出した。"
+)
 TIES = Phrase(
     "Among equally good cut-offs the most sensitive was taken.",
     "同等の閾値が複数ある場合は、感度が最も高いものを採用した。",

@@ -124,6 +124,11 @@ def _cutoffs(analysis: Analysis, lang: Lang) -> Iterator[str]:
     for rule, scores in by_rule.items():
         values = some([f"{label(score)} {cutoff_rule(score, lang)}" for score in scores], lang)
         yield (say.CHOSEN if rule else say.FIXED)(lang, n=len(scores), values=values, rule=rule)
+    if analysis.plan.guarantee:
+        yield say.GUARANTEED(lang)
+    is_by_cost = any(score.cutoff.rule.code == "cost" for score in analysis.scores)
+    if is_by_cost and analysis.plan.prevalence is None:
+        yield say.OWN_PREVALENCE(lang)
     if any(score.cutoff.n_ties > 1 for score in analysis.scores):
         yield say.TIES(lang)
     if analysis.plan.fold is not None:

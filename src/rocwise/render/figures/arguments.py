@@ -76,7 +76,7 @@ def check_classes(classes: Any) -> tuple[Any, Any] | None:
 
 def _point(curve: RocCurve, cutoff: Any) -> OperatingPoint | None:
     if isinstance(cutoff, OperatingPoint):
-        is_here = cutoff._tally is curve.tally or cutoff.threshold is None
+        is_here = cutoff.tally is curve.tally or cutoff.threshold is None
         return cutoff if is_here else curve.at(cutoff.threshold)
     if cutoff is None or isinstance(cutoff, bool):
         return curve.best() if cutoff else None

@@ -18,9 +18,9 @@ from rocwise.render.figures.traces import Trace, quoted
 from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.render.sections.shared import class_name, cutoff_rule, label
 from rocwise.render.wording import Lang, Phrase
+from rocwise.stats.calibration import holds_probabilities
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.measures import check_span
-from rocwise.stats.notes import holds_probabilities
 
 _BY = Phrase("{score} by {by}", "{score}（{by} 別）")
 _OTHER_CLASSES = Phrase("Other classes", "他のクラス")

@@ -58,7 +58,7 @@ def cutoff_text(point: OperatingPoint, lang: Lang, rule: str | None = None) -> s
     if rule is None:
         value = point.threshold
         if point.is_chosen and value is not None:
-            value = short_threshold(value, point._tally)
+            value = short_threshold(value, point.tally)
         rule = formats.rule(value, point.direction, lang)
     return literal(f"{terms.CUTOFF(lang)} {rule}")
 

@@ -18,10 +18,9 @@ from rocwise.render.page import words
 from rocwise.render.page.paths import units
 from rocwise.render.page.series import Series
 from rocwise.render.wording import Lang
-from rocwise.stats.auc_interval import critical_value
 from rocwise.stats.columns import Columns
 from rocwise.stats.estimate import decimals_for
-from rocwise.stats.fourfold import wilson_limits
+from rocwise.stats.limits import critical_value, wilson_limits
 from rocwise.stats.sweep import confusion_columns
 
 _CANDIDATES = 2000

@@ -38,7 +38,7 @@ _ADJUSTED = Phrase("Holm {p}", "Holm補正 {p}")
 _AT_CUTOFF = Phrase(
     "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity "
     "{specificity}.",
-    "{score} が {rule}を陽性とすると、感度は {sensitivity}、特異度は {specificity} です。",
+    "{score} {rule}を陽性とすると、感度は {sensitivity}、特異度は {specificity} です。",
 )
 _MULTICLASS = Phrase(
     "Over {n:,} classes, the {scheme} AUC ({average}) is {auc}. Each class against the rest:",

@@ -33,6 +33,8 @@ _OVERALL = Phrase(
     "Test that all {n:,} are equal: χ² = {statistic:.2f} on {df} df, {p}.",
     "全体の検定（{n:,} 個すべてが等しい）：χ² = {statistic:.2f}、自由度 {df}、{p}。",
 )
+# Without this, a reader who looks the χ² up in a table would find another p-value.
+_CORRECTED = Phrase("{p} with a small-sample correction", "{p}（小標本補正後）")
 _NO_OVERALL = Phrase("No test of all at once: {reason}.", "全体の検定はできません：{reason}。")
 _WITH_BEST = Phrase(
     "These are the pairs with {best}; --json gives all {n:,}.",
@@ -89,8 +91,10 @@ def _overall(found: "Comparison", lang: Lang) -> Paragraph:
     test = found.overall
     if test.reason is not None and math.isnan(test.pvalue):
         return Paragraph(_NO_OVERALL(lang, reason=reason_text(test.reason, lang)))
-    values = {"statistic": test.statistic, "df": test.df, "p": p_equals(test.pvalue)}
-    return Paragraph(_OVERALL(lang, n=len(found.names), **values))
+    p = p_equals(test.pvalue)
+    if math.isfinite(test.denominator_df):
+        p = _CORRECTED(lang, p=p)
+    return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.statistic, df=test.df, p=p))
 
 
 def subsets(analysis: Analysis, lang: Lang) -> Iterator[Section]:
