@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.engine.areas import doubled_pairs
 from rocwise.engine.arrays import Array, BoolArray, IntArray, dot
 
-# Distinct scores, and the positives and rows of a piece up to the end of each.
+# Distinct scores, and the positives and the rows up to the end of each.
 Levels = tuple[Array, IntArray, IntArray]
 
 
@@ -33,8 +33,9 @@ class Tie(NamedTuple):
         """The precision at each positive, summed, given the counts before the piece."""
         return self.positives * (tp + self.positives) / (called + self.rows)
 
-    def levels(self) -> Levels:
-        return self.score, np.array([self.positives]), np.array([self.rows])
+    def levels(self, tp: int, called: int, count: int) -> Levels:
+        """The piece's `count` levels, given the counts before it."""
+        return self.score, np.array([tp + self.positives]), np.array([called + self.rows])
 
 
 class Distinct(NamedTuple):
@@ -62,8 +63,8 @@ class Distinct(NamedTuple):
     def precision_sum(self, tp: int, called: int) -> float:
         return float(np.add.reduce(_precisions(self.positive.nonzero()[0], tp, called)))
 
-    def levels(self) -> Levels:
-        return self.scores, self.positive.astype(np.intp).cumsum(), np.arange(1, self.rows + 1)
+    def levels(self, tp: int, called: int, count: int) -> Levels:
+        return self.scores, *_running(self.positive.astype(np.intp), tp, called)
 
 
 class Packed(NamedTuple):
@@ -87,7 +88,7 @@ class Packed(NamedTuple):
         # Where a tie holds both classes, its last negative and first positive are neighbours.
         mixed = ((keys[:-1] ^ keys[1:]) == 1).nonzero()[0]
         if len(mixed) > 16 + len(keys) // 32:
-            _, tp, called = self._key_levels()
+            _, tp, called = self._key_levels(0, 0, has_ties=True)
             fp = called - tp
             return doubled_pairs(tp, fp) + int(tp[0]) * int(fp[0]), int(tp[-1])
         pairs, positives = self._ignoring_ties().pairs()
@@ -107,17 +108,17 @@ class Packed(NamedTuple):
         sizes[1:] -= sizes[:-1].copy()
         return float(dot(sizes, precisions.take(last)))
 
-    def levels(self) -> Levels:
-        keys, tp, called = self._key_levels()
-        return self.decode(keys), tp, called
+    def levels(self, tp: int, called: int, count: int) -> Levels:
+        keys, *counts = self._key_levels(tp, called, has_ties=count < self.rows)
+        return self.decode(keys), counts[0], counts[1]
 
-    def _key_levels(self) -> Levels:
-        keys, tp, called = self._ignoring_ties().levels()
-        ends_level = _ends_level(keys)
-        if np.count_nonzero(ends_level) == len(keys):
-            return keys, tp, called
-        last = ends_level.nonzero()[0]
-        return keys.take(last), tp.take(last), last + 1
+    def _key_levels(self, tp: int, called: int, has_ties: bool) -> Levels:
+        keys = self.keys
+        found, rows = _running(np.bitwise_and(keys, 1, dtype=np.intp), tp, called)
+        if not has_ties:
+            return keys, found, rows
+        last = _ends_level(keys).nonzero()[0]
+        return keys.take(last), found.take(last), last + (called + 1)
 
     def _ignoring_ties(self) -> Distinct:
         """The rows as if each tie were broken against the positives."""
@@ -127,6 +128,11 @@ class Packed(NamedTuple):
 
 
 Piece = Tie | Distinct | Packed
+
+
+def _running(labels: IntArray, tp: int, called: int) -> tuple[IntArray, IntArray]:
+    labels[0] += tp
+    return labels.cumsum(), np.arange(called + 1, called + 1 + len(labels))
 
 
 def _precisions(places: IntArray, tp: int, called: int) -> Array:

@@ -63,11 +63,10 @@ def unweighted_counts(
 
     def fill(index: int) -> None:
         start, stop = levels[index : index + 2]
-        distinct[start:stop], piece_tp, piece_called = pieces[index].levels()
+        values, hits, rows = pieces[index].levels(found[index], called[index], stop - start)
+        distinct[start:stop], tp[start + 1 : stop + 1] = values, hits
         without_negative_zero(distinct[start:stop])
-        np.add(piece_tp, found[index], out=tp[start + 1 : stop + 1])
-        piece_called += called[index]
-        np.subtract(piece_called, tp[start + 1 : stop + 1], out=fp[start + 1 : stop + 1])
+        np.subtract(rows, hits, out=fp[start + 1 : stop + 1])
 
     map_threads(fill, range(len(pieces)), len(scores))
     return distinct, tp, fp
