@@ -18,8 +18,10 @@ _NAMES_BY_MODULE = {
     "stats.band": ("Band",),
     "stats.bootstrap": ("Bootstrap",),
     "stats.columns": ("Columns",),
-    "stats.compare": ("Comparison", "Difference", "compare", "compare_independent"),
+    "stats.compare": ("compare", "compare_independent"),
+    "stats.comparison": ("Comparison",),
     "stats.curve": ("RocCurve", "roc"),
+    "stats.difference": ("Difference",),
     "stats.estimate": ("Estimate",),
     "stats.folds": ("roc_auc_cv",),
     "stats.groups": ("roc_auc_by",),
@@ -44,12 +46,12 @@ if TYPE_CHECKING:
     from rocwise.stats.band import Band as Band
     from rocwise.stats.bootstrap import Bootstrap as Bootstrap
     from rocwise.stats.columns import Columns as Columns
-    from rocwise.stats.compare import Comparison as Comparison
-    from rocwise.stats.compare import Difference as Difference
     from rocwise.stats.compare import compare as compare
     from rocwise.stats.compare import compare_independent as compare_independent
+    from rocwise.stats.comparison import Comparison as Comparison
     from rocwise.stats.curve import RocCurve as RocCurve
     from rocwise.stats.curve import roc as roc
+    from rocwise.stats.difference import Difference as Difference
     from rocwise.stats.estimate import Estimate as Estimate
     from rocwise.stats.folds import roc_auc_cv as roc_auc_cv
     from rocwise.stats.groups import roc_auc_by as roc_auc_by

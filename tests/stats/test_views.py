@@ -176,5 +176,5 @@ def test_average_precision_can_be_resampled_instead():
         curve.average_precision_ci(),
         curve.average_precision_ci(method=rw.Bootstrap()),
     )
-    assert resampled.method == rw.Bootstrap().name
+    assert resampled.method == "expanded BCa bootstrap"
     assert (plain.low, plain.high) == pytest.approx((resampled.low, resampled.high), abs=0.006)

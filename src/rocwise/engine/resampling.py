@@ -15,6 +15,7 @@ from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
 from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_threads
+from rocwise.engine.units import units_of, whole_counts
 from rocwise.engine.urns import Urn, into_cells
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
@@ -214,7 +215,7 @@ def resampler_of(tally: Tally, points: IntArray | None, stratified: bool) -> Res
         )
     at = slice(None) if points is None else points
     (positives, tp_ends), (negatives, fp_ends) = (
-        into_cells(_whole(np.diff(running[at]))) for running in (tally.tp, tally.fp)
+        into_cells(whole_counts(np.diff(running[at]))) for running in (tally.tp, tally.fp)
     )
     if stratified:
         urns = [Urn(positives), Urn(negatives)]
@@ -232,14 +233,9 @@ def paired_resampler(
     stratified: bool,
 ) -> Resampler:
     """Draw the same rows or clusters for every score."""
-    classes = (sample.positive, ~sample.positive)
-    unit, sizes, weights = sample.cluster, None, sample.weights
-    if unit is None:
-        unit = np.arange(len(sample.positive))
-        if weights is not None and sample.weight_kind == "frequency":
-            sizes, weights = _whole(weights), None
+    sample, rankings, unit, sizes = units_of(sample, rankings)
+    classes, weights = (sample.positive, ~sample.positive), sample.weights
     holds = [np.bincount(unit, own) > 0 for own in classes]
-    sizes = np.ones(len(holds[0]), np.int64) if sizes is None else sizes
     # Clusters can be drawn class by class only if none of them holds both.
     if stratified and not np.any(holds[0] & holds[1]):
         urns = [Urn(sizes[own]) for own in holds]
@@ -260,15 +256,6 @@ def paired_resampler(
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]
     return Resampler(urns, paths, (int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())))
-
-
-def _whole(frequencies: Array) -> IntArray:
-    if frequencies.dtype.kind == "f" and frequencies.sum() >= 2.0**61:
-        raise InputError(
-            "The frequency weights add up to more than 2**61 observations, too many to resample. "
-            "Use an interval that does not resample."
-        )
-    return frequencies.astype(np.int64, copy=False)
 
 
 def rows_as_sample(tally: Tally) -> Sample:

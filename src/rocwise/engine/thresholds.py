@@ -1,5 +1,6 @@
 """Compare scores with thresholds of any numeric type, exactly."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,14 @@ def check_thresholds(thresholds: ColumnLike, name: str) -> Array:
     return values
 
 
+def check_threshold(threshold: Any) -> Array:
+    """One threshold, as an array of one number."""
+    thresholds = check_thresholds(threshold, "threshold")
+    if len(thresholds) != 1:
+        raise InputError(f"threshold holds {len(thresholds):,} values. Pass one, or use sweep.")
+    return thresholds
+
+
 def points_at(tally: Tally, thresholds: Array, inclusive: bool = True) -> IntArray:
     """The index into `tally.tp` and `tally.fp` that each threshold reaches."""
     scores, thresholds = _comparable(tally.scores, thresholds)
@@ -42,6 +51,8 @@ def _comparable(scores: Array, thresholds: Array) -> tuple[Array, Array]:
         return scores, thresholds
     if scores.dtype.kind == "f" and scores.itemsize < 8 and thresholds.dtype == np.float64:
         thresholds = _as_spelled(thresholds, scores.dtype)
+    elif scores.dtype == object and thresholds.dtype == np.float64 and _are_decimals(scores):
+        thresholds = np.array([Decimal(repr(value)) for value in thresholds.tolist()], object)
     exact = fits_float(scores) and fits_float(thresholds)
     common = np.result_type(scores, thresholds, np.float64) if exact else np.dtype(object)
     return scores.astype(common, copy=False), thresholds.astype(common, copy=False)
@@ -52,6 +63,12 @@ def _as_spelled(thresholds: Array, score_type: np.dtype[Any]) -> Array:
     with np.errstate(over="ignore"):
         narrow = thresholds.astype(score_type)
     return np.where(narrow.astype(str).astype(np.float64) == thresholds, narrow, thresholds)
+
+
+def _are_decimals(scores: Array) -> bool:
+    """Against decimals, 0.1 means one tenth, and not the float that lies just above it."""
+    types = set(map(type, scores))
+    return Decimal in types and float not in types
 
 
 def fits_float(values: Array) -> bool:

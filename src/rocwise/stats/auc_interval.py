@@ -1,7 +1,6 @@
 """Confidence intervals for an AUC, from its value and its variance alone."""
 
 import math
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
@@ -10,8 +9,9 @@ from rocwise.engine.options import check_choice, check_share
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
 from rocwise.errors import InputError
-from rocwise.stats.bootstrap import Bootstrap
-from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.bootstrap import Bootstrap, bootstrap_estimate
+from rocwise.stats.estimate import Estimate, lone_unit
+from rocwise.stats.limits import TINY, critical_value, wilson_floor
 from rocwise.stats.measures import AUC
 
 if TYPE_CHECKING:
@@ -21,12 +21,6 @@ AucMethod = Literal["logit-wilson", "logit", "delong"]
 DEFAULT_METHOD: AucMethod = "logit-wilson"
 
 _METHODS = get_args(AucMethod)
-_TINY = 1e-150
-
-
-class NoAucInterval(Reason):
-    ONE_ROW = "a class has only one row, so the variance is unknown"
-    ONE_CLUSTER = "a class lies in only one cluster, so the variance is unknown"
 
 
 def auc_ci(
@@ -49,7 +43,7 @@ def auc_ci(
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
     if isinstance(method, Bootstrap):
-        return method.estimate(curve.tally, AUC, confidence_level)
+        return bootstrap_estimate(curve.tally, AUC, confidence_level, method)
     if isinstance(method, str) and "boot" in method.lower():
         raise InputError(f"method is {method!r}. To resample, pass method=rocwise.Bootstrap().")
     return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
@@ -64,9 +58,6 @@ def auc_estimate(
     """One AUC's interval, named after the method that gave it, or the reason why there is none."""
     low, high = auc_limits(auc, variance, confidence_level, method)
     se = math.sqrt(variance.total)
-    reason = None
-    if math.isnan(se):
-        reason = NoAucInterval.ONE_ROW if math.isinf(variance.df) else NoAucInterval.ONE_CLUSTER
     return Estimate(
         value=float(auc),
         low=float(low),
@@ -74,7 +65,7 @@ def auc_estimate(
         se=se,
         method="newcombe" if method == "logit" and _has_no_spread(auc, se) else method,
         confidence_level=float(confidence_level),
-        reason=reason,
+        reason=lone_unit(math.isfinite(variance.df)) if math.isnan(se) else None,
     )
 
 
@@ -105,28 +96,12 @@ def auc_limits(
     return np.minimum(low, floor), np.maximum(high, 1 - mirrored)
 
 
-def critical_value(confidence_level: float, df: Any = math.inf) -> Any:
-    """The two-sided quantile of Student's t, which is the normal one at infinite `df`."""
-    tail = (1 - confidence_level) / 2
-    if np.isinf(df).all():
-        return -NormalDist().inv_cdf(tail)
-    from scipy.special import stdtrit
-
-    return -stdtrit(df, tail)
-
-
-def wilson_floor(share: Any, size: Any, z: Any) -> Any:
-    """Wilson's (1927) lower limit for a share. The upper limit is 1 less that of 1 - share."""
-    pull = z * z / (2 * size)
-    return share * share / (share + pull + (pull * (pull + 2 * share * (1 - share))) ** 0.5 + _TINY)
-
-
 def _has_no_spread(auc: Any, se: Any) -> Any:
     return se * auc * (1 - auc) == 0
 
 
 def _logit_limits(auc: Any, margin: Any) -> tuple[Any, Any]:
-    odds_factor = np.exp(np.minimum(margin / (auc * (1 - auc) + _TINY), 300.0))
+    odds_factor = np.exp(np.minimum(margin / (auc * (1 - auc) + TINY), 300.0))
     return auc / (auc + (1 - auc) * odds_factor), auc / (auc + (1 - auc) / odds_factor)
 
 
@@ -137,7 +112,7 @@ def _corrected_floor(auc: Any, variance: Any, size: Any, z: Any) -> Any:
     to lack them looks both better and surer than it is. The correction adds 3/4 of such a row at a
     design effect of 2/3, which is that of a score that misses a subgroup. It fades as 1 / size.
     """
-    design_effect = (size * size * variance / (auc + _TINY) + 0.5) / (size * (1 - auc) + 0.75)
+    design_effect = (size * size * variance / (auc + TINY) + 0.5) / (size * (1 - auc) + 0.75)
     return wilson_floor(auc, size / design_effect, z)
 
 

@@ -11,9 +11,9 @@ from rocwise.engine.arrays import FloatArray, read_only
 from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
-from rocwise.stats.auc_interval import critical_value
 from rocwise.stats.columns import Columns
 from rocwise.stats.effective_size import effective_sizes
+from rocwise.stats.limits import critical_value
 from rocwise.stats.order_limits import Ellipse, mid_limits, outer_limits, tpr_at
 
 if TYPE_CHECKING:

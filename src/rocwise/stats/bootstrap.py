@@ -3,15 +3,14 @@
 import dataclasses
 import functools
 import math
-import numbers
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, IntArray
-from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.arrays import Array
+from rocwise.engine.options import check_choice, check_flag, check_share, is_whole
 from rocwise.engine.placements import auc_influence
 from rocwise.engine.resampled import resampled_tallies
 from rocwise.engine.resampling import Counts, Resampler, resampler_of
@@ -24,7 +23,9 @@ from rocwise.stats.replicates import Replicates, acceleration
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
 
-FEWEST_RESAMPLES, MOST_RESAMPLES = 20, 1_000_000
+Limits = Literal["percentile", "bca", "expanded-bca"]
+
+_FEWEST_RESAMPLES, _MOST_RESAMPLES = 20, 1_000_000
 _NAMES = {"percentile": "percentile", "bca": "BCa", "expanded-bca": "expanded BCa"}
 
 
@@ -57,7 +58,7 @@ class Bootstrap:
     n_resamples: int = 2000
     _: KW_ONLY
     rng: Any = 0
-    method: Literal["auto", "percentile", "bca", "expanded-bca"] = "auto"
+    method: Literal["auto"] | Limits = "auto"
 
     def __post_init__(self) -> None:
         method = self.method.lower() if isinstance(self.method, str) else self.method
@@ -66,92 +67,68 @@ class Bootstrap:
         object.__setattr__(self, "n_resamples", check_resamples("n_resamples", self.n_resamples))
         object.__setattr__(self, "rng", check_seed(self.rng))
 
-    @property
-    def name(self) -> str:
-        """What results call this method."""
-        return f"{_NAMES.get(self.method, _NAMES['expanded-bca'])} bootstrap"
 
-    @property
-    def is_accelerated(self) -> bool:
-        return self.method != "percentile"
+def name_of(method: Bootstrap) -> str:
+    """What results call a method that `check_bootstrap` has settled."""
+    return f"{_NAMES[method.method]} bootstrap"
 
-    def expansion(self, units: int, is_clustered: bool) -> int | None:
-        """See `Replicates.units`."""
-        return units if is_clustered or self.method in ("auto", "expanded-bca") else None
 
-    def for_differences(self) -> "Bootstrap":
-        """BCa finds skew in a difference that has none, and so raises false alarms."""
-        return dataclasses.replace(self, method="percentile") if self.method == "auto" else self
+def expansion(method: Bootstrap, units: int, is_clustered: bool) -> int | None:
+    """See `Replicates.units`."""
+    return units if is_clustered or method.method == "expanded-bca" else None
 
-    def replicates(
-        self,
-        tally: Tally,
-        function: Callable[[Array, Array], Array],
-        *,
-        points: IntArray | None = None,
-        stratified: bool = True,
-    ) -> Array:
-        """Join `function(tp, fp)` over blocks of resamples. See `Measure` for the arguments."""
-        resampler = resampler_of(tally, points, stratified)
-        return resampler.map_draws(
-            lambda counts: function(*resampler.running(counts)), self.n_resamples, self.rng
-        )
 
-    def estimate(self, tally: Tally, measure: Measure, confidence_level: float) -> Estimate:
-        """A statistic of a tally, with its interval."""
-        resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
-        function = functools.partial(measure.resampled, resampler)
-        if measure.is_auc and tally.rows is None:
-            influence = functools.partial(auc_influence, tally)
-            return self._estimate(tally, resampler, function, confidence_level, influence=influence)
-        return self._estimate(tally, resampler, function, confidence_level)
+def bootstrap_estimate(
+    tally: Tally, measure: Measure, confidence_level: float, method: Bootstrap | None
+) -> Estimate:
+    """A statistic of a tally, with its interval."""
+    resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
+    function = functools.partial(measure.resampled, resampler)
+    has_formula = measure.is_auc and tally.rows is None
+    influence = functools.partial(auc_influence, tally) if has_formula else None
+    return _estimate(tally, resampler, function, confidence_level, method, influence=influence)
 
-    def _estimate(
-        self,
-        tally: Tally,
-        resampler: Resampler,
-        function: Callable[[Counts], Array],
-        confidence_level: float,
-        *,
-        threaded: bool = True,
-        influence: Callable[[], tuple[Array, Array]] | None = None,
-    ) -> Estimate:
-        level = check_share("confidence_level", confidence_level)
-        value = float(function(resampler.observed())[0])
 
-        def result(reason: Reason | None, *found: float) -> Estimate:
-            low, high, se = found or (math.nan,) * 3
-            return Estimate(
-                value=value, low=low, high=high, se=se,
-                method=self.name, confidence_level=level, reason=reason,
-            )  # fmt: skip
-
-        if math.isnan(value):
-            return result(BootstrapReason.STATISTIC_UNDEFINED)
-        if (fewest := min(resampler.units)) < 2:
-            return result(BootstrapReason.NOTHING_TO_RESAMPLE)
-        values = resampler.map_draws(function, self.n_resamples, self.rng, threaded)
-        defined = values[~np.isnan(values)]
-        # More undefined values than one tail holds could put a limit anywhere.
-        if len(values) - len(defined) > len(values) * (1 - level) / 2:
-            return result(BootstrapReason.RESAMPLES_UNDEFINED)
-        found = Replicates(value, defined, None, self.expansion(fewest, tally.is_clustered))
-        if found.is_constant:
-            return result(BootstrapReason.RESAMPLES_ALL_ALIKE)
-        if self.is_accelerated:
-            effects = influence() if influence else resampler.influence(function, threaded)
-            found = found._replace(acceleration=acceleration(*effects))
-        return result(None, *found.limits(level), found.se)
+def _estimate(
+    tally: Tally,
+    resampler: Resampler,
+    function: Callable[[Counts], Array],
+    confidence_level: float,
+    method: Bootstrap | None,
+    *,
+    threaded: bool = True,
+    influence: Callable[[], tuple[Array, Array]] | None = None,
+) -> Estimate:
+    level, method = check_share("confidence_level", confidence_level), check_bootstrap(method)
+    value = float(function(resampler.observed())[0])
+    result = functools.partial(
+        Estimate, value=value, method=name_of(method), confidence_level=level
+    )
+    if math.isnan(value):
+        return result(reason=BootstrapReason.STATISTIC_UNDEFINED)
+    if (fewest := min(resampler.units)) < 2:
+        return result(reason=BootstrapReason.NOTHING_TO_RESAMPLE)
+    values = resampler.map_draws(function, method.n_resamples, method.rng, threaded)
+    defined = values[~np.isnan(values)]
+    # More undefined values than one tail holds could put a limit anywhere.
+    if len(values) - len(defined) > len(values) * (1 - level) / 2:
+        return result(reason=BootstrapReason.RESAMPLES_UNDEFINED)
+    found = Replicates(value, defined, None, expansion(method, fewest, tally.is_clustered))
+    if found.is_constant:
+        return result(reason=BootstrapReason.RESAMPLES_ALL_ALIKE)
+    if method.method != "percentile":
+        effects = influence() if influence else resampler.influence(function, threaded)
+        found = found._replace(acceleration=acceleration(*effects))
+    low, high = found.limits(level)
+    return result(low=low, high=high, se=found.se)
 
 
 def check_resamples(name: str, count: Any) -> int:
     """A number of resamples or permutations within the limits."""
-    if not isinstance(count, numbers.Integral) or not (
-        FEWEST_RESAMPLES <= int(count) <= MOST_RESAMPLES
-    ):
+    if not (is_whole(count) and _FEWEST_RESAMPLES <= count <= _MOST_RESAMPLES):
         raise InputError(
-            f"{name} is {count!r}. Use a whole number from {FEWEST_RESAMPLES} to "
-            f"{MOST_RESAMPLES:,}; 2,000 suits a 95% interval."
+            f"{name} is {count!r}. Use a whole number from {_FEWEST_RESAMPLES} to "
+            f"{_MOST_RESAMPLES:,}; 2,000 suits a 95% interval."
         )
     return int(count)
 
@@ -160,15 +137,17 @@ def check_seed(rng: Any) -> int:
     """The seed that `rng` is or gives."""
     if rng is None or isinstance(rng, np.random.Generator):
         return int(np.random.default_rng(rng).integers(1 << 63))
-    if isinstance(rng, numbers.Integral) and int(rng) >= 0:
+    if is_whole(rng) and rng >= 0:
         return int(rng)
     raise InputError(f"rng is {rng!r}. Pass a whole number from 0, a NumPy Generator or None.")
 
 
-def check_bootstrap(method: Any) -> Bootstrap:
-    """The given `Bootstrap`, or the default one for None."""
-    if method is None or isinstance(method, Bootstrap):
-        return method or Bootstrap()
+def check_bootstrap(method: Any, auto: Limits = "expanded-bca") -> Bootstrap:
+    """The given `Bootstrap`, or the default one for None, with "auto" settled."""
+    if method is None:
+        return Bootstrap(method=auto)
+    if isinstance(method, Bootstrap):
+        return dataclasses.replace(method, method=auto) if method.method == "auto" else method
     raise InputError(f"method is {method!r}. Pass a Bootstrap, as in rocwise.Bootstrap(2000).")
 
 
@@ -206,12 +185,13 @@ def bootstrap(
     >>> found.value, found.low, found.high
     (0.5, 0.0, 1.0)
     """
-    method, tally = check_bootstrap(method), curve.tally
+    tally = curve.tally
+    stratified = None if stratified is None else check_flag("stratified", stratified)
     if not callable(statistic):
         measure = find_measure(statistic, where)
         if stratified is not None:
             measure = measure._replace(stratified=stratified)
-        return method.estimate(tally, measure, confidence_level)
+        return bootstrap_estimate(tally, measure, confidence_level, method)
     if where:
         raise InputError(
             f"{', '.join(where)} cannot go with a function as the statistic. Use it inside the "
@@ -224,7 +204,7 @@ def bootstrap(
         return np.array([_number(statistic(dataclasses.replace(curve, tally=t))) for t in tallies])
 
     # The user's function may not be safe on threads.
-    return method._estimate(tally, resampler, function, confidence_level, threaded=False)
+    return _estimate(tally, resampler, function, confidence_level, method, threaded=False)
 
 
 def _number(value: Any) -> float:

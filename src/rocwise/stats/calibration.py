@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, dot
+from rocwise.engine.options import check_prevalence
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
 from rocwise.stats.hull import hull_points
-from rocwise.stats.notes import holds_probabilities
-from rocwise.stats.rule import check_prevalence
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -109,6 +108,11 @@ def _check_risks(thresholds: ColumnLike) -> Array:
             "0.1 for 10%."
         )
     return given.astype(given.dtype if given.dtype.kind == "f" else np.float64)
+
+
+def holds_probabilities(tally: Tally) -> bool:
+    """Whether the scores can be probabilities of the positive class."""
+    return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)
 
 
 def _of_probabilities(curve: "RocCurve", what: str) -> Tally:

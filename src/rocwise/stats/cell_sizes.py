@@ -13,6 +13,8 @@ from rocwise.engine.tally import Rows, Tally
 
 TP, FN, FP, TN = range(4)
 Cells = tuple[int, ...]
+# For each cell, the other one of its class.
+OTHER = (FN, TP, TN, FP)
 
 
 class Counted:
@@ -84,7 +86,7 @@ class Clustered(Counted):
 
     def correlation(self, first: int, second: int) -> float:
         a, b = (
-            _terms((cell,), (cell ^ 1,), self._counts[cell ^ 1], -self._counts[cell])
+            _terms((cell,), (OTHER[cell],), self._counts[OTHER[cell]], -self._counts[cell])
             for cell in (first, second)
         )
         spread = float(a @ self._products @ a) * float(b @ self._products @ b)

@@ -74,7 +74,14 @@ class Columns:
         """The table as a Polars data frame."""
         import polars
 
-        return polars.DataFrame(self._exportable(), strict=False)
+        return polars.DataFrame(
+            [
+                polars.Series(name, list(column), polars.Object)
+                if _is_too_wide(column)
+                else polars.Series(name, column, strict=False)
+                for name, column in self._exportable().items()
+            ]
+        )
 
     def _exportable(self) -> dict[str, Any]:
         """Objects as a list, from which a frame infers a type; reasons as ordinary text."""
@@ -107,6 +114,16 @@ class Columns:
             for tag in ["td" if number else "th"]
         )
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _is_too_wide(column: Any) -> bool:
+    """Whether it holds numbers that Polars has no type for, and would refuse or turn into nulls."""
+    if isinstance(column, np.ndarray):
+        return column.dtype.type is np.longdouble
+    return any(
+        isinstance(v, np.longdouble) or (isinstance(v, int) and v.bit_length() > 127)
+        for v in column
+    )
 
 
 def _cell(name: str, value: Any) -> str:

@@ -25,9 +25,8 @@ from rocwise.engine.sample import check_sample
 from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
-from rocwise.stats.auc_interval import NoAucInterval
-from rocwise.stats.bootstrap import Bootstrap, BootstrapReason, check_bootstrap
-from rocwise.stats.comparison import Comparison as Comparison
+from rocwise.stats.bootstrap import Bootstrap, BootstrapReason, check_bootstrap, expansion, name_of
+from rocwise.stats.comparison import Comparison
 from rocwise.stats.contrasts import (
     Contrasts,
     IndependentContrasts,
@@ -36,8 +35,7 @@ from rocwise.stats.contrasts import (
     unsteadiness_of,
 )
 from rocwise.stats.curve import RocCurve
-from rocwise.stats.difference import Difference as Difference
-from rocwise.stats.estimate import Reason
+from rocwise.stats.estimate import Reason, lone_unit
 from rocwise.stats.measures import AUC, Measure, find_measure
 from rocwise.stats.venkatraman import Pairing
 
@@ -180,11 +178,12 @@ def _choose(
         raise InputError(f"{name} holds {count}. Pass two or more to compare.")
     if count > most:
         raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
-    return measure, None if is_closed else check_bootstrap(method).for_differences()
+    # BCa finds skew in a difference that has none, and so raises false alarms.
+    return measure, None if is_closed else check_bootstrap(method, auto="percentile")
 
 
 def _method_name(method: Any, bootstrap: Bootstrap | None) -> str | None:
-    return _CLOSED_FORMS.get(method) if bootstrap is None else bootstrap.name
+    return _CLOSED_FORMS.get(method) if bootstrap is None else name_of(bootstrap)
 
 
 def _directions(direction: Any, names: list[str]) -> list[Direction]:
@@ -198,8 +197,7 @@ def _directions(direction: Any, names: list[str]) -> list[Direction]:
 
 
 def _lone_unit(tallies: Sequence[Tally]) -> Reason:
-    one_row = any(min(tally.class_sizes) < 2 for tally in tallies)
-    return NoAucInterval.ONE_ROW if one_row else NoAucInterval.ONE_CLUSTER
+    return lone_unit(is_clustered=all(min(tally.class_sizes) > 1 for tally in tallies))
 
 
 def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
@@ -235,13 +233,13 @@ def _resampled(
     ]
     values, resampled = (np.concatenate([one[part] for one in found]) for part in (0, 1))
     influence = None
-    if method.is_accelerated:
+    if method.method != "percentile":
         from scipy.linalg import block_diag
 
         effects, stands_for = zip(*(one[2] for one in found), strict=True)
         influence = block_diag(*effects), np.concatenate(stands_for)
     fewest = min(min(resampler.units) for resampler in resamplers)
-    units = method.expansion(fewest, any(tally.is_clustered for tally in tallies))
+    units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
     centred = (resampled - resampled.mean(axis=1, keepdims=True)) / math.sqrt(
         method.n_resamples - 1
     )
@@ -274,7 +272,7 @@ def _resample(
         nothing = np.full((len(values), method.n_resamples), np.nan)
         return values, nothing, (np.zeros((len(values), 1)), np.ones(1))
     resampled = resampler.map_draws(function, method.n_resamples, method.rng).T
-    if not method.is_accelerated:
+    if method.method == "percentile":
         return values, resampled, None
     effects, units = resampler.influence(function)
     return values, resampled, (effects.T, units)

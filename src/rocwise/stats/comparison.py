@@ -1,7 +1,7 @@
 """The result of comparing scores, and the questions that it can be asked."""
 
 import math
-import numbers
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray
-from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.options import check_choice, check_share, is_number
 from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
-from rocwise.stats.contrasts import Contrasts, MoverContrasts, holm, upper_tail
+from rocwise.stats.contrasts import Contrasts, MoverContrasts, holm
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.difference import Alternative, ComparisonReason, Difference, OverallTest
 from rocwise.stats.estimate import Reason
+from rocwise.stats.limits import upper_tail
 from rocwise.stats.venkatraman import CurveTest, Pairing, curve_test
 
 _LISTED = 10
@@ -86,7 +87,7 @@ class Comparison:
         one-sided p-value under 0.025. For the AUC the interval is by default MOVER's: DeLong's lets
         a worse score pass too often when the AUCs are high.
         """
-        if not isinstance(margin, numbers.Real) or not 0 <= margin < 1:
+        if not is_number(margin) or not 0 <= margin < 1:
             raise InputError(
                 f"margin is {margin!r}. Pass the loss that you can accept, as in 0.02."
             )
@@ -121,7 +122,7 @@ class Comparison:
 
     def _positions(self, first: str, second: str) -> tuple[int, int]:
         for name in (first, second):
-            if name not in self.curves:
+            if not isinstance(name, Hashable) or name not in self.curves:
                 known = ", ".join(map(repr, self.names[:_LISTED]))
                 more = ", ..." * (len(self.names) > _LISTED)
                 raise InputError(f"No score is named {name!r}. Use one of {known}{more}.")

@@ -12,8 +12,9 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.design import Variance
-from rocwise.stats.auc_interval import auc_limits, critical_value
+from rocwise.stats.auc_interval import auc_limits
 from rocwise.stats.difference import ComparisonReason, OverallTest
+from rocwise.stats.limits import critical_value
 from rocwise.stats.replicates import Replicates, acceleration
 
 # A variance this much smaller than those that it was subtracted from is mostly rounding error.
@@ -259,15 +260,6 @@ def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArr
             spread[a, b] = spread[b, a] = dot(gaps, gaps)
     spread[(spread <= noise) | (kinds[:, None] == kinds)] = 0
     return spread
-
-
-def upper_tail(deviates: FloatArray, df: FloatArray) -> FloatArray:
-    """The chance that a z or t exceeds each deviate, accurate however small it is."""
-    if np.isinf(df).all():
-        return np.array([math.erfc(z / math.sqrt(2)) / 2 for z in deviates.tolist()])
-    from scipy.special import stdtr
-
-    return stdtr(df, -deviates)
 
 
 def holm(pvalues: FloatArray) -> Array:

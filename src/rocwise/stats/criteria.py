@@ -4,6 +4,7 @@ Every criterion rises with TP and falls with FP, and each formula works on float
 shape and on arrays of exact fractions.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -77,23 +78,34 @@ def precision(tp: Array, fp: Array, m: Any, n: Any, prevalence: float | None) ->
         return tp / (tp + fp)
 
 
-def within_limits(
-    rule: Rule, merits: Any, tp: Array, fp: Array, m: Any, n: Any, rounding: float
-) -> Any:
-    """The merits, with minus infinity wherever a point breaks one of the rule's limits.
+def rounding_of(counts: Array, rows: float = math.inf) -> float:
+    """How far summing the fractional weights of this many rows may have moved a rate."""
+    return 0.0 if counts.dtype.kind == "i" else min(2e-16 * (rows + 16), 1e-10)
+
+
+def meets(rate: str, bound: float, part: Array, whole: Any, rounding: float) -> Any:
+    """Whether a rate meets its bound. For specificity and FPR, the `part` is FP.
 
     `rounding` is forgiven, so that rescaled weights give the same point; never at 0 or 1.
     """
+    slack = rounding if 0 < bound < 1 else 0.0
+    if rate == "fpr":
+        return part / whole <= bound + slack
+    if rate == "specificity":
+        return part == 0 if bound == 1 else (whole - part) / whole >= bound - slack
+    return part / whole >= bound - slack
+
+
+def within_limits(
+    rule: Rule, merits: Any, tp: Array, fp: Array, m: Any, n: Any, rounding: float
+) -> Any:
+    """The merits, with minus infinity wherever a point breaks one of the rule's limits."""
     for rate, bound in rule.limits.items():
-        slack = rounding if 0 < bound < 1 else 0.0
-        if rate == "sensitivity":
-            meets = tp / m >= bound - slack
-        elif rate == "specificity":
-            meets = fp == 0 if bound == 1 else (n - fp) / n >= bound - slack
-        elif rate == "fpr":
-            meets = fp / n <= bound + slack
+        if rate == "precision":
+            slack = rounding + 4e-16 * (rule.prevalence is not None)
+            is_met = meets(rate, bound, precision(tp, fp, m, n, rule.prevalence), 1, slack)
         else:
-            slack += 4e-16 * (bound < 1 and rule.prevalence is not None)
-            meets = precision(tp, fp, m, n, rule.prevalence) >= bound - slack
-        merits = np.where(meets, merits, -np.inf)
+            part, whole = (tp, m) if rate == "sensitivity" else (fp, n)
+            is_met = meets(rate, bound, part, whole, rounding)
+        merits = np.where(is_met, merits, -np.inf)
     return merits

@@ -14,8 +14,10 @@ from rocwise.stats import (
     bootstrap,
     calibration,
     cutoffs,
+    guarantee,
     notes,
     partial,
+    precision_interval,
     smooth,
     sweep,
     views,
@@ -92,9 +94,9 @@ class RocCurve:
     bootstrap = bootstrap.bootstrap
     at = cutoffs.at
     best = cutoffs.best
-    guarantee = cutoffs.guarantee
+    guarantee = guarantee.guarantee
     precision_recall = views.precision_recall
-    average_precision_ci = views.average_precision_ci
+    average_precision_ci = precision_interval.average_precision_ci
     det = views.det
     gain = views.gain
     hull = views.hull

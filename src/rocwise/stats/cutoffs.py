@@ -1,21 +1,18 @@
 """Choose a cut-off: by its value, by a target, or by a criterion."""
 
 import math
-import numbers
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rocwise.engine.arrays import Array
-from rocwise.engine.options import check_share
+from rocwise.engine.options import check_positive, check_prevalence, check_share, only_one
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import check_thresholds, points_at
+from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
 from rocwise.stats.criteria import CRITERIA, NEED_PREVALENCE, precision
-from rocwise.stats.guarantee import guarantee as guarantee
 from rocwise.stats.optimism import Choice
 from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import TARGETS, Rule, check_prevalence, only_one
+from rocwise.stats.rule import TARGETS, Rule
 from rocwise.stats.search import SweepFunction, best_points
 
 if TYPE_CHECKING:
@@ -117,14 +114,6 @@ def best(
     return _chosen(curve.tally, _rule(code, values, stated), function, level, stated)
 
 
-def check_threshold(threshold: Any) -> Array:
-    """One threshold, as an array of one number."""
-    thresholds = check_thresholds(threshold, "threshold")
-    if len(thresholds) != 1:
-        raise InputError(f"threshold holds {len(thresholds):,} values. Pass one, or use sweep.")
-    return thresholds
-
-
 def _check_criterion(criterion: Any) -> str:
     if callable(criterion):
         return "custom"
@@ -140,17 +129,10 @@ def _check_options(code: str, **options: Any) -> dict[str, Any]:
     values = {}
     for name, value in options.items():
         if _OPTIONS[name] == code:
-            values[name] = 1.0 if value is None else _check_positive(name, value)
+            values[name] = 1.0 if value is None else check_positive(name, value)
         elif value is not None:
             raise InputError(f"{name} belongs to best({_OPTIONS[name]!r}). Use that, or drop it.")
     return values
-
-
-def _check_positive(name: str, value: Any) -> float:
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if is_number and 1e-100 < float(value) < 1e100:
-        return float(value)
-    raise InputError(f"{name} is {value!r}. Use a finite number above 0.")
 
 
 def _rule(code: str, values: dict[str, Any], prevalence: float | None) -> Rule:

@@ -26,6 +26,17 @@ class Reason(enum.StrEnum):
         return self.name.lower()
 
 
+class VarianceReason(Reason):
+    ONE_ROW = "a class has only one row, so the variance is unknown"
+    ONE_CLUSTER = "a class lies in only one cluster, so the variance is unknown"
+    NO_WEIGHT_KIND = 'an interval on weighted data needs weight_kind, "frequency" or "sampling"'
+
+
+def lone_unit(is_clustered: bool) -> Reason:
+    """Why a class with one independent unit has no variance."""
+    return VarianceReason.ONE_CLUSTER if is_clustered else VarianceReason.ONE_ROW
+
+
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Estimate:
     """A statistic with its confidence interval.
@@ -37,9 +48,9 @@ class Estimate:
     """
 
     value: float
-    low: float
-    high: float
-    se: float
+    low: float = math.nan
+    high: float = math.nan
+    se: float = math.nan
     method: str
     confidence_level: float = 0.95
     reason: Reason | None = None

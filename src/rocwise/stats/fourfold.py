@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rocwise.engine.tally import Tally
-from rocwise.stats.auc_interval import critical_value, wilson_floor
-from rocwise.stats.cell_sizes import FN, FP, TN, TP, Cells, design_of
-from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.cell_sizes import FN, FP, OTHER, TN, TP, Cells, design_of
+from rocwise.stats.estimate import Estimate, Reason, VarianceReason
+from rocwise.stats.limits import critical_value, wilson_limits
 
 
 class PointReason(Reason):
-    NEEDS_WEIGHT_KIND = 'an interval on weighted data needs weight_kind="frequency" or "sampling"'
     NONE_CALLED_POSITIVE = "no row is called positive"
     NONE_CALLED_NEGATIVE = "no row is called negative"
-    ONE_CLUSTER = "one cluster holds a whole class"
 
 
 class Proportion(NamedTuple):
@@ -36,12 +34,13 @@ class Fourfold:
         self.design = design_of(tally, point, self.cells)
         self.confidence_level = confidence_level
         self.z = float(critical_value(confidence_level, max(self.design.df, 1)))
-        self.reason = PointReason.ONE_CLUSTER if self.design.df < 1 else None
+        self.reason = VarianceReason.ONE_CLUSTER if self.design.df < 1 else None
         if tally.weighting is not None and tally.weighting.kind is None:
-            self.reason = PointReason.NEEDS_WEIGHT_KIND
+            self.reason = VarianceReason.NO_WEIGHT_KIND
 
-    def proportion(self, hits: Cells, misses: Cells) -> Proportion:
-        """The share of some cells among those and others."""
+    def proportion(self, hits: Cells, misses: Cells = ()) -> Proportion:
+        """The share of some cells among those and others; by default, one's share of its class."""
+        misses = misses or (OTHER[hits[0]],)
         hit, missed = (sum(self.cells[cell] for cell in cells) for cells in (hits, misses))
         # A class's own total, which fractional weights added up again could miss by a bit.
         is_class = {*hits, *misses} in ({TP, FN}, {FP, TN})
@@ -62,13 +61,14 @@ class Fourfold:
     def undefined(self, method: str) -> Estimate:
         """What is left of a measure when every row gets the same call."""
         is_any_called = self.cells[TP] + self.cells[FP] > 0
+        why = (
+            PointReason.NONE_CALLED_NEGATIVE if is_any_called else PointReason.NONE_CALLED_POSITIVE
+        )
         return Estimate(
-            value=math.nan, low=math.nan, high=math.nan, se=math.nan, method=method,
-            confidence_level=self.confidence_level,
-            reason=PointReason[f"NONE_CALLED_{'NEGATIVE' if is_any_called else 'POSITIVE'}"],
-        )  # fmt: skip
+            value=math.nan, method=method, confidence_level=self.confidence_level, reason=why
+        )
 
-    def wilson(self, hits: Cells, misses: Cells) -> Estimate:
+    def wilson(self, hits: Cells, misses: Cells = ()) -> Estimate:
         """A proportion with Wilson's score interval."""
         value, size = self.proportion(hits, misses)
         if math.isnan(value):
@@ -79,10 +79,10 @@ class Fourfold:
     def ratio(self, over: int, under: int, *, odds: bool = False) -> Estimate:
         """The ratio of two cells' shares of their classes, or of their odds, by the log method.
 
-        An empty cell makes the ratio 0 or infinite. The other limit then comes from adding a
-        half to every cell.
+        An empty cell makes the ratio, and so its standard error, 0 or infinite. The other limit
+        then comes from adding a half to every cell.
         """
-        shares = [self.proportion((cell,), (cell ^ 1,)) for cell in (over, under)]
+        shares = [self.proportion((cell,)) for cell in (over, under)]
         a, b = shares[0].value, shares[1].value
         top, bottom = (a * (1 - b), b * (1 - a)) if odds else (a, b)
         if top == bottom == 0:
@@ -93,7 +93,7 @@ class Fourfold:
         se = add_errors(sd_a, sd_b, -self.design.correlation(over, under))
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
-        natural_se = value * se if 0 < value < math.inf else math.nan
+        natural_se = value * se if value < math.inf else math.inf
         return self.estimate(value, (min(low, value), max(high, value), natural_se), "log")
 
 
@@ -108,8 +108,3 @@ def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, f
 def add_errors(first: float, second: float, correlation: float) -> float:
     """The error of a sum."""
     return math.sqrt(max(first**2 + second**2 + 2 * correlation * first * second, 0.0))
-
-
-def wilson_limits(share: Any, size: Any, z: Any) -> tuple[Any, Any]:
-    """Wilson's (1927) limits, for floats or arrays."""
-    return wilson_floor(share, size, z), 1 - wilson_floor(1 - share, size, z)

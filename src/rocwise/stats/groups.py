@@ -10,16 +10,15 @@ from rocwise.engine.ranking import Ranking, rank
 from rocwise.engine.sample import Sample, check_sample
 from rocwise.engine.segments import Segments, map_segments
 from rocwise.engine.variance import Variance
-from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, NoAucInterval, auc_limits
+from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_limits
 from rocwise.stats.bootstrap import refuse_bootstrap
 from rocwise.stats.columns import Columns
-from rocwise.stats.estimate import Reason
+from rocwise.stats.estimate import Reason, VarianceReason, lone_unit
 
 
 class GroupReason(Reason):
     NO_POSITIVES = "there are no positive rows"
     NO_NEGATIVES = "there are no negative rows"
-    NO_WEIGHT_KIND = 'an interval on weighted data needs weight_kind, "frequency" or "sampling"'
 
 
 def roc_auc_by(
@@ -39,9 +38,9 @@ def roc_auc_by(
     """The AUC within each group, as `roc(...).auc_ci()` would give it on that group's rows.
 
     The columns are group (sorted), auc, low, high, se, n_positive, n_negative, reason and
-    confidence_level. A group
-    with one class gets NaN, and `reason` says why. With clusters, positive_clusters and
-    negative_clusters are added; under `nan_policy="omit"`, n_omitted, the same in every row.
+    confidence_level. A group with one class gets NaN, and `reason` says why. With clusters,
+    positive_clusters and negative_clusters are added; under `nan_policy="omit"`, n_omitted, the
+    same in every row.
 
     >>> table = roc_auc_by([1, 0, 1, 0, 0, 0], [9, 1, 4, 3, 5, 2], by=list("aabbbc"))
     >>> table.auc, table.reason[2].code
@@ -84,11 +83,12 @@ def group_columns(
     auc, counts, units, *parts = map(np.concatenate, zip(*batches, strict=True))
     variance = Variance(*parts)
     reason = np.full(len(auc), None)
-    single = NoAucInterval.ONE_ROW if sample.cluster is None else NoAucInterval.ONE_CLUSTER
-    causes: list[tuple[Reason, Array]] = [(single, units.min(axis=1) == 1)]
+    causes: list[tuple[Reason, Array]] = [
+        (lone_unit(sample.cluster is not None), units.min(axis=1) == 1)
+    ]
     if sample.weights is not None and sample.weight_kind is None:
         variance = variance._replace(shared=np.nan)
-        causes = [(GroupReason.NO_WEIGHT_KIND, np.ones(len(auc), np.bool_))]
+        causes = [(VarianceReason.NO_WEIGHT_KIND, np.ones(len(auc), np.bool_))]
     causes += [
         (GroupReason.NO_NEGATIVES, units[:, 0] == 0),
         (GroupReason.NO_POSITIVES, units[:, 1] == 0),

@@ -3,14 +3,14 @@
 import math
 from typing import TYPE_CHECKING
 
-from rocwise.engine.options import check_share
+from rocwise.engine.options import check_prevalence, check_share, only_one
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
-from rocwise.stats.cell_sizes import FN, FP, TN, TP
+from rocwise.stats.cell_sizes import TN, TP
 from rocwise.stats.fourfold import Fourfold
 from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import Rule, check_prevalence, only_one
+from rocwise.stats.rule import Rule
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -54,8 +54,8 @@ def guarantee(
 
 
 def _effective_size(tally: Tally, rate: str, index: int, level: float) -> float:
-    cells = ((TP,), (FN,)) if rate == "sensitivity" else ((TN,), (FP,))
-    return round(Fourfold(tally, index, level).proportion(*cells).size, 6)
+    cell = TP if rate == "sensitivity" else TN
+    return round(Fourfold(tally, index, level).proportion((cell,)).size, 6)
 
 
 def _guaranteed_point(tally: Tally, rate: str, target: float, level: float, size: float) -> int:

@@ -8,11 +8,12 @@ import numpy as np
 
 from rocwise.engine.areas import precision_sum, trapezoid_area
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
-from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.options import check_choice, check_flag, check_share
 from rocwise.engine.resampling import Counts, Resampler, corners, positive_steps
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import check_thresholds, points_at
+from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
+from rocwise.stats.criteria import meets, rounding_of
 
 
 class Measure(NamedTuple):
@@ -132,18 +133,19 @@ def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> S
     low, high = (check_share(f"An end of {axis}", end, ends=True) for end in given)
     if low >= high:
         raise InputError(f"{axis} is {given!r}, an empty range. Put the smaller end first.")
-    return Span(axis, low, high, bool(standardize))
+    return Span(axis, low, high, check_flag("standardize", standardize))
 
 
 def _sensitivity_at(specificity: float, tp: Array, fp: Array) -> Any:
     near = _window(fp, 1 - specificity, 1 - specificity)
-    meets = (fp[:, -1:] - fp[:, near]) / fp[:, -1:] >= specificity
-    return tp[np.arange(len(tp)), near.start + meets.sum(axis=1) - 1] / tp[:, -1]
+    is_met = meets("specificity", specificity, fp[:, near], fp[:, -1:], rounding_of(fp))
+    return tp[np.arange(len(tp)), near.start + is_met.sum(axis=1) - 1] / tp[:, -1]
 
 
 def _specificity_at(sensitivity: float, tp: Array, fp: Array) -> Any:
     near = _window(tp, sensitivity, sensitivity)
-    first = near.start + (tp[:, near] / tp[:, -1:] >= sensitivity).argmax(axis=1)
+    is_met = meets("sensitivity", sensitivity, tp[:, near], tp[:, -1:], rounding_of(tp))
+    first = near.start + is_met.argmax(axis=1)
     return (fp[:, -1] - fp[np.arange(len(fp)), first]) / fp[:, -1]
 
 
@@ -161,9 +163,7 @@ _AT_THRESHOLD: dict[str, tuple[Callable[..., Any], bool]] = {
 
 def _at_threshold(name: str, threshold: Any) -> Measure:
     rate, stratified = _AT_THRESHOLD[name]
-    given = check_thresholds(threshold, "threshold")
-    if len(given) != 1:
-        raise InputError(f"threshold holds {len(given)} values. Pass one.")
+    given = check_threshold(threshold)
 
     def function(tp: Array, fp: Array) -> Any:
         with np.errstate(invalid="ignore"):

@@ -18,7 +18,7 @@ from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap import refuse_bootstrap
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
-from rocwise.stats.estimate import Estimate
+from rocwise.stats.estimate import Estimate, VarianceReason
 from rocwise.stats.groups import GroupReason
 
 Scheme = Literal["ovo", "ovr"]
@@ -86,7 +86,7 @@ class MulticlassAuc:
         if curve is None:
             return math.nan, *unknown, 0, GroupReason.NO_POSITIVES
         if not self._has_intervals:
-            return curve.auc, *unknown, curve.n_positive, GroupReason.NO_WEIGHT_KIND
+            return curve.auc, *unknown, curve.n_positive, VarianceReason.NO_WEIGHT_KIND
         found = curve.auc_ci()
         return curve.auc, found.low, found.high, found.se, curve.n_positive, found.reason
 

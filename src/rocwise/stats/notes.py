@@ -9,6 +9,7 @@ import numpy as np
 from rocwise.engine.arrays import plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
+from rocwise.stats.calibration import holds_probabilities
 from rocwise.stats.message import Message
 
 if TYPE_CHECKING:
@@ -106,8 +107,3 @@ def _calibration_notes(tally: Tally) -> Iterator[Note]:
         m, n = tally.positive_total, tally.negative_total
         if wrong := plain(m - tally.tp[point] + tally.fp[point]):
             yield Note("miscalibrated", {"share": wrong / (m + n)})
-
-
-def holds_probabilities(tally: Tally) -> bool:
-    """Whether the scores can be probabilities of the positive class."""
-    return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)

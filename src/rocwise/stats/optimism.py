@@ -15,7 +15,7 @@ from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.stats.criteria import NEED_PREVALENCE
 from rocwise.stats.effective_size import effective_sizes
-from rocwise.stats.fourfold import wilson_limits
+from rocwise.stats.limits import wilson_limits
 from rocwise.stats.rule import Rule
 from rocwise.stats.search import (
     SweepFunction,
@@ -51,7 +51,10 @@ class Corrected:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Stability:
-    """The scores between which a `share` of the resamples put the cut-off."""
+    """The scores between which a `share` of the resamples put the cut-off.
+
+    An end is None where the resamples called no row positive.
+    """
 
     low: Any
     high: Any
@@ -60,7 +63,10 @@ class Stability:
 
     def __repr__(self) -> str:
         share = f"{100 * self.share:g}% of {self.n_resamples:,} resamples"
-        return f"{self.low!s} to {self.high!s} in {share}"
+        if self.low is self.high is None:
+            return f"no row called positive in {share}"
+        low, high = ("beyond every score" if end is None else end for end in (self.low, self.high))
+        return f"{low!s} to {high!s} in {share}"
 
 
 class _Rechosen(NamedTuple):

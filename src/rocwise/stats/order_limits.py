@@ -13,6 +13,7 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.tally import Tally
+from rocwise.stats.criteria import rounding_of
 
 # Five corners stand for each quarter of the ellipse.
 _ANGLES = np.linspace(0, np.pi / 2, 5)[:, None]
@@ -45,10 +46,13 @@ def mid_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> tuple[FloatAr
 def tpr_at(tally: Tally, fpr: FloatArray) -> FloatArray:
     """The curve's height: straight across a tie, and the top of a vertical stretch."""
     fp = fpr * tally.negative_total
+    # 0.29 × 100 falls just short of 29, and so at the foot of a vertical stretch there.
+    reached = fp * (1 + 1e-15 + rounding_of(tally.fp))
     # Keys of the counts' own type, or NumPy would convert the whole curve for the search.
-    after = tally.fp.searchsorted(fp.astype(tally.fp.dtype), "right").clip(max=len(tally.fp) - 1)
+    after = tally.fp.searchsorted(reached.astype(tally.fp.dtype), "right")
+    after = after.clip(max=len(tally.fp) - 1)
     left, right = tally.fp[after - 1], tally.fp[after]
-    along = np.divide(fp - left, right - left, out=np.ones_like(fp), where=fp < right)
+    along = np.divide(fp - left, right - left, out=np.ones_like(fp), where=fp < right).clip(min=0)
     tp: FloatArray = tally.tp[after - 1] + along * (tally.tp[after] - tally.tp[after - 1])
     return np.minimum(tp / float(tally.positive_total), 1.0)
 

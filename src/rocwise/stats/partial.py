@@ -10,7 +10,8 @@ from rocwise.engine.placements import partial_variance
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance
 from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate
-from rocwise.stats.bootstrap import Bootstrap
+from rocwise.stats.bootstrap import Bootstrap, bootstrap_estimate
+from rocwise.stats.criteria import rounding_of
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.measures import Span, check_span
 
@@ -67,7 +68,7 @@ def partial_auc_ci(
     """
     span, tally = check_span(fpr, tpr, standardize), curve.tally
     if isinstance(method, Bootstrap):
-        return method.estimate(tally, span.measure(), confidence_level)
+        return bootstrap_estimate(tally, span.measure(), confidence_level, method)
     area, width = _area(tally, span), span.high - span.low
     share = auc_estimate(area / width, _share_variance(tally, span), confidence_level, method)
     return dataclasses.replace(
@@ -89,7 +90,9 @@ def _share_variance(tally: Tally, span: Span) -> Variance:
     along, across = (tally.fpr, tally.tpr) if by_fpr else (tally.tpr, tally.fpr)
     given = span.low, span.high
     # Where the curve runs along an end of the range, that stretch counts as inside it.
-    other = _crossing(along, across, span.low, "left"), _crossing(along, across, span.high, "right")
+    slack = rounding_of(tally.fp)
+    first, last = span.low * (1 - slack), span.high * (1 + slack)
+    other = _crossing(along, across, first, "left"), _crossing(along, across, last, "right")
     found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
     reach, scale = span.high if by_fpr else 1 - span.low, (span.high - span.low) ** -2
     return Variance(

@@ -36,6 +36,7 @@ class OperatingPoint:
         rule: How the cut-off was arrived at.
         prevalence: The stated prevalence that PPV, NPV, accuracy, F1 and MCC refer to. None
             stands for the sample's own.
+        tally: The running counts that the point was read from.
 
     >>> from rocwise import roc
     >>> point = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1]).at(threshold=5)
@@ -56,7 +57,7 @@ class OperatingPoint:
     rule: Rule
     confidence_level: float
     prevalence: float | None
-    _tally: Tally = field(compare=False)
+    tally: Tally = field(compare=False)
     _index: int = field(compare=False)
     _choice: Choice | None = field(compare=False)
 
@@ -85,21 +86,21 @@ class OperatingPoint:
 
     @cached_property
     def _fourfold(self) -> Fourfold:
-        return Fourfold(self._tally, self._index, self.confidence_level)
+        return Fourfold(self.tally, self._index, self.confidence_level)
 
     @cached_property
     def sensitivity(self) -> Estimate:
         """TP / (TP + FN). At another rate's target, it allows for the estimated threshold."""
         if self.rule.code in ("specificity", "fpr", "precision"):
-            return rate_at_target(self._tally, self.rule, self._fourfold, TP)
-        return self._fourfold.wilson((TP,), (FN,))
+            return rate_at_target(self.tally, self.rule, self._fourfold, TP)
+        return self._fourfold.wilson((TP,))
 
     @cached_property
     def specificity(self) -> Estimate:
         """TN / (TN + FP). At another rate's target, it allows for the estimated threshold."""
         if self.rule.code in ("sensitivity", "precision"):
-            return rate_at_target(self._tally, self.rule, self._fourfold, TN)
-        return self._fourfold.wilson((TN,), (FP,))
+            return rate_at_target(self.tally, self.rule, self._fourfold, TN)
+        return self._fourfold.wilson((TN,))
 
     @cached_property
     def ppv(self) -> Estimate:
@@ -140,12 +141,12 @@ class OperatingPoint:
     @property
     def tpr(self) -> float:
         """Sensitivity as a plain number: the point's height on the curve."""
-        return float(self.tp / self._tally.positive_total)
+        return float(self.tp / self.tally.positive_total)
 
     @property
     def fpr(self) -> float:
         """The false positive rate, 1 - specificity, as a plain number."""
-        return float(self.fp / self._tally.negative_total)
+        return float(self.fp / self.tally.negative_total)
 
     @property
     def youden(self) -> float:
@@ -164,7 +165,7 @@ class OperatingPoint:
 
     @property
     def _prevalence_in_use(self) -> float:
-        m, n = self._tally.positive_total, self._tally.negative_total
+        m, n = self.tally.positive_total, self.tally.negative_total
         return self.prevalence or float(m / (m + n))
 
     @property
@@ -178,7 +179,7 @@ class OperatingPoint:
         if self._choice is None:
             return (self,)
         options = (self.rule, self.confidence_level, self.prevalence, self._choice)
-        return tuple(point_at(self._tally, int(index), *options) for index in self._choice.tied)
+        return tuple(point_at(self.tally, int(index), *options) for index in self._choice.tied)
 
     @property
     def corrected(self) -> Corrected | None:
@@ -259,5 +260,5 @@ def point_at(
         threshold=plain(threshold), direction=tally.direction,
         tp=tp, fn=tally.positive_total - tp, fp=fp, tn=tally.negative_total - fp,
         rule=rule, confidence_level=confidence_level, prevalence=prevalence,
-        _tally=tally, _index=index, _choice=choice,
+        tally=tally, _index=index, _choice=choice,
     )  # fmt: skip

@@ -1,12 +1,11 @@
 """Sample size and power: for one AUC, for two paired AUCs, and for an interval's width."""
 
 import math
-import numbers
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
-from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.options import check_choice, check_positive, check_share, is_number
 from rocwise.errors import InputError
 from rocwise.stats.planning_variance import MODELS, VarianceModel
 
@@ -15,6 +14,7 @@ Sides = Literal["two-sided", "one-sided"]
 
 _NORMAL = NormalDist()
 _FEWEST_ROWS = 2  # DeLong's variance needs two rows in each class.
+_MOST_ROWS = 1e15
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -110,7 +110,7 @@ def sample_size(
     >>> plan.n_positive, plan.n_negative
     (20, 39)
     """
-    ratio = _check_positive("negatives_per_positive", negatives_per_positive)
+    ratio = check_positive("negatives_per_positive", negatives_per_positive, _MOST_ROWS)
     auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
     if width is None:
         power = check_share("power", 0.8 if power is None else power)
@@ -162,8 +162,8 @@ def power(
     >>> round(power(0.75, 20, 39), 2)
     0.91
     """
-    m = _check_positive("n_positive", n_positive)
-    ratio = _check_positive("n_negative", n_negative) / m
+    m = check_positive("n_positive", n_positive, _MOST_ROWS)
+    ratio = check_positive("n_negative", n_negative, _MOST_ROWS) / m
     auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
     test = _test(
         auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
@@ -234,12 +234,8 @@ def _refuse_with(name: str, **others: Any) -> None:
             raise InputError(f"{name} and {other} belong to different designs. Pass only one.")
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
-
-
 def _check_fraction(name: str, value: Any, most: float, example: str) -> float:
-    if _is_number(value) and 1e-100 < value < most:
+    if is_number(value) and 1e-100 < value < most:
         return float(value)
     raise InputError(f"{name} is {value!r}. Use a number between 0 and {most}, such as {example}.")
 
@@ -252,14 +248,8 @@ def _check_alpha(value: Any) -> float:
     return _check_fraction("alpha", value, 0.5, "0.05")
 
 
-def _check_positive(name: str, value: Any) -> float:
-    if _is_number(value) and 1e-15 < value < 1e15:
-        return float(value)
-    raise InputError(f"{name} is {value!r}. Use a finite number above 0.")
-
-
 def _check_correlation(value: Any) -> float:
-    if _is_number(value) and -1 < value < 1:
+    if is_number(value) and -1 < value < 1:
         return float(value)
     raise InputError(
         f"correlation is {value!r}. A paired design needs the two scores' correlation within each "

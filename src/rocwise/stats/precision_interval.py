@@ -8,10 +8,9 @@ from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance, variance_of
-from rocwise.stats.auc_interval import NoAucInterval, critical_value
-from rocwise.stats.bootstrap import Bootstrap, check_bootstrap
-from rocwise.stats.estimate import Estimate
-from rocwise.stats.fourfold import wilson_limits
+from rocwise.stats.bootstrap import Bootstrap, bootstrap_estimate
+from rocwise.stats.estimate import Estimate, lone_unit
+from rocwise.stats.limits import critical_value, wilson_limits
 from rocwise.stats.measures import AVERAGE_PRECISION
 
 if TYPE_CHECKING:
@@ -33,12 +32,12 @@ def average_precision_ci(
     """
     tally, level = curve.tally, check_share("confidence_level", confidence_level)
     if method is not None:
-        return check_bootstrap(method).estimate(tally, AVERAGE_PRECISION, level)
+        return bootstrap_estimate(tally, AVERAGE_PRECISION, level, method)
     value, variance = tally.average_precision, _variance(tally)
     se, reason = math.sqrt(variance.total), None
     low = high = math.nan
     if math.isnan(se):
-        reason = NoAucInterval.ONE_CLUSTER if tally.is_clustered else NoAucInterval.ONE_ROW
+        reason = lone_unit(tally.is_clustered)
     else:
         low, high = _limits(value, se, variance, float(critical_value(level, variance.df)))
     return Estimate(

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rocwise.stats.cell_sizes import FN, FP, TN, TP
+from rocwise.stats.cell_sizes import TN, TP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.fourfold import Fourfold, add_errors
 
@@ -15,18 +15,19 @@ def predictive_value(likelihood_ratio: Estimate, prior: float) -> Estimate:
         return 1.0 if ratio == math.inf else ratio * prior / (ratio * prior + (1 - prior))
 
     ratio, value = likelihood_ratio.value, posterior(likelihood_ratio.value)
+    edge_se = 0.0 if likelihood_ratio.reason is None else math.nan
     return replace(
         likelihood_ratio,
         value=value,
         low=posterior(likelihood_ratio.low),
         high=posterior(likelihood_ratio.high),
-        se=value * (1 - value) * likelihood_ratio.se / ratio if ratio else math.nan,
+        se=value * (1 - value) * likelihood_ratio.se / ratio if 0 < ratio < math.inf else edge_se,
     )
 
 
 def accuracy_at(table: Fourfold, prevalence: float) -> Estimate:
     """The weighted mean of sensitivity and specificity; their Wilson margins add in squares."""
-    first, second = table.wilson((TP,), (FN,)), table.wilson((TN,), (FP,))
+    first, second = table.wilson((TP,)), table.wilson((TN,))
     correlation = table.design.correlation(TP, TN)
 
     def combined(a: float, b: float) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import FloatArray
+from rocwise.stats.limits import critical_value
 
 _NORMAL = NormalDist()
 # Values this close, relative to their size, differ by rounding alone.
@@ -43,12 +44,8 @@ class Replicates(NamedTuple):
 
     def limits(self, confidence_level: float) -> tuple[float, float]:
         """The two-sided interval."""
-        tail = (1 - confidence_level) / 2
-        reach = -_NORMAL.inv_cdf(tail)
-        if self.units is not None:
-            from scipy.special import stdtrit
-
-            reach = -float(stdtrit(self.units - 1, tail)) * self._inflation
+        df = math.inf if self.units is None else self.units - 1
+        reach = float(critical_value(confidence_level, df)) * self._inflation
         ordered = np.sort(self.values)
         low, high = (_quantile(ordered, self._corrected(side * reach)) for side in (-1, 1))
         return low, high

@@ -1,10 +1,8 @@
 """How a cut-off came about."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from rocwise.engine.options import check_share
-from rocwise.errors import InputError
 from rocwise.stats.message import Message
 
 # The keys that bound a search, in a rule's values and as arguments of `best`.
@@ -75,17 +73,3 @@ class Rule(Message):
         if self.prevalence is not None:
             parts.append(f"at prevalence {self.prevalence}")
         return ", ".join(parts)
-
-
-def only_one(verb: str, **arguments: Any) -> tuple[str, Any]:
-    """The name and value of the one argument that was given."""
-    given = [(name, value) for name, value in arguments.items() if value is not None]
-    if len(given) != 1:
-        found = " and ".join(name for name, _ in given) or "no target"
-        raise InputError(f"{verb} was given {found}. Pass exactly one of: {', '.join(arguments)}.")
-    return given[0]
-
-
-def check_prevalence(prevalence: Any) -> float | None:
-    """A stated prevalence; None stands for the sample's own."""
-    return None if prevalence is None else check_share("prevalence", prevalence)

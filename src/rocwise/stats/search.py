@@ -12,7 +12,7 @@ from rocwise.engine.arrays import Array, FloatArray, IntArray
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
-from rocwise.stats.criteria import merit, prevalence_for, slopes, within_limits
+from rocwise.stats.criteria import merit, prevalence_for, rounding_of, slopes, within_limits
 from rocwise.stats.rule import Rule
 from rocwise.stats.sweep import confusion_columns
 
@@ -20,10 +20,7 @@ SweepFunction = Callable[[Columns], Any]
 
 
 def _rounding_of(tally: Tally) -> float:
-    """How far summing fractional weights may have moved a rate."""
-    if tally.tp.dtype.kind == "i":
-        return 0.0
-    return min(2e-16 * (sum(tally.class_sizes) + 16), 1e-10)
+    return rounding_of(tally.tp, sum(tally.class_sizes))
 
 
 def tolerance_of(tally: Tally, top: Any = None) -> Any:

@@ -9,9 +9,9 @@ import numpy as np
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.options import check_choice, check_share
-from rocwise.stats.auc_interval import critical_value
 from rocwise.stats.band import check_rates, drawing_rates
 from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.limits import critical_value
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -19,12 +19,9 @@ if TYPE_CHECKING:
 SmoothMethod = Literal["maximum-likelihood", "least-squares"]
 
 
-class NoSmoothCurve(Reason):
+class SmoothReason(Reason):
     TOO_FEW_POINTS = "the curve has too few points away from the edges to fix a binormal shape"
     NO_CONVERGENCE = "the binormal fit did not converge"
-
-
-class NoSmoothInterval(Reason):
     NO_LIKELIHOOD = "the least-squares fit has no likelihood; bootstrap it instead"
     DEPENDENT_ROWS = (
         "the likelihood does not allow for these weights or clusters; bootstrap instead"
@@ -76,7 +73,7 @@ class SmoothCurve:
         if self._covariance is None:
             fitted = self.method == "maximum-likelihood"
             reason = reason or (
-                NoSmoothInterval.DEPENDENT_ROWS if fitted else NoSmoothInterval.NO_LIKELIHOOD
+                SmoothReason.DEPENDENT_ROWS if fitted else SmoothReason.NO_LIKELIHOOD
             )
             se = math.nan
         else:
@@ -124,13 +121,13 @@ def smooth(curve: "RocCurve", method: SmoothMethod = "maximum-likelihood") -> Sm
     from rocwise.stats import binormal_fit
 
     check_choice("method", method, get_args(SmoothMethod))
-    tally, reason = curve.tally, NoSmoothCurve.TOO_FEW_POINTS
+    tally, reason = curve.tally, SmoothReason.TOO_FEW_POINTS
     if method == "least-squares":
         line = binormal_fit.least_squares(tally)
     elif binormal_fit.is_degenerate(tally):
         line = None
     else:
-        line, reason = binormal_fit.maximum_likelihood(tally), NoSmoothCurve.NO_CONVERGENCE
+        line, reason = binormal_fit.maximum_likelihood(tally), SmoothReason.NO_CONVERGENCE
     common: dict[str, Any] = {"method": method, "_class_sizes": tally.class_sizes}
     if line is None:
         return SmoothCurve(a=math.nan, b=math.nan, reason=reason, **common)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, FloatArray
+from rocwise.engine.options import check_flag
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.stats.columns import Columns
@@ -27,7 +28,7 @@ def sweep(
     >>> roc([1, 1, 0], [0.9, 0.5, 0.5]).sweep([0.9, 0.5], inclusive=False).tp
     array([0, 1])
     """
-    tally = curve.tally
+    tally, inclusive = curve.tally, check_flag("inclusive", inclusive)
     if thresholds is None:
         given, points = tally.scores, slice(1, None) if inclusive else slice(None, -1)
         return confusion_columns(tally, given, tally.tp[points], tally.fp[points])

@@ -10,7 +10,8 @@ import math
 from rocwise.engine.tally import Tally
 from rocwise.stats.cell_sizes import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.fourfold import Fourfold, wilson_limits
+from rocwise.stats.fourfold import Fourfold
+from rocwise.stats.limits import wilson_limits
 from rocwise.stats.rule import Rule
 from rocwise.stats.search import best_points
 
@@ -19,12 +20,12 @@ _AIMED_AT = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
 
 def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate:
     """Sensitivity (`cell` TP) or specificity (TN), allowing for the estimated threshold."""
-    fixed, target = table.wilson((cell,), (cell ^ 1,)), rule.values["target"]
+    fixed, target = table.wilson((cell,)), rule.values["target"]
     if table.reason is not None or target in (0, 1):
         return fixed
     if rule.code == "fpr":
         rule, target = Rule("specificity"), 1 - target
-    own = table.proportion((cell,), (cell ^ 1,))
+    own = table.proportion((cell,))
     aimed = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
     margin = table.z * math.sqrt(target * (1 - target) / aimed.size)
     # More true positives raise precision too, which lets the cut-off find yet more.

@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, dot
-from rocwise.engine.options import check_direction, check_share
+from rocwise.engine.options import check_direction, check_prevalence, check_share
 from rocwise.engine.sample import Sample, check_sample
 from rocwise.engine.tally import Tally, build_tally
 from rocwise.engine.threads import map_blocks
-from rocwise.engine.thresholds import is_called
+from rocwise.engine.thresholds import check_threshold, is_called
 from rocwise.stats.calibration import not_probabilities
-from rocwise.stats.cutoffs import check_threshold
 from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import Rule, check_prevalence
+from rocwise.stats.rule import Rule
 
 
 def operating_point(

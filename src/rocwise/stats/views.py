@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocwise.engine.arrays import plain
+from rocwise.engine.options import check_prevalence
 from rocwise.stats.columns import Columns
 from rocwise.stats.criteria import precision
 from rocwise.stats.hull import hull_points
 from rocwise.stats.measures import find_measure
-from rocwise.stats.precision_interval import average_precision_ci as average_precision_ci
-from rocwise.stats.rule import check_prevalence
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve

@@ -1,0 +1,42 @@
+"""What every interval and test rests on: the normal and t distributions, and Wilson's limits."""
+
+import math
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import FloatArray
+
+# Added to a divisor that may be 0. Its square is still above 0.
+TINY = 1e-150
+
+
+def critical_value(confidence_level: float, df: Any = math.inf) -> Any:
+    """The two-sided quantile of Student's t, which is the normal one at infinite `df`."""
+    tail = (1 - confidence_level) / 2
+    if np.isinf(df).all():
+        return -NormalDist().inv_cdf(tail)
+    from scipy.special import stdtrit
+
+    return -stdtrit(df, tail)
+
+
+def upper_tail(deviates: FloatArray, df: FloatArray) -> FloatArray:
+    """The chance that a z or t exceeds each deviate, accurate however small it is."""
+    if np.isinf(df).all():
+        return np.array([math.erfc(z / math.sqrt(2)) / 2 for z in deviates.tolist()])
+    from scipy.special import stdtr
+
+    return stdtr(df, -deviates)
+
+
+def wilson_floor(share: Any, size: Any, z: Any) -> Any:
+    """Wilson's (1927) lower limit for a share. The upper limit is 1 less that of 1 - share."""
+    pull = z * z / (2 * size)
+    return share * share / (share + pull + (pull * (pull + 2 * share * (1 - share))) ** 0.5 + TINY)
+
+
+def wilson_limits(share: Any, size: Any, z: Any) -> tuple[Any, Any]:
+    """Wilson's (1927) limits, for floats or arrays."""
+    return wilson_floor(share, size, z), 1 - wilson_floor(1 - share, size, z)
