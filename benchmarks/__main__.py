@@ -31,11 +31,11 @@ def main():
             for case in module.cases(rows):
                 if re.search(options.only, case.name):
                     case.peers = {k: v for k, v in case.peers.items() if k not in options.without}
-                    agreed &= _report(case, rows)
+                    agreed &= _report(case, rows, getattr(module, "IN_PROCESS", True))
     return 0 if agreed else 1
 
 
-def _report(case, rows):
+def _report(case, rows, in_process):
     timings = measure(case)
     ours = timings["rocwise"]
     ratios = {name: timing.seconds / ours.seconds for name, timing in timings.items()}
@@ -53,7 +53,7 @@ def _report(case, rows):
         f"{fastest} {_duration(timings[fastest].seconds)}" if fastest else "none",
         f"{ratios[fastest]:.1f}x" if fastest else "",
         target,
-        " / ".join(memory),
+        " / ".join(memory) if in_process else "",
         ", ".join(others + [f"{name} DISAGREES" for name in wrong]),
     ]
     print(f"| {' | '.join(cells)} |", flush=True)

@@ -2,7 +2,6 @@
 
 rocwise prints the AUC, its interval and a cut-off. The pandas and scikit-learn script parses the
 same two columns and prints only the AUC. Both start a fresh interpreter with bytecode compiled.
-The memory column does not see these processes.
 """
 
 import json
@@ -21,6 +20,7 @@ from benchmarks.harness import Case
 _EXAMPLE = Path(__file__).parents[2] / "examples" / "breast_cancer.csv"
 _EXAMPLE_ROWS = 569
 ROWS = (_EXAMPLE_ROWS, 5_000_000)
+IN_PROCESS = False
 
 _SCRIPT = """
 import sys

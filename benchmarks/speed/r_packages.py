@@ -9,6 +9,7 @@ from benchmarks.harness import Case
 from benchmarks.r import r_peers
 
 ROWS = (100, 1_000_000)
+IN_PROCESS = False
 _ROC = 'pROC::roc(y, {}, levels = c(0, 1), direction = "<", quiet = TRUE)'
 
 

@@ -16,6 +16,7 @@ from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case
 
 ROWS = (1_000, 1_000_000)
+IN_PROCESS = False
 
 
 def cases(rows):

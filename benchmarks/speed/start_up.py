@@ -6,6 +6,7 @@ import sys
 from benchmarks.harness import Case
 
 ROWS = (4,)
+IN_PROCESS = False
 _DATA = "np.array([0, 1, 0, 1]), np.array([1.0, 2.0, 3.0, 4.0])"
 
 

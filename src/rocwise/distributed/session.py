@@ -25,7 +25,8 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
         import distributed
     except ImportError:
         raise InputError(
-            '--engine dask needs Dask, which is not installed. Run: pip install "rocwise[dask]"'
+            "--engine dask needs Dask, which is not installed. In rocwise's folder, run "
+            'pip install ".[dask]", or start the command with: uv run --extra dask rocwise'
         ) from None
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(local_cluster())
