@@ -23,8 +23,8 @@ from matplotlib.axes import Axes
 from rocwise.engine.arrays import ColumnLike
 from rocwise.engine.options import check_share
 from rocwise.errors import InputError
+from rocwise.render.arguments import check_class_names
 from rocwise.render.figures.arguments import (
-    check_classes,
     check_named,
     exact_cutoff,
     named_curves,
@@ -271,7 +271,7 @@ def confusion(
     else:
         point = single_trace(curve, name, cutoff).cutoff or curve.best()
     with drawing(ax, **look) as panel:
-        draw_confusion(panel, point, name=name, classes=check_classes(classes))
+        draw_confusion(panel, point, name=name, classes=check_class_names("classes", classes))
     return panel.ax
 
 

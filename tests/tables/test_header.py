@@ -73,3 +73,8 @@ def test_merged_cells_behind_a_cover_sheet(tmp_path):
     table = tables.read(path, truth="敗血症", scores=["CRP"])
     assert table.scores["CRP"].tolist() == [8.1, 0.2, 5.5]
     assert (table.positive, table.rows.left_out[0].rows.tolist()) == ("あり", [6])
+
+
+def test_a_column_named_without_its_unit_is_not_offered_as_a_score(save):
+    path = save(f"ID,ill,CRP,weight (kg)\n{BODY}")
+    assert tables.score_columns(path, truth="ill", others=["weight"], most=9) == ("CRP",)

@@ -1,11 +1,11 @@
 """Errors that speak of a table's columns and the command's options."""
 
 import contextlib
-import numbers
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from rocwise.engine.options import is_number, is_whole
 from rocwise.errors import InputError
 from rocwise.tables.spelling import quoted
 
@@ -66,23 +66,14 @@ def beyond_dask(options: list[str]) -> InputError:
     )
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
-
-
 def rate_range(option: str, ends: Any) -> None:
     is_pair = isinstance(ends, tuple) and len(ends) == 2 and all(map(is_number, ends))
     if not (is_pair and 0 <= ends[0] < ends[1] <= 1):
         raise InputError(f"{option} is {ends!r}. Give two rising rates from 0 to 1, such as 0:0.2.")
 
 
-def cost(option: str, value: Any) -> None:
-    if not (is_number(value) and 1e-100 < value < 1e100):
-        raise InputError(f"{option} is {value!r}. Use a finite number above 0.")
-
-
 def seed(option: str, value: Any) -> None:
-    if not isinstance(value, numbers.Integral) or int(value) < 0:
+    if not is_whole(value) or value < 0:
         raise InputError(f"{option} is {value!r}. Use a whole number from 0.")
 
 

@@ -1,4 +1,4 @@
-"""The cut-off that a plan asks for, and its sweep over given thresholds."""
+"""The cut-off that a plan asks for."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.analysis import checks, grid
-from rocwise.analysis.notes import StudyNote
 from rocwise.analysis.plan import TARGETS, Plan
-from rocwise.engine.arrays import Array
-from rocwise.engine.thresholds import check_thresholds
+from rocwise.analysis.sweep import is_decided
+from rocwise.engine.options import is_number
 from rocwise.errors import InputError
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.point import OperatingPoint
@@ -80,7 +79,7 @@ def _criterion(cutoff: Any) -> dict[str, Any] | None:
 def _fixed(cutoff: Any) -> Any:
     """A number, or text that may be a censored score such as ">100"."""
     value = grid.number(cutoff) if isinstance(cutoff, str) else cutoff
-    if checks.is_number(value) and value == value:
+    if is_number(value) and value == value:
         return value
     if isinstance(cutoff, str) and any(map(str.isdigit, cutoff)):
         return cutoff
@@ -114,7 +113,7 @@ def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any
     if isinstance(given, str):
         raise _unknown(given)
     for each in censored:
-        if not _is_decided(np.array([given]), each, curve, strict=False).all():
+        if not is_decided(np.array([given]), each, curve, strict=False).all():
             raise InputError(
                 f"{quoted(each.text)} could lie on either side of --cutoff {given}. "
                 "Choose a cut-off within the measured range."
@@ -122,38 +121,3 @@ def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any
     # Narrow floats are matched by their spelling, which only a float has.
     is_narrow = curve.thresholds.dtype.kind == "f" and curve.thresholds.itemsize < 8
     return float(given) if is_narrow and abs(given) < 1e300 else given
-
-
-def decided(
-    thresholds: Array, censored: Sequence[Censored], curve: RocCurve, *, strict: bool
-) -> tuple[Array, tuple[StudyNote, ...]]:
-    """The thresholds at which every row's call is known, and notes on the others."""
-    notes = []
-    for each in censored:
-        kept = thresholds[_is_decided(thresholds, each, curve, strict=strict)]
-        if count := len(thresholds) - len(kept):
-            notes.append(StudyNote("undecided_thresholds", {"count": count, "text": each.text}))
-        thresholds = kept
-    return thresholds, tuple(notes)
-
-
-def _is_decided(thresholds: Array, censored: Censored, curve: RocCurve, *, strict: bool) -> Array:
-    """Whether a score such as "<0.05" is surely on one side of each threshold."""
-    is_below = censored.side == "below"
-    clear = thresholds > censored.limit if is_below else thresholds < censored.limit
-    is_open = censored.value != censored.limit
-    # "≤0.05" may equal a threshold of 0.05, which matters unless that counts as below it.
-    equal_is_below = (curve.direction == "higher") == strict
-    at_limit = thresholds == censored.limit
-    return np.asarray(clear | (at_limit & (is_open or equal_is_below == is_below)))
-
-
-def sweep_thresholds(plan: Plan) -> Array | None:
-    """The thresholds of the plan's sweep, if it has one."""
-    if plan.thresholds is None:
-        return None
-    given = (
-        grid.thresholds(plan.thresholds) if isinstance(plan.thresholds, str) else plan.thresholds
-    )
-    grid.check_count(len(given))
-    return check_thresholds(given, "--thresholds")

@@ -9,9 +9,9 @@ import numpy as np
 from rocwise.analysis import checks
 from rocwise.analysis.plan import RESAMPLING_INTERVALS, Plan
 from rocwise.analysis.reading import account_of, read_binary
-from rocwise.analysis.results import Study
+from rocwise.analysis.results import Account
 from rocwise.analysis.scoring import Progress, compared
-from rocwise.engine.options import check_choice
+from rocwise.engine.options import check_choice, is_number
 from rocwise.errors import InputError
 from rocwise.stats.difference import Difference
 from rocwise.tables import RowAccount
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Gate(Study):
+class Gate(Account):
     """A candidate against a baseline on the same rows.
 
     Attributes:
@@ -77,7 +77,7 @@ def gate(
     >>> gate(table, truth="y", baseline="old", candidate="new").verdict
     'pass'
     """
-    if not (checks.is_number(margin) and 0 <= margin < 1):
+    if not (is_number(margin) and 0 <= margin < 1):
         raise InputError(f"--margin is {margin!r}. Give the loss that you accept, such as 0.01.")
     if interval is not None:
         check_choice("--interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))

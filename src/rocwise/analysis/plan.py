@@ -7,11 +7,14 @@ from typing import Any, Literal
 from rocwise.analysis import checks
 from rocwise.analysis.checks import option_name
 from rocwise.engine.arrays import Direction, WeightKind
-from rocwise.engine.options import check_choice, check_share
+from rocwise.engine.options import check_choice, check_positive, check_share
 from rocwise.errors import InputError
 from rocwise.stats.auc_interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap import Bootstrap, check_resamples
 from rocwise.tables.spelling import name_key, nearest, quoted
+
+Lang = Literal["en", "ja"]
+LANGUAGES: tuple[Lang, ...] = ("en", "ja")
 
 MOST_SCORES = 5_000
 TARGETS = ("sensitivity", "specificity", "fpr", "precision")
@@ -19,7 +22,7 @@ RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percen
 INTERVALS = (DEFAULT_METHOD, "logit", "delong", *RESAMPLING_INTERVALS)
 
 _CHOICES = {
-    "lang": ("en", "ja"),
+    "lang": LANGUAGES,
     "engine": ("memory", "dask"),
     "weight_kind": ("frequency", "sampling"),
     "multiclass": ("ovo", "ovr"),
@@ -80,7 +83,7 @@ class Plan:
     decimal: str | None = None
     engine: Literal["memory", "dask"] = "memory"
     scheduler: str | None = None
-    lang: Literal["en", "ja"] = "en"
+    lang: Lang = "en"
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -124,13 +127,6 @@ class Plan:
         ranges = {"fpr": self.partial_fpr, "tpr": self.partial_tpr}
         return {rate: ends for rate, ends in ranges.items() if ends is not None}
 
-    @property
-    def cost_ratio(self) -> float | None:
-        """A miss's cost in false alarms, if a cost was given."""
-        if self.miss_cost is None and self.false_alarm_cost is None:
-            return None
-        return (self.miss_cost or 1) / (self.false_alarm_cost or 1)
-
     def _check_values(self) -> None:
         for field, value in self.given.items():
             option = option_name(field)
@@ -141,7 +137,7 @@ class Plan:
             elif field in ("partial_fpr", "partial_tpr"):
                 checks.rate_range(option, value)
             elif field in ("miss_cost", "false_alarm_cost"):
-                checks.cost(option, value)
+                check_positive(option, value)
             elif field == "seed":
                 checks.seed(option, value)
             elif field == "resamples" and (value != 0 or self.interval in RESAMPLING_INTERVALS):

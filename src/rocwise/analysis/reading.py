@@ -12,7 +12,7 @@ from rocwise.analysis.checks import column_names
 from rocwise.analysis.plan import MOST_SCORES, Plan
 from rocwise.analysis.results import Clusters
 from rocwise.errors import InputError
-from rocwise.tables.spelling import name_key, quoted
+from rocwise.tables.spelling import quoted
 
 
 def input_files(source: Any) -> tuple[Path, ...]:
@@ -28,11 +28,10 @@ def numeric_columns(source: Any, options: Mapping[str, Any]) -> list[str]:
         raise InputError("A pipe can be read only once. Name each score with --score.")
     column_names("--truth", options["truth"])
     reading = {name: options[name] for name in ("truth", "sheet", "encoding", "decimal")}
-    found = tables.score_columns(source, most=2 * MOST_SCORES, **reading)
-    others = (options[part] for part in ("weight", "cluster", "by", "fold"))
-    taken = {name_key(name) for name in others if isinstance(name, str)}
-    if names := [name for name in found if name_key(name) not in taken]:
-        return names
+    parts = (options[part] for part in ("weight", "cluster", "by", "fold"))
+    others = [name for name in parts if isinstance(name, str)]
+    if names := tables.score_columns(source, most=2 * MOST_SCORES, others=others, **reading):
+        return list(names)
     raise InputError("No other column holds numbers that could be scores. Name one with --score.")
 
 
@@ -69,7 +68,7 @@ def design_of(table: tables.Table, plan: Plan) -> dict[str, Any]:
 
 
 def account_of(source: Any, table: tables.Table, plan: Plan) -> dict[str, Any]:
-    """The fields of an `Analysis` that describe its data."""
+    """The fields of an `Account`."""
     return {
         "plan": plan,
         "origin": table.origin,

@@ -1,12 +1,12 @@
 """What a study found."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from rocwise.analysis.plan import Plan
+from rocwise.analysis.plan import LANGUAGES, Lang, Plan
 from rocwise.engine.options import check_choice
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from rocwise.stats.comparison import Comparison
     from rocwise.stats.folds import CrossValidatedAuc
     from rocwise.stats.multiclass import MulticlassAuc
-
-_Lang = Literal["en", "ja"] | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -77,7 +75,7 @@ class Clusters:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
-class Study:
+class Account:
     """What was asked, and of which rows.
 
     Attributes:
@@ -93,9 +91,15 @@ class Study:
     clusters: Clusters | None = None
     inputs: tuple[Path, ...] = ()
 
+    def left_out(self) -> Iterator[tuple[str, str, int, Any]]:
+        """Each reason and column, with its count and its row numbers; on Dask those are None."""
+        numbers = {(str(each.reason), each.column): each.rows for each in self.rows.left_out}
+        for (reason, column), count in self.exclusions.items():
+            yield reason, column, count, numbers.get((reason, column))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
-class Analysis(Study):
+class Analysis(Account):
     """A whole study, made by `analyze`. It prints as the command's output.
 
     `analysis["crp"]` is the result for one score. The methods below write in the language that
@@ -121,37 +125,39 @@ class Analysis(Study):
             return {each.name: each for each in self.scores}[score]
         return self.scores[score]
 
-    def methods(self, lang: _Lang = None) -> str:
+    def methods(self, lang: Lang | None = None) -> str:
         """A paragraph for a paper, which says what was run."""
         from rocwise.render.methods import methods
 
         return methods(self, self._lang(lang))
 
-    def to_text(self, lang: _Lang = None) -> str:
+    def to_text(self, lang: Lang | None = None) -> str:
         """The command's output, 80 columns wide."""
         from rocwise.render.outputs import as_text
 
         return as_text(self, self._lang(lang))
 
-    def to_markdown(self, lang: _Lang = None) -> str:
+    def to_markdown(self, lang: Lang | None = None) -> str:
         """The same sections and tables as Markdown."""
         from rocwise.render.outputs import as_markdown
 
         return as_markdown(self, self._lang(lang))
 
-    def to_dict(self, lang: _Lang = None) -> dict[str, Any]:
+    def to_dict(self, lang: Lang | None = None) -> dict[str, Any]:
         """The command's JSON as plain Python values."""
         from rocwise.render.records import analysis_record
 
         return analysis_record(self, self._lang(lang))
 
-    def to_json(self, lang: _Lang = None) -> str:
+    def to_json(self, lang: Lang | None = None) -> str:
         """One strict JSON object, as `--json` prints it."""
         from rocwise.render.strict_json import dumps
 
         return dumps(self.to_dict(lang))
 
-    def save(self, path: str | os.PathLike[str], *, lang: _Lang = None, **figure: Any) -> None:
+    def save(
+        self, path: str | os.PathLike[str], *, lang: Lang | None = None, **figure: Any
+    ) -> None:
         """Write the file that the suffix stands for, whole or not at all.
 
         .html is the interactive report; .md, .txt and .json are as above; .csv is the confusion
@@ -162,13 +168,13 @@ class Analysis(Study):
 
         save(self, path, self._lang(lang), **figure)
 
-    def plot(self, ax: Any = None, *, lang: _Lang = None, **options: Any) -> Any:
+    def plot(self, ax: Any = None, *, lang: Lang | None = None, **options: Any) -> Any:
         """Draw the curves with Matplotlib, or another `kind` of figure, and return the Axes."""
         from rocwise.render.figures.study import plot_analysis
 
         return plot_analysis(self, ax=ax, lang=self._lang(lang), **options)
 
-    def embed(self, lang: _Lang = None) -> str:
+    def embed(self, lang: Lang | None = None) -> str:
         """One line of HTML that holds a live figure, to paste into a post."""
         from rocwise.render.page import embed_analysis
 
@@ -182,6 +188,6 @@ class Analysis(Study):
     def __repr__(self) -> str:
         return self.to_text()
 
-    def _lang(self, lang: _Lang) -> Literal["en", "ja"]:
-        check_choice("lang", lang := lang or self.plan.lang, ("en", "ja"))
+    def _lang(self, lang: Lang | None) -> Lang:
+        check_choice("lang", lang := lang or self.plan.lang, LANGUAGES)
         return lang

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rocwise.analysis import cutoff
+from rocwise.analysis import cutoff, sweep
 from rocwise.analysis.checks import in_command_terms
 from rocwise.analysis.notes import StudyNote
 from rocwise.analysis.plan import Plan
@@ -96,7 +96,7 @@ def score_results(
     table: Table, curves: Iterator[tuple[RocCurve, str, str | None]], plan: Plan, progress: Progress
 ) -> tuple[tuple[ScoreResult, ...], tuple[Note, ...]]:
     """A result for each curve, which comes with its two labels, and notes on what was not run."""
-    thresholds, corrects = cutoff.sweep_thresholds(plan), _corrects(plan, table.rows.used)
+    thresholds, corrects = sweep.sweep_thresholds(plan), _corrects(plan, table.rows.used)
     results = []
     for name, request, (curve, positive, negative) in zip(
         plan.scores, cutoff.requests(plan), curves, strict=True
@@ -152,5 +152,5 @@ def _sweep_and_notes(
 ) -> dict[str, Any]:
     if thresholds is None:
         return {"notes": curve.notes}
-    thresholds, notes = cutoff.decided(thresholds, censored, curve, strict=plan.strict)
+    thresholds, notes = sweep.decided(thresholds, censored, curve, strict=plan.strict)
     return {"notes": curve.notes + notes, "sweep": curve.sweep(thresholds, not plan.strict)}

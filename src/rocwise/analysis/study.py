@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from rocwise.analysis.cutoff import requests, sweep_thresholds
-from rocwise.analysis.plan import Plan
+from rocwise.analysis.cutoff import requests
+from rocwise.analysis.plan import Lang, Plan
 from rocwise.analysis.reading import numeric_columns
 from rocwise.analysis.results import Analysis
 from rocwise.analysis.scoring import Progress, binary_study
+from rocwise.analysis.sweep import sweep_thresholds
 from rocwise.engine.arrays import WeightKind, plain
 from rocwise.errors import InputError
 
@@ -51,7 +52,7 @@ def analyze(
     decimal: str | None = None,
     engine: Literal["memory", "dask"] = "memory",
     scheduler: str | None = None,
-    lang: Literal["en", "ja"] = "en",
+    lang: Lang = "en",
     progress: Progress | None = None,
 ) -> Analysis:
     """Do a whole study: each score's AUC and cut-off, their comparison, and an account of the rows.
@@ -99,7 +100,7 @@ def analyze(
     del options["source"], options["progress"]
     if scores is None:
         options["scores"] = numeric_columns(source, options)
-    return run(source, _plan(options), progress or (lambda step, done, total: None))
+    return _run(source, _plan(options), progress or (lambda step, done, total: None))
 
 
 def _plan(options: dict[str, Any]) -> Plan:
@@ -122,7 +123,7 @@ def _several(name: str, given: Any) -> tuple[Any, ...]:
     return tuple(map(plain, given))
 
 
-def run(source: Any, plan: Plan, progress: Progress) -> Analysis:
+def _run(source: Any, plan: Plan, progress: Progress) -> Analysis:
     """Carry out a plan."""
     # A slip in the options should not wait for a long read.
     requests(plan)
@@ -133,7 +134,7 @@ def run(source: Any, plan: Plan, progress: Progress) -> Analysis:
 
         return dask_study(source, plan)
     if plan.multiclass is not None:
-        from rocwise.analysis.many_classes import multiclass_study
+        from rocwise.analysis.multiclass import multiclass_study
 
         return multiclass_study(source, plan, progress)
     return binary_study(source, plan, progress)

@@ -4,9 +4,9 @@ import dataclasses
 
 from rocwise.analysis import grid
 from rocwise.analysis.checks import in_command_terms
-from rocwise.analysis.cutoff import decided
 from rocwise.analysis.plan import Plan
 from rocwise.analysis.reading import read_binary
+from rocwise.analysis.sweep import decided
 from rocwise.cli import parsing, streams
 from rocwise.cli.parsing import Options, Parser
 from rocwise.cli.saving import WROTE, check_paths
@@ -43,7 +43,6 @@ def parser() -> Parser:
 
 
 def run(options: Options) -> int:
-
     if list(options) == ["lang"]:
         streams.present(lesson_list(options["lang"]), None)
         return 0
@@ -67,14 +66,12 @@ def run(options: Options) -> int:
 
 
 def _of_lesson(options: Options, stepping: Options) -> Explanation:
-
     if len(options) > 1:
         raise InputError("A lesson has rows of its own. Give --lesson, or a file and its columns.")
     return explain(**options, **stepping)
 
 
 def _of_file(options: Options, stepping: Options) -> Explanation:
-
     parsing.require(options, _EXAMPLE, source="a FILE", truth="--truth", score="--score")
     source, name = options.pop("source"), options.pop("score")
     plan = Plan(scores=(name,), lower=tuple(options.pop("lower", ())), **options)

@@ -64,6 +64,15 @@ def pad(text: str, cells: int, *, right: bool = False) -> str:
     return spaces + text if right else text + spaces
 
 
+def clipped(text: str, length: int) -> str:
+    """Text of at most so many characters.
+
+    >>> clipped("procalcitonin", 6)
+    'proca…'
+    """
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def wrap(text: str, cells: int) -> list[str]:
     """Lines of at most so many cells. A word longer than that is cut.
 

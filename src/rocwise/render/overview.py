@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from rocwise.render import formats
+from rocwise.render.cells import clipped
 from rocwise.render.command import option_words
 from rocwise.render.document import Block, Document, Paragraph, Section, Table
 from rocwise.render.sections.data import how_read
 from rocwise.render.strict_json import versioned
-from rocwise.render.wording import Lang, Phrase, listing, sentences
+from rocwise.render.wording import FULL_STOP, Lang, Phrase, listing, sentences
 from rocwise.tables import ColumnProfile, Profile
 
 _MOST_COLUMNS = 100
@@ -49,7 +50,7 @@ _GUESSED = Phrase(
 def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
     """What a user needs to write a first command. `source` is the words that name the table."""
     extent = (_ALL_ROWS if profile.is_complete else _FIRST_ROWS)(lang, n=profile.rows)
-    about = [how_read(profile.origin, lang) + ("。" if lang == "ja" else "."), extent]
+    about = [how_read(profile.origin, lang) + FULL_STOP(lang), extent]
     if len(profile.sheets) > 1:
         about.append(_SHEETS(lang, names=listing(list(profile.sheets), lang)))
     rows = [_row(column, lang) for column in profile.columns[:_MOST_COLUMNS]]
@@ -71,15 +72,11 @@ def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:
 def _row(column: ColumnProfile, lang: Lang) -> list[str]:
     most = _LONGEST_NUMBER if column.kind == "number" else _LONGEST_TEXT
     if column.distinct <= len(column.common):
-        values = [f"{_short(value, most)} ({count:,})" for value, count in column.common]
+        values = [f"{clipped(value, most)} ({count:,})" for value, count in column.common]
     else:
-        values = [*(_short(value, most) for value, _ in column.common[:3]), "…"]
+        values = [*(clipped(value, most) for value, _ in column.common[:3]), "…"]
     counts = map(formats.count, (column.distinct, column.missing))
     return [column.name, _KINDS[column.kind](lang), ", ".join(values), *counts]
-
-
-def _short(value: str, most: int) -> str:
-    return value if len(value) <= most else value[: most - 1] + "…"
 
 
 def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:

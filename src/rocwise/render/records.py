@@ -3,12 +3,13 @@
 import dataclasses
 from typing import TYPE_CHECKING, Any
 
-from rocwise.analysis.results import Analysis, ScoreResult, Study
+from rocwise.analysis.results import Account, Analysis, ScoreResult
 from rocwise.engine.thinning import thin
+from rocwise.render import terms
 from rocwise.render.command import command_line
 from rocwise.render.messages import note_text
 from rocwise.render.methods import methods
-from rocwise.render.sections.cutoffs import CELLS, MEASURES
+from rocwise.render.sections.cutoffs import MEASURES
 from rocwise.render.sections.shared import threshold_text
 from rocwise.render.strict_json import versioned
 from rocwise.render.wording import Lang
@@ -31,7 +32,7 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
     first, has_curves = analysis.scores[0], len(analysis.scores) <= _MOST_CURVES
     return versioned(
         {
-            **study_record(analysis),
+            **account_record(analysis),
             "positive": None if first.negative is None else first.positive,
             "negative": first.negative,
             "scores": [_score(score, analysis, has_curves, lang) for score in analysis.scores],
@@ -45,21 +46,20 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
     )
 
 
-def study_record(study: Study) -> Record:
+def account_record(account: Account) -> Record:
     """The source, the design and the account of rows."""
-    plan, rows = study.plan, study.rows
-    numbers = {(str(each.reason), each.column): each.rows for each in rows.left_out}
+    plan, rows = account.plan, account.rows
     left_out = [
         {
             "reason": reason,
             "column": column,
             "count": count,
-            "rows": numbers[reason, column][:_MOST_ROW_NUMBERS] if numbers else None,
+            "rows": None if numbers is None else numbers[:_MOST_ROW_NUMBERS],
         }
-        for (reason, column), count in study.exclusions.items()
+        for reason, column, count, numbers in account.left_out()
     ]
     return {
-        "source": fields(study.origin),
+        "source": fields(account.origin),
         "rows": {
             "read": rows.read,
             "used": rows.used,
@@ -68,7 +68,7 @@ def study_record(study: Study) -> Record:
         },
         "truth": plan.truth,
         "weight": plan.weight and {"column": plan.weight, "kind": plan.weight_kind},
-        "clusters": study.clusters and {"column": plan.cluster, **fields(study.clusters)},
+        "clusters": account.clusters and {"column": plan.cluster, **fields(account.clusters)},
         "confidence_level": plan.confidence_level,
     }
 
@@ -131,7 +131,7 @@ def _cutoff(score: ScoreResult) -> Record:
         "threshold": point.threshold,
         "text": None if point.threshold is None else threshold_text(score, point.threshold),
         "rule": {"code": point.rule.code, **point.rule.values},
-        **fields(point, "is_chosen", "n_ties", *CELLS),
+        **fields(point, "is_chosen", "n_ties", *terms.CELLS),
         **{name: _estimate(getattr(point, name)) for name in MEASURES},
         **fields(point, "youden", "f1", "mcc", "prevalence"),
         "corrected": score.corrected and fields(score.corrected),

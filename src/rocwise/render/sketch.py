@@ -24,9 +24,6 @@ _MARGIN = len("1.00 ┤")
 _NARROWEST_LEGEND = 24
 
 _MARKS = Phrase("Each number marks its curve's cut-off.", "数字は各曲線のカットオフ値の位置。")
-_BEST_ONLY = Phrase(
-    "Drawn: the {n} highest AUCs of {total:,}.", "{total:,} 本のうちAUCの上位 {n} 本を表示。"
-)
 
 
 def sketch(scores: Sequence["ScoreResult"], lang: Lang, screen: Screen) -> list[str]:
@@ -109,6 +106,6 @@ def _legend(
         lines += [f"  {line}" for line in rest]
     remarks = [_MARKS(lang)]
     if total > len(scores):
-        remarks.append(_BEST_ONLY(lang, n=len(scores), total=total))
+        remarks.append(terms.CURVES_SHOWN(lang, n=len(scores), total=total))
     wrapped = (line for remark in remarks for line in wrap(screen.shown(remark), room))
     return [*lines, "", *(screen.styled(line, DIM) for line in wrapped)]

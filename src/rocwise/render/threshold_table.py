@@ -32,10 +32,10 @@ def threshold_csv(analysis: Analysis, *, for_excel: bool) -> Iterator[bytes]:
         yield piece.getvalue()
 
 
-def as_text(text: str) -> str:
+def _inert(text: str) -> str:
     """A cell that a spreadsheet will not run as a formula.
 
-    >>> as_text("=1+1"), as_text("CRP")
+    >>> _inert("=1+1"), _inert("CRP")
     ("'=1+1", 'CRP')
     """
     text = printable(text)
@@ -49,7 +49,7 @@ def _frames(score: ScoreResult, strict: bool) -> Iterator[pl.DataFrame]:
         sweep = score.curve.sweep(thresholds[start : start + _ROWS_AT_ONCE], inclusive=not strict)
         frame = sweep.to_polars().fill_nan(None)
         yield frame.select(
-            pl.lit(as_text(score.name)).alias("score"),
+            pl.lit(_inert(score.name)).alias("score"),
             pl.lit(rule).alias("rule"),
             _spelled(frame["threshold"], score),
             pl.exclude("threshold"),
@@ -64,5 +64,5 @@ def _spelled(thresholds: pl.Series, score: ScoreResult) -> pl.Series:
         return thresholds
     spelled = thresholds.cast(pl.String)
     for each in score.censored:
-        spelled = spelled.set(thresholds == each.value, as_text(each.text))
+        spelled = spelled.set(thresholds == each.value, _inert(each.text))
     return spelled

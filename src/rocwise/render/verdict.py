@@ -7,8 +7,8 @@ from rocwise.render import formats, terms
 from rocwise.render.document import Document, Facts, Paragraph, Section
 from rocwise.render.messages import reason_text
 from rocwise.render.methods import method_text
-from rocwise.render.records import fields, study_record
-from rocwise.render.sections.data import data_section, two_classes
+from rocwise.render.records import account_record, fields
+from rocwise.render.sections.data import class_facts, data_section
 from rocwise.render.sections.shared import partial_range
 from rocwise.render.strict_json import versioned
 from rocwise.render.wording import Lang, Phrase, sentences
@@ -85,7 +85,7 @@ def verdict_document(gate: Gate, lang: Lang) -> Document:
     ]
     blocks = (Paragraph(lead, "lead"), Facts([(term(lang), text) for term, text in facts]))
     counts = gate.n_positive, gate.n_negative
-    classes = two_classes(gate, (gate.positive, gate.negative), counts, lang)
+    classes = class_facts(gate, (gate.positive, gate.negative), counts, lang)
     sections = [Section("answer", "", blocks), data_section(gate, classes, [], lang)]
     return Document(_TITLES[gate.verdict](lang), sections)
 
@@ -103,7 +103,7 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
             "difference": fields(
                 found, "value", "low", "high", "se", "method", "same_ranking", "reason"
             ),
-            **study_record(gate),
+            **account_record(gate),
             **fields(gate, "positive", "negative", "n_positive", "n_negative"),
         }
     )

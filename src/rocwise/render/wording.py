@@ -50,6 +50,9 @@ class Phrase(NamedTuple):
         return re.sub(_OPTIONAL_SPACE, "", _JapaneseFormatter().vformat(self.ja, (), values))
 
 
+COMMA, FULL_STOP = Phrase(", ", "、"), Phrase(".", "。")
+
+
 def check_lang(lang: Any) -> None:
     """Refuse a language that there are no phrases for."""
     check_choice("lang", lang, LANGUAGES)
@@ -62,7 +65,7 @@ def listing(items: list[str], lang: Lang) -> str:
     ('a, b and c', 'a、b、c')
     """
     if lang == "ja" or len(items) < 2:
-        return "、".join(items)
+        return COMMA(lang).join(items)
     return f"{', '.join(items[:-1])} and {items[-1]}"
 
 

@@ -126,11 +126,12 @@ def score_columns(
     *,
     truth: str,
     most: int,
+    others: Sequence[str] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
 ) -> tuple[str, ...]:
-    """The columns beside `truth` whose first rows hold numbers, other than identifiers.
+    """The columns whose first rows hold numbers, less `truth`, `others` and identifiers.
 
     A table of more than `most` columns is refused.
 
@@ -140,4 +141,4 @@ def score_columns(
     """
     from rocwise.tables.survey import find_scores
 
-    return find_scores(source, truth, Options(sheet, encoding, decimal), most)
+    return find_scores(source, (truth, *others), Options(sheet, encoding, decimal), most)

@@ -11,7 +11,7 @@ import polars as pl
 from rocwise.errors import InputError
 from rocwise.tables.notation import Habit
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import printable, quoted
+from rocwise.tables.spelling import escaped, quoted
 
 # A file on disk stays there for the parser to map; anything else is in memory.
 Content = Path | bytes
@@ -93,7 +93,7 @@ def parsing(name: str, kind: str, *failures: type[BaseException]) -> Iterator[No
     try:
         yield
     except failures as error:
-        cause = printable(str(error).strip().partition("\n")[0][:200]).rstrip(".")
+        cause = escaped(str(error).strip().partition("\n")[0][:200]).rstrip(".")
         raise InputError(
             f"Cannot read {name} as {kind}: it is damaged or truncated ({cause}). "
             "Save or copy it again."

@@ -47,10 +47,10 @@ def quoted(text: object) -> str:
     """A user's text for a message: in quotes, short, and with control codes spelt out."""
     whole = str(text)
     shown = whole if len(whole) <= _SHOWN_LENGTH else whole[:_SHOWN_LENGTH] + "…"
-    return f'"{printable(shown)}"'
+    return f'"{escaped(shown)}"'
 
 
-def printable(text: str) -> str:
+def escaped(text: str) -> str:
     return "".join(
         ascii(char)[1:-1] if unicodedata.category(char)[0] == "C" else char for char in text
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from rocwise.tables.notation import is_missing, written
 
@@ -48,10 +48,10 @@ def _joined(upper: Sequence[str], lower: Sequence[str], below: Rows) -> list[str
 
 def _under_groups(columns: list[tuple[str, str]]) -> list[str]:
     """A merged cell has its text in its first column. It is added to names that need it."""
-    groups = accumulate((over for over, _ in columns), lambda group, over: over or group)
     counts = Counter(under for _, under in columns)
-    names = []
-    for group, (over, under) in zip(groups, columns, strict=True):
+    names, group = [], ""
+    for over, under in columns:
+        group = over or group
         if not under or (over and under.startswith(_OPENING_BRACKETS)):
             names.append(_qualified(over, under))
         else:

@@ -1,6 +1,7 @@
 """What each column of a table holds, for a user who has yet to name any."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import polars as pl
@@ -43,8 +44,10 @@ def survey(source: object, options: Options) -> Profile:
     )
 
 
-def find_scores(source: object, truth: str, options: Options, most: int) -> tuple[str, ...]:
-    grid = open_grid(source, (truth,), options)
+def find_scores(
+    source: object, taken: Sequence[str], options: Options, most: int
+) -> tuple[str, ...]:
+    grid = open_grid(source, taken, options)
     places = _places(grid)
     if len(places) > most:
         raise InputError(
@@ -52,7 +55,8 @@ def find_scores(source: object, truth: str, options: Options, most: int) -> tupl
             f"them all is {most:,}. Name some with --score."
         )
     cells, _ = _first_rows(grid, set(places))
-    del places[positions(grid.header, (truth,), grid.origin)[truth]]
+    for position in set(positions(grid.header, taken, grid.origin).values()):
+        del places[position]
     columns = (_numbers(cells, at, place) for at, place in places.items())
     return tuple(each.place.name for each in columns if each and not _identifies(each.place, each))
 

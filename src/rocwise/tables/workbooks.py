@@ -28,7 +28,7 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sheet:
+class Worksheet:
     origin: Origin
     header: Sequence[str]
     book: fastexcel.ExcelReader
@@ -68,7 +68,7 @@ class Sheet:
 
 def open_workbook(
     content: Content, name: str, is_zip: bool, names: Sequence[str], options: Options
-) -> Sheet:
+) -> Worksheet:
     """The sheet asked for; else the first that holds the named columns, or the most of them."""
     data = decoding.in_memory(content)
     with _parsing(name):
@@ -89,7 +89,7 @@ def open_workbook(
 
 def _sheets(
     book: fastexcel.ExcelReader, origin: Origin, names: Sequence[str], options: Options
-) -> Iterator[Sheet]:
+) -> Iterator[Worksheet]:
     is_chosen = options.sheet is not None
     indexes = [_chosen(book, options.sheet)] if is_chosen else range(len(book.sheet_names))
     for index in indexes:
@@ -101,7 +101,7 @@ def _sheets(
         rows = text.head(limits.ROWS_ABOVE_HEADER + 2).fill_null("").rows()
         at, header, held = find_header(rows, names)
         first_column = sheet.selected_columns[0].absolute_index
-        yield Sheet(
+        yield Worksheet(
             origin=replace(origin, sheet=sheet.name, header_row=at + 1),
             header=[*[""] * first_column, *header],
             book=book,

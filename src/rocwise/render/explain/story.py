@@ -7,7 +7,7 @@ from rocwise.render import formats, terms
 from rocwise.render.document import Block, Paragraph, Section, Table
 from rocwise.render.explain import words
 from rocwise.render.explain.walk import Step, Walk
-from rocwise.render.wording import Lang, sentences
+from rocwise.render.wording import FULL_STOP, Lang, sentences
 
 # Up to these sizes every pair, and every step's matrix, is drawn.
 LARGEST_MARKED_CLASS, _MOST_MATRICES = 12, 13
@@ -118,7 +118,7 @@ def _sorting(walk: Walk, lang: Lang) -> Section:
 
 def _sweep(walk: Walk, lang: Lang) -> Section:
     (m, n), rule = walk.tally.class_sizes, words.RULES[walk.tally.direction, walk.inclusive](lang)
-    titles = (words.STEP, terms.CALLED_POSITIVE, words.MOVE, terms.TP, terms.FN, terms.FP, terms.TN)
+    titles = (terms.STEP, terms.CALLED_POSITIVE, words.MOVE, *terms.CELLS.values())
     rows = [
         [
             f"{step.number:,}",
@@ -141,14 +141,13 @@ def _sweep(walk: Walk, lang: Lang) -> Section:
 
 def _matrix(walk: Walk, step: Step, lang: Lang) -> Table:
     (positive, negative), (tpr, fpr) = class_names(walk, lang), fractions(step)
-    header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, words.RATE)
-    cells = zip((terms.TP, terms.FN, terms.FP, terms.TN), step[3:7], strict=True)
-    tp, fn, fp, tn = (f"{name(lang)} {count:,}" for name, count in cells)
-    stop = "。" if lang == "ja" else "."
+    header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.RATE)
+    tp, fn, fp, tn = (f"{term(lang)} {getattr(step, cell):,}" for cell, term in terms.CELLS.items())
+    heading = step_title(walk, step, lang) + FULL_STOP(lang)
     return Table(
         [title(lang) for title in header],
         [[positive, tp, fn, f"TPR = {tpr}"], [negative, fp, tn, f"FPR = {fpr}"]],
-        caption=sentences([step_title(walk, step, lang) + stop, step_story(step, lang)], lang),
+        caption=sentences([heading, step_story(step, lang)], lang),
     )
 
 

@@ -2,7 +2,6 @@
 
 import bisect
 import itertools
-import numbers
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, IntArray, plain
+from rocwise.engine.options import is_whole
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
@@ -148,7 +148,7 @@ def check_walk(
             "An explanation counts rows and pairs, but this curve adds up weights. Leave the "
             'weights out, or pass weight_kind="frequency" if each counts repeated rows.'
         )
-    if not (isinstance(max_steps, numbers.Integral) and FEWEST_STEPS <= max_steps <= MOST_STEPS):
+    if not (is_whole(max_steps) and FEWEST_STEPS <= max_steps <= MOST_STEPS):
         raise InputError(
             f"max_steps is {max_steps!r}. Use a whole number from {FEWEST_STEPS} to "
             f"{MOST_STEPS:,}. For every threshold of a longer curve, read the explanation's .steps."

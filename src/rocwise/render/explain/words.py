@@ -43,7 +43,6 @@ RULES = {
     ("lower", True): Phrase("at or below the threshold", "閾値以下"),
     ("lower", False): Phrase("below the threshold", "閾値未満"),
 }
-STEP = Phrase("Step", "ステップ")
 MOVE = Phrase("Move", "動き")
 NO_ROW = Phrase("no row", "なし")
 EVERY_ROW = Phrase("every row", "すべて")
@@ -95,7 +94,6 @@ STORIES = {
 }
 SKIPPED = Phrase("({n:,} {n:step is|steps are} skipped.)", "（{n:,} ステップを省略）")
 MATRICES = Phrase("The confusion matrix at each step", "各ステップの混同行列")
-RATE = Phrase("Rate", "割合")
 
 COUNT = Phrase("3. Count the pairs", "3. 組を数える")
 PAIRS = Phrase(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rocwise.errors import InputError
+from rocwise.render.arguments import allows_interval, check_class_names, marked_point
 from rocwise.render.figures.traces import Trace
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.point import OperatingPoint
@@ -22,8 +23,7 @@ def exact_cutoff(result: Any, cutoff: Any) -> Any:
 def quoted_auc(result: Any, confidence_level: float | None, method: Any) -> Any:
     """The AUC with its interval, or alone where the weights' kind is not known."""
     curves = getattr(result, "curves", {None: getattr(result, "thinned", result)}).values()
-    weightings = (curve.tally.weighting for curve in curves)
-    if confidence_level is None or any(each and each.kind is None for each in weightings):
+    if confidence_level is None or not all(map(allows_interval, curves)):
         return result.auc
     return result.auc_ci(confidence_level, **({} if method is None else {"method": method}))
 
@@ -54,31 +54,14 @@ def named_curves(
     cutoffs = cutoff if isinstance(cutoff, Mapping) else dict.fromkeys(named, cutoff)
     for key in cutoffs.keys() - named.keys():
         raise InputError(f"cutoff names {key!r}, which is not among the curves. Use their names.")
-    return [(key, curve, _point(curve, cutoffs.get(key))) for key, curve in named.items()]
+    return [(key, curve, marked_point(curve, cutoffs.get(key))) for key, curve in named.items()]
 
 
 def single_trace(curve: Any, name: str | None, cutoff: Any, classes: Any = None) -> Trace:
     """The one curve of a figure that cannot hold several."""
     if not isinstance(curve, RocCurve):
         raise InputError(f"curve is a {type(curve).__name__}. Pass one curve from rocwise.roc.")
-    point = _point(curve, cutoff)
-    return Trace(curve=curve, name=name, cutoff=point, classes=check_classes(classes))
-
-
-def check_classes(classes: Any) -> tuple[Any, Any] | None:
-    """The names of the positive and the negative class, if they were given."""
-    if classes is None:
-        return None
-    if not isinstance(classes, tuple | list) or len(classes) != 2:
-        raise InputError(f'classes is {classes!r}. Pass two names, as in ("malignant", "benign").')
-    return classes[0], classes[1]
-
-
-def _point(curve: RocCurve, cutoff: Any) -> OperatingPoint | None:
-    if isinstance(cutoff, OperatingPoint):
-        is_here = cutoff.tally is curve.tally or cutoff.threshold is None
-        return cutoff if is_here else curve.at(cutoff.threshold)
-    if cutoff is None or isinstance(cutoff, bool):
-        return curve.best() if cutoff else None
-    chosen: Any = cutoff
-    return curve.best(chosen) if isinstance(cutoff, str) else curve.at(cutoff)
+    point = marked_point(curve, cutoff)
+    return Trace(
+        curve=curve, name=name, cutoff=point, classes=check_class_names("classes", classes)
+    )

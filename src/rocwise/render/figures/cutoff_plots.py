@@ -18,10 +18,8 @@ from rocwise.stats.histogram import Histogram, histogram
 from rocwise.stats.point import OperatingPoint
 
 _SHARE_OF_CLASS = Phrase("Share of the class (%)", "クラス内の割合（%）")
-_CLASS_SIZE = Phrase("{name} (n = {n:,})", "{name}（n = {n:,}）")
 _THRESHOLD_ON = Phrase("Threshold of {name}", "{name} の閾値")
 _LOG_AXIS = Phrase("{name} (log scale)", "{name}（対数目盛）")
-_RATE = Phrase("Rate", "割合")
 
 # A dark and a light colour, which stay apart in grey.
 _CLASS_COLOURS = (COLOURS[0], COLOURS[5])
@@ -45,7 +43,7 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
         heights, widths = sign * share[used], (right - left)[used]
         ax.bar(left[used], heights, widths, align="edge", color=colour, edgecolor="white", lw=0.3)
         # A long name takes its count on a new line, to stay beside its own half.
-        text = _CLASS_SIZE(lang, name=name if len(name) < 10 else name + "\n", n=n)
+        text = terms.CLASS_SIZE(lang, label=name if len(name) < 10 else name + "\n", n=n)
         panel.note(text, (1, 0.5 + sign / 4), (4, 0), rotation=-90, va="center", ma="center")
     _name_side_bars(panel, bins, shares[0], used)
     ax.axhline(0, color=panel.ink, linewidth=0.6)
@@ -64,7 +62,7 @@ def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None
     lang = panel.lang
     bins, points = histogram(trace.curve.tally), trace.points("linear")
     name = _THRESHOLD_ON(lang, name=trace.name) if trace.name else terms.THRESHOLD(lang)
-    panel.frame(_score_axis(panel, bins, name), _RATE(lang))
+    panel.frame(_score_axis(panel, bins, name), terms.RATE(lang))
     panel.unit_axes("y")
     panel.corners = ("upper right", "lower left", "upper left", "lower right")
     panel.ax.set_xlim(_along(bins, -0.02), _along(bins, 1.02))
@@ -121,7 +119,7 @@ def _unsigned_percent(height: float, _: float) -> str:
 
 
 def _cells(point: OperatingPoint) -> list[tuple[Phrase, Any]]:
-    return [(terms.TP, point.tp), (terms.FN, point.fn), (terms.FP, point.fp), (terms.TN, point.tn)]
+    return [(term, getattr(point, cell)) for cell, term in terms.CELLS.items()]
 
 
 def _score_name(panel: Panel, trace: Trace) -> str:

@@ -12,13 +12,12 @@ from rocwise.engine.arrays import FloatArray
 from rocwise.engine.thinning import PIXELS, thin_counts
 from rocwise.render import formats, terms
 from rocwise.render.figures.panel import GREY, Panel
-from rocwise.render.figures.traces import Trace, entry, quoted, subdivided
+from rocwise.render.figures.traces import Trace, area_text, entry, subdivided
 from rocwise.render.wording import Phrase
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.folds import CrossValidatedAuc
 from rocwise.stats.measures import Span
 
-_BAND = Phrase("{level} simultaneous band", "{level}同時信頼帯")
 _AT_CUTOFF = Phrase("sensitivity {tpr}, specificity {tnr}", "感度 {tpr}、特異度 {tnr}")
 _RANGE = {
     "fpr": Phrase("False positive rate {span}", "偽陽性率 {span}"),
@@ -45,7 +44,7 @@ def draw_roc(
     lang, is_alone = panel.lang, len(traces) == 1
     for trace in traces:
         fpr, tpr = _outline(trace, bends)
-        facts = [quoted(terms.AUC(lang), trace.area, lang)]
+        facts = [area_text(terms.AUC(lang), trace.area, lang)]
         if not is_alone:
             facts += [_partial_text(panel, trace), trace.cutoff_text(lang)]
         is_marked = trace.cutoff is not None and not is_alone
@@ -73,7 +72,9 @@ def draw_folds(
     for name, result, auc in results:
         mean = result.mean_curve()
         kept = thin_counts(mean.tpr, mean.fpr, (1.0, 1.0))
-        label = entry(name, _MEAN(lang, n=len(result.curves)), quoted(terms.AUC(lang), auc, lang))
+        label = entry(
+            name, _MEAN(lang, n=len(result.curves)), area_text(terms.AUC(lang), auc, lang)
+        )
         line = panel.series(*subdivided(mean.fpr[kept], mean.tpr[kept], bends), label)
     if len(results) == 1:
         for fold in folds:
@@ -131,7 +132,7 @@ def _shade_band(panel: Panel, trace: Trace, line: Line2D, level: float, is_named
     is_log = panel.ax.get_xscale() == "log"
     fpr = np.geomspace(panel.ax.get_xlim()[0], 1, PIXELS) if is_log else np.linspace(0, 1, PIXELS)
     low, high = trace.curve.band(level).at(fpr)
-    label = _BAND(panel.lang, level=formats.share(level)) if is_named else ""
+    label = terms.BAND(panel.lang, level=formats.share(level)) if is_named else ""
     panel.ax.fill_between(fpr, low, high, color=line.get_color(), alpha=0.17, lw=0, label=label)
 
 
@@ -148,7 +149,7 @@ def _shade_area(panel: Panel, line: Line2D, span: Span, text: str) -> None:
 
 
 def _partial_text(panel: Panel, trace: Trace) -> str:
-    return quoted(terms.PARTIAL_AUC(panel.lang), trace.partial_area, panel.lang)
+    return area_text(terms.PARTIAL_AUC(panel.lang), trace.partial_area, panel.lang)
 
 
 def _span_text(panel: Panel, span: Span) -> str:

@@ -14,7 +14,7 @@ from rocwise.render.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.render.figures.sheet import Sheet
 from rocwise.render.figures.study_plots import Plot, StudyPlots
 from rocwise.render.files import PathLike, replacing
-from rocwise.render.wording import Phrase, check_lang
+from rocwise.render.wording import Phrase
 
 _BEST_ONLY = Phrase(
     "The {shown:,} of {total:,} scores with the highest AUC",
@@ -71,8 +71,7 @@ def _plan(
         score: The score or scores to show, by default all.
         band: By default a curve that is alone in its plot has one.
     """
-    lang = look["lang"] = look.get("lang") or analysis.plan.lang
-    check_lang(lang)
+    lang = look["lang"]
     scores = _chosen(analysis, score)
     if log_fpr and kind not in (None, "roc", "overview"):
         raise InputError(f"A log FPR axis is for ROC curves, not for kind {kind!r}. Leave it out.")

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from rocwise.analysis import Analysis, ScoreResult
 from rocwise.errors import InputError
+from rocwise.render import terms
 from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
 from rocwise.render.figures.kinds import Kind
 from rocwise.render.figures.panel import Panel
 from rocwise.render.figures.probabilities import draw_calibration, draw_decision
 from rocwise.render.figures.roc_plot import draw_folds, draw_roc
-from rocwise.render.figures.traces import Trace, quoted
+from rocwise.render.figures.traces import Trace, area_text
 from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.render.sections.shared import class_name, cutoff_rule, label
 from rocwise.render.wording import Lang, Phrase
@@ -22,8 +23,6 @@ from rocwise.stats.calibration import holds_probabilities
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.measures import check_span
 
-_BY = Phrase("{score} by {by}", "{score}（{by} 別）")
-_OTHER_CLASSES = Phrase("Other classes", "他のクラス")
 _POOLED = Phrase("All folds pooled", "全分割をまとめた結果")
 _EACH_CLASS = Phrase("Each class against the rest", "各クラス 対 その他")
 _ALL_CLASSES = {
@@ -108,7 +107,7 @@ class StudyPlots:
         mean, auc = self.analysis.multiclass, self.analysis.multiclass_auc
         if mean is None:
             return None
-        whole = quoted(_ALL_CLASSES[mean.scheme](self.lang), auc, self.lang)
+        whole = area_text(_ALL_CLASSES[mean.scheme](self.lang), auc, self.lang)
         return f"{whole}\n{_EACH_CLASS(self.lang)}"
 
     def _groups(self, score: ScoreResult) -> list[Plot]:
@@ -123,7 +122,7 @@ class StudyPlots:
         draw = partial(
             draw_roc, band_level=self._band_level(by_default=False), log_fpr=self.log_fpr
         )
-        title = _BY(self.lang, score=label(score), by=self.analysis.plan.by)
+        title = terms.SCORE_BY(self.lang, score=label(score), column=self.analysis.plan.by)
         return [Plot(partial(draw, traces=some), [score], title) for some in _few_at_a_time(traces)]
 
     def _folds(self, scores: Sequence[ScoreResult]) -> Plot:
@@ -152,7 +151,7 @@ class StudyPlots:
             ]
         whole = OVERALL if score.folds is None else MEAN
         rows.append(row_of(whole(self.lang), score.auc, score.curve, is_summary=True))
-        title = _BY(self.lang, score=label(score), by=plan.by or plan.fold)
+        title = terms.SCORE_BY(self.lang, score=label(score), column=plan.by or plan.fold)
         return Plot(partial(draw_forest, rows=rows), [score], title)
 
     def _at_cutoff(self, kind: str, score: ScoreResult) -> Plot:
@@ -207,7 +206,7 @@ class StudyPlots:
 
     def _trace(self, score: ScoreResult, is_marked: bool = True) -> Trace:
         plan = self.analysis.plan
-        negative = _OTHER_CLASSES(self.lang) if score.negative is None else score.negative
+        negative = terms.OTHER_CLASSES(self.lang) if score.negative is None else score.negative
         return Trace(
             curve=score.curve,
             name=label(score),

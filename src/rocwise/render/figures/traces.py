@@ -46,7 +46,7 @@ class Trace:
         return "" if self.cutoff is None else cutoff_text(self.cutoff, lang, self.rule)
 
 
-def quoted(term: str, area: Estimate | float | None, lang: Lang) -> str:
+def area_text(term: str, area: Estimate | float | None, lang: Lang) -> str:
     """Such as "AUC 0.731 (95% CI 0.619 to 0.820)"; empty without a value."""
     if isinstance(area, Estimate):
         return f"{term} {formats.estimate(area, lang, at=area.confidence_level)}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.render import formats, terms
 from rocwise.render.figures.panel import Panel
-from rocwise.render.figures.traces import Trace, entry, quoted, subdivided
+from rocwise.render.figures.traces import Trace, area_text, entry, subdivided
 from rocwise.render.wording import Phrase
 
 _RECALL_AXIS = Phrase("Recall (sensitivity)", "再現率（感度）")
@@ -32,7 +32,7 @@ def draw_precision_recall(panel: Panel, traces: Sequence[Trace]) -> None:
     for trace in traces:
         points, prevalence = trace.points("precision"), trace.curve.prevalence
         chance = _CHANCE(lang, share=formats.percent(prevalence))
-        area = quoted(terms.AVERAGE_PRECISION(lang), trace.area, lang)
+        area = area_text(terms.AVERAGE_PRECISION(lang), trace.area, lang)
         line = panel.series(
             points.tpr,
             np.r_[points.ppv[1], points.ppv[1:]],

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from markupsafe import Markup
 
+from rocwise.render.cells import clipped
 from rocwise.render.document import Block, Bullets, Facts, Paragraph, Section, Table
 from rocwise.render.page import words
 from rocwise.render.wording import Lang
@@ -41,7 +42,7 @@ def _blocks(blocks: Sequence[Block], rows: int, lang: Lang) -> Iterator[Block]:
     most = max(rows // 8, _FEWEST_BLOCKS)
     for block in blocks[:most]:
         if isinstance(block, Paragraph):
-            yield block._replace(text=_clipped(block.text, _LONGEST_PARAGRAPH))
+            yield block._replace(text=clipped(block.text, _LONGEST_PARAGRAPH))
             continue
         yield _first_rows(block, rows)
         length = len(block.rows if isinstance(block, Table) else block.items)
@@ -54,18 +55,16 @@ def _blocks(blocks: Sequence[Block], rows: int, lang: Lang) -> Iterator[Block]:
 def _first_rows(block: Bullets | Facts | Table, rows: int) -> Block:
     match block:
         case Bullets(items):
-            return Bullets([_clipped(item) for item in items[:rows]])
+            return Bullets([_cell(item) for item in items[:rows]])
         case Facts(items):
-            return Facts([(_clipped(label), _clipped(text)) for label, text in items[:rows]])
-    header, *cells = (
-        [_clipped(cell) for cell in row] for row in (block.header, *block.rows[:rows])
-    )
-    return Table(header, cells, block.labels, _clipped(block.caption), block.aucs[:rows])
+            return Facts([(_cell(label), _cell(text)) for label, text in items[:rows]])
+    header, *cells = ([_cell(cell) for cell in row] for row in (block.header, *block.rows[:rows]))
+    return Table(header, cells, block.labels, _cell(block.caption), block.aucs[:rows])
 
 
 def _left_out(count: int, lang: Lang) -> Paragraph:
     return Paragraph(words.MORE_PARTS(lang, n=count), "aside")
 
 
-def _clipped(text: str, length: int = _LONGEST_CELL) -> str:
-    return text if len(text) <= length else text[:length] + "…"
+def _cell(text: str) -> str:
+    return clipped(text, _LONGEST_CELL)

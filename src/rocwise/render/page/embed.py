@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from rocwise.errors import InputError
 from rocwise.render import formats, terms
+from rocwise.render.arguments import allows_interval, check_class_names, marked_point
 from rocwise.render.page import words
 from rocwise.render.page.explorer import Detail, Explorer, within
 from rocwise.render.page.series import Series, short
@@ -47,14 +47,15 @@ def embed_curve(
     check_lang(lang)
     positive, negative = _class_names(curve, labels, lang)
     title = short(terms.SCORE(lang) if name is None else str(name))
-    start = _start(curve, cutoff)
+    start = marked_point(curve, cutoff) or curve.best()
+    bare = Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
     series = Series(
         title=title,
         score=title,
         positive=short(positive),
         negative=short(negative),
         curve=curve,
-        auc=_auc(curve),
+        auc=curve.auc_ci() if allows_interval(curve) else bare,
         average_precision=math.nan,
         cutoff=start,
         cutoff_text=""
@@ -96,25 +97,8 @@ def _within_snippet(explorer: Explorer) -> str:
 
 
 def _class_names(curve: RocCurve, labels: tuple[str, str] | None, lang: Lang) -> tuple[str, str]:
-    if labels is not None:
-        if not isinstance(labels, tuple | list) or len(labels) != 2:
-            raise InputError(f"labels is {labels!r}. Pass two names, the positive class's first.")
-        return str(labels[0]), str(labels[1])
+    if given := check_class_names("labels", labels):
+        return str(given[0]), str(given[1])
     if isinstance(curve.pos_label, str):
         return curve.pos_label, words.NOT(lang, label=curve.pos_label)
     return terms.POSITIVE(lang), terms.NEGATIVE(lang)
-
-
-def _start(curve: RocCurve, cutoff: OperatingPoint | float | None) -> OperatingPoint:
-    """A point may come from another curve, such as the training data's: its threshold is used."""
-    if isinstance(cutoff, OperatingPoint):
-        return cutoff if cutoff.threshold is None else curve.at(cutoff.threshold)
-    return curve.best() if cutoff is None else curve.at(cutoff)
-
-
-def _auc(curve: RocCurve) -> Estimate:
-    """Weights of no stated kind allow no interval, but still a figure."""
-    weighting = curve.tally.weighting
-    if weighting is not None and weighting.kind is None:
-        return Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
-    return curve.auc_ci()

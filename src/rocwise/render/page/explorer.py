@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from rocwise.render import formats
-from rocwise.render.page import drawing, words
+from rocwise.render import formats, terms
+from rocwise.render.page import drawing
 from rocwise.render.page.series import Series
 from rocwise.render.page.snippet import data_uri
 from rocwise.render.page.stops import has_intervals, lookups
@@ -58,7 +58,7 @@ class Explorer(NamedTuple):
     def html(self, detail: Detail, *, fallback: bool = False) -> Markup:
         """The figure. With `fallback`, a viewer that runs no script shows the still image."""
         shown = self.shown(detail)
-        hidden = words.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
+        hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
         return render(
             "explorer.html",
             curves=[self._curve(series, detail) for series in shown],

@@ -9,7 +9,8 @@ import numpy as np
 from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
-from rocwise.render.page import words
+from rocwise.render import terms
+from rocwise.render.cells import clipped
 from rocwise.render.page.axis import ScoreAxis
 from rocwise.render.wording import Lang
 from rocwise.stats.band import Band
@@ -31,7 +32,7 @@ class Series:
     Attributes:
         title: What the legend calls it: the score, or the class in a multiclass study.
         cutoff_text: The cut-off as it was reported, if that is not simply its point's score.
-        is_whole: False if `curve` holds only some exact points of the real one.
+        is_thinned: Whether `curve` holds only some exact points of the real one.
         is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
     """
@@ -45,7 +46,7 @@ class Series:
     average_precision: float
     cutoff: OperatingPoint
     cutoff_text: str = ""
-    is_whole: bool = True
+    is_thinned: bool = False
     is_pooled: bool = False
     spellings: dict[float, str] = field(default_factory=dict)
 
@@ -60,13 +61,15 @@ class Series:
             title=short(label(result)),
             score=short(result.name),
             positive=short(class_name(plan, result.positive)),
-            negative=words.OTHERS(lang) if negative is None else short(class_name(plan, negative)),
+            negative=terms.OTHER_CLASSES(lang).lower()
+            if negative is None
+            else short(class_name(plan, negative)),
             curve=result.curve,
             auc=result.auc,
             average_precision=result.average_precision,
             cutoff=result.cutoff,
             cutoff_text="" if cutoff is None else threshold_text(result, cutoff),
-            is_whole=not result.is_thinned,
+            is_thinned=result.is_thinned,
             is_pooled=plan.fold is not None,
             spellings={each.value: each.text for each in result.censored},
         )
@@ -93,11 +96,11 @@ class Series:
     @cached_property
     def band(self) -> Band | None:
         """The simultaneous band, where the data allow an interval at all."""
-        if self.is_pooled or not self.is_whole or np.isnan(self.auc.low):
+        if self.is_pooled or self.is_thinned or np.isnan(self.auc.low):
             return None
         return self.curve.band(self.auc.confidence_level)
 
 
 def short(name: str) -> str:
     """A name that a figure has room for. Tables give it in full."""
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return clipped(name, _LONGEST_NAME)

@@ -11,7 +11,7 @@ import numpy as np
 
 from rocwise.engine.arrays import IntArray, plain
 from rocwise.engine.tally import Tally
-from rocwise.render import formats
+from rocwise.render import formats, terms
 from rocwise.render.cells import printable
 from rocwise.render.digits import short_thresholds
 from rocwise.render.page import words
@@ -49,7 +49,7 @@ def counts_at(tally: Tally, points: IntArray) -> Columns:
 
 def cell_text(counts: Columns) -> dict[str, Iterable[str]]:
     """The four cells of each matrix."""
-    return {cell: map(formats.count, counts[cell].tolist()) for cell in ("tp", "fn", "fp", "tn")}
+    return {cell: map(formats.count, counts[cell].tolist()) for cell in terms.CELLS}
 
 
 def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
-        is_rough = len(corners) < len(series.hull) or not series.is_whole
+        is_rough = len(corners) < len(series.hull) or series.is_thinned
         facts["rough"] = words.ROUGH_HULL(lang) * is_rough
     return {**data, "lower": is_lower, **packed(text, place)}
 
@@ -119,7 +119,7 @@ def _thresholds(series: Series, points: IntArray) -> dict[str, Iterable[str]]:
     The origin has neither. A thinned figure does without the scores, as typing snaps anyway.
     """
     tally, levels = series.tally, np.maximum(points - 1, 0)
-    shortened = short_thresholds(levels, tally, is_thinned=not series.is_whole)
+    shortened = short_thresholds(levels, tally, is_thinned=series.is_thinned)
     shown, scores = [], []
     for point, score, text in zip(points.tolist(), tally.scores[levels], shortened, strict=True):
         text = series.spellings.get(plain(score), text) if point else ""
@@ -172,6 +172,6 @@ def _facts(series: Series, points: IntArray, lang: Lang) -> dict[str, str]:
         "precision": formats.decimal(series.average_precision),
         "prevalence": formats.percent(prevalence, 4 if prevalence > 0.01 else 6)[:-1],
     }
-    if len(points) < len(tally.tp) or not series.is_whole:
+    if len(points) < len(tally.tp) or series.is_thinned:
         facts["thinned"] = words.THINNED(lang, n=len(points) - 1)
     return {name: printable(text) for name, text in facts.items()}

@@ -10,16 +10,11 @@ RULE = Phrase("Call positive if", "陽性と判定：")
 NONE = Phrase("none", "なし")
 RESET = Phrase("Reset", "元に戻す")
 RESET_HELP = Phrase("Go back to the reported cut-off", "報告したカットオフ値に戻す")
-OTHERS = Phrase("other classes", "その他のクラス")
 NOT = Phrase("not {label}", "{label} 以外")
 THINNED = Phrase(
     "The figure holds {n:,} of the thresholds, each with its exact counts.",
     "閾値のうち {n:,} 個を収録しています。各閾値での件数は正確な値です。",
 )
-CURVES_SHOWN = Phrase(
-    "Drawn: the {n} highest AUCs of {total:,}.", "{total:,} 本のうちAUCの上位 {n} 本を表示。"
-)
-BAND = Phrase("{level} simultaneous band", "{level}同時信頼帯")
 SCORES = Phrase("Scores in each class", "クラスごとのスコア分布")
 LOG_AXIS = Phrase("log scale", "対数目盛")
 RATES = Phrase("Share of each class called positive", "各クラスで陽性と判定される割合")
@@ -57,7 +52,6 @@ BACK = Phrase("Back", "戻る")
 NEXT = Phrase("Next", "次へ")
 PLAY = Phrase("Play", "再生")
 PAUSE = Phrase("Pause", "一時停止")
-STEP = Phrase("Step", "ステップ")
 
 COPY = Phrase("Copy", "コピー")
 COPIED = Phrase("Copied", "コピーしました")

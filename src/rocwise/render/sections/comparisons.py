@@ -40,7 +40,6 @@ _WITH_BEST = Phrase(
     "These are the pairs with {best}; --json gives all {n:,}.",
     "{best} を含む組だけを示しています。全 {n:,} 組は --json で出力できます。",
 )
-_GROUPS = Phrase("{score} by {column}", "{column} 別の {score}")
 _FOLDS = Phrase("{score} in each fold", "分割ごとの {score}")
 _CLASS_PAIRS = Phrase("Pairs of classes", "クラスの組ごとのAUC")
 _AREAS = Phrase("Other areas", "その他の指標")
@@ -104,7 +103,7 @@ def subsets(analysis: Analysis, lang: Lang) -> Iterator[Section]:
             blocks = list(_subset_table(score.groups, str(plan.by), plan.confidence_level, lang))
             if score.group_comparison is not None:
                 blocks += _compared(score.group_comparison, lang)
-            yield Section("groups", _GROUPS(lang, score=score.name, column=plan.by), blocks)
+            yield Section("groups", terms.SCORE_BY(lang, score=score.name, column=plan.by), blocks)
         if score.folds is not None:
             blocks = list(_subset_table(score.folds.folds, str(plan.fold), None, lang))
             yield Section("folds", _FOLDS(lang, score=score.name), blocks)

@@ -29,7 +29,6 @@ MEASURES = {
     "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
     "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
 }
-CELLS = {"tp": terms.TP, "fn": terms.FN, "fp": terms.FP, "tn": terms.TN}
 
 _TITLE = Phrase("Cut-off for {score}: {rule}", "{score} のカットオフ値：{rule}")
 _ALL_TITLE = Phrase("At the cut-offs", "カットオフ値での判定")
@@ -149,13 +148,13 @@ def _in_brief(analysis: Analysis, lang: Lang) -> Section:
     rates = ("sensitivity", "specificity") if is_corrected else ()
     header = [
         (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
-        *(term(lang) for term in CELLS.values()),
+        *(term(lang) for term in terms.CELLS.values()),
         *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
     ]
     rows = [
         [
             label(score),
-            *(formats.count(getattr(score.cutoff, cell)) for cell in CELLS),
+            *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
             *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
         ]
         for score in analysis.scores
@@ -169,13 +168,13 @@ def _in_brief(analysis: Analysis, lang: Lang) -> Section:
 
 
 def sweeps(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    header = [term(lang) for term in (terms.THRESHOLD, *CELLS.values(), _TPR, _FPR)]
+    header = [term(lang) for term in (terms.THRESHOLD, *terms.CELLS.values(), _TPR, _FPR)]
     for score in analysis.scores:
         if (sweep := score.sweep) is None:
             continue
         direction, inclusive = score.curve.direction, not analysis.plan.strict
         columns = (
-            sweep[name][:_MOST_SWEPT].tolist() for name in ("threshold", *CELLS, "tpr", "fpr")
+            sweep[name][:_MOST_SWEPT].tolist() for name in ("threshold", *terms.CELLS, "tpr", "fpr")
         )
         rows = [
             [

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rocwise.analysis.results import Analysis, Study
+from rocwise.analysis.results import Account, Analysis
 from rocwise.render import terms
 from rocwise.render.document import Facts, Section
 from rocwise.render.sections.shared import class_name, some
-from rocwise.render.wording import Lang, Phrase
+from rocwise.render.wording import COMMA, Lang, Phrase
 from rocwise.tables import Origin
 
 _MOST_ROW_NUMBERS = 20
@@ -15,7 +15,6 @@ _MOST_LINES = 20
 _TITLE = Phrase("Data", "データ")
 _CLASS = Phrase("{truth} = {label} (n = {n:,})", "{truth} = {label}（n = {n:,}）")
 _CLASSES = Phrase("Classes", "クラス")
-_CLASS_SIZE = Phrase("{label} (n = {n:,})", "{label}（n = {n:,}）")
 _DIRECTION = Phrase("Direction", "向き")
 _POINTS = {
     "higher": Phrase("higher scores point to {target}", "スコアが高いほど {target}"),
@@ -72,7 +71,7 @@ def data(analysis: Analysis, lang: Lang) -> Section:
     first = analysis.scores[0]
     if first.negative is None:
         sizes = [
-            _CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
+            terms.CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
             for score in analysis.scores
         ]
         classes = [
@@ -81,7 +80,7 @@ def data(analysis: Analysis, lang: Lang) -> Section:
         ]
     else:
         counts = first.curve.n_positive, first.curve.n_negative
-        classes = two_classes(analysis, (first.positive, first.negative), counts, lang)
+        classes = class_facts(analysis, (first.positive, first.negative), counts, lang)
     censored = [
         _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
         for score in analysis.scores
@@ -90,49 +89,48 @@ def data(analysis: Analysis, lang: Lang) -> Section:
     return data_section(analysis, classes, _under(_CENSORED(lang), censored, lang), lang)
 
 
-def two_classes(
-    study: Study, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
+def class_facts(
+    account: Account, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
 ) -> list[Fact]:
     """Which class is positive, and which way the scores point to it."""
     facts = [
-        (term(lang), _CLASS(lang, truth=study.plan.truth, label=label, n=n))
+        (term(lang), _CLASS(lang, truth=account.plan.truth, label=label, n=n))
         for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
     ]
-    return [*facts, _direction(study, class_name(study.plan, labels[0]), lang)]
+    return [*facts, _direction(account, class_name(account.plan, labels[0]), lang)]
 
 
-def data_section(study: Study, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
-    facts = [*classes, *_rows(study, lang), *more, *_design(study, lang)]
-    if study.origin.format != "frame":
-        facts.append((_READ_AS(lang), how_read(study.origin, lang)))
+def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
+    facts = [*classes, *_rows(account, lang), *more, *_design(account, lang)]
+    if account.origin.format != "frame":
+        facts.append((_READ_AS(lang), how_read(account.origin, lang)))
     return Section("data", _TITLE(lang), [Facts(facts)])
 
 
-def by_direction(study: Study) -> dict[str, list[str]]:
+def by_direction(account: Account) -> dict[str, list[str]]:
     """The scores that point each way; a direction that none has is left out."""
     found: dict[str, list[str]] = {}
-    for score in study.plan.scores:
-        found.setdefault(study.plan.direction(score), []).append(score)
+    for score in account.plan.scores:
+        found.setdefault(account.plan.direction(score), []).append(score)
     return found
 
 
-def _direction(study: Study, target: str, lang: Lang) -> Fact:
-    found = by_direction(study)
+def _direction(account: Account, target: str, lang: Lang) -> Fact:
+    found = by_direction(account)
     names = {direction: some(scores, lang) for direction, scores in found.items()}
     phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
     return _DIRECTION(lang), phrase(lang, target=target, **names)
 
 
-def _rows(study: Study, lang: Lang) -> Iterator[Fact]:
-    rows = study.rows
+def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
+    rows = account.rows
     text = _USED(lang, read=rows.read, used=rows.used)
     text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
-    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(study.plan.scores) > 1)
-    numbers = {(str(each.reason), each.column): each.rows for each in rows.left_out}
+    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
     causes = [
         _CAUSES[reason](lang, column=column, n=n)
-        + _row_numbers(list(numbers.get((reason, column), ())[: _MOST_ROW_NUMBERS + 1]), lang)
-        for (reason, column), n in study.exclusions.items()
+        + _row_numbers(() if numbers is None else numbers, lang)
+        for reason, column, n, numbers in account.left_out()
     ]
     yield from _under(_LEFT_OUT(lang), causes, lang)
     if rows.footnotes:
@@ -147,11 +145,11 @@ def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
 
 def _row_numbers(rows: Sequence[int], lang: Lang) -> str:
     shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
-    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if rows else ""
+    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
 
 
-def _design(study: Study, lang: Lang) -> Iterator[Fact]:
-    plan, clusters = study.plan, study.clusters
+def _design(account: Account, lang: Lang) -> Iterator[Fact]:
+    plan, clusters = account.plan, account.clusters
     if plan.weight_kind is not None:
         yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
     if clusters is not None:
@@ -170,4 +168,4 @@ def how_read(origin: Origin, lang: Lang) -> str:
         parts.append(_SHEET(lang, sheet=origin.sheet))
     if origin.header_row not in (None, 1):
         parts.append(_HEADER_ROW(lang, row=origin.header_row))
-    return ("、" if lang == "ja" else ", ").join(parts)
+    return COMMA(lang).join(parts)
