@@ -28,7 +28,7 @@ def stacked(rows: Rows) -> Rows:
 def _joined(upper: Sequence[str], lower: Sequence[str], below: Rows) -> list[str] | None:
     """The names that two rows make; None if the upper is a title or the lower is a record."""
     has_gap = len(upper) != len(lower) or "" in upper or "" in lower
-    if not has_gap or any(map(written, lower)) or sum(bool(each.strip()) for each in upper) < 2:
+    if not has_gap or any(map(written, {*lower})) or sum(bool(each.strip()) for each in upper) < 2:
         return None
     columns = [
         (over.strip(), under.strip(), values)
