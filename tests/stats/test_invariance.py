@@ -175,3 +175,9 @@ def test_a_cut_off_survives_typing_pickling_and_export(kind, direction):
 def test_text_is_no_flag(call):
     with pytest.raises(rw.InputError, match=r"is 'no'\. Use True or False"):
         call(rw.roc(LABELS, SCORES))
+
+
+@pytest.mark.parametrize("span", [(0, 1e-200), (1 - 1e-16, 1)])
+def test_a_range_that_rounding_would_swallow_is_empty(span):
+    with pytest.raises(rw.InputError, match="an empty range"):
+        rw.roc(LABELS, SCORES).partial_auc_ci(span, standardize=True)

@@ -131,7 +131,7 @@ def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> S
     if not hasattr(given, "__len__") or isinstance(given, str) or len(given) != 2:
         raise InputError(f"{axis} is {given!r}. Pass the range's two ends, as in {axis}=(0, 0.2).")
     low, high = (check_share(f"An end of {axis}", end, ends=True) for end in given)
-    if low >= high:
+    if high - low < 1e-12:
         raise InputError(f"{axis} is {given!r}, an empty range. Put the smaller end first.")
     return Span(axis, low, high, check_flag("standardize", standardize))
 
