@@ -181,3 +181,38 @@ def test_text_is_no_flag(call):
 def test_a_range_that_rounding_would_swallow_is_empty(span):
     with pytest.raises(rw.InputError, match="an empty range"):
         rw.roc(LABELS, SCORES).partial_auc_ci(span, standardize=True)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_a_folds_curve_is_that_of_its_rows(design):
+    options, scores = DESIGNS[design], TIED.copy()
+    found = rw.roc_auc_cv(LABELS, scores, folds=GROUPS, **options)
+    scores[:] = 0
+    for fold, curve in found.curves.items():
+        rows = fold == GROUPS
+        own = {key: v if isinstance(v, str) else v[rows] for key, v in options.items()}
+        expected = rw.roc(LABELS[rows], TIED[rows], **own)
+        assert repr(curve) == repr(expected)
+        for method in ("logit", FEW):
+            assert interval(curve.auc_ci(method=method)) == pytest.approx(
+                interval(expected.auc_ci(method=method))
+            )
+
+
+def test_many_rates_get_the_limits_that_a_few_do():
+    curve, rates = rw.roc(LABELS, SCORES), np.random.default_rng(0).random(20_000).round(4)
+    assert np.array_equal(np.array(curve.band().at(rates))[:, :50], curve.band().at(rates[:50]))
+    assert np.array_equal(curve.pointwise(rates).low[:50], curve.pointwise(rates[:50]).low)
+
+
+def test_every_touch_of_the_diagonal_ties_for_the_best_correlation():
+    point = rw.roc([1, 0] * 50_000, range(100_000)).best("mcc")
+    assert (point.n_ties, point.threshold, point.mcc) == (50_000, 0, 0)
+
+
+def test_options_may_be_the_scalars_of_any_array_library():
+    torch = pytest.importorskip("torch")
+    scores = torch.tensor(SCORES, requires_grad=True)
+    curve = rw.roc(LABELS, scores)
+    assert curve.at(scores[3]) == curve.at(SCORES[3]) == curve.at(np.array(SCORES[3]))
+    assert curve.best("fbeta", beta=np.float32(2)) == curve.best("fbeta", beta=2)

@@ -57,16 +57,12 @@ def _check_folds(key: Key, table: BinaryTable, column: str) -> None:
 def _with_folds(score: ScoreResult, table: BinaryTable, key: Key, plan: Plan) -> ScoreResult:
     with in_command_terms(score.name):
         found = roc_auc_cv(*_rows(score, table), folds=key.codes, **_options(score, table, plan))
-    named = dataclasses.replace(
-        found,
-        folds=_named(found.folds, key),
-        curves=dict(zip(key.names, found.curves.values(), strict=True)),
-    )
+    found = dataclasses.replace(found, folds=_named(found.folds, key))
     return dataclasses.replace(
         score,
         auc=found.auc_ci(plan.confidence_level, method=plan.auc_method),
         average_precision=float(np.mean([c.average_precision for c in found.curves.values()])),
-        folds=named,
+        folds=found,
     )
 
 

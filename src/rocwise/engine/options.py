@@ -36,14 +36,14 @@ def is_whole(value: Any) -> bool:
 
 def check_positive(name: str, value: Any, most: float = 1e100) -> float:
     """A number above 0 that is within a factor `most` of 1, so that products stay finite."""
-    if is_number(value) and 1 / most < value < most:
+    if is_number(value) and 1 / most < float(value) < most:
         return float(value)
     raise InputError(f"{name} is {value!r}. Use a finite number above 0.")
 
 
 def check_share(name: str, value: Any, *, ends: bool = False) -> float:
     """A number between 0 and 1; with `ends`, 0 and 1 themselves pass too."""
-    if is_number(value) and (0 <= value <= 1 if ends else 0 < value < 1):
+    if is_number(value) and (0 <= float(value) <= 1 if ends else 0 < float(value) < 1):
         return float(value)
     allowed = "from 0 to 1" if ends else "between 0 and 1"
     raise InputError(f"{name} is {value!r}. Use a number {allowed}, such as 0.95 for 95%.")

@@ -14,8 +14,9 @@ from rocwise.errors import InputError
 
 def check_thresholds(thresholds: ColumnLike, name: str) -> Array:
     """One threshold or several, as an array of numbers."""
-    is_single = np.isscalar(thresholds) or not hasattr(thresholds, "__iter__")
-    if is_single or getattr(thresholds, "ndim", 1) == 0:
+    if getattr(thresholds, "ndim", 1) == 0:
+        thresholds = thresholds.reshape(1)
+    elif np.isscalar(thresholds) or not hasattr(thresholds, "__iter__"):
         thresholds = [thresholds]
     values, missing, *_ = as_numbers(read_column(thresholds, name), name)
     if missing is not None or np.any(values != values):

@@ -37,9 +37,8 @@ def units_of(sample: Sample, rankings: Sequence[Ranking]) -> Units:
     if sample.weight_kind != "sampling":
         return _merged(sample, levels)
     assert sample.weights is not None
-    cell = _ranked_by([*_keys(sample, levels, 1), sample.weights]).scatter(
-        np.arange(len(levels[0]))
-    )
+    ranking = _ranked_by([*_keys(sample, levels, 1), sample.weights])
+    cell = ranking.scatter(np.arange(len(ranking.order)))
     return Units(sample, rankings, cell, np.ones(len(cell), np.int64))
 
 

@@ -1,12 +1,15 @@
 """The cross-validated AUC, its interval and its mean curve."""
 
+import itertools
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rocwise.engine.arrays import (
+    BoolArray,
     ColumnLike,
     Direction,
     FloatArray,
@@ -30,21 +33,41 @@ from rocwise.stats.estimate import Estimate
 from rocwise.stats.groups import group_columns
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CrossValidatedAuc:
     """The mean of the folds' AUCs, made by `roc_auc_cv`.
 
     Attributes:
         folds: Each fold's AUC, interval and counts, as `roc_auc_by` gives them.
-        curves: Each fold's curve.
         n_omitted: Rows left out under `nan_policy="omit"`.
     """
 
     auc: float
     folds: Columns
-    curves: dict[Any, RocCurve]
     n_omitted: int
     _variance: Variance | None
+    # The rows along each fold's curve, one fold after another, and which of them end a level.
+    _ranked: Sample
+    _last: BoolArray
+    _starts: list[int]
+    _direction: Direction
+
+    @cached_property
+    def curves(self) -> dict[Any, RocCurve]:
+        """Each fold's curve."""
+        spans = zip(self.folds.fold, itertools.pairwise(self._starts), strict=True)
+        return {plain(name): self._curve(slice(*at)) for name, at in spans}
+
+    def _curve(self, at: slice) -> RocCurve:
+        rows, last = self._ranked, self._last[at]
+        weights = None if rows.weights is None else rows.weights[at]
+        cluster = None
+        if rows.cluster is not None:
+            cluster = np.unique(rows.cluster[at], return_inverse=True)[1]
+        fold = Sample(rows.positive[at], (), weights, rows.weight_kind, cluster)
+        ranking = Ranking(np.arange(len(last)), last)
+        tally = tally_ranked(fold, rows.scores[0][at], self._direction, ranking)
+        return RocCurve(tally, rows.pos_label)
 
     def auc_ci(
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
@@ -65,7 +88,7 @@ class CrossValidatedAuc:
 
     def __repr__(self) -> str:
         shown = f"{self.auc:.3f}" if self._variance is None else self.auc_ci()
-        return f"Cross-validated AUC, {len(self.curves):,}-fold: {shown}"
+        return f"Cross-validated AUC, {len(self.folds):,}-fold: {shown}"
 
 
 def roc_auc_cv(
@@ -109,11 +132,14 @@ def roc_auc_cv(
     _require_both_classes(table)
     has_variance = sample.weights is None or weight_kind is not None
     return CrossValidatedAuc(
-        math.fsum(table.auc) / len(table),
-        table,
-        _fold_curves(sample, ranking, direction),
-        sample.n_omitted,
-        _variance_of_mean(sample, ranking) if has_variance else None,
+        auc=math.fsum(table.auc) / len(table),
+        folds=table,
+        n_omitted=sample.n_omitted,
+        _variance=_variance_of_mean(sample, ranking) if has_variance else None,
+        _ranked=_in_ranked_order(sample, ranking),
+        _last=ranking.last,
+        _starts=[0, *np.bincount(sample.groups.codes).cumsum().tolist()],
+        _direction=direction,
     )
 
 
@@ -143,16 +169,15 @@ def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
     return Variance(own[0, 1::2].sum(), own[0, ::2].sum(), shared[0], m, n, df)
 
 
-def _fold_curves(sample: Sample, ranking: Ranking, direction: Direction) -> dict[Any, RocCurve]:
-    assert sample.groups is not None
-    cuts = np.bincount(sample.groups.codes).cumsum()[:-1]
-    parts = map(Ranking, np.split(ranking.order, cuts), np.split(ranking.last, cuts))
-    return {
-        plain(name): RocCurve(
-            tally_ranked(sample, sample.scores[0], direction, part), sample.pos_label
-        )
-        for name, part in zip(sample.groups.names, parts, strict=True)
-    }
+def _in_ranked_order(sample: Sample, ranking: Ranking) -> Sample:
+    """A copy, so the caller's arrays may change before the curves are read."""
+    weights, cluster = (
+        None if own is None else ranking.gather(own) for own in (sample.weights, sample.cluster)
+    )
+    positive, scores = ranking.gather(sample.positive), ranking.gather(sample.scores[0])
+    return sample._replace(
+        positive=positive, scores=(scores,), weights=weights, cluster=cluster, groups=None
+    )
 
 
 def _vertical_mean(curves: list[RocCurve]) -> tuple[FloatArray, FloatArray]:

@@ -14,6 +14,7 @@ from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
 from rocwise.stats.criteria import meets, rounding_of
+from rocwise.stats.sweep import rates_of
 
 
 class Measure(NamedTuple):
@@ -149,30 +150,20 @@ def _specificity_at(sensitivity: float, tp: Array, fp: Array) -> Any:
     return (fp[:, -1] - fp[np.arange(len(fp)), first]) / fp[:, -1]
 
 
-# name: (the rate from TP, FP, FN and TN; whether it is free of the prevalence)
-_AT_THRESHOLD: dict[str, tuple[Callable[..., Any], bool]] = {
-    "sensitivity": (lambda tp, fp, fn, tn: tp / (tp + fn), True),
-    "specificity": (lambda tp, fp, fn, tn: tn / (tn + fp), True),
-    "youden": (lambda tp, fp, fn, tn: tp / (tp + fn) - fp / (tn + fp), True),
-    "ppv": (lambda tp, fp, fn, tn: tp / (tp + fp), False),
-    "npv": (lambda tp, fp, fn, tn: tn / (tn + fn), False),
-    "accuracy": (lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn), False),
-    "f1": (lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn), False),
-}
+_FREE_OF_PREVALENCE = ("sensitivity", "specificity", "youden")
+_AT_THRESHOLD = (*_FREE_OF_PREVALENCE, "ppv", "npv", "accuracy", "f1")
 
 
 def _at_threshold(name: str, threshold: Any) -> Measure:
-    rate, stratified = _AT_THRESHOLD[name]
-    given = check_threshold(threshold)
+    given, column = check_threshold(threshold), "tpr" if name == "sensitivity" else name
 
-    def function(tp: Array, fp: Array) -> Any:
-        with np.errstate(invalid="ignore"):
-            return rate(tp[:, 1], fp[:, 1], tp[:, 2] - tp[:, 1], fp[:, 2] - fp[:, 1])
+    def function(tp: Array, fp: Array) -> Array:
+        return rates_of(tp[:, 1], fp[:, 1], tp[:, 2], fp[:, 2])[column]()
 
     def points(tally: Tally) -> IntArray:
         return np.array([0, points_at(tally, given)[0], len(tally.scores)])
 
-    return Measure(f"{name} at threshold {given[0]}", function, points, stratified)
+    return Measure(f"{name} at threshold {given[0]}", function, points, name in _FREE_OF_PREVALENCE)
 
 
 _TARGETS = {

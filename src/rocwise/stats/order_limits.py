@@ -7,12 +7,14 @@ An ellipse, unlike a rectangle, has the same error rate whichever class's noise 
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.tally import Tally
+from rocwise.engine.threads import map_threads
 from rocwise.stats.criteria import rounding_of
 
 # Five corners stand for each quarter of the ellipse.
@@ -20,6 +22,7 @@ _ANGLES = np.linspace(0, np.pi / 2, 5)[:, None]
 _ALONG_FPR, _ALONG_TPR = np.cos(_ANGLES), np.sin(_ANGLES)
 _EVERY_COUNT = 128
 _COUNT_RATIO = 1.04
+_RATES_PER_BLOCK = 4096
 
 
 class Ellipse(NamedTuple):
@@ -30,17 +33,34 @@ class Ellipse(NamedTuple):
     negatives: int
 
 
-def outer_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> tuple[FloatArray, FloatArray]:
+def outer_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> FloatArray:
     """Limits that round every count outwards, as they must to hold between observations too."""
-    fewest, most = _plausible_ranks(ellipse, fpr)
-    return _tpr_limits(tally, ellipse, np.ceil(fewest) - 1, np.floor(most) + 1, credit=0.0)
+
+    def limits(rates: FloatArray) -> FloatArray:
+        fewest, most = _plausible_ranks(ellipse, rates)
+        return _tpr_limits(tally, ellipse, np.ceil(fewest) - 1, np.floor(most) + 1, credit=0.0)
+
+    return _in_blocks(limits, fpr)
 
 
-def mid_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> tuple[FloatArray, FloatArray]:
+def mid_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> FloatArray:
     """Limits that round to the nearest count and use Jeffreys' half, for one FPR at a time."""
-    fewest, most = np.rint(_plausible_ranks(ellipse, fpr))
-    lowest, highest = np.minimum(fewest, ellipse.negatives), np.maximum(most, 1)
-    return _tpr_limits(tally, ellipse, lowest, highest, credit=0.5)
+
+    def limits(rates: FloatArray) -> FloatArray:
+        fewest, most = np.rint(_plausible_ranks(ellipse, rates))
+        lowest, highest = np.minimum(fewest, ellipse.negatives), np.maximum(most, 1)
+        return _tpr_limits(tally, ellipse, lowest, highest, credit=0.5)
+
+    return _in_blocks(limits, fpr)
+
+
+def _in_blocks(limits: Callable[[FloatArray], FloatArray], fpr: FloatArray) -> FloatArray:
+    """Many rates, such as a long curve's own, go in order and a few at a time, to stay in cache."""
+    if len(fpr) <= _RATES_PER_BLOCK:
+        return limits(fpr)
+    rates, places = np.unique(fpr, return_inverse=True)
+    blocks = np.array_split(rates, math.ceil(len(rates) / _RATES_PER_BLOCK))
+    return np.concatenate(map_threads(limits, blocks, 10 * len(rates)), axis=1).take(places, axis=1)
 
 
 def tpr_at(tally: Tally, fpr: FloatArray) -> FloatArray:
@@ -93,7 +113,7 @@ def _tabled_ranks(n: int) -> FloatArray:
 
 def _tpr_limits(
     tally: Tally, ellipse: Ellipse, lowest: FloatArray, highest: FloatArray, credit: float
-) -> tuple[FloatArray, FloatArray]:
+) -> FloatArray:
     """Binomial limits for the share of positives above the negatives of these ranks."""
     m, n = ellipse.positives, ellipse.negatives
     ranks = np.stack([lowest, highest])
@@ -102,4 +122,4 @@ def _tpr_limits(
     # Jeffreys' half covers too rarely at the extreme counts, which therefore keep exact limits.
     a = counts + credit * ((counts > 1.5) & (counts < m - 0.5))
     low, mirrored = beta_floor(a, m - a + 1, ellipse.radius * _ALONG_TPR).min(axis=1)
-    return low, 1 - mirrored
+    return np.array([low, 1 - mirrored])

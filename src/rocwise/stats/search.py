@@ -98,6 +98,9 @@ def _exact_merits(tally: Tally, rule: Rule, points: IntArray) -> Any:
     tp, fp = tally.tp[points], tally.fp[points]
     line = slopes(rule, prevalence_for(rule, m, n, _as_written), _as_written)
     if line is None:
+        # On the diagonal MCC is 0, and a curve can touch it too often for fractions.
+        if rule.code == "mcc" and (gaps := _exact_merits(tally, Rule("youden"), points)).max() == 0:
+            return gaps
         return merit(rule, tp.astype(object), fp.astype(object), m, n, _as_written)
     gain, loss = line[0] * n, line[1] * m
     a, b = gain.numerator * loss.denominator, loss.numerator * gain.denominator

@@ -1,6 +1,7 @@
 """The confusion matrix and its rates at many thresholds."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -39,24 +40,24 @@ def sweep(
 
 def confusion_columns(tally: Tally, thresholds: Array, tp: Array, fp: Array) -> Columns:
     """The sweep's table for the given counts. A column costs nothing until it is read."""
-    m, n = tally.positive_total, tally.negative_total
-    return Columns(
-        {
-            "threshold": thresholds,
-            "tp": tp,
-            "fp": fp,
-            "fn": lambda: m - tp,
-            "tn": lambda: n - fp,
-            "tpr": lambda: tp / m,
-            "fpr": lambda: fp / n,
-            "specificity": lambda: (n - fp) / n,
-            "ppv": lambda: _share(tp, tp + fp),
-            "npv": lambda: _share(n - fp, (n - fp) + (m - tp)),
-            "accuracy": lambda: (tp + (n - fp)) / (m + n),
-            "f1": lambda: 2 * tp / (tp + fp + m),
-            "youden": lambda: tp / m - fp / n,
-        }
-    )
+    counts = {"threshold": thresholds, "tp": tp, "fp": fp}
+    return Columns(counts | rates_of(tp, fp, tally.positive_total, tally.negative_total))
+
+
+def rates_of(tp: Array, fp: Array, m: Any, n: Any) -> dict[str, Callable[[], Array]]:
+    """How to compute the rest of the table from TP of m positives and FP of n negatives."""
+    return {
+        "fn": lambda: m - tp,
+        "tn": lambda: n - fp,
+        "tpr": lambda: tp / m,
+        "fpr": lambda: fp / n,
+        "specificity": lambda: (n - fp) / n,
+        "ppv": lambda: _share(tp, tp + fp),
+        "npv": lambda: _share(n - fp, (n - fp) + (m - tp)),
+        "accuracy": lambda: (tp + (n - fp)) / (m + n),
+        "f1": lambda: 2 * tp / (tp + fp + m),
+        "youden": lambda: tp / m - fp / n,
+    }
 
 
 def _share(part: Array, whole: Array) -> FloatArray:

@@ -17,7 +17,7 @@ from rocwise.stats.bootstrap import check_resamples, check_seed
 from rocwise.stats.difference import p_text
 
 # Frequency weights are written out as rows, up to this many.
-MOST_OBSERVATIONS = 10_000_000
+_MOST_OBSERVATIONS = 10_000_000
 
 
 class Pairing(NamedTuple):
@@ -110,10 +110,10 @@ def _check_design(tally: Tally, paired: bool) -> None:
         raise InputError(f"Venkatraman's test has no form for sampling weights. {instead}")
     if tally.is_clustered and not paired:
         raise InputError(f"Venkatraman's independent test has no form for clusters. {instead}")
-    if tally.weighting is not None and sum(tally.class_sizes) > MOST_OBSERVATIONS:
+    if tally.weighting is not None and sum(tally.class_sizes) > _MOST_OBSERVATIONS:
         raise InputError(
             f"The frequency weights add up to {sum(tally.class_sizes):,}, and Venkatraman's test "
-            f"takes {MOST_OBSERVATIONS:,}. {instead}"
+            f"takes {_MOST_OBSERVATIONS:,}. {instead}"
         )
 
 
