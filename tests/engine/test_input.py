@@ -221,6 +221,7 @@ def test_shuffled_indexes_are_ambiguous_but_unrelated_ones_are_not():
         ({"sample_weight": [0.5] * 8, "weight_kind": "frequency"}, "not a whole number"),
         ({"sample_weight": [1] * 8, "weight_kind": "survey"}, "Use 'frequency' or 'sampling'"),
         ({"weight_kind": "sampling"}, "without sample_weight"),
+        ({"cluster": np.ones((8, 2))}, "cluster has 2 columns. Pass one, with"),
         ({"cluster": [1, 2]}, "y_true and cluster have different lengths"),
         ({"direction": "auto"}, "Use 'higher' or 'lower'"),
         ({"nan_policy": "propagate"}, "Use 'raise' or 'omit'"),

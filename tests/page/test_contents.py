@@ -190,7 +190,7 @@ def test_embed_options():
             "1",
         ]
     assert (data["facts"]["positive"], data["facts"]["negative"]) == ("ill", "not ill")
-    for options in ({"labels": "ab"}, {"lang": "fr"}, {"cutoff": "high"}):
+    for options in ({"classes": "ab"}, {"lang": "fr"}, {"cutoff": "high"}):
         with pytest.raises(rw.InputError):
             curve.embed(**options)
 

@@ -7,14 +7,11 @@ from typing import Any, Literal
 from rocwise.analysis import checks
 from rocwise.analysis.checks import option_name
 from rocwise.engine.arrays import Direction, WeightKind
-from rocwise.engine.options import check_choice, check_positive, check_share
+from rocwise.engine.options import LANGUAGES, Lang, check_choice, check_positive, check_share
 from rocwise.errors import InputError
 from rocwise.stats.auc_interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap import Bootstrap, check_resamples
 from rocwise.tables.spelling import name_key, nearest, quoted
-
-Lang = Literal["en", "ja"]
-LANGUAGES: tuple[Lang, ...] = ("en", "ja")
 
 MOST_SCORES = 5_000
 TARGETS = ("sensitivity", "specificity", "fpr", "precision")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rocwise.analysis.plan import LANGUAGES, Lang, Plan
-from rocwise.engine.options import check_choice
+from rocwise.analysis.plan import Plan
+from rocwise.engine.options import LANGUAGES, Lang, check_choice
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from rocwise.analysis.cutoff import requests
-from rocwise.analysis.plan import Lang, Plan
+from rocwise.analysis.plan import Plan
 from rocwise.analysis.reading import numeric_columns
 from rocwise.analysis.results import Analysis
 from rocwise.analysis.scoring import Progress, binary_study
 from rocwise.analysis.sweep import sweep_thresholds
 from rocwise.engine.arrays import WeightKind, plain
+from rocwise.engine.options import Lang
 from rocwise.errors import InputError
 
 

@@ -110,6 +110,8 @@ def _from_array(values: Array, name: str) -> Column:
 def shape_error(shape: tuple[int, ...], name: str) -> InputError:
     if len(shape) != 2:
         return InputError(f"{name} has shape {shape}. Pass one column, with one value a row.")
+    if "score" not in name:
+        return InputError(f"{name} has {shape[1]} columns. Pass one, with one value a row.")
     if shape[1] == 2:
         return InputError(
             f"{name} has two columns. Pass one: from predict_proba, that is the positive "

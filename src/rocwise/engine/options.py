@@ -1,11 +1,14 @@
 """Checks of the plain options that public functions share."""
 
 import numbers
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from rocwise.errors import InputError
+
+Lang = Literal["en", "ja"]
+LANGUAGES: tuple[Lang, ...] = ("en", "ja")
 
 
 def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:

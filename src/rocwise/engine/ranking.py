@@ -147,15 +147,14 @@ def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:
     def false_ties(at: slice) -> IntArray:
         tied = ~last[at]
         rows = order[at.start : at.stop + 1]
-        places: IntArray
         if 2 * np.count_nonzero(tied) > len(tied):
             values = source.take(rows, mode="wrap")
             places = ((values[:-1] != values[1:]) & tied).nonzero()[0]
         else:
             places = tied.nonzero()[0]
             places = places[source[rows[places]] != source[rows[places + 1]]]
-        places += at.start
-        return places
+        found: IntArray = places + at.start
+        return found
 
     wrong = np.concatenate(map_blocks(false_ties, len(order) - 1))
     if len(wrong) == 0:

@@ -2,14 +2,11 @@
 
 import re
 import string
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from rocwise.engine.options import check_choice
+from rocwise.engine.options import LANGUAGES, check_choice
+from rocwise.engine.options import Lang as Lang
 from rocwise.render.cells import WIDE
-
-Lang = Literal["en", "ja"]
-LANGUAGES: tuple[Lang, ...] = ("en", "ja")
-
 
 # Japanese sets a space between itself and Latin text, and none within itself.
 _OPTIONAL_SPACE = f"(?<=[{WIDE}])(?: \0|\0 )(?=[{WIDE}])|\0"

@@ -117,7 +117,7 @@ class RocCurve:
     def embed(self, **options: Any) -> str:
         """One line of HTML that holds a live figure, to paste into a post.
 
-        The options are `name`, `labels`, `cutoff` and `lang`: see docs/blog.md.
+        The options are `name`, `classes`, `cutoff` and `lang`: see docs/blog.md.
         """
         from rocwise.render.page import embed_curve
 

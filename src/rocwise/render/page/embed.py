@@ -27,7 +27,7 @@ def embed_curve(
     curve: RocCurve,
     *,
     name: str | None = None,
-    labels: tuple[str, str] | None = None,
+    classes: tuple[str, str] | None = None,
     cutoff: OperatingPoint | float | None = None,
     lang: Lang = "en",
 ) -> str:
@@ -35,7 +35,7 @@ def embed_curve(
 
     Args:
         name: What to call the score.
-        labels: What to call the positive and the negative class.
+        classes: What to call the positive and the negative class.
         cutoff: Where the threshold starts: a number, or a point from `at`, `best` or `guarantee`.
             By default it is the best by Youden's index.
         lang: "en" or "ja".
@@ -45,7 +45,7 @@ def embed_curve(
     '<div style="position:relative;'
     """
     check_lang(lang)
-    positive, negative = _class_names(curve, labels, lang)
+    positive, negative = _class_names(curve, classes, lang)
     title = short(terms.SCORE(lang) if name is None else str(name))
     start = marked_point(curve, cutoff) or curve.best()
     bare = Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
@@ -96,8 +96,8 @@ def _within_snippet(explorer: Explorer) -> str:
     return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))
 
 
-def _class_names(curve: RocCurve, labels: tuple[str, str] | None, lang: Lang) -> tuple[str, str]:
-    if given := check_class_names("labels", labels):
+def _class_names(curve: RocCurve, classes: tuple[str, str] | None, lang: Lang) -> tuple[str, str]:
+    if given := check_class_names("classes", classes):
         return str(given[0]), str(given[1])
     if isinstance(curve.pos_label, str):
         return curve.pos_label, words.NOT(lang, label=curve.pos_label)
