@@ -10,7 +10,8 @@ from benchmarks import speed
 from benchmarks.harness import disagreeing, measure
 
 _HEADER = (
-    "| Job | Rows | rocwise | Fastest peer | Ratio | Target | Peak MB, ours / peer | Other ratios |\n"
+    "| Job | Rows | rocwise | Fastest peer | Ratio | Target "
+    "| Peak MB, ours / peer | Other ratios |\n"
     "|---|--:|--:|---|--:|--:|--:|---|"
 )
 
