@@ -94,6 +94,8 @@ def _mentions(function):
 
 
 def main():
+    # Options meant for our own suite, such as workers, would run the tests without the plugin.
+    os.environ.pop("PYTEST_ADDOPTS", None)
     plugin = Substitute()
     modules = [f"sklearn.metrics.tests.{name}" for name in MODULES]
     options = ["-q", "-c", os.devnull, "-p", "no:cacheprovider", "--disable-warnings"]
