@@ -49,7 +49,7 @@ def read_column(data: ColumnLike, name: str) -> Column:
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
     if type(data).__module__.partition(".")[0] in _FRAME_LIBRARIES:
         if _is_numpy_inside(data):
-            return _from_array(np.asarray(data.array if hasattr(data, "iloc") else data), name)
+            return _from_array((data.array if is_pandas(data) else data).__array__(), name)
         from rocwise.engine.series import read_series
 
         return read_series(data, name)
@@ -74,13 +74,18 @@ def is_numeric_vector(data: Any) -> bool:
     return data.dtype.kind in "biuf" and data.dtype.isnative
 
 
+def is_pandas(data: Any) -> bool:
+    # Polars is slow to say that it lacks an attribute, so we ask the type.
+    return hasattr(type(data), "iloc")
+
+
 def _is_numpy_inside(column: Any) -> bool:
     """Whether a frame's column has a NumPy type and no nulls, which spares us narwhals."""
     dtype = getattr(column, "dtype", None)
     if isinstance(dtype, np.dtype):
         return True
     nulls = getattr(column, "null_count", None)  # Polars has a method, Arrow an attribute.
-    if nulls is None or not _NUMPY_TYPE.fullmatch(str(getattr(column, "type", dtype))):
+    if nulls is None or not _NUMPY_TYPE.fullmatch(str(dtype or getattr(column, "type", ""))):
         return False
     return bool((nulls() if callable(nulls) else nulls) == 0)
 

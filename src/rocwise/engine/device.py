@@ -57,7 +57,7 @@ def _library(array: Any) -> str | None:
 
 def is_on_accelerator(array: Any) -> bool:
     """Whether an array lies on one GPU or the like, rather than on the host or in shards."""
-    library = _library(array) if hasattr(array, "__dlpack__") else None
+    library = _library(array) if hasattr(type(array), "__dlpack__") else None
     if library == "torch":
         return bool(array.device.type != "cpu")
     if library == "jax":

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rocwise.engine.column import read_column
+from rocwise.engine.column import is_pandas, read_column
 from rocwise.errors import InputError
 from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, parsing
@@ -144,7 +144,7 @@ def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
     if len({len(each) for each in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
         raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
-    indexes = [values.index for values in given.values() if hasattr(values, "iloc")]
+    indexes = [values.index for values in given.values() if is_pandas(values)]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise InputError("The Series have different indexes. Join them in one DataFrame first.")
     return list(columns.values())
