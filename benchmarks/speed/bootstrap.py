@@ -22,8 +22,9 @@ def cases(rows):
 
 
 def _case(name, statistic, their_name, labels, scores, target):
-    def ours():
-        found = rw.roc(labels, scores).bootstrap(statistic, method=rw.Bootstrap(_RESAMPLES))
+    def ours(kind="percentile"):
+        method = rw.Bootstrap(_RESAMPLES, method=kind)
+        found = rw.roc(labels, scores).bootstrap(statistic, method=method)
         return found.low, found.value, found.high
 
     def theirs(mode):
@@ -33,4 +34,5 @@ def _case(name, statistic, their_name, labels, scores, target):
     # Its multinomial mode sorts every resample, and only takes longer on more rows.
     modes = ("poisson", "multinomial") if len(labels) <= 2_000 else ("poisson",)
     peers = {f"rapidstats, {mode}": functools.partial(theirs, mode) for mode in modes}
-    return Case(name, ours, peers, target, tolerance=0.3 / labels.sum() ** 0.5)
+    default = {"our default, expanded BCa": functools.partial(ours, "auto")}
+    return Case(name, ours, peers, target, 0.3 / labels.sum() ** 0.5, default)
