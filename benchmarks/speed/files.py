@@ -4,6 +4,7 @@ rocwise prints the AUC, its interval and a cut-off. The pandas and scikit-learn 
 same two columns and prints only the AUC. Both start a fresh interpreter with bytecode compiled.
 """
 
+import gzip
 import json
 import os
 import subprocess
@@ -19,7 +20,8 @@ from benchmarks.harness import Case
 
 _EXAMPLE = Path(__file__).parents[2] / "examples" / "breast_cancer.csv"
 _EXAMPLE_ROWS = 569
-ROWS = (_EXAMPLE_ROWS, 5_000_000)
+_LONGEST_SHEET = 1_000_000
+ROWS = (_EXAMPLE_ROWS, 1_000_000, 10_000_000)
 IN_PROCESS = False
 
 _SCRIPT = """
@@ -35,27 +37,41 @@ print(roc_auc_score(table[truth] == {positive!r}, table[score]))
 _CSV = "pd.read_csv(path, usecols=columns)"
 _PARQUET = "pd.read_parquet(path, columns=columns)"
 _EUROPEAN = "pd.read_csv(path, usecols=columns, sep=';', decimal=',')"
+_ARROW = "pd.read_feather(path, columns=columns)"
+_JSON_LINES = "pd.read_json(path, lines=True, engine='pyarrow')"
+# pandas' own default, openpyxl, is many times slower.
+_EXCEL = "__import__('fastexcel').read_excel(path).load_sheet(0, use_columns=columns).to_pandas()"
 
 
 def cases(rows):
     if rows == _EXAMPLE_ROWS:
         yield _case("the example", _EXAMPLE, "diagnosis", "radius", "malignant", _CSV, 2)
         return
-    table = _table(rows)
+    table, target = _table(rows), 3 if rows >= 5_000_000 else 2
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scores.parquet")
         table.write_parquet(path)
-        yield _case("Parquet, 0/1 labels", path, "label", "score", 1, _PARQUET, 3)
-        yield _case("Parquet, text labels", path, "outcome", "score", "fraud", _PARQUET, 3)
+        yield _case("Parquet, 0/1 labels", path, "label", "score", 1, _PARQUET, target)
+        yield _case("Parquet, text labels", path, "outcome", "score", "fraud", _PARQUET, target)
         path = Path(folder, "scores.csv")
         table.write_csv(path)
-        yield _case("CSV, 0/1 labels", path, "label", "score", 1, _CSV, 3)
-        yield _case("CSV, text labels", path, "outcome", "score", "fraud", _CSV, 3)
+        yield _case("CSV, 0/1 labels", path, "label", "score", 1, _CSV, target)
+        yield _case("CSV, text labels", path, "outcome", "score", "fraud", _CSV, target)
         gaps = table.with_columns(score=pl.when(pl.col("id") % 100 != 99).then("score"))
         gaps.write_csv(path, null_value="NA")
         yield _case("CSV with NA", path, "label", "score", 1, _CSV + ".dropna()", 2)
         table.write_csv(path, separator=";", decimal_comma=True)
         yield _case("CSV with decimal commas", path, "label", "score", 1, _EUROPEAN, 2)
+        path = Path(folder, "scores.csv.gz")
+        path.write_bytes(gzip.compress(table.write_csv().encode(), compresslevel=1))
+        yield _case("gzipped CSV", path, "label", "score", 1, _CSV, 2)
+        table.write_ipc(path := Path(folder, "scores.arrow"))
+        yield _case("Arrow", path, "label", "score", 1, _ARROW, 2)
+        table.write_ndjson(path := Path(folder, "scores.jsonl"))
+        yield _case("JSON Lines", path, "label", "score", 1, _JSON_LINES, 2)
+        if rows <= _LONGEST_SHEET:
+            table.write_excel(path := Path(folder, "scores.xlsx"))
+            yield _case("Excel", path, "label", "score", 1, _EXCEL, 2)
 
 
 def _table(rows):

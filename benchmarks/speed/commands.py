@@ -1,0 +1,58 @@
+"""The other commands and outputs, as whole processes
+
+There is no peer: the yardstick is the plain command on the same file and scores. A report is to
+take under three times as long, so its yardstick's ratio should be above 0.33.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.data import generator, labelled_scores
+from benchmarks.harness import Case
+
+ROWS = (100, 1_000_000, 10_000_000)
+IN_PROCESS = False
+_INCONCLUSIVE = 3
+
+
+def cases(rows):
+    labels, scores = labelled_scores(rows)
+    noisier = {f"s{n}": scores + generator(n).normal(size=rows) * n / 10 for n in range(1, 6)}
+    segments = generator(6).integers(20, size=rows)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "scores.parquet")
+        pl.DataFrame({"label": labels, "segment": segments, **noisier}).write_parquet(path)
+        data = [path, "--truth=label"]
+        one, two, five = ([*data, *(f"--score={s}" for s in list(noisier)[:n])] for n in (1, 2, 5))
+        report = f"--report={folder}/out.html"
+        gate = ["gate", *data, "--baseline=s2", "--candidate=s1"]
+        jobs = {
+            "list the columns": ([path], one),
+            "report, one score": ([*one, report], one),
+            "report, five scores": ([*five, report], five),
+            "figure": ([*one, f"--plot={folder}/out.png"], one),
+            "blog snippet": ([*one, "--embed"], one),
+            "20 groups": ([*one, "--by=segment"], one),
+            "explain": (["explain", *one], one),
+            "gate on the AUC": (gate, two),
+            "gate on the TPR at 1% FPR": ([*gate, "--fpr=0.01"], two),
+        }
+        for name, (arguments, plain) in jobs.items():
+            yield Case(name, _command(arguments), yardsticks={"the plain command": _command(plain)})
+
+
+def _command(arguments):
+    command = [Path(sys.executable).with_name("rocwise"), *arguments]
+    environment = {key: v for key, v in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+
+    def run():
+        done = subprocess.run(command, env=environment, capture_output=True)
+        if done.returncode != _INCONCLUSIVE:
+            done.check_returncode()
+
+    return run
