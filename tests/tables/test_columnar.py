@@ -165,3 +165,12 @@ def test_a_plain_csv_file_loads_nothing_but_polars(save):
     )
     command = [sys.executable, "-c", script, save("y,s\n0,1\n1,2\n")]
     assert subprocess.check_output(command, text=True).strip() == "set()"
+
+
+def test_json_lines_of_plain_numbers_keep_large_integers_and_odd_names(tmp_path):
+    path = tmp_path / "run[1].jsonl"
+    (tmp_path / "run1.jsonl").write_text('{"y": 1, "s": 7}\n{"y": 0, "s": 8}\n')
+    for marks in ([0.1, 0.30000000000000004], [2**60, 2**60 + 1]):
+        rows = [{"y": y, "s": mark} for y, mark in enumerate(marks)]
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        assert read(path).scores["s"].tolist() == marks

@@ -4,9 +4,10 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ import polars as pl
 from rocwise.engine.column import is_pandas, read_column
 from rocwise.errors import InputError
 from rocwise.tables import decoding
-from rocwise.tables.cells import Cells, Content, parsing
+from rocwise.tables.cells import Cells, Content, fits_float, parsing
 from rocwise.tables.limits import check_columns
 from rocwise.tables.notation import habit_of
 from rocwise.tables.results import Origin
@@ -81,16 +82,41 @@ def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None
     return _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
 
 
-def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> Columnar:
+@dataclass(frozen=True, slots=True)
+class JsonLines:
+    origin: Origin
+    header: Sequence[str]
+    content: Content
+    decimal: str | None
+
+    def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
+        # A stream, because Polars would take a path for a glob.
+        with suppress(InputError), decoding.stream(self.content) as file:
+            cells = self._parsed(file, numbers - labels).cells(numbers, labels, limit)
+            if all(map(fits_float, cells.typed.values())):
+                return cells
+        source = decoding.in_memory(self.content).removeprefix(codecs.BOM_UTF8)
+        if b"NaN" in source or b"Infinity" in source:
+            source = _NOT_FINITE.sub(rb'":"\1"', source)
+        return self._parsed(source, set()).cells(numbers, labels, limit)
+
+    def _parsed(self, source: BinaryIO | bytes, floats: set[int]) -> Columnar:
+        """Declared, because a type guessed from the first lines would blank a later "<0.01"."""
+        schema = {
+            key: pl.Float64 if at in floats else pl.String for at, key in enumerate(self.header)
+        }
+        return _scanned(
+            lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines", self.decimal
+        )
+
+
+def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> JsonLines:
     with parsing(origin.name, "JSON Lines (one object a line)", ValueError, TypeError):
         lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
-    source = decoding.in_memory(content).removeprefix(codecs.BOM_UTF8)
-    if b"NaN" in source or b"Infinity" in source:
-        source = _NOT_FINITE.sub(rb'":"\1"', source)
-    # As text, because a type guessed from the first lines would blank a later "<0.01".
-    schema = dict.fromkeys(keys, pl.String)
-    return _scanned(lambda: pl.scan_ndjson(source, schema=schema), origin, "JSON Lines", decimal)
+    header = list(dict.fromkeys(keys))
+    check_columns(len(header), origin.name)
+    return JsonLines(origin, header, content, decimal)
 
 
 def _scanned(
