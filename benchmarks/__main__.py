@@ -62,6 +62,7 @@ def _report(case, rows, in_process):
 
 
 def _duration(seconds):
+    seconds = float(f"{seconds:.3g}")
     unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
     return f"{seconds * scale:.3g} {unit}"
 

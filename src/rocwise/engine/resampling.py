@@ -3,6 +3,7 @@
 What is drawn follows the study design: observations, weighted rows, or whole clusters.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,8 @@ from rocwise.errors import InputError
 
 # Array elements in a block of resamples. It fixes the random streams, so threads cannot change it.
 _BLOCK = 1 << 16
+# Leaving out fewer points than this saves less than it costs.
+_WORTH_MERGING = 10_000
 
 # For each urn, how often each cell was drawn: a row for each resample of a block.
 Counts = list[Array]
@@ -31,6 +34,21 @@ def corners(tally: Tally) -> IntArray:
     """The points that fix the curve's shape: all but those inside a run of one class."""
     no_positive, no_negative = tally.positives == 0, tally.negatives == 0
     return _points_but((no_positive[:-1] & no_positive[1:]) | (no_negative[:-1] & no_negative[1:]))
+
+
+def corners_near(axis: str, low: float, high: float, tally: Tally) -> IntArray:
+    """Both ends, and the corners that a resample could bring into a range of "fpr" or "tpr"."""
+    points = corners(tally)
+    if tally.rows is not None or len(points) < _WORTH_MERGING:
+        return points
+    running = tally.fp if axis == "fpr" else tally.tp
+    total = float(running[-1])
+    # A resample's count is binomial, so by Chernoff's bound it strays this far once in 1e21.
+    slack = 12 * math.sqrt(high * total) + 100
+    first, last = running[points].searchsorted([low * total - slack, high * total + slack])
+    return np.concatenate(
+        ([0], points[max(first - 1, 1) : min(last + 1, len(points) - 1)], points[-1:])
+    )
 
 
 def positive_steps(tally: Tally) -> IntArray:
@@ -233,6 +251,8 @@ def paired_resampler(
     stratified: bool,
 ) -> Resampler:
     """Draw the same rows or clusters for every score."""
+    if sample.cluster is None:
+        rankings, points = zip(*map(_merged_between, rankings, points), strict=True)
     sample, rankings, unit, sizes = units_of(sample, rankings)
     classes, weights = (sample.positive, ~sample.positive), sample.weights
     holds = [np.bincount(unit, own) > 0 for own in classes]
@@ -256,6 +276,15 @@ def paired_resampler(
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]
     return Resampler(urns, paths, (int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())))
+
+
+def _merged_between(ranking: Ranking, points: IntArray | None) -> tuple[Ranking, IntArray | None]:
+    """Tie the rows between neighbouring points, so that they can share a cell of the urn."""
+    if points is None or ranking.n_levels - len(points) < _WORTH_MERGING:
+        return ranking, points
+    last = np.zeros_like(ranking.last)
+    last[ranking.last.nonzero()[0][points[points > 0] - 1]] = True
+    return Ranking(ranking.order, last), (np.diff(points, prepend=0) > 0).cumsum()
 
 
 def rows_as_sample(tally: Tally) -> Sample:

@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.engine.areas import precision_sum, trapezoid_area
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.options import check_choice, check_flag, check_share
-from rocwise.engine.resampling import Counts, Resampler, corners, positive_steps
+from rocwise.engine.resampling import Counts, Resampler, corners, corners_near, positive_steps
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
@@ -121,7 +121,8 @@ class Span(NamedTuple):
         return (1 + (area - chance) / (width - chance)) / 2
 
     def measure(self) -> Measure:
-        return Measure(str(self), lambda tp, fp: self.scaled(self.area(tp, fp)))
+        points = partial(corners_near, self.axis, self.low, self.high)
+        return Measure(str(self), lambda tp, fp: self.scaled(self.area(tp, fp)), points)
 
 
 def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> Span:
@@ -190,7 +191,9 @@ def find_measure(name: str, options: dict[str, Any]) -> Measure:
         other, function = _TARGETS[name]
         if given == {other}:
             target = check_share(other, options[other], ends=True)
-            return Measure(f"{name} at {other} {target:g}", partial(function, target))
+            axis, rate = ("tpr", target) if other == "sensitivity" else ("fpr", 1 - target)
+            points = partial(corners_near, axis, rate, rate)
+            return Measure(f"{name} at {other} {target:g}", partial(function, target), points)
         wanted = f"one of threshold= and {other}="
     else:
         wanted = "threshold="
