@@ -110,8 +110,9 @@ def test_real_blocks_and_threads_agree_with_scikit_learn(kind, monkeypatch):
     rng = np.random.default_rng(1)
     labels = rng.random(2 * threads.BLOCK + 1) < 0.3
     scores = large_scores(kind, rng, labels)
-    fpr, tpr, thresholds = metrics.roc_curve(labels, scores, drop_intermediate=False)
-    precision = pytest.approx(metrics.average_precision_score(labels, scores), abs=1e-12)
+    wide = scores.astype(np.float64)  # scikit-learn 1.10 counts in the scores' own type.
+    fpr, tpr, thresholds = metrics.roc_curve(labels, wide, drop_intermediate=False)
+    precision = pytest.approx(metrics.average_precision_score(labels, wide), abs=1e-12)
     for weights in (None, np.full(len(labels), 0.5)):
         curve = rw.roc(labels, scores, sample_weight=weights)
         assert np.array_equal(curve.thresholds, thresholds[1:])
