@@ -18,7 +18,8 @@ _CLASSES = 8
 def cases(rows):
     for shape, count in (("probabilities", 100), ("heavy ties", 100), ("logits", rows // 10)):
         groups = generator(1).integers(rows // count, size=rows)
-        yield _groups(f"{rows // count:,} groups, {shape}", *labelled_scores(rows, shape), groups)
+        name = "groups of 100 rows" if count == 100 else "10 groups"
+        yield _groups(f"{name}, {shape}", *labelled_scores(rows, shape), groups)
     labels = generator(2).integers(_CLASSES, size=rows)
     logits = generator(3).normal(size=(rows, _CLASSES)) + (labels[:, None] == range(_CLASSES))
     yield _classes("ovo", labels, softmax(logits, axis=1), 10)
