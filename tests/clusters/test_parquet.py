@@ -98,3 +98,26 @@ def test_the_command_starts_its_own_cluster(folder):
     found = json.loads(done.stdout)
     assert found["scores"][0]["auc"]["value"] == rw.roc_auc(table.is_positive, table.scores["a"])
     assert (found["rows"]["used"], done.stderr) == (table.rows.used, "")
+
+
+@pytest.mark.parametrize("path", ["", "*.parquet", "0.parquet"])
+def test_folder_names_overwrite_no_column(tmp_path, cluster, path):
+    run = tmp_path / "p=0.5" / "y=2024" / "run"
+    run.mkdir(parents=True)
+    rows = {"y": [0, 1, 0, 1], "p": [0.1, 0.2, 0.3, 0.4]}
+    pl.DataFrame(rows | {"unused": [[1]] * 4}).write_parquet(run / "0.parquet")
+    pl.DataFrame({"y": [1], "unused": [{"a": 1}]}).write_parquet(run / "1.parquet")
+    assert tables.read(run / path, truth="y", scores=["p"]).scores["p"].tolist() == rows["p"]
+    assert tables.read(tmp_path, truth="y", scores=["p"]).scores["p"].tolist() == [*rows["p"], 0.5]
+    found = read_rocs(run / path, truth="y", scores=["p"], scheduler=cluster.scheduler_address)
+    assert (found.used, found.curves["p"].auc) == (4, 0.75)
+
+
+def test_the_truth_can_be_a_folder_name(tmp_path, cluster):
+    for label, scores in (("1", [2, 4]), ("0", [1, 3]), ("__HIVE_DEFAULT_PARTITION__", [9])):
+        (folder := tmp_path / f"is%20ill={label}").mkdir()
+        pl.DataFrame({"p": scores}).write_parquet(folder / "0.parquet")
+    asked = {"truth": "is ill", "scores": ["p"]}
+    found = read_rocs(tmp_path, **asked, scheduler=cluster.scheduler_address)
+    assert (found.read, found.used, found.curves["p"].auc) == (5, 4, 0.75)
+    assert rw.analyze(tmp_path, **asked).scores[0].auc.value == 0.75

@@ -23,11 +23,11 @@ from rocwise.errors import InputError
 from rocwise.tables import limits
 from rocwise.tables.cells import Cells, Place, parsing
 from rocwise.tables.classes import two_classes
-from rocwise.tables.columnar import scan_parquet_file
 from rocwise.tables.header import positions
 from rocwise.tables.labels import Labels, labels_of
 from rocwise.tables.notation import Habit
 from rocwise.tables.numbers import numbers_of
+from rocwise.tables.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.paths import parquet_files
 from rocwise.tables.results import Origin, Reason
 from rocwise.tables.spelling import label_key, quoted
@@ -65,6 +65,7 @@ class _Source:
     """The columns asked for: for each, its name in the files and the type that they share."""
 
     origin: Origin
+    named: Path
     roles: Roles
     columns: Mapping[str, tuple[str, Any]]
 
@@ -73,16 +74,11 @@ class _Source:
         return dict(zip(names, table, strict=True))
 
     def _load(self, span: _Span, names: Sequence[str]) -> pl.DataFrame:
-        table = scan_parquet_file(span.file)
-        held = table.collect_schema().names()
-        wanted = [
-            (pl.nth(held.index(stored)) if stored in held else pl.repeat(None, pl.len()))
-            .cast(dtype)
-            .alias(str(number))
-            for number, (stored, dtype) in enumerate(self.columns[name] for name in names)
-        ]
+        part = scan_part(span.file, self.named).slice(span.start, span.rows)
+        stored, dtypes = zip(*(self.columns[name] for name in names), strict=True)
         with parsing(str(span.file), "Parquet"):
-            return table.slice(span.start, span.rows).select(wanted).collect()
+            typed = (pl.nth(at).cast(dtype) for at, dtype in enumerate(dtypes))
+            return joined([part], stored).select(typed).collect()
 
     def labels(self, column: pl.Series) -> Labels:
         if column.dtype in (pl.Categorical, pl.Enum, pl.Null):
@@ -113,8 +109,9 @@ def read_rocs(
     for each in directions:
         check_direction(each)
     origin = Origin(name=os.fspath(source), format="parquet")
-    tables = {file.absolute(): _scan(file) for file in parquet_files(source)}
-    found = _Source(origin, roles, _find_columns(list(tables.values()), roles, origin))
+    named = Path(source).expanduser().absolute()
+    tables = {file.absolute(): _scan(file, named) for file in parquet_files(source)}
+    found = _Source(origin, named, roles, _find_columns(list(tables.values()), roles, origin))
     chunks = _chunks(tables)
     if not chunks:
         raise InputError(f"There are no rows of data in {origin.name}: it is empty but for names.")
@@ -138,12 +135,12 @@ def read_rocs(
     )
 
 
-def _scan(file: Path) -> pl.LazyFrame:
+def _scan(file: Path, named: Path) -> pl.LazyFrame:
     try:
-        return scan_parquet_file(file)
+        return scan_part(file, named)
     except InputError:
         with parsing(str(file), "Parquet"), file.open("rb") as content:
-            is_damaged_parquet = content.read(4) == b"PAR1"
+            is_damaged_parquet = content.read(4) in (b"PAR1", b"")
         if is_damaged_parquet:
             raise
         raise InputError(
@@ -155,18 +152,21 @@ def _scan(file: Path) -> pl.LazyFrame:
 def _find_columns(
     tables: list[pl.LazyFrame], roles: Roles, origin: Origin
 ) -> dict[str, tuple[str, Any]]:
-    with parsing(origin.name, "Parquet"):
-        schema = list(pl.concat(tables, how="diagonal_relaxed").collect_schema().items())
-    at = positions([name for name, _ in schema], roles.names, origin)
+    header = header_of(tables)
+    at = positions(header, roles.names, origin)
     if at[roles.truth] in [at[name] for name in roles.scores]:
         raise InputError(f"{quoted(roles.truth)} is both --truth and --score. Change one of them.")
+    stored = [header[position] for position in at.values()]
+    with parsing(origin.name, "Parquet"):
+        dtypes = joined(tables, stored).collect_schema().dtypes()
+    columns = dict(zip(at, zip(stored, dtypes, strict=True), strict=True))
     for name in roles.numbers:
-        if not ((dtype := schema[at[name]][1]).is_numeric() or dtype == pl.Boolean):
+        if not ((dtype := columns[name][1]).is_numeric() or dtype == pl.Boolean):
             raise InputError(
                 f"{Place(origin, name)} is not numeric: it holds {dtype.base_type()} values. "
                 "Store it as numbers, which --engine dask needs."
             )
-    return {name: schema[position] for name, position in at.items()}
+    return columns
 
 
 def _chunks(tables: Mapping[Path, pl.LazyFrame]) -> list[list[_Span]]:

@@ -18,6 +18,7 @@ from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, fits_float, parsing
 from rocwise.tables.limits import check_columns
 from rocwise.tables.notation import habit_of
+from rocwise.tables.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import quoted
 
@@ -57,22 +58,15 @@ def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
     return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
 
 
-def scan_parquet_file(file: Path) -> pl.LazyFrame:
-    """One file of many. Folders such as `site=north` are columns, as in Hive."""
-    with parsing(str(file), "Parquet"):
-        table = pl.scan_parquet(file, glob=False, hive_partitioning=True)
-        table.collect_schema()
-    return table
-
-
 def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
-    # Relaxed, as a file whose scores all happen to be whole is often written as integers.
-    return _scanned(
-        lambda: pl.concat(map(scan_parquet_file, files), how="diagonal_relaxed"),
-        Origin(name=name, format="parquet"),
-        "Parquet",
-        decimal,
-    )
+    parts = [scan_part(file, Path(name).expanduser().absolute()) for file in files]
+    header = header_of(parts)
+
+    def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
+        with parsing(name, "Parquet"):
+            return joined(parts, [header[each] for each in wanted]).slice(0, limit).collect()
+
+    return Columnar(Origin(name=name, format="parquet"), header, fetch, decimal)
 
 
 def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None) -> Columnar:
