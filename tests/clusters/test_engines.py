@@ -152,3 +152,8 @@ def test_losing_a_worker_changes_nothing(client, tmp_path):
     assert (tmp_path / "lost").exists()
     assert_same(found, rw.roc(table["y"], table["p.1"], pos_label="ill"))
     client.wait_for_workers(2)
+
+
+def test_spark_tells_columns_that_differ_only_in_case_apart(spark):
+    frame = spark.createDataFrame([(0, 1.0), (1, 2.0), (0, 3.0), (1, 4.0)], ["y", "Y"])
+    assert distributed.roc(frame, truth="y", score="Y").auc == 0.75

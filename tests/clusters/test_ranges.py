@@ -116,14 +116,16 @@ def test_counts_beyond_64_bits_of_pairs():
     assert (found.auc, found.n_positive) == (0.5, 2**42)
 
 
-def test_a_frame_that_changes_between_the_passes_is_refused():
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_a_frame_that_changes_between_the_passes_is_refused(weight):
     class Shrinking(InProcess):
         def exchange(self, *arguments):
             self.chunks = self.chunks[1:]
             return super().exchange(*arguments)
 
+    frame = Shrinking([{"y": [0, 1], "s": [1, 2], "w": [0.5, 2]}] * 2)
     with pytest.raises(rw.InputError, match="Persist it"):
-        distributed.roc(Shrinking([{"y": [0, 1], "s": [1, 2]}] * 2), truth="y", score="s")
+        distributed.roc(frame, truth="y", score="s", weight=weight)
 
 
 def test_what_needs_the_rows_is_refused():

@@ -4,6 +4,7 @@ import tracemalloc
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -229,3 +230,26 @@ def test_the_bounded_mode_is_exact_while_the_scores_fit():
     labels, scores = rng.random(20_000) < 0.5, rng.integers(100, size=20_000)
     accumulator = fed(labels, scores, 77, max_scores=100)
     assert (accumulator.roc().auc, accumulator.auc_error_bound) == (rw.roc_auc(labels, scores), 0)
+
+
+def test_ordered_categories_must_agree_between_batches():
+    def graded(values, grades=("low", "mid", "high")):
+        return pd.Series(pd.Categorical(values, grades, ordered=True))
+
+    stream = rw.Accumulator()
+    stream.update([], [])
+    stream.update([0, 1], graded(["low", "mid"]))
+    stream.update([], [])
+    for scores in (graded(["mid", "high"], ["mid", "high"]), [1, 2]):
+        with pytest.raises(rw.InputError, match=r"categories that differ.*'low', 'mid', 'high'"):
+            stream.update([0, 1], scores)
+    stream.update([0, 1], graded(["mid", "high"]))
+    assert stream.roc().auc == 3.5 / 4
+
+
+def test_rows_of_zero_weight_are_named_when_a_class_is_left_empty():
+    stream = rw.Accumulator()
+    for _ in range(2):
+        stream.update([0, 1], [1, 2], [1, 0])
+    with pytest.raises(rw.InputError, match="after leaving out 2 with zero weight"):
+        stream.roc()

@@ -24,9 +24,10 @@ class SparkCluster:
                     f"Column {name!r} holds vectors. Pass the positive class's element, as in "
                     f"frame.withColumn('p', pyspark.ml.functions.vector_to_array({name!r})[1])."
                 )
-        # A dot or a backtick in a name is syntax to Spark, so the columns travel under numbers.
-        quoted = [frame[f"`{name.replace('`', '``')}`"] for name in columns]
-        self.frame = frame.select([each.alias(f"c{i}") for i, each in enumerate(quoted)])
+        # Spark takes a dot or a backtick for syntax, and ignores case, so we go by position.
+        names = frame.columns
+        numbered = frame.toDF(*(f"c{at}" for at in range(len(names))))
+        self.frame = numbered.select([f"c{names.index(name)}" for name in columns])
         self.columns = columns
 
     def collect(self, split: Split) -> list[bytes]:

@@ -113,7 +113,7 @@ def compute_curves(
     curves = []
     for edges, _ in plans:
         own = list(itertools.islice(summaries, len(edges) + 1))
-        if not found.weighted and own[0].totals != (m, n):
+        if own[0].all_rows != [m, n]:
             raise InputError(
                 "The frame gave different rows when it was read again, as after unseeded sampling. "
                 "Persist it first."

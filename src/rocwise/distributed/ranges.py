@@ -62,11 +62,14 @@ class _Piece(NamedTuple):
     squares: tuple[FloatArray, ...]
     before: tuple[Any, Any]
     totals: tuple[Any, Any]
+    chunk_rows: tuple[int, int]
 
 
 def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
     """A piece for every range, however empty: each carries the counts before its range."""
     totals = (tally.positive_total, tally.negative_total)
+    weighting = tally.weighting
+    rows = totals if weighting is None else (weighting.positive_rows, weighting.negative_rows)
     steps = [_narrowed(own) for own in (tally.positives, tally.negatives)]
     for start, stop in itertools.pairwise([0, *points_at(tally, edges), len(tally.scores)]):
         piece = _Piece(
@@ -75,6 +78,7 @@ def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
             tuple(own[start:stop] for own in squares_of(tally)),
             (tally.tp.item(start), tally.fp.item(start)),
             totals,
+            rows,
         )
         yield pickle.dumps(piece, pickle.HIGHEST_PROTOCOL)
 
@@ -131,12 +135,15 @@ class Share(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """All that the driver learns of a range. `thinned` counts from the range's own start."""
+    """All that the driver learns of a range. `thinned` counts from the range's own start.
+
+    `all_rows` is the positive and the negative rows that this pass found, in every range.
+    """
 
     shares: list[Share]
     thinned: Tally
     n_scores: int
-    totals: tuple[Any, Any]
+    all_rows: list[int]
 
 
 def summarise(
@@ -147,19 +154,20 @@ def summarise(
     pieces: list[_Piece] = [pickle.loads(each) for each in sorted(packed)]
     before = [sum(own) for own in zip(*(piece.before for piece in pieces), strict=True)]
     m, n = (sum(own) for own in zip(*(piece.totals for piece in pieces), strict=True))
+    rows = [sum(own) for own in zip(*(piece.chunk_rows for piece in pieces), strict=True)]
     if isinstance(m + n, float) or m + n >= LARGEST_COUNT:
         before, m, n = [float(own) for own in before], float(m), float(n)
     weighting = Weighting(kind=kind, positive_rows=0, negative_rows=0) if weighted else None
     tally = merge_tallies([_as_tally(piece, direction, weighting) for piece in pieces])
     del pieces
     if len(tally.scores) == 0:
-        return Summary([], tally, 0, (m, n))
+        return Summary([], tally, 0, rows)
     tp, fp = tally.tp + before[0], tally.fp + before[1]
     shares = map_blocks(lambda at: _share(tally, tp, fp, (m, n), at), len(tally.scores))
     points = thin_counts(
         tp, fp, (m, n), get_args(View), pixels=_PIXELS, keep=_youden(tally, tp, fp, (m, n))
     )
-    return Summary(shares, keep_points(tally, points), len(tally.scores), (m, n))
+    return Summary(shares, keep_points(tally, points), len(tally.scores), rows)
 
 
 def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: slice) -> Share:

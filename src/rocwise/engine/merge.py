@@ -16,21 +16,24 @@ from rocwise.engine.scan import unweighted_counts
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.threads import map_threads
 from rocwise.engine.thresholds import fits_float
+from rocwise.errors import InputError
 
 
 @dataclass(slots=True)
 class Census:
-    """The labels of the rows seen so far, with their counts, and the rows left out."""
+    """The labels of the rows seen so far, with their counts. `Sample` explains the rest."""
 
     labels: dict[Any, int] = field(default_factory=dict)
     n_omitted: int = 0
+    n_weightless: int = 0
+    grades: tuple[Any, ...] = ()
 
     @classmethod
     def of(cls, sample: Sample) -> "Census":
         positives = int(np.count_nonzero(sample.positive))
         labels = {sample.pos_label: positives, sample.neg_label: len(sample.positive) - positives}
         labels.pop(None, None)
-        return cls(labels, sample.n_omitted)
+        return cls(labels, sample.n_omitted, sample.n_weightless, sample.grades)
 
     @property
     def n_rows(self) -> int:
@@ -38,19 +41,27 @@ class Census:
 
     def add(self, other: "Census", pos_label: Any) -> None:
         """Count further rows, or raise what all the rows together would and change nothing."""
+        if self.grades != other.grades and self.labels and other.labels:
+            first, second = (list(each.grades) or "plain numbers" for each in (self, other))
+            raise InputError(
+                f"y_score has ordered categories that differ between batches or partitions: "
+                f"{first} and {second}. Give all of them one list of categories."
+            )
         labels = self.labels.copy()
         for label, count in other.labels.items():
             labels[label] = labels.get(label, 0) + count
         if len(labels) > len(self.labels):
             find_classes(_as_column(labels), pos_label, "y_true")
+        self.grades = self.grades if self.labels else other.grades
         self.labels = labels
         self.n_omitted += other.n_omitted
+        self.n_weightless += other.n_weightless
 
     def positive_label(self, pos_label: Any) -> Any:
         """The positive label as the rows spell it. Both classes must have been seen."""
         column = _as_column(self.labels)
         if len(self.labels) < 2:
-            raise one_class_error(column, self.n_omitted)
+            raise one_class_error(column, self.n_omitted, self.n_weightless)
         return find_classes(column, pos_label, "y_true").pos_label
 
 

@@ -36,7 +36,8 @@ class Sample(NamedTuple):
         cluster: Each row's cluster, numbered from 0.
         groups: The rows' groups or folds.
         pos_label, neg_label: The classes' labels; None for a class with no rows.
-        n_omitted: Rows left out for a missing value.
+        n_omitted, n_weightless: Rows left out for a missing value, and for zero weight.
+        grades: If the first score counts places among ordered categories, those categories.
     """
 
     positive: BoolArray
@@ -48,6 +49,8 @@ class Sample(NamedTuple):
     pos_label: Any = None
     neg_label: Any = None
     n_omitted: int = 0
+    n_weightless: int = 0
+    grades: tuple[Any, ...] = ()
 
 
 def check_sample(
@@ -83,7 +86,7 @@ def check_sample(
         raise one_class_error(truth, rest.n_omitted, rest.n_weightless)
     return Sample(
         positive, rest.scores, rest.weights, weight_kind, rest.cluster, rest.groups,
-        pos_found, neg_found, rest.n_omitted,
+        pos_found, neg_found, rest.n_omitted, rest.n_weightless, rest.grades,
     )  # fmt: skip
 
 
@@ -110,6 +113,7 @@ class CheckedColumns(NamedTuple):
     groups: Groups | None
     n_omitted: int
     n_weightless: int
+    grades: tuple[Any, ...]
 
 
 def check_rows(
@@ -137,8 +141,10 @@ def check_rows(
 
     columns = {name: read_column(data, name) for name, data in given.items()}
     _check_alignment(given, columns)
+    categories = columns[first := next(iter(scores))].categories
     for name in scores:
         columns[name] = as_numbers(columns[name], name)
+    grades = tuple(categories) if categories is not None and columns[first].ordered else ()
     lightest = 1
     if sample_weight is not None:
         columns["sample_weight"], lightest = _as_weights(columns["sample_weight"])
@@ -155,6 +161,7 @@ def check_rows(
         None if groups is None else find_groups(columns[groups[0]]),
         n_omitted,
         n_weightless,
+        grades,
     )
 
 
@@ -190,7 +197,7 @@ def as_numbers(column: Column, name: str) -> Column:
         if is_numeric and not (column.ordered and np.any(numbers.values[1:] < numbers.values[:-1])):
             return Column(numbers.values[column.values], column.missing)
         if column.ordered:
-            return Column(column.values, column.missing)
+            return Column(column.values, column.missing, ordered=True)
         found = column.decoded()
         row = next((row for row, value in enumerate(found) if isinstance(value, str)), 0)
     if len(found) == 0:
