@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import os
 import re
 import statistics
 import time
@@ -71,6 +72,11 @@ def disagreeing(case, timings):
         if theirs.size != ours.size
         or not np.allclose(ours.ravel(), theirs.ravel(), 0, case.tolerance, equal_nan=True)
     ]
+
+
+def with_bytecode():
+    """An environment in which the first call, which is not counted, leaves bytecode behind."""
+    return {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 
 
 def _sample(function):

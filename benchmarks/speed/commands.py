@@ -4,7 +4,6 @@ There is no peer: the yardstick is the plain command on the same file and scores
 take under three times as long, so its yardstick's ratio should be above 0.33.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.data import generator, labelled_scores
-from benchmarks.harness import Case
+from benchmarks.harness import Case, with_bytecode
 
 ROWS = (100, 1_000_000, 10_000_000)
 IN_PROCESS = False
@@ -48,7 +47,7 @@ def cases(rows):
 
 def _command(arguments):
     command = [Path(sys.executable).with_name("rocwise"), *arguments]
-    environment = {key: v for key, v in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    environment = with_bytecode()
 
     def run():
         done = subprocess.run(command, env=environment, capture_output=True)

@@ -6,7 +6,6 @@ same two columns and prints only the AUC. Both start a fresh interpreter with by
 
 import gzip
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -16,12 +15,12 @@ import numpy as np
 import polars as pl
 
 from benchmarks.data import generator, labelled_scores
-from benchmarks.harness import Case
+from benchmarks.harness import Case, with_bytecode
 
 _EXAMPLE = Path(__file__).parents[2] / "examples" / "breast_cancer.csv"
 _EXAMPLE_ROWS = 569
 _LONGEST_SHEET = 1_000_000
-ROWS = (_EXAMPLE_ROWS, 1_000_000, 10_000_000)
+ROWS = (_EXAMPLE_ROWS, 1_000_000, 5_000_000, 10_000_000)
 IN_PROCESS = False
 
 _SCRIPT = """
@@ -47,16 +46,16 @@ def cases(rows):
     if rows == _EXAMPLE_ROWS:
         yield _case("the example", _EXAMPLE, "diagnosis", "radius", "malignant", _CSV, 2)
         return
-    table, target = _table(rows), 3 if rows >= 5_000_000 else 2
+    table = _table(rows)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scores.parquet")
         table.write_parquet(path)
-        yield _case("Parquet, 0/1 labels", path, "label", "score", 1, _PARQUET, target)
-        yield _case("Parquet, text labels", path, "outcome", "score", "fraud", _PARQUET, target)
+        yield _case("Parquet, 0/1 labels", path, "label", "score", 1, _PARQUET, 3)
+        yield _case("Parquet, text labels", path, "outcome", "score", "fraud", _PARQUET, 3)
         path = Path(folder, "scores.csv")
         table.write_csv(path)
-        yield _case("CSV, 0/1 labels", path, "label", "score", 1, _CSV, target)
-        yield _case("CSV, text labels", path, "outcome", "score", "fraud", _CSV, target)
+        yield _case("CSV, 0/1 labels", path, "label", "score", 1, _CSV, 3)
+        yield _case("CSV, text labels", path, "outcome", "score", "fraud", _CSV, 3)
         gaps = table.with_columns(score=pl.when(pl.col("id") % 100 != 99).then("score"))
         gaps.write_csv(path, null_value="NA")
         yield _case("CSV with NA", path, "label", "score", 1, _CSV + ".dropna()", 2)
@@ -96,6 +95,4 @@ def _case(name, path, truth, score, positive, reading, target):
 
 
 def _python(script, *arguments):
-    # The first call, which the harness does not count, leaves the bytecode behind.
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    return subprocess.check_output([sys.executable, "-c", script, *arguments], env=environment)
+    return subprocess.check_output([sys.executable, "-c", script, *arguments], env=with_bytecode())
