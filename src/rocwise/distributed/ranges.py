@@ -68,8 +68,6 @@ class _Piece(NamedTuple):
 def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
     """A piece for every range, however empty: each carries the counts before its range."""
     totals = (tally.positive_total, tally.negative_total)
-    weighting = tally.weighting
-    rows = totals if weighting is None else (weighting.positive_rows, weighting.negative_rows)
     steps = [_narrowed(own) for own in (tally.positives, tally.negatives)]
     for start, stop in itertools.pairwise([0, *points_at(tally, edges), len(tally.scores)]):
         piece = _Piece(
@@ -78,7 +76,7 @@ def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
             tuple(own[start:stop] for own in squares_of(tally)),
             (tally.tp.item(start), tally.fp.item(start)),
             totals,
-            rows,
+            tally.class_rows,
         )
         yield pickle.dumps(piece, pickle.HIGHEST_PROTOCOL)
 

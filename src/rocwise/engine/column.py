@@ -49,7 +49,7 @@ def read_column(data: ColumnLike, name: str) -> Column:
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
     if type(data).__module__.partition(".")[0] in _FRAME_LIBRARIES:
         if _is_numpy_inside(data):
-            return _from_array((data.array if is_pandas(data) else data).__array__(), name)
+            return _from_array((data.array if has_index(data) else data).__array__(), name)
         from rocwise.engine.series import read_series
 
         return read_series(data, name)
@@ -74,7 +74,7 @@ def is_numeric_vector(data: Any) -> bool:
     return data.dtype.kind in "biuf" and data.dtype.isnative
 
 
-def is_pandas(data: Any) -> bool:
+def has_index(data: Any) -> bool:
     # Polars is slow to say that it lacks an attribute, so we ask the type.
     return hasattr(type(data), "iloc")
 

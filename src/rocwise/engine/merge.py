@@ -157,11 +157,9 @@ def _weighting(tallies: Sequence[Tally], ranking: Ranking) -> Weighting | None:
 
 def summed_weighting(tallies: Sequence[Tally]) -> Weighting:
     """The weights' kind and the classes' rows over all the tallies, without squares."""
-    weightings = [tally.weighting for tally in tallies if tally.weighting is not None]
-    rows = [(each.positive_rows, each.negative_rows) for each in weightings]
-    rows += [tally.class_sizes for tally in tallies if tally.weighting is None]
-    m, n = map(sum, zip(*rows, strict=True))
-    return Weighting(kind=weightings[0].kind, positive_rows=m, negative_rows=n)
+    kind = next(tally.weighting.kind for tally in tallies if tally.weighting is not None)
+    m, n = map(sum, zip(*(tally.class_rows for tally in tallies), strict=True))
+    return Weighting(kind=kind, positive_rows=m, negative_rows=n)
 
 
 def squares_of(tally: Tally) -> tuple[FloatArray, ...]:

@@ -14,7 +14,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
-from rocwise.engine.tally import Tally
+from rocwise.engine.tally import Tally, needs_rows
 from rocwise.engine.threads import map_threads
 from rocwise.engine.units import units_of, whole_counts
 from rocwise.engine.urns import Urn, into_cells
@@ -251,7 +251,7 @@ def paired_resampler(
     stratified: bool,
 ) -> Resampler:
     """Draw the same rows or clusters for every score."""
-    if sample.cluster is None:
+    if not needs_rows(sample):
         rankings, points = zip(*map(_merged_between, rankings, points), strict=True)
     sample, rankings, unit, sizes = units_of(sample, rankings)
     classes, weights = (sample.positive, ~sample.positive), sample.weights

@@ -17,7 +17,7 @@ from rocwise.engine.arrays import (
     plain,
 )
 from rocwise.engine.blockwise import compress, smallest
-from rocwise.engine.column import Column, either, is_numeric_vector, is_pandas, read_column
+from rocwise.engine.column import Column, either, has_index, is_numeric_vector, read_column
 from rocwise.engine.labels import Groups, describe_values, find_classes, find_groups
 from rocwise.engine.options import check_choice
 from rocwise.engine.threads import BLOCK
@@ -173,7 +173,7 @@ def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) ->
                 f"y_true and {name} have different lengths: {rows:,} and "
                 f"{len(column.values):,} rows. Pass one value of each for every row."
             )
-    indexes = [(name, data.index) for name, data in given.items() if is_pandas(data)]
+    indexes = [(name, data.index) for name, data in given.items() if has_index(data)]
     # Neighbours with equal indexes stand for each other, which keeps many columns cheap.
     indexes = indexes[:1] + [b for a, b in itertools.pairwise(indexes) if not a[1].equals(b[1])]
     for (name, index), (other_name, other) in itertools.combinations(indexes, 2):

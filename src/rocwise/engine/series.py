@@ -6,7 +6,7 @@ import narwhals as nw
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray
-from rocwise.engine.column import Column, is_pandas, read_column, shape_error
+from rocwise.engine.column import Column, has_index, read_column, shape_error
 
 # Labels have a few values, and comparing with each is far cheaper than making Python strings.
 _FEW_VALUES = 3
@@ -39,7 +39,7 @@ def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
         import pyarrow
 
         return _as_series(pyarrow.array(data), name)
-    elif library == "pandas" and not is_pandas(data):
+    elif library == "pandas" and not has_index(data):
         import pandas
 
         data = pandas.Series(data)

@@ -99,11 +99,18 @@ class Tally:
         return self.rows is not None and self.rows.cluster is not None
 
     @property
-    def class_sizes(self) -> tuple[int, int]:
-        """The positive and negative observations: rows, repeated by any frequency weights."""
-        if self.weighting is None or self.is_counted:
+    def class_rows(self) -> tuple[int, int]:
+        """The positive and negative rows, whatever their weights."""
+        if self.weighting is None:
             return int(self.positive_total), int(self.negative_total)
         return self.weighting.positive_rows, self.weighting.negative_rows
+
+    @property
+    def class_sizes(self) -> tuple[int, int]:
+        """The positive and negative observations: rows, repeated by any frequency weights."""
+        if self.is_counted:
+            return int(self.positive_total), int(self.negative_total)
+        return self.class_rows
 
     @cached_property
     def positives(self) -> Array:
@@ -148,7 +155,7 @@ def _rates(counts: Array) -> FloatArray:
 
 def build_tally(sample: Sample, scores: Array, direction: Direction) -> Tally:
     """The tally of one of the sample's scores."""
-    if not _needs_rows(sample) and (few := collapse(scores, sample.positive, sample.weights)):
+    if not needs_rows(sample) and (few := collapse(scores, sample.positive, sample.weights)):
         fewer = Sample(few.positive, (few.scores,), few.weights)
         tally = tally_ranked(fewer, few.scores, direction, rank(few.scores, direction))
         return replace(tally, weighting=_weighting(sample, None, tally.tp[-1], tally.fp[-1]))
@@ -162,7 +169,7 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
     """The tally of rows that are already ranked."""
     tp, fp = ranked_counts(ranking, sample.positive, sample.weights)
     rows = None
-    if _needs_rows(sample):
+    if needs_rows(sample):
         rows = Rows(
             level=ranking.level,
             positive=ranking.gather(sample.positive),
@@ -179,7 +186,8 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
     )
 
 
-def _needs_rows(sample: Sample) -> bool:
+def needs_rows(sample: Sample) -> bool:
+    """Whether rows with one score and class must still be told apart."""
     return sample.cluster is not None or sample.weight_kind == "sampling"
 
 

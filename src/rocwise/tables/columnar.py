@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
-from rocwise.engine.column import is_pandas, read_column
+from rocwise.engine.column import has_index, read_column
 from rocwise.errors import InputError
 from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, fits_float, parsing
@@ -59,7 +59,8 @@ def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
 
 
 def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
-    parts = [scan_part(file, Path(name).expanduser().absolute()) for file in files]
+    named = Path(name).expanduser().absolute()
+    parts = [scan_part(file, named) for file in files]
     header = header_of(parts)
 
     def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
@@ -164,7 +165,7 @@ def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
     if len({len(each) for each in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
         raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
-    indexes = [values.index for values in given.values() if is_pandas(values)]
+    indexes = [values.index for values in given.values() if has_index(values)]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise InputError("The Series have different indexes. Join them in one DataFrame first.")
     return list(columns.values())
