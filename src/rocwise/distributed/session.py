@@ -60,7 +60,8 @@ def local_cluster(workers: int | None = None, memory_limit: int | None = None) -
             # The scheduler serves its health over HTTP even without a dashboard.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             local_directory=folder,
-            silence_logs=logging.ERROR,
+            # A heartbeat cut off by closing is logged as an error. Real failures are raised.
+            silence_logs=logging.CRITICAL,
             env={"POLARS_MAX_THREADS": "1"},
         ) as cluster,
     ):
