@@ -51,8 +51,27 @@ def columns_wanted(plan: Plan) -> dict[str, Any]:
 
 def read_binary(source: Any, plan: Plan) -> tables.BinaryTable:
     return tables.read(
-        source, positive=plan.positive, negative=plan.negative, **columns_wanted(plan)
+        source,
+        positive=plan.positive,
+        negative=plan.negative,
+        subjects_by=plan.by if plan.cluster is None else None,
+        **columns_wanted(plan),
     )
+
+
+def identifier_across_groups(source: Any, plan: Plan) -> str | None:
+    """The identifier column, if any, that shows the groups of `plan.by` to be the same subjects.
+
+    It is None if the plan names a cluster, which already says whose row each is. `source` may be
+    the table that `read_binary` gave, which holds the answer: that saves a second read, which
+    standard input does not allow.
+
+    >>> long = {"id": [1, 2, 1, 2], "model": list("aabb"), "y": [0, 1, 0, 1], "p": [1, 3, 2, 4]}
+    >>> identifier_across_groups(long, Plan(truth="y", scores=("p",), by="model"))
+    'id'
+    """
+    table = source if isinstance(source, tables.BinaryTable) else read_binary(source, plan)
+    return table.identifier_across_groups
 
 
 def design_of(table: tables.Table, plan: Plan) -> dict[str, Any]:

@@ -52,6 +52,7 @@ def read(
     weight: str | None = None,
     groups: Sequence[str] = (),
     cluster: str | None = None,
+    subjects_by: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -62,7 +63,8 @@ def read(
     `positive` and `negative` are text as typed, or Python values; plain pairs such as 0/1 and
     yes/no need neither. With both classes known, rows of any third class are left out.
     `groups` are columns of labels, such as sites or folds. `cluster` is a column of identifiers,
-    in which letter case counts. `sheet` is a name or a number from 1; by default it is the sheet
+    in which letter case counts. `subjects_by` is one of `groups`, to be checked for the same
+    subjects in each group. `sheet` is a name or a number from 1; by default it is the sheet
     that holds the columns. `decimal` is "." or ",", needed only where `1,234` could be either.
 
     >>> columns = {"ill": ["yes", "No", "no", "no"], "crp": ["8.1", "<0.3", "N/A", "0.9"]}
@@ -74,7 +76,7 @@ def read(
     """
     from rocwise.tables.assemble import binary_table
 
-    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster)
+    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster, subjects_by)
     return binary_table(source, roles, Options(sheet, encoding, decimal), positive, negative)
 
 

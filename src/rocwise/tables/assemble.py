@@ -15,6 +15,7 @@ from rocwise.tables.cells import Cells, Place, first_row, first_true, parsing
 from rocwise.tables.censoring import with_stand_ins
 from rocwise.tables.classes import check_classes, two_classes
 from rocwise.tables.header import positions
+from rocwise.tables.identifiers import recurring_identifier
 from rocwise.tables.labels import Labels, identifiers_of, labels_of
 from rocwise.tables.numbers import Numbers, numbers_of
 from rocwise.tables.opening import open_grid
@@ -91,6 +92,7 @@ class _Columns:
     truth: Labels
     numbers: dict[str, Numbers]
     keys: dict[str, Labels]
+    identifier_across_groups: str | None
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields of a `Table`."""
@@ -104,7 +106,10 @@ class _Columns:
             "scores": {name: values for name, (values, _) in scores.items()},
             "censored": {name: censored for name, (_, censored) in scores.items()},
             "weights": None if weight is None else self._kept(self.numbers[weight])[0],
-            "keys": {name: labels.key(keep) for name, labels in self.keys.items()},
+            "keys": {
+                name: labels.groups(keep) if name in self.roles.groups else labels.key(keep)
+                for name, labels in self.keys.items()
+            },
         }
 
     def _kept(self, numbers: Numbers) -> tuple[NDArray[Any], tuple[Censored, ...]]:
@@ -129,7 +134,11 @@ def binary_table(
         left = truth.names[yes if is_positive[0] else no]
         raise ledger.too_few(f"Only one class, {quoted(left)}, is left")
     return BinaryTable(
-        is_positive=is_positive, positive=truth.names[yes], negative=truth.names[no], **shared
+        is_positive=is_positive,
+        positive=truth.names[yes],
+        negative=truth.names[no],
+        identifier_across_groups=columns.identifier_across_groups,
+        **shared,
     )
 
 
@@ -170,7 +179,11 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
         ledger.leave_out("missing", name, rows)
     if roles.weight is not None:
         ledger.leave_out("zero_weight", roles.weight, _zero_weights(numbers[roles.weight]))
-    return _Columns(roles, ledger, truth, numbers, keys)
+    identifier = None
+    if roles.subjects_by is not None:
+        group = keys.get(roles.subjects_by, truth)
+        identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
+    return _Columns(roles, ledger, truth, numbers, keys, identifier)
 
 
 def _in_all(masks: Iterable[Mask | None]) -> Mask | None:

@@ -1,7 +1,7 @@
 """A column of cells as categories."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,12 @@ class Labels:
         names = tuple(self.names[code] for code in np.flatnonzero(occurs).tolist())
         return Key(codes=(np.cumsum(occurs) - 1)[codes], names=names)
 
+    def groups(self, keep: NDArray[np.bool_] | slice) -> Key:
+        """The same, with a count of each label's other rows."""
+        others = self.codes[:0] if isinstance(keep, slice) else self.codes[~keep]
+        counts = np.bincount(others[others >= 0], minlength=len(self.names)).tolist()
+        return replace(self.key(keep), omitted=dict(zip(self.names, counts, strict=True)))
+
 
 def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels:
     """Merge the spellings of each label, and name it by its commonest one."""
@@ -62,6 +68,12 @@ def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels
 
 def identifiers_of(column: pl.Series, place: Place) -> Labels:
     """Like `labels_of`, but letter case counts, and millions of values never reach Python."""
+    codes, values, counts = _encoded(as_identifiers(column, place), place, math.inf)
+    return Labels(place, codes, _as_text(values).to_list(), counts)
+
+
+def as_identifiers(column: pl.Series, place: Place) -> pl.Series:
+    """The column without surrounding spaces, and null where it is missing."""
     column = _scalars(column, place)
     if column.dtype == pl.String:
         column = column.str.strip_chars()
@@ -70,8 +82,7 @@ def identifiers_of(column: pl.Series, place: Place) -> Labels:
         numbers = column.cast(pl.Int64, strict=False)
         if numbers.null_count() == column.null_count() and numbers.cast(pl.String).equals(column):
             column = numbers
-    codes, values, counts = _encoded(column, place, math.inf)
-    return Labels(place, codes, _as_text(values).to_list(), counts)
+    return column
 
 
 def _scalars(column: pl.Series, place: Place) -> pl.Series:

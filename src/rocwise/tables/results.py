@@ -1,7 +1,7 @@
 """What reading a table gives: its columns as arrays, and an account of every row."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -78,6 +78,11 @@ class Key:
 
     codes: NDArray[np.intp]
     names: tuple[str, ...]
+    omitted: Mapping[str, int] = field(default_factory=dict)
+    """Of `groups` only: every label, in natural order, and how many of its rows were left out.
+
+    A label with no row left is here, though not in `names`.
+    """
 
     def find(self, label: object) -> int | None:
         """The code of `label`, whatever its letter case, width and spaces; None if absent."""
@@ -118,6 +123,8 @@ class BinaryTable(Table):
     positive: str
     """The label as the file most often spells it."""
     negative: str
+    identifier_across_groups: str | None = None
+    """An identifier column that shows the groups of `subjects_by` to be the same subjects."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -14,6 +14,7 @@ class Roles:
     weight: str | None
     groups: tuple[str, ...]
     cluster: str | None
+    subjects_by: str | None = None
 
     def __post_init__(self) -> None:
         if not self.scores:
