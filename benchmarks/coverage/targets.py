@@ -30,7 +30,8 @@ def estimates(studies, rate, target):
             point = curve.at(**{rate: target})
         except ValueError:  # No cut-off of this study reaches the precision.
             continue
-        yield point.specificity if rate == "sensitivity" else point.sensitivity
+        other = "specificity" if rate == "sensitivity" else "sensitivity"
+        yield getattr(point, f"{other}_at_target") or getattr(point, other)
 
 
 def main(replicates: int = 1000, designs=DESIGNS) -> None:

@@ -163,10 +163,45 @@ def test_the_interval_at_a_target_covers_where_the_fixed_one_does_not():
     for scores in np.random.default_rng(0).normal(size=(300, 200)) + labels:
         curve = rw.roc(labels, scores)
         point = curve.at(specificity=0.8)
-        found = (point.sensitivity, curve.at(point.threshold).sensitivity)
+        found = (point.sensitivity_at_target, point.sensitivity)
         covered.append([each.low <= truth <= each.high for each in found])
     allowing, fixed = np.mean(covered, axis=0)
     assert fixed < 0.8 < 0.92 < allowing < 0.99
+
+
+@pytest.mark.parametrize(
+    ("target", "at_target"),
+    [
+        ({"sensitivity": 0.95}, ["specificity"]),
+        ({"specificity": 0.9}, ["sensitivity"]),
+        ({"fpr": 0.1}, ["sensitivity"]),
+        ({"precision": 0.8}, ["sensitivity", "specificity"]),
+        ({"sensitivity": 1}, []),
+        ({"threshold": 0.5}, []),
+    ],
+)
+def test_a_target_leaves_the_cut_off_its_own_intervals(target, at_target):
+    point = rw.roc(*sample()).at(**target)
+    for rate, hits in (("sensitivity", point.tp), ("specificity", point.tn)):
+        own, wider = getattr(point, rate), getattr(point, f"{rate}_at_target")
+        interval = stats.binomtest(hits, 60).proportion_ci(0.95, "wilson")
+        assert limits(own) == pytest.approx((hits / 60, *interval))
+        assert (wider is not None) == (rate in at_target)
+        assert (f"{rate} at the true target" in repr(point)) == (rate in at_target)
+        if wider is not None:
+            assert (wider.method, wider.value) == ("wilson-target", own.value)
+            assert wider.low < own.low
+
+
+@pytest.mark.parametrize(("values", "is_forced"), [(1, True), (2, True), (3, False)])
+def test_a_score_needs_three_values_for_a_choice(values, is_forced):
+    labels, scores = sample()
+    curve = rw.roc(labels, np.digitize(scores, [0.5, 1][: values - 1]))
+    for point in (curve.best(), curve.at(sensitivity=0.5)):
+        assert (point.is_forced, point.is_chosen) == (is_forced, not is_forced)
+        assert (point.corrected is None) == (point.stability is None) == is_forced
+        assert ("chosen" not in repr(point)) == is_forced
+    assert not curve.at(1).is_forced
 
 
 def test_predict_applies_the_cut_off_to_new_scores():

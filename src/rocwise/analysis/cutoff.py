@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.analysis import checks, grid
 from rocwise.analysis.plan import TARGETS, Plan
-from rocwise.analysis.sweep import is_decided
+from rocwise.analysis.sweep import check_percentages, is_decided
 from rocwise.engine.options import is_number
 from rocwise.errors import InputError
 from rocwise.stats.curve import RocCurve
@@ -77,9 +77,9 @@ def _criterion(cutoff: Any) -> dict[str, Any] | None:
 
 
 def _fixed(cutoff: Any) -> Any:
-    """A number, or text that may be a censored score such as ">100"."""
+    """A number, or text that only the scores can settle: a percentage, or such as ">100"."""
     value = grid.number(cutoff) if isinstance(cutoff, str) else cutoff
-    if is_number(value) and value == value:
+    if is_number(value) and value == value and not grid.is_percentage(cutoff):
         return value
     if isinstance(cutoff, str) and any(map(str.isdigit, cutoff)):
         return cutoff
@@ -107,6 +107,9 @@ def operating_point(
 
 
 def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any:
+    if isinstance(given, str) and (share := grid.number(given)) is not None:
+        check_percentages("--cutoff", given, curve)
+        given = share
     for each in censored:
         if given == each.value or name_key(str(given)) == name_key(each.text):
             return each.value

@@ -12,15 +12,24 @@ MOST_THRESHOLDS = 100_000
 def number(text: str) -> int | float | None:
     """The number that text spells, if any. Whole numbers stay exact at any size.
 
-    >>> number("15.05"), number("９"), number("−2e-3"), number("youden")
-    (15.05, 9, -0.002, None)
+    A percentage is a share, as it is in a file's cells.
+
+    >>> number("15.05"), number("９"), number("−2e-3"), number("5.8%"), number("youden")
+    (15.05, 9, -0.002, 0.058, None)
     """
     text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
     try:
-        value = int(text) if text.lstrip("+-").isdecimal() else float(text)
-    except ValueError:
+        if is_percentage(text):
+            value = float(decimal.Decimal(text[:-1]).scaleb(-2))
+        else:
+            value = int(text) if text.lstrip("+-").isdecimal() else float(text)
+    except (ValueError, decimal.DecimalException):
         return None
     return None if value != value else value
+
+
+def is_percentage(given: object) -> bool:
+    return isinstance(given, str) and given.rstrip().endswith(("%", "％"))
 
 
 def thresholds(text: str) -> list[int | float]:

@@ -35,6 +35,14 @@ class StudyNote(Note):
             "The Dask engine does not compare scores, correct cut-offs for optimism, or number "
             "the rows left out."
         ),
+        "cutoff_beyond_scores": (
+            "The cut-off {cutoff} lies beyond every score ({low} to {high}), so every row gets the "
+            "same call. Check its unit: a percentage needs its sign, as 60% is 0.6."
+        ),
+        "thresholds_beyond_scores": (
+            "Each of the thresholds lies beyond every score ({low} to {high}). Check their unit: a "
+            "percentage needs its sign, as 60% is 0.6."
+        ),
         "undecided_thresholds": (
             "The sweep leaves out {count:,} of the thresholds, because {text} could lie on either "
             "side of them."

@@ -13,6 +13,7 @@ from rocwise.analysis.results import Analysis, ScoreResult
 from rocwise.engine.arrays import Array
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.notes import Note
+from rocwise.stats.point import OperatingPoint
 from rocwise.tables import BinaryTable, Censored, Table
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def score_results(
                 stability=point.stability if corrects else None,
                 censored=censored,
                 **_partial_areas(curve, plan),
-                **_sweep_and_notes(curve, thresholds, censored, plan),
+                **_sweep_and_notes(curve, point, thresholds, censored, plan),
             )
         results.append(result)
         progress("scoring", len(results), len(plan.scores))
@@ -148,9 +149,20 @@ def _partial_areas(curve: RocCurve, plan: Plan) -> dict[str, Any]:
 
 
 def _sweep_and_notes(
-    curve: RocCurve, thresholds: Array | None, censored: Sequence[Censored], plan: Plan
+    curve: RocCurve,
+    point: OperatingPoint,
+    thresholds: Array | None,
+    censored: Sequence[Censored],
+    plan: Plan,
 ) -> dict[str, Any]:
+    notes, ends = curve.notes, sweep.score_range(curve, censored)
+    if not point.rule.is_chosen and sweep.are_beyond_scores(point.threshold, curve):
+        notes = (StudyNote("cutoff_beyond_scores", {"cutoff": point.threshold, **ends}), *notes)
     if thresholds is None:
-        return {"notes": curve.notes}
-    thresholds, notes = sweep.decided(thresholds, censored, curve, strict=plan.strict)
-    return {"notes": curve.notes + notes, "sweep": curve.sweep(thresholds, not plan.strict)}
+        return {"notes": notes}
+    if isinstance(plan.thresholds, str):
+        sweep.check_percentages("--thresholds", plan.thresholds, curve)
+    thresholds, undecided = sweep.decided(thresholds, censored, curve, strict=plan.strict)
+    if sweep.are_beyond_scores(thresholds, curve):
+        notes += (StudyNote("thresholds_beyond_scores", ends),)
+    return {"notes": notes + undecided, "sweep": curve.sweep(thresholds, not plan.strict)}

@@ -56,6 +56,14 @@ JAPANESE_NOTES = {
         "対応のある検定はすべての行をまとめて扱いますが、分割（fold）ごとのスコアは尺度が"
         "揃うとは限らないため、スコア間の比較は行っていません。"
     ),
+    "cutoff_beyond_scores": (
+        "カットオフ値 {cutoff} は全スコア（{low}～{high}）の範囲外のため、すべての行が同じ判定に"
+        "なります。単位を確認してください（60% は 0.6 です）。"
+    ),
+    "thresholds_beyond_scores": (
+        "すべての閾値が全スコア（{low}～{high}）の範囲外です。"
+        "単位を確認してください（60% は 0.6 です）。"
+    ),
     "dask_only": "Daskでは、スコア間の比較、楽観度の補正、除外した行の番号の表示を行いません。",
     "undecided_thresholds": (
         "{text} が閾値の上下どちらにあるか定まらないため、閾値のうち {count:,} 個を省きました。"
@@ -120,7 +128,7 @@ RULES = {
         "真の特異度が {target} 以上であることを信頼水準 {confidence} で保証する",
     ),
 }
-_RATES = {
+RATES = {
     "sensitivity": terms.SENSITIVITY,
     "specificity": terms.SPECIFICITY,
     "fpr": terms.FPR,
@@ -161,7 +169,7 @@ def rule_text(rule: Rule, lang: Lang) -> str:
     if rule.code not in TARGETS and rule.limits:
         limits = [
             (_AT_MOST if rate == "fpr" else _AT_LEAST)(
-                lang, rate=_RATES[rate](lang).lower(), bound=formats.share(bound)
+                lang, rate=RATES[rate](lang).lower(), bound=formats.share(bound)
             )
             for rate, bound in rule.limits.items()
         ]

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -71,22 +71,34 @@ class Columns:
         return pandas.DataFrame(self._exportable())
 
     def to_polars(self) -> Any:
-        """The table as a Polars data frame."""
+        """The table as a Polars data frame. NaN, which Polars ranks above every number, is null."""
         import polars
 
         return polars.DataFrame(
             [
-                polars.Series(name, list(column), polars.Object)
+                polars.Series(name, [None if v != v else v for v in column], polars.Object)
                 if _is_too_wide(column)
-                else polars.Series(name, column, strict=False)
+                else polars.Series(name, column, strict=False, nan_to_null=True)
                 for name, column in self._exportable().items()
             ]
+        )
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        """Arrow's protocol, through which `polars.DataFrame` and `pyarrow.table` take the table."""
+        if any(map(_is_too_wide, self._exportable().values())):
+            raise TypeError("Arrow has no type for numbers this wide. Use .to_polars().")
+        return self.to_polars().__arrow_c_stream__(requested_schema)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NoReturn:
+        """pandas asks for this, and would otherwise make one column of the columns' names."""
+        raise TypeError(
+            "This table is not one array. Convert it with .to_pandas(), .to_polars() or .to_dict()."
         )
 
     def _exportable(self) -> dict[str, Any]:
         """Objects as a list, from which a frame infers a type; reasons as ordinary text."""
         return {
-            name: [str(v) if isinstance(v, str) else v for v in column]
+            name: [str(v) if isinstance(v, str) else None if v != v else v for v in column]
             if column.dtype == object
             else column
             for name, column in self.to_dict().items()

@@ -63,8 +63,13 @@ class OperatingPoint:
 
     @property
     def is_chosen(self) -> bool:
-        """Whether the cut-off was chosen on these data, rather than fixed beforehand."""
-        return self.rule.is_chosen
+        """Whether these data chose the cut-off: it was neither fixed beforehand nor forced."""
+        return self.rule.is_chosen and not self.is_forced
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether a rule had no cut-offs to choose among, as the score has one or two values."""
+        return self.rule.is_chosen and len(self.tally.scores) <= 2
 
     @property
     def condition(self) -> str:
@@ -90,17 +95,31 @@ class OperatingPoint:
 
     @cached_property
     def sensitivity(self) -> Estimate:
-        """TP / (TP + FN). At another rate's target, it allows for the estimated threshold."""
-        if self.rule.code in ("specificity", "fpr", "precision"):
-            return rate_at_target(self.tally, self.rule, self._fourfold, TP)
+        """TP / (TP + FN), at this very cut-off."""
         return self._fourfold.wilson((TP,))
 
     @cached_property
     def specificity(self) -> Estimate:
-        """TN / (TN + FP). At another rate's target, it allows for the estimated threshold."""
-        if self.rule.code in ("sensitivity", "precision"):
-            return rate_at_target(self.tally, self.rule, self._fourfold, TN)
+        """TN / (TN + FP), at this very cut-off."""
         return self._fourfold.wilson((TN,))
+
+    @cached_property
+    def sensitivity_at_target(self) -> Estimate | None:
+        """The sensitivity where a target specificity, FPR or precision is truly met.
+
+        Its interval allows for that threshold being unknown. None without such a target, for a
+        target of 0 or 1, and where the data allow no interval.
+        """
+        if self.rule.code not in ("specificity", "fpr", "precision"):
+            return None
+        return rate_at_target(self.tally, self.rule, self._fourfold, TP)
+
+    @cached_property
+    def specificity_at_target(self) -> Estimate | None:
+        """Like `sensitivity_at_target`, for a target sensitivity or precision."""
+        if self.rule.code not in ("sensitivity", "precision"):
+            return None
+        return rate_at_target(self.tally, self.rule, self._fourfold, TN)
 
     @cached_property
     def ppv(self) -> Estimate:
@@ -183,19 +202,22 @@ class OperatingPoint:
 
     @property
     def corrected(self) -> Corrected | None:
-        """The accuracy to expect on new data, for a cut-off from `best` or a target of `at`.
+        """The accuracy less its estimated optimism, for a cut-off from `best` or a target of `at`.
 
         The cut-off is chosen again in each resample. How much better it does there than in the
-        whole sample is its optimism, which is taken off.
+        whole sample is its optimism, which is taken off. That removes about two thirds of the true
+        optimism, so new data tend to give a little less still.
         """
-        if self._choice is None:
+        if self._choice is None or self.is_forced:
             return None
         return self._choice.corrected(self.tpr, 1 - self.fpr, self._prevalence_in_use)
 
     @property
     def stability(self) -> Stability | None:
         """Where the resamples behind `corrected` put the cut-off. Not a confidence interval."""
-        return None if self._choice is None else self._choice.stability(self.confidence_level)
+        if self._choice is None or self.is_forced:
+            return None
+        return self._choice.stability(self.confidence_level)
 
     def resampled(self, n_resamples: int | None = None, *, rng: Any = 0) -> "OperatingPoint":
         """The same point, with another count or seed behind `corrected` and `stability`.
@@ -230,10 +252,14 @@ class OperatingPoint:
         counts = ", ".join(f"{name} {_count(cell)}" for name, cell in cells)
         chosen = "; chosen on these data" if self.is_chosen else ""
         ties = f"; {self.n_ties:,} cut-offs tie" if self.n_ties > 1 else ""
-        return (
-            f"{self.condition} ({self.rule}{chosen}{ties}): {counts}\n"
-            f"sensitivity {self.sensitivity}\nspecificity {self.specificity}"
-        )
+        rates = {
+            "sensitivity": self.sensitivity,
+            "specificity": self.specificity,
+            "sensitivity at the true target": self.sensitivity_at_target,
+            "specificity at the true target": self.specificity_at_target,
+        }
+        lines = [f"{name} {rate}" for name, rate in rates.items() if rate is not None]
+        return "\n".join([f"{self.condition} ({self.rule}{chosen}{ties}): {counts}", *lines])
 
 
 def _count(cell: float) -> str:

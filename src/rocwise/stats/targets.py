@@ -18,11 +18,11 @@ from rocwise.stats.search import best_points
 _AIMED_AT = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
 
 
-def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate:
+def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate | None:
     """Sensitivity (`cell` TP) or specificity (TN), allowing for the estimated threshold."""
     fixed, target = table.wilson((cell,)), rule.values["target"]
     if table.reason is not None or target in (0, 1):
-        return fixed
+        return None
     if rule.code == "fpr":
         rule, target = Rule("specificity"), 1 - target
     own = table.proportion((cell,))

@@ -57,7 +57,7 @@ def cutoff_text(point: OperatingPoint, lang: Lang, rule: str | None = None) -> s
     """Such as "Cut-off ≥ 15.05". A chosen one loses the digits that change no count."""
     if rule is None:
         value = point.threshold
-        if point.is_chosen and value is not None:
+        if point.rule.is_chosen and value is not None:
             value = short_threshold(value, point.tally)
         rule = formats.rule(value, point.direction, lang)
     return literal(f"{terms.CUTOFF(lang)} {rule}")

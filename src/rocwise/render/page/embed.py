@@ -59,7 +59,7 @@ def embed_curve(
         average_precision=math.nan,
         cutoff=start,
         cutoff_text=""
-        if start.is_chosen or start.threshold is None
+        if start.rule.is_chosen or start.threshold is None
         else formats.threshold(start.threshold),
     )
     return _within_snippet(Explorer([series], lang, full=False))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocwise.analysis.results import Analysis, ScoreResult
 from rocwise.render import formats, terms
 from rocwise.render.document import Block, Paragraph, Section, Table
-from rocwise.render.messages import rule_text
+from rocwise.render.messages import RATES, rule_text
 from rocwise.render.sections.shared import (
     abridged,
     class_name,
@@ -15,6 +15,8 @@ from rocwise.render.sections.shared import (
     why_undefined,
 )
 from rocwise.render.wording import Lang, Phrase, sentences
+from rocwise.stats.point import OperatingPoint
+from rocwise.stats.rule import Rule
 
 _MOST_IN_FULL = 6
 _MOST_SWEPT = 1000
@@ -35,6 +37,26 @@ _ALL_TITLE = Phrase("At the cut-offs", "カットオフ値での判定")
 _CHOSEN = Phrase("Chosen on these data for {rule}.", "このデータで{rule}閾値です。")
 _FIXED = Phrase(
     "Given, not chosen on these data.", "指定された閾値で、データからは選んでいません。"
+)
+_FORCED = {
+    1: Phrase(
+        "The score has only one value, so there is no cut-off to choose.",
+        "スコアの値が1種類のため、選ぶべき閾値はありません。",
+    ),
+    2: Phrase(
+        "The score has only two values, so there is no cut-off to choose, and no optimism to "
+        "correct.",
+        "スコアの値が2種類のため、選ぶべき閾値はなく、楽観度の補正も不要です。",
+    ),
+}
+_MEETS = Phrase("This is the threshold with {rule}.", "これは{rule}閾値です。")
+_AT_TARGET = Phrase(
+    "{rate} where {aimed} is truly {target}: {estimate}.",
+    "真の{aimed}が {target} となる閾値での{rate}：{estimate}。",
+)
+_TARGET_UNKNOWN = Phrase(
+    "That allows for not knowing the true threshold; the table is for this very cut-off.",
+    "この区間は真の閾値が未知であることを考慮しています。表の区間はこのカットオフ値でのものです。",
 )
 _TIES = Phrase(
     "Of {n:,} equally good cut-offs, this is the most sensitive.",
@@ -57,8 +79,10 @@ _GIVEN_PREVALENCE = Phrase(
     "的中率と正診率は、指定された有病率 {share} での値です。",
 )
 _CORRECTION = Phrase(
-    "A cut-off flatters the data that chose it: corrected values are what to expect on new data.",
-    "データから選んだカットオフ値は成績を過大評価します。補正値は新しいデータで見込まれる値です。",
+    "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
+    "data tend to give a little less.",
+    "データから選んだカットオフ値は成績を過大評価します。補正で除けるのはその一部で、"
+    "新しいデータでは補正値をやや下回る傾向があります。",
 )
 _STABILITY = Phrase(
     "In {share} of {n:,} resamples the cut-off lay from {low} to {high}.",
@@ -78,7 +102,13 @@ def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
 
 def _how_chosen(score: ScoreResult, lang: Lang) -> str:
     point = score.cutoff
-    return _CHOSEN(lang, rule=rule_text(point.rule, lang)) if point.is_chosen else _FIXED(lang)
+    rule = rule_text(point.rule, lang)
+    if not point.is_forced:
+        return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
+    said = [_FORCED[len(point.tally.scores)](lang)]
+    if point.rule != Rule("youden"):
+        said.append(_MEETS(lang, rule=rule))
+    return sentences(said, lang)
 
 
 def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
@@ -93,6 +123,7 @@ def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
         Paragraph(sentences(how, lang)),
         _fourfold(score, analysis, lang),
         _measures(score, lang),
+        *_at_target(point, lang),
         Paragraph(sentences(list(_small_print(score, lang)), lang), "aside"),
         *why_undefined(reasons, lang),
     ]
@@ -125,6 +156,22 @@ def _measures(score: ScoreResult, lang: Lang) -> Table:
         if corrected is not None:
             rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
     return Table(header + [_CORRECTED(lang)] * (corrected is not None), rows)
+
+
+def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
+    rates = {"sensitivity": point.sensitivity_at_target, "specificity": point.specificity_at_target}
+    lines = [
+        _AT_TARGET(
+            lang,
+            rate=RATES[rate](lang),
+            aimed=RATES[point.rule.code](lang).lower(),
+            target=formats.share(point.rule.values["target"]),
+            estimate=formats.estimate(found, lang, formats.percent, at=point.confidence_level),
+        )
+        for rate, found in rates.items()
+        if found is not None
+    ]
+    return [*map(Paragraph, lines), Paragraph(_TARGET_UNKNOWN(lang), "aside")] if lines else []
 
 
 def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:

@@ -51,7 +51,7 @@ def threshold_text(score: ScoreResult, value: Any) -> str:
     for each in score.censored:
         if each.value == value:
             return each.text
-    if not score.cutoff.is_chosen:
+    if not score.cutoff.rule.is_chosen:
         return formats.threshold(value)
     return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
 
