@@ -45,8 +45,8 @@ def test_scores_keep_their_order_and_their_declared_direction(frame):
 
 def test_frequency_weights_equal_repeated_rows():
     repeated = {name: np.repeat(column, TABLE["k"]) for name, column in TABLE.items()}
-    ours = study(["a", "b"], weight="k", weight_kind="frequency").to_dict()
-    theirs = rw.analyze(repeated, truth="y", scores=["a", "b"]).to_dict()
+    ours = study(["a", "b"], lower="b", weight="k", weight_kind="frequency").to_dict()
+    theirs = rw.analyze(repeated, truth="y", scores=["a", "b"], lower="b").to_dict()
     assert ours["scores"][0]["auc"]["value"] == auc_of("a", weights=TABLE["k"])
     assert ours["scores"][0]["auc"] == pytest.approx(theirs["scores"][0]["auc"])
     assert ours["comparison"]["pairs"][0] == pytest.approx(theirs["comparison"]["pairs"][0])
@@ -133,7 +133,7 @@ def test_each_score_can_have_its_own_fixed_cutoff():
 
 def test_the_seed_reaches_every_resampling():
     def resampled(seed):
-        found = study(["a", "b"], interval="bootstrap", resamples=100, seed=seed)
+        found = study(["a", "b"], lower="b", interval="bootstrap", resamples=100, seed=seed)
         return found["a"].auc.low, found["a"].corrected, found.comparison.pair("a", "b").low
 
     assert resampled(1) == resampled(1)
@@ -142,7 +142,7 @@ def test_the_seed_reaches_every_resampling():
 
 def test_work_left_out_on_large_data_is_said_to_be(monkeypatch):
     monkeypatch.setattr(scoring, "MOST_RESAMPLED_ROWS", 50)
-    partial = study(["a", "b"], partial_fpr=(0, 0.2))
+    partial = study(["a", "b"], lower="b", partial_fpr=(0, 0.2))
     assert (partial.partial_comparison, partial.notes[0].code) == (None, "partial_not_compared")
     monkeypatch.setattr(scoring, "MOST_COMPARED", 1)
     found = study(["a", "b"], cluster="pair")
@@ -167,7 +167,11 @@ def test_too_many_scores_are_refused_before_reading():
         ({"interval": "bca", "resamples": 60, "seed": 5}, ["(60 resamples, seed 5)"], ["DeLong"]),
         ({"sensitivity": 0.8, "guarantee": True}, ["guaranteed with 95%"], ["optimism"]),
         ({"cluster": "pair", "lower": "a"}, ["45 clusters", "Lower values of a"], ["Higher"]),
-        ({"scores": ["a", "b", "k"]}, ["paired test", "Holm", "same rows"], ["groups"]),
+        (
+            {"scores": ["a", "b", "k"], "lower": "b"},
+            ["paired test", "Holm", "same rows"],
+            ["groups"],
+        ),
         ({"by": "site"}, ["each group of site", "independent samples"], ["paired"]),
     ],
 )

@@ -18,7 +18,7 @@ def test_a_better_model_passes_and_a_worse_one_is_a_regression(rocwise, metric):
     worse = rocwise(f"{GATE} --baseline new --candidate old {metric} --resamples 200 --lang ja")
     assert (better.code, worse.code) == (0, 1)
     assert better.prose.startswith("Gate: PASS")
-    assert "Margin 0.01" in better.prose
+    assert ("(5% of the baseline)" if "--fpr" in metric else "Margin 0.01") in better.prose
     assert "性能低下" in worse.out
 
 
@@ -68,7 +68,15 @@ def test_a_false_positive_rate_is_met_exactly():
 
 @pytest.mark.parametrize(
     "options",
-    ["--margin -1", "--margin nan", "--fpr .1 --partial-fpr 0:.1", "--fpr .1 --interval delong"],
+    [
+        "--margin -1",
+        "--margin nan",
+        "--fpr .1 --partial-fpr 0:.1",
+        "--fpr .1 --interval delong",
+        "--relative-margin 5",
+        "--relative-margin=-1%",
+        "--relative-margin 1% --margin 0.01",
+    ],
 )
 def test_bad_options_are_no_verdict(rocwise, options):
     assert rocwise(f"{GATE} --baseline old --candidate new {options}")[:2] == (2, "")
@@ -100,3 +108,75 @@ def test_a_candidate_that_skips_rows_cannot_pass(rocwise, blanked, code):
     found = rocwise(f"{GATE} --baseline old --candidate new")
     assert found.code == code
     assert ("no score for 3 rows" in found.prose) == (code == 3)
+
+
+def _gate(rocwise, options, **columns):
+    pl.DataFrame(columns).write_parquet("gate.parquet")
+    return rocwise(f"gate gate.parquet --truth y --baseline a --candidate b {options}")
+
+
+def _signal_and_noise(rows):
+    rng, y = np.random.default_rng(0), np.arange(rows) % 2
+    return {"y": y, "a": 1.2 * y + rng.normal(size=rows), "b": rng.normal(size=rows)}
+
+
+def test_noise_does_not_pass_at_a_tiny_false_positive_rate(rocwise):
+    columns, low = _signal_and_noise(100_000), "--fpr 0.01% --resamples 100"
+    found = _gate(rocwise, f"{low} --json", **columns)
+    # Five of the 50,000 negatives may be called.
+    tpr = np.mean(columns["a"][1::2] > np.sort(columns["a"][::2])[-6])
+    assert tpr < 0.01
+    assert (found.code, found.json["relative_margin"]) == (1, 0.05)
+    assert found.json["margin"] == pytest.approx(0.05 * tpr)
+    for idle in (f"{low} --margin 0.01", "--partial-fpr 0:0.01% --resamples 100"):
+        refused = _gate(rocwise, idle, **columns)
+        assert (refused.code, refused.out) == (2, "")
+        assert "No candidate could fail" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("metric", "chance"), [("", 0.5), ("--partial-fpr 0:0.2", 0.5), ("--fpr 20%", 0.2)]
+)
+def test_a_margin_must_stop_short_of_chance(rocwise, metric, chance):
+    line = f"{GATE} --baseline old --candidate new {metric} --resamples 100"
+    found = rocwise(f"{line} --relative-margin 10% --json").json
+    value = found["baseline"]["value"]
+    assert found["margin"] == pytest.approx(value / 10)
+    for step, code in ((-0.001, 0), (0.001, 2)):
+        margin = value - chance + step
+        assert rocwise(f"{line} --margin {margin}").code == code
+        assert rocwise(f"{line} --relative-margin {margin / value}").code == code
+
+
+@pytest.mark.parametrize("metric", ["", "--fpr 10% --resamples 100"])
+def test_a_first_model_can_replace_a_constant(rocwise, metric):
+    columns = _signal_and_noise(400)
+    assert _gate(rocwise, metric, y=columns["y"], a=np.zeros(400), b=columns["a"]).code == 0
+
+
+def test_a_pass_that_is_significantly_worse_says_so(rocwise):
+    columns = _signal_and_noise(20_000)
+    worse = columns | {"b": columns["a"] + 0.15 * columns["b"]}
+    better = worse | {"a": worse["b"], "b": worse["a"]}
+    for given, is_worse in ((worse, True), (better, False)):
+        found = _gate(rocwise, "--json", **given).json
+        assert (found["verdict"], found["significantly_worse"]) == ("pass", is_worse)
+        assert ("significantly worse" in _gate(rocwise, "", **given).prose) == is_worse
+        assert ("有意に劣" in "".join(_gate(rocwise, "--lang ja", **given).out.split())) == is_worse
+
+
+@pytest.mark.parametrize("metric", ["", "--fpr 10% --resamples 100"])
+def test_noise_cannot_pass_by_beating_a_reversed_baseline(rocwise, metric):
+    columns = _signal_and_noise(2000)
+    columns["a"] *= -1
+    found = _gate(rocwise, metric, **columns)
+    assert found.code == 3
+    assert found.prose.startswith("Gate: INCONCLUSIVE Add --lower a ")
+    assert _gate(rocwise, f"{metric} --json", **columns).json["reversed"]["add_lower"] == ["a"]
+    assert _gate(rocwise, f"{metric} --lower a", **columns).code == 1
+
+
+def test_a_reversed_candidate_fails_and_is_told_why(rocwise):
+    found = rocwise(f"{GATE} --baseline old --candidate new --lower new")
+    assert found.code == 1
+    assert found.prose.startswith("Gate: REGRESSION Remove --lower new ")

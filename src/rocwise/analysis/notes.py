@@ -27,6 +27,13 @@ class StudyNote(Note):
             "The groups were not compared: some clusters span several groups, so the groups are "
             "not independent."
         ),
+        "groups_share_subjects": (
+            "The groups were not compared: the same values of {column} recur across them, so they "
+            "are not separate samples. The pooled results count each subject more than once too, "
+            "so their intervals may be too narrow. To compare the groups, put the scores of each "
+            "{by} in a column of its own, and name each with --score. To mend the pooled "
+            "intervals, give {option}."
+        ),
         "folds_not_compared": (
             "The scores were not compared: the paired test pools all rows, and scores from "
             "different folds need not share a scale."

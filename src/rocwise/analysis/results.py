@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.analysis.plan import Plan
+from rocwise.engine.arrays import Direction
 from rocwise.engine.options import LANGUAGES, Lang, check_choice
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.notes import Note
+from rocwise.stats.notes import Note, runs_the_other_way
 from rocwise.stats.optimism import Corrected, Stability
 from rocwise.stats.point import OperatingPoint
 from rocwise.tables import Censored, Origin, RowAccount
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
     from rocwise.stats.comparison import Comparison
     from rocwise.stats.folds import CrossValidatedAuc
     from rocwise.stats.multiclass import MulticlassAuc
+
+
+class Reversal(NamedTuple):
+    """A score that clearly runs against the direction that it was given."""
+
+    name: str
+    auc: float
+    direction: Direction
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -32,7 +41,7 @@ class ScoreResult:
         curve: The curve of all the rows. The areas to quote are the fields below.
         is_thinned: Whether `curve` holds only some exact points, as under the Dask engine.
         auc, average_precision: With folds, the means of the folds'.
-        cutoff: The reported operating point.
+        cutoff: The reported operating point. That of a score that `is_reversed` is not reported.
         corrected, stability: The cut-off's, if it was chosen on the data and resampled.
         censored: Scores such as `<0.05`, and the numbers that stand in for them on the curve.
         standardized_auc: The partial AUC on McClish's scale, where chance is 0.5.
@@ -61,7 +70,15 @@ class ScoreResult:
     folds: "CrossValidatedAuc | None" = None
     sweep: Columns | None = None
 
+    @property
+    def is_reversed(self) -> bool:
+        """Whether the score clearly runs the other way, and so is neither ranked nor compared."""
+        return runs_the_other_way(self.auc, self.curve.n_positive, self.curve.n_negative)
+
     def __repr__(self) -> str:
+        if self.is_reversed:
+            change = "Add it to" if self.curve.direction == "higher" else "Take it out of"
+            return f"{self.name} runs the other way. {change} lower=.\nAUC {self.auc}"
         return f"{self.name}: AUC {self.auc}\n{self.cutoff}"
 
 
@@ -108,6 +125,7 @@ class Analysis(Account):
     Attributes:
         scores: A result for each score, in the order asked for.
         comparison, partial_comparison: The scores' AUCs, and partial AUCs, against each other.
+            Reversed scores are left out.
         multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
             numbered in the order of the scores, and its AUC with the interval.
         notes: What was not run. Each score has notes of its own.
@@ -124,6 +142,12 @@ class Analysis(Account):
         if isinstance(score, str):
             return {each.name: each for each in self.scores}[score]
         return self.scores[score]
+
+    @property
+    def reversals(self) -> tuple[Reversal, ...]:
+        """The scores that clearly run the other way."""
+        found = (score for score in self.scores if score.is_reversed)
+        return tuple(Reversal(each.name, each.auc.value, each.curve.direction) for each in found)
 
     def methods(self, lang: Lang | None = None) -> str:
         """A paragraph for a paper, which says what was run."""
@@ -146,14 +170,17 @@ class Analysis(Account):
     def to_dict(self, lang: Lang | None = None) -> dict[str, Any]:
         """The command's JSON as plain Python values."""
         from rocwise.render.records import analysis_record
+        from rocwise.render.strict_json import expanded
 
-        return analysis_record(self, self._lang(lang))
+        record: dict[str, Any] = expanded(analysis_record(self, self._lang(lang)))
+        return record
 
     def to_json(self, lang: Lang | None = None) -> str:
         """One strict JSON object, as `--json` prints it."""
+        from rocwise.render.records import analysis_record
         from rocwise.render.strict_json import dumps
 
-        return dumps(self.to_dict(lang))
+        return dumps(analysis_record(self, self._lang(lang)))
 
     def save(
         self, path: str | os.PathLike[str], *, lang: Lang | None = None, **figure: Any

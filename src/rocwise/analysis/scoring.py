@@ -31,16 +31,7 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
     table = read_binary(source, plan)
     progress("scoring", 0, len(plan.scores))
     design, not_compared = design_of(table, plan), _why_not_compared(plan)
-    comparison = partial_comparison = None
-    if len(plan.scores) > 1 and not not_compared:
-        columns = {name: name for name in plan.scores}
-        comparison = compared(table, plan, columns)
-        if plan.partial and plan.resamples is None and _is_large(plan, table.rows.used):
-            not_compared = (StudyNote("partial_not_compared"),)
-        elif plan.partial:
-            partial_comparison = compared(
-                table, plan, columns, statistic="partial_auc", **plan.partial
-            )
+    comparison = None if not_compared else _among(plan.scores, table, plan)
 
     def curves() -> Iterator[tuple[RocCurve, str, str | None]]:
         for name, values in table.scores.items():
@@ -57,6 +48,15 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
 
         scores, more = with_subsets(scores, table, plan)
         notes += more
+    sound = [score.name for score in scores if not score.is_reversed]
+    if comparison is not None and len(sound) < len(scores):
+        comparison = _among(sound, table, plan)
+    partial_comparison = None
+    if comparison is not None and plan.partial:
+        if plan.resamples is None and _is_large(plan, table.rows.used):
+            not_compared = (StudyNote("partial_not_compared"),)
+        else:
+            partial_comparison = _among(sound, table, plan, statistic="partial_auc", **plan.partial)
     return Analysis(
         scores=scores,
         comparison=comparison,
@@ -72,6 +72,13 @@ def _why_not_compared(plan: Plan) -> tuple[Note, ...]:
     if len(plan.scores) > 1 and plan.fold is not None:
         return (StudyNote("folds_not_compared"),)
     return ()
+
+
+def _among(
+    names: Sequence[str], table: BinaryTable, plan: Plan, **statistic: Any
+) -> "Comparison | None":
+    columns = {name: name for name in names}
+    return compared(table, plan, columns, **statistic) if len(columns) > 1 else None
 
 
 def compared(
@@ -114,17 +121,20 @@ def score_results(
                 auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
                 average_precision=curve.average_precision,
                 cutoff=point,
-                corrected=point.corrected if corrects else None,
-                stability=point.stability if corrects else None,
                 censored=censored,
                 **_partial_areas(curve, plan),
                 **_sweep_and_notes(curve, point, thresholds, censored, plan),
             )
+            if corrects and not result.is_reversed:
+                result = dataclasses.replace(
+                    result, corrected=point.corrected, stability=point.stability
+                )
         results.append(result)
         progress("scoring", len(results), len(plan.scores))
-    is_chosen = not plan.guarantee and any(result.cutoff.is_chosen for result in results)
-    skipped = is_chosen and not corrects and plan.resamples is None
-    return tuple(results), (StudyNote("not_corrected"),) * skipped
+    is_chosen = any(result.cutoff.is_chosen and not result.is_reversed for result in results)
+    if is_chosen and not plan.guarantee and not corrects and plan.resamples is None:
+        return tuple(results), (StudyNote("not_corrected"),)
+    return tuple(results), ()
 
 
 def _corrects(plan: Plan, rows: int) -> bool:

@@ -1,6 +1,7 @@
 """Results within groups and folds."""
 
 import dataclasses
+import shlex
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,15 @@ import numpy as np
 from rocwise.analysis.checks import in_command_terms
 from rocwise.analysis.notes import StudyNote
 from rocwise.analysis.plan import Plan
-from rocwise.analysis.reading import design_of
+from rocwise.analysis.reading import design_of, identifier_across_groups
 from rocwise.analysis.results import ScoreResult
+from rocwise.engine.sample import Roster
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare import compare_independent
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.folds import roc_auc_cv
-from rocwise.stats.groups import roc_auc_by
+from rocwise.stats.groups import listed_in_full, roc_auc_by
 from rocwise.stats.notes import Note
 from rocwise.tables import BinaryTable, Key
 from rocwise.tables.spelling import quoted
@@ -67,6 +69,9 @@ def _with_folds(score: ScoreResult, table: BinaryTable, key: Key, plan: Plan) ->
 
 
 def _why_not_compared(key: Key, table: BinaryTable, plan: Plan) -> tuple[Note, ...]:
+    if (column := identifier_across_groups(table, plan)) is not None:
+        values = {"column": column, "by": plan.by, "option": shlex.join(["--cluster", column])}
+        return (StudyNote("groups_share_subjects", values),)
     if len(key.names) > MOST_GROUPS_COMPARED:
         return (StudyNote("too_many_groups", {"most": MOST_GROUPS_COMPARED}),)
     if plan.cluster is not None:
@@ -94,13 +99,25 @@ def _with_groups(
     # A group too small for a variance would leave the test of all the others undefined.
     testable = {key.names[code] for code in (~np.isnan(found.se)).nonzero()[0].tolist()}
     tested = {name: curve for name, curve in curves.items() if name in testable}
-    is_tested = compares and len(tested) > 1
+    is_tested = compares and len(tested) > 1 and not score.is_reversed
     return dataclasses.replace(
         score,
-        groups=_named(found, key),
+        groups=_with_every_label(found, key, level),
         group_curves=curves,
         group_comparison=compare_independent(tested, confidence_level=level) if is_tested else None,
     )
+
+
+def _with_every_label(found: Columns, key: Key, level: float) -> Columns:
+    """The table under the groups' names, with those that have no row left, and what each lost."""
+    present = set(key.names)
+    roster = Roster(
+        np.array(list(key.omitted), object),
+        np.array(list(key.omitted.values())),
+        np.array([name in present for name in key.omitted]),
+    )
+    columns = {name: found[name] for name in found if name not in ("group", "confidence_level")}
+    return Columns(listed_in_full(columns, roster, level) | {"n_omitted": roster.n_omitted})
 
 
 def _curve_of(score: ScoreResult, table: BinaryTable, members: Any, options: Any) -> RocCurve:
@@ -119,5 +136,5 @@ def _options(score: ScoreResult, table: BinaryTable, plan: Plan) -> dict[str, An
 
 
 def _named(found: Columns, key: Key) -> Columns:
-    """The table with the groups' names in place of their codes."""
+    """The table with the folds' names in place of their codes."""
     return Columns(found.to_dict() | {found.names[0]: np.array(key.names, object)})

@@ -25,6 +25,8 @@ def parser() -> Parser:
     add("--candidate", metavar="COL", help="the score that would replace it")
     metric = found.add_argument_group("what is compared (default: the AUC)")
     metric.add_argument("--margin", metavar="X", type=share, help="the loss to accept (0.01)")
+    metric.add_argument("--relative-margin", metavar="P", type=share,
+        help="or as a share of the baseline (5%% at an FPR)")  # fmt: skip
     metric.add_argument("--fpr", metavar="P", type=share, help="the TPR at this FPR")
     parsing.add_partial(metric)
     parsing.add_design(found)

@@ -27,6 +27,19 @@ from rocwise.errors import InputError
 LARGEST_COUNT = 2.0**61
 
 
+class Roster(NamedTuple):
+    """Every group that the rows name, those with no row left too.
+
+    Attributes:
+        n_omitted: Each group's rows with a missing value.
+        has_rows: Whether the group is among the sample's own.
+    """
+
+    names: Array
+    n_omitted: IntArray
+    has_rows: BoolArray
+
+
 class Sample(NamedTuple):
     """Complete rows, checked. The arrays may be the caller's own: never write to them.
 
@@ -38,6 +51,7 @@ class Sample(NamedTuple):
         pos_label, neg_label: The classes' labels; None for a class with no rows.
         n_omitted, n_weightless: Rows left out for a missing value, and for zero weight.
         grades: If the first score counts places among ordered categories, those categories.
+        roster: With `groups`, an account of the rows that each one lost.
     """
 
     positive: BoolArray
@@ -51,6 +65,7 @@ class Sample(NamedTuple):
     n_omitted: int = 0
     n_weightless: int = 0
     grades: tuple[Any, ...] = ()
+    roster: Roster | None = None
 
 
 def check_sample(
@@ -86,7 +101,7 @@ def check_sample(
         raise one_class_error(truth, rest.n_omitted, rest.n_weightless)
     return Sample(
         positive, rest.scores, rest.weights, weight_kind, rest.cluster, rest.groups,
-        pos_found, neg_found, rest.n_omitted, rest.n_weightless, rest.grades,
+        pos_found, neg_found, rest.n_omitted, rest.n_weightless, rest.grades, rest.roster,
     )  # fmt: skip
 
 
@@ -114,6 +129,7 @@ class CheckedColumns(NamedTuple):
     n_omitted: int
     n_weightless: int
     grades: tuple[Any, ...]
+    roster: Roster | None
 
 
 def check_rows(
@@ -148,21 +164,42 @@ def check_rows(
     lightest = 1
     if sample_weight is not None:
         columns["sample_weight"], lightest = _as_weights(columns["sample_weight"])
-    columns, n_omitted = _without(columns, _incomplete_rows(columns, nan_policy))
-    weights, n_weightless = None, 0
+    incomplete = _incomplete_rows(columns, nan_policy)
+    dropped = either(incomplete, None if lightest > 0 else columns["sample_weight"].values == 0)
+    found = (None, None) if groups is None else _groups(columns[groups[0]], incomplete, dropped)
+    columns, n_dropped = _without(columns, dropped)
+    n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
+    weights = None
     if sample_weight is not None:
-        if not lightest > 0:
-            columns, n_weightless = _without(columns, columns["sample_weight"].values == 0)
         weights = typed_weights(columns["sample_weight"].values, weight_kind)
     return columns["y_true"], CheckedColumns(
         tuple([columns[name].values for name in scores]),
         weights,
         None if cluster is None else find_groups(columns["cluster"]).codes,
-        None if groups is None else find_groups(columns[groups[0]]),
+        found[0],
         n_omitted,
-        n_weightless,
+        n_dropped - n_omitted,
         grades,
+        found[1],
     )
+
+
+def _groups(
+    key: Column, incomplete: BoolArray | None, dropped: BoolArray | None
+) -> tuple[Groups, Roster]:
+    """The groups of the rows that stay, and the roster. A row that lacks its key is in neither."""
+    if dropped is None:
+        found = find_groups(key)
+        count = len(found.names)
+        return found, Roster(found.names, np.zeros(count, np.intp), np.ones(count, np.bool_))
+    blank = _incomplete_rows({"key": key}, "omit")
+    named = slice(None) if blank is None else ~blank
+    codes, names = find_groups(key._replace(values=key.values[named], missing=None))
+    omitted = codes[:0] if incomplete is None else codes[incomplete[named]]
+    codes = codes[~dropped[named]]
+    has_rows = np.bincount(codes, minlength=len(names)) > 0
+    roster = Roster(names, np.bincount(omitted, minlength=len(names)), has_rows)
+    return Groups((has_rows.cumsum() - 1)[codes], names[has_rows]), roster
 
 
 def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) -> None:

@@ -56,8 +56,18 @@ def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
         raise InputError(f"{', '.join(figure)} is for figures, and {path} is none. Leave it out.")
     elif suffix == ".csv":
         save_table(analysis, path)
+    elif suffix == ".json":
+        _save_json(analysis, path, lang)
     else:
         write_text(path, TEXT_FILES[suffix](analysis, lang) + "\n", analysis.inputs)
+
+
+def _save_json(analysis: Analysis, path: PathLike, lang: Lang) -> None:
+    from rocwise.render.records import analysis_record
+    from rocwise.render.strict_json import encoded
+
+    with replacing(path, analysis.inputs) as file:
+        file.writelines(encoded(analysis_record(analysis, lang)))
 
 
 def save_table(analysis: Analysis, path: PathLike) -> None:

@@ -3,18 +3,21 @@
 import dataclasses
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from rocwise.analysis.results import Account, Analysis, ScoreResult
 from rocwise.engine.thinning import thin
 from rocwise.render import terms
 from rocwise.render.command import command_line
 from rocwise.render.messages import note_text
 from rocwise.render.methods import methods
+from rocwise.render.reversal import reversal_record
 from rocwise.render.sections.cutoffs import MEASURES
 from rocwise.render.sections.shared import threshold_text
-from rocwise.render.strict_json import versioned
+from rocwise.render.strict_json import Rows, versioned
 from rocwise.render.wording import Lang
 from rocwise.stats.columns import Columns
-from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.estimate import Estimate
 from rocwise.stats.notes import Note
 
 if TYPE_CHECKING:
@@ -32,6 +35,7 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
     first, has_curves = analysis.scores[0], len(analysis.scores) <= _MOST_CURVES
     return versioned(
         {
+            "reversed": reversal_record(analysis.reversals, analysis.plan, lang),
             **account_record(analysis),
             "positive": None if first.negative is None else first.positive,
             "negative": first.negative,
@@ -74,13 +78,9 @@ def account_record(account: Account) -> Record:
 
 
 def fields(result: Any, *names: str) -> Record:
-    """Some or all of a result's fields, with a reason as its code."""
+    """Some or all of a result's fields."""
     names = names or tuple(field.name for field in dataclasses.fields(result))
-    return {name: _coded(getattr(result, name)) for name in names}
-
-
-def _coded(value: Any) -> Any:
-    return value.code if isinstance(value, Reason) else value
+    return {name: getattr(result, name) for name in names}
 
 
 def _estimate(found: Estimate | None) -> Record | None:
@@ -89,12 +89,8 @@ def _estimate(found: Estimate | None) -> Record | None:
     return fields(found, "value", "low", "high", "se", "method", "reason")
 
 
-def _rows(table: Columns | None, *names: str) -> list[Record] | None:
-    if table is None:
-        return None
-    names = names or table.names
-    rows = zip(*(table[name].tolist() for name in names), strict=True)
-    return [dict(zip(names, map(_coded, row), strict=True)) for row in rows]
+def _rows(table: Columns | None, *names: str) -> Rows | None:
+    return None if table is None else Rows(table, names or table.names)
 
 
 def _note(note: Note, lang: Lang) -> Record:
@@ -111,6 +107,7 @@ def _score(score: ScoreResult, analysis: Analysis, has_curve: bool, lang: Lang) 
     return {
         **fields(score, "name", "positive"),
         **fields(score.curve, "direction", "n_positive", "n_negative", "prevalence"),
+        "is_reversed": score.is_reversed,
         "auc": _estimate(score.auc),
         "average_precision": score.average_precision,
         "partial_auc": partial,
@@ -166,10 +163,13 @@ def _multiclass(analysis: Analysis) -> Record | None:
     found, names = analysis.multiclass, [score.positive for score in analysis.scores]
     if found is None:
         return None
-    pairs = _rows(found.pairs) if found.scheme == "ovo" else None
+    pairs = None
+    if found.scheme == "ovo":
+        labels = np.array(names, object)
+        ends = {end: labels[found.pairs[end].tolist()] for end in ("first", "second")}
+        pairs = Columns(found.pairs.to_dict() | ends)
     return {
         **fields(found, "scheme", "average"),
         "auc": _estimate(analysis.multiclass_auc),
-        "pairs": pairs
-        and [pair | {end: names[pair[end]] for end in ("first", "second")} for pair in pairs],
+        "pairs": _rows(pairs),
     }

@@ -24,6 +24,7 @@ _MARGIN = len("1.00 ┤")
 _NARROWEST_LEGEND = 24
 
 _MARKS = Phrase("Each number marks its curve's cut-off.", "数字は各曲線のカットオフ値の位置。")
+_UNMARKED = Phrase("{entry} (reversed)", "{entry}（向きが逆）")
 
 
 def sketch(scores: Sequence["ScoreResult"], lang: Lang, screen: Screen) -> list[str]:
@@ -59,6 +60,8 @@ def _canvas(scores: Sequence["ScoreResult"], rows: int, screen: Screen) -> list[
             cells[row][column] = screen.styled(chr(0x2800 + inked[row, column]), color)
     taken: set[tuple[int, int]] = set()
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
+        if score.is_reversed:
+            continue
         point = score.cutoff
         y, x = _dot(point.fpr, point.tpr, 4 * rows)
         nearest = sorted(range(columns), key=lambda column: abs(column - x // 2))
@@ -99,12 +102,13 @@ def _legend(
 ) -> list[str]:
     lines = []
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
-        first, *rest = wrap(
-            screen.shown(f"{label(score)}  AUC {formats.value(score.auc)}"), room - 2
-        )
+        text = f"{label(score)}  AUC {formats.value(score.auc)}"
+        if score.is_reversed:
+            text = _UNMARKED(lang, entry=text)
+        first, *rest = wrap(screen.shown(text), room - 2)
         lines.append(f"{screen.styled(str(number), f'1;7;{color}')} {first}")
         lines += [f"  {line}" for line in rest]
-    remarks = [_MARKS(lang)]
+    remarks = [] if all(score.is_reversed for score in scores) else [_MARKS(lang)]
     if total > len(scores):
         remarks.append(terms.CURVES_SHOWN(lang, n=len(scores), total=total))
     wrapped = (line for remark in remarks for line in wrap(screen.shown(remark), room))

@@ -8,6 +8,7 @@ from rocwise.render.document import Document, Facts, Paragraph, Section
 from rocwise.render.messages import reason_text
 from rocwise.render.methods import method_text
 from rocwise.render.records import account_record, fields
+from rocwise.render.reversal import advice, reversal_record
 from rocwise.render.sections.data import class_facts, data_section
 from rocwise.render.sections.shared import partial_range
 from rocwise.render.strict_json import versioned
@@ -21,16 +22,16 @@ _TITLES = {
 }
 _FINDINGS = {
     "pass": Phrase(
-        "{candidate} is not worse than {baseline} by more than the margin of {margin:g}.",
-        "{candidate} が {baseline} に劣るとしても、その差はマージン {margin:g} 以内です。",
+        "{candidate} is not worse than {baseline} by more than the margin of {margin}.",
+        "{candidate} が {baseline} に劣るとしても、その差はマージン {margin} 以内です。",
     ),
     "regression": Phrase(
-        "{candidate} is worse than {baseline} by more than the margin of {margin:g}.",
-        "{candidate} は {baseline} よりも、マージン {margin:g} を超えて劣っています。",
+        "{candidate} is worse than {baseline} by more than the margin of {margin}.",
+        "{candidate} は {baseline} よりも、マージン {margin} を超えて劣っています。",
     ),
     "inconclusive": Phrase(
-        "These rows cannot tell whether {candidate} is within {margin:g} of {baseline}.",
-        "{candidate} の {baseline} に対する低下が {margin:g} 以内かどうか、このデータでは"
+        "These rows cannot tell whether {candidate} is within {margin} of {baseline}.",
+        "{candidate} の {baseline} に対する低下が {margin} 以内かどうか、このデータでは"
         "判断できません。",
     ),
 }
@@ -51,6 +52,13 @@ _UNSCORED = Phrase(
     "残りの行では合格ですが、{baseline} にスコアのある {n:,} 行で候補のスコアが欠けています。"
     "スコアを補うか、その行をファイルから除いてください。",
 )
+_STILL_WORSE = Phrase(
+    "The candidate is significantly worse, though: the whole interval lies below 0.",
+    "ただし、信頼区間の全体が 0 を下回っており、有意に劣っています。",
+)
+_NO_PASS = Phrase("Until then, no candidate can pass.", "それまで、合格とは判定しません。")
+_AS_GIVEN = Phrase("As it is given, {finding}", "指定された向きのままでは、{finding}")
+_RELATIVE = Phrase("{margin} ({share} of the baseline)", "{margin}（基準の {share}）")
 _METRICS = {
     "auc": terms.AUC,
     "partial_auc": Phrase("standardized partial AUC, {span}", "標準化部分AUC（{span}）"),
@@ -63,16 +71,30 @@ _MARGIN = Phrase("Margin", "マージン")
 _METHOD = Phrase("Method", "方法")
 
 
-def verdict_document(gate: Gate, lang: Lang) -> Document:
-    found, plan = gate.difference, gate.plan
+def _lead(gate: Gate, margin: str, lang: Lang) -> str:
+    found, mend = gate.difference, advice(gate.reversals, gate.plan, lang)
+    if mend and gate.verdict != "regression":
+        return sentences([mend, _NO_PASS(lang)], lang)
     names = {"baseline": gate.baseline.name, "candidate": gate.candidate.name}
     if gate.unscored and found.non_inferior:
         why = _UNSCORED(lang, n=gate.unscored, **names)
     elif found.reason is None:
-        why = _BECAUSE[gate.verdict](lang, bar=f"{-gate.margin:zg}")
+        why = _BECAUSE[gate.verdict](lang, bar=f"-{margin}" if gate.margin else "0")
     else:
         why = _REASON(lang, reason=reason_text(found.reason, lang))
-    lead = sentences([_FINDINGS[gate.verdict](lang, margin=gate.margin, **names), why], lang)
+    finding = _FINDINGS[gate.verdict](lang, margin=margin, **names)
+    said = [mend, _AS_GIVEN(lang, finding=finding), why] if mend else [finding, why]
+    if gate.verdict != "regression" and gate.is_significantly_worse:
+        said.append(_STILL_WORSE(lang))
+    return sentences(said, lang)
+
+
+def verdict_document(gate: Gate, lang: Lang) -> Document:
+    found, plan = gate.difference, gate.plan
+    margin = f"{gate.margin:zg}" if gate.relative_margin is None else f"{gate.margin:z.3g}"
+    lead = _lead(gate, margin, lang)
+    if gate.relative_margin is not None:
+        margin = _RELATIVE(lang, margin=margin, share=formats.share(gate.relative_margin))
     span = partial_range(plan, lang) if plan.partial else ""
     digits = decimals_for(found.low, found.high)
     facts = [
@@ -80,7 +102,7 @@ def verdict_document(gate: Gate, lang: Lang) -> Document:
         (_BASELINE, f"{formats.decimal(gate.baseline.value, digits)}  {gate.baseline.name}"),
         (_CANDIDATE, f"{formats.decimal(gate.candidate.value, digits)}  {gate.candidate.name}"),
         (terms.DIFFERENCE, formats.estimate(found, lang, at=found.confidence_level)),
-        (_MARGIN, f"{gate.margin:g}"),
+        (_MARGIN, margin),
         (_METHOD, method_text(found.method, plan, lang)),
     ]
     blocks = (Paragraph(lead, "lead"), Facts([(term(lang), text) for term, text in facts]))
@@ -95,7 +117,9 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
     where = gate.plan.partial if gate.plan.fpr is None else {"fpr": gate.plan.fpr}
     return versioned(
         {
-            **fields(gate, "verdict", "margin", "unscored"),
+            "reversed": reversal_record(gate.reversals, gate.plan, gate.plan.lang),
+            **fields(gate, "verdict", "margin", "relative_margin", "unscored"),
+            "significantly_worse": gate.is_significantly_worse,
             "metric": {"name": gate.metric, **where},
             "baseline": gate.baseline._asdict(),
             "candidate": gate.candidate._asdict(),

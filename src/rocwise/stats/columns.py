@@ -64,6 +64,11 @@ class Columns:
         """The columns by name."""
         return {name: self[name] for name in self._columns}
 
+    def read_once(self, name: str) -> Array:
+        """A column that is not kept if it had to be computed, for one pass over many tables."""
+        column = self._columns[name]
+        return column() if callable(column) else column
+
     def to_pandas(self) -> Any:
         """The table as a pandas data frame."""
         import pandas

@@ -1,5 +1,6 @@
 """An AUC for each group of rows."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind
 from rocwise.engine.options import check_direction
 from rocwise.engine.ranking import Ranking, rank
-from rocwise.engine.sample import Sample, check_sample
+from rocwise.engine.sample import Roster, Sample, check_sample
 from rocwise.engine.segments import Segments, map_segments
 from rocwise.engine.variance import Variance
 from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_limits
@@ -19,6 +20,11 @@ from rocwise.stats.estimate import Reason, VarianceReason, lone_unit
 class GroupReason(Reason):
     NO_POSITIVES = "there are no positive rows"
     NO_NEGATIVES = "there are no negative rows"
+    NO_ROWS = "every row was left out"
+
+
+# What a group with no rows holds, besides counts of 0.
+_EMPTY = {**dict.fromkeys(("auc", "low", "high", "se"), np.nan), "reason": GroupReason.NO_ROWS}
 
 
 def roc_auc_by(
@@ -38,9 +44,9 @@ def roc_auc_by(
     """The AUC within each group, as `roc(...).auc_ci()` would give it on that group's rows.
 
     The columns are group (sorted), auc, low, high, se, n_positive, n_negative, reason and
-    confidence_level. A group with one class gets NaN, and `reason` says why. With clusters,
-    positive_clusters and negative_clusters are added; under `nan_policy="omit"`, n_omitted, the
-    same in every row.
+    confidence_level. A group with one class, or with no row left, gets NaN, and `reason` says why.
+    With clusters, positive_clusters and negative_clusters are added. Under `nan_policy="omit"`,
+    n_omitted counts each group's own omitted rows; a row that lacks its group is in none.
 
     >>> table = roc_auc_by([1, 0, 1, 0, 0, 0], [9, 1, 4, 3, 5, 2], by=list("aabbbc"))
     >>> table.auc, table.reason[2].code
@@ -59,14 +65,25 @@ def roc_auc_by(
         nan_policy=nan_policy,
     )
     assert sample.groups is not None
+    assert sample.roster is not None
     ranking = rank(sample.scores[0], direction, sample.groups.codes)
-    columns = {"group": sample.groups.names} | group_columns(
-        sample, ranking, confidence_level, method
-    )
-    columns["confidence_level"] = np.full(len(sample.groups.names), float(confidence_level))
+    columns = group_columns(sample, ranking, confidence_level, method)
+    table = listed_in_full(columns, sample.roster, confidence_level)
     if nan_policy == "omit":
-        columns["n_omitted"] = np.full(len(sample.groups.names), sample.n_omitted)
-    return Columns(columns)
+        table["n_omitted"] = sample.roster.n_omitted
+    return Columns(table)
+
+
+def listed_in_full(
+    columns: Mapping[str, Array], roster: Roster, confidence_level: float
+) -> dict[str, Array]:
+    """What `group_columns` gave, under the roster's names and with a row for each empty group."""
+    table = {"group": roster.names, **columns}
+    if not roster.has_rows.all():
+        for name, column in columns.items():
+            table[name] = np.array([_EMPTY.get(name, 0)], column.dtype).repeat(len(roster.names))
+            table[name][roster.has_rows] = column
+    return table | {"confidence_level": np.full(len(roster.names), float(confidence_level))}
 
 
 def group_columns(

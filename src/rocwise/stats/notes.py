@@ -10,6 +10,7 @@ from rocwise.engine.arrays import plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
 from rocwise.stats.calibration import holds_probabilities
+from rocwise.stats.estimate import Estimate
 from rocwise.stats.message import Message
 
 if TYPE_CHECKING:
@@ -72,9 +73,8 @@ def notes(curve: "RocCurve") -> tuple[Note, ...]:
 
 def summary_notes(auc: float, m: int, n: int, n_scores: int, direction: str) -> Iterator[Note]:
     """The notes that need only the AUC, the class sizes and the number of distinct scores."""
-    chance_se = math.sqrt((m + n + 1) / (12 * m * n))
     # Beyond chance, but neither by a hair on huge data nor only at the extreme on tiny data.
-    if auc < 0.5 - min(max(2 * chance_se, 0.02), 0.15):
+    if auc < 0.5 - min(max(2 * _chance_se(m, n), 0.02), 0.15):
         opposite = "lower" if direction == "higher" else "higher"
         yield Note("reversed", {"auc": auc, "opposite": opposite})
     if auc >= _SUSPICIOUS_AUC and min(m, n) >= 30 and m + n >= 200:
@@ -83,6 +83,25 @@ def summary_notes(auc: float, m: int, n: int, n_scores: int, direction: str) -> 
         yield Note("constant" if n_scores == 1 else "two_valued")
     if min(m, n) < _FEW:
         yield Note("few_cases", {"n_positive": m, "n_negative": n})
+
+
+def runs_the_other_way(auc: Estimate, m: int, n: int) -> bool:
+    """Whether a score is clearly reversed, so that any verdict on it as it stands would mislead.
+
+    It asks more than the note, which is only a hint. The AUC must be two standard errors under
+    0.5, and under 0.45 however many rows there are; under 0.25 is enough however few.
+
+    >>> [runs_the_other_way(Estimate(value=a, method=""), 10**6, 10**6) for a in (0.47, 0.44)]
+    [False, True]
+    """
+    # Clusters and weights make an AUC less sure than its rows suggest.
+    se = np.fmax(_chance_se(m, n), auc.se)
+    return bool(auc.value < 0.5 - min(max(2 * se, 0.05), 0.25))
+
+
+def _chance_se(m: int, n: int) -> float:
+    """The standard error of a useless score's AUC."""
+    return math.sqrt((m + n + 1) / (12 * m * n))
 
 
 def _design_notes(tally: Tally) -> Iterator[Note]:

@@ -9,11 +9,14 @@ from matplotlib.axes import Axes
 from rocwise.analysis import Analysis, ScoreResult
 from rocwise.engine.options import check_choice
 from rocwise.errors import InputError
+from rocwise.render.cells import wrap
 from rocwise.render.figures.kinds import KINDS, Kind, check_figure
+from rocwise.render.figures.lettering import literal
 from rocwise.render.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.render.figures.sheet import Sheet
 from rocwise.render.figures.study_plots import Plot, StudyPlots
 from rocwise.render.files import PathLike, replacing
+from rocwise.render.reversal import advice
 from rocwise.render.wording import Phrase
 
 _BEST_ONLY = Phrase(
@@ -22,6 +25,7 @@ _BEST_ONLY = Phrase(
 )
 
 _MOST_PLOTS = 12
+_MOST_OPTIONS, _CAPTION_WIDTH = 3, 46
 # Past this many curves the default figure is a forest plot.
 _MOST_CURVES = 48
 
@@ -42,6 +46,7 @@ def plot_analysis(analysis: Analysis, ax: Axes | None = None, **options: Any) ->
         )
     with drawing(ax, **_titled(look, plots[0])) as panel:
         plots[0].draw(panel)
+        _write_above(panel, caption)
     return ax
 
 
@@ -64,7 +69,7 @@ def _plan(
     band: bool | None = None,
     **look: Unpack[Look],
 ) -> tuple[list[Plot], str, Look]:
-    """The plots, a caption if some scores had to be left out, and the look of them all.
+    """The plots, a caption if some scores are reversed or left out, and the look of them all.
 
     Args:
         kind: By default "roc", or "forest" where there are too many curves to draw.
@@ -81,14 +86,28 @@ def _plan(
     plots = planner.of_kind(kind)
     if len(plots) > 1 and kind != "overview":
         look.setdefault("legend", "below")  # In the same place under plots of the same kind.
+    names = {each.name for each in scores}
+    reversals = [each for each in analysis.reversals if each.name in names]
+    caption = _wrapped(advice(reversals, analysis.plan, lang, _MOST_OPTIONS))
     if len(plots) <= _MOST_PLOTS:
-        return plots, "", look
+        return plots, "\n".join(caption), look
     ranked = sorted(scores, key=lambda each: -each.auc.value)
     plots = replace(planner, scores=ranked).of_kind(kind)
     first_left_out = plots[_MOST_PLOTS].scores[0]
     plots = [plot for plot in plots[:_MOST_PLOTS] if plot.scores[0] is not first_left_out]
     shown = len({each.name for plot in plots for each in plot.scores})
-    return plots, _BEST_ONLY(lang, shown=shown, total=len(scores)), look
+    return plots, "\n".join([*caption, _BEST_ONLY(lang, shown=shown, total=len(scores))]), look
+
+
+def _wrapped(text: str) -> list[str]:
+    return [literal(line, _CAPTION_WIDTH) for line in wrap(text, _CAPTION_WIDTH) if line]
+
+
+def _write_above(panel: Panel, caption: str) -> None:
+    """Clear of the plot's title, and of whatever else is written along its top."""
+    if caption:
+        lines = len(panel.ax.get_title().splitlines())
+        panel.note(caption, (0, 1), (0, (2.5 + 1.5 * lines) * panel.size), size=1.1 * panel.size)
 
 
 def _curve_count(score: ScoreResult) -> int:
@@ -119,7 +138,7 @@ def _fill(sheet: Sheet, plots: list[Plot], caption: str, look: Look) -> Axes:
         panel = Panel(ax, **_titled(look, plot))
         plot.draw(panel)
         panel.finish()
-        if caption and ax is axes[0]:
-            panel.note(caption, (0, 1), (0, 5.5 * panel.size), size=1.25 * panel.size)
+        if ax is axes[0]:
+            _write_above(panel, caption)
     sheet.fit()
     return axes[0]

@@ -15,7 +15,7 @@ from rocwise.render.figures.kinds import Kind
 from rocwise.render.figures.panel import Panel
 from rocwise.render.figures.probabilities import draw_calibration, draw_decision
 from rocwise.render.figures.roc_plot import draw_folds, draw_roc
-from rocwise.render.figures.traces import Trace, area_text
+from rocwise.render.figures.traces import Trace, area_text, entry
 from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.render.sections.shared import class_name, cutoff_rule, label
 from rocwise.render.wording import Lang, Phrase
@@ -24,6 +24,7 @@ from rocwise.stats.estimate import Estimate
 from rocwise.stats.measures import check_span
 
 _POOLED = Phrase("All folds pooled", "全分割をまとめた結果")
+_NO_CUTOFF = Phrase("Reversed, so no cut-off", "向きが逆のため、カットオフ値なし")
 _EACH_CLASS = Phrase("Each class against the rest", "各クラス 対 その他")
 _ALL_CLASSES = {
     "ovo": Phrase("One-vs-one AUC", "1対1 AUC"),
@@ -158,7 +159,12 @@ class StudyPlots:
         trace = replace(self._trace(score), name=score.name)
 
         def confusion(panel: Panel, trace: Trace) -> None:
-            draw_confusion(panel, score.cutoff, trace.name, trace.classes, trace.rule)
+            if trace.cutoff is None:
+                panel.ax.set_axis_off()
+                text = entry(trace.name, _NO_CUTOFF(self.lang))
+                panel.note(text, (0.5, 0.5), ha="center", va="center")
+            else:
+                draw_confusion(panel, trace.cutoff, trace.name, trace.classes, trace.rule)
 
         draw: Any = {"histogram": draw_histogram, "rates": draw_rates, "confusion": confusion}[kind]
         return Plot(partial(draw, trace=trace), [score], self._pooled_title())
@@ -210,9 +216,10 @@ class StudyPlots:
         return Trace(
             curve=score.curve,
             name=label(score),
-            cutoff=score.cutoff if is_marked else None,
+            cutoff=score.cutoff if is_marked and not score.is_reversed else None,
             rule=cutoff_rule(score, self.lang),
             classes=(class_name(plan, score.positive), class_name(plan, negative)),
+            spellings={each.value: each.text for each in score.censored},
         )
 
 

@@ -1,6 +1,6 @@
 """A curve with the figures that its legend entry quotes, and the points of it that are drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from rocwise.engine.thinning import View, thin
 from rocwise.render import formats, terms
 from rocwise.render.digits import short_threshold
 from rocwise.render.figures.lettering import literal
-from rocwise.render.wording import Lang
+from rocwise.render.wording import Lang, Phrase
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
@@ -26,6 +26,7 @@ class Trace:
         area: The AUC, the average precision or the equal error rate, whichever the figure quotes.
         rule: The cut-off as text, where that is not just its threshold.
         classes: What the positive and the negative class are called.
+        spellings: The text to show for a score that stands in for one such as `<0.05`.
     """
 
     curve: RocCurve
@@ -35,6 +36,7 @@ class Trace:
     cutoff: OperatingPoint | None = None
     rule: str | None = None
     classes: tuple[Any, Any] | None = None
+    spellings: dict[Any, str] = field(default_factory=dict)
 
     def points(self, view: View) -> Columns:
         """The sweep at the origin, whose threshold means nothing, and at each drawn point."""
@@ -42,8 +44,8 @@ class Trace:
         kept = thin(tally, [view])
         return confusion_columns(tally, tally.scores[kept - 1], tally.tp[kept], tally.fp[kept])
 
-    def cutoff_text(self, lang: Lang) -> str:
-        return "" if self.cutoff is None else cutoff_text(self.cutoff, lang, self.rule)
+    def cutoff_text(self, lang: Lang, term: Phrase = terms.CUTOFF) -> str:
+        return "" if self.cutoff is None else cutoff_text(self.cutoff, lang, self.rule, term)
 
 
 def area_text(term: str, area: Estimate | float | None, lang: Lang) -> str:
@@ -53,14 +55,16 @@ def area_text(term: str, area: Estimate | float | None, lang: Lang) -> str:
     return "" if area is None else f"{term} {formats.decimal(area)}"
 
 
-def cutoff_text(point: OperatingPoint, lang: Lang, rule: str | None = None) -> str:
+def cutoff_text(
+    point: OperatingPoint, lang: Lang, rule: str | None = None, term: Phrase = terms.CUTOFF
+) -> str:
     """Such as "Cut-off ≥ 15.05". A chosen one loses the digits that change no count."""
     if rule is None:
         value = point.threshold
         if point.rule.is_chosen and value is not None:
             value = short_threshold(value, point.tally)
         rule = formats.rule(value, point.direction, lang)
-    return literal(f"{terms.CUTOFF(lang)} {rule}")
+    return literal(f"{term(lang)} {rule}")
 
 
 def class_names(classes: tuple[Any, Any] | None, lang: Lang) -> list[str]:

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from rocwise.render import formats, terms
+from rocwise.render.digits import short_threshold
+from rocwise.render.figures.lettering import literal
 from rocwise.render.figures.panel import Panel
 from rocwise.render.figures.traces import Trace, area_text, entry, subdivided
-from rocwise.render.wording import Phrase
+from rocwise.render.wording import Lang, Phrase
+from rocwise.stats.equal_error import equal_error_threshold
 
 _RECALL_AXIS = Phrase("Recall (sensitivity)", "再現率（感度）")
 _PRECISION_AXIS = Phrase("Precision (positive predictive value)", "適合率（陽性的中率）")
@@ -16,6 +19,18 @@ _CHANCE = Phrase("Chance (prevalence {share})", "偶然の水準（有病率 {sh
 _FPR_PERCENT = Phrase("False positive rate (%)", "偽陽性率（%）")
 _FNR_PERCENT = Phrase("False negative rate (%)", "偽陰性率（%）")
 _EQUAL_ERROR = Phrase("Equal error rate {rate}", "等誤り率 {rate}")
+_MEETING = {
+    True: Phrase("{rate}, at {threshold}", "{rate}（閾値 {threshold}）"),
+    False: Phrase("{rate}, near {threshold}", "{rate}（閾値 {threshold} 付近）"),
+}
+_EQUAL_ERRORS = Phrase("Equal errors", "誤り率が等しい点")
+# Beside an equal error rate, a bare "Cut-off" would be taken for the threshold of that.
+_CUTOFFS = {
+    "youden": Phrase("Youden's cut-off", "Youden指数のカットオフ値"),
+    "fixed": Phrase("Given cut-off", "指定したカットオフ値"),
+}
+_CHOSEN = Phrase("Chosen cut-off", "選択したカットオフ値")
+_RATES = Phrase("FPR {fpr}, FNR {fnr}", "偽陽性率 {fpr}、偽陰性率 {fnr}")
 
 _DET_TICKS = np.array([1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999])
 # Rates of 0 and 1 are at infinity on a probit axis: this is far enough off the plot.
@@ -56,16 +71,40 @@ def draw_det(panel: Panel, traces: Sequence[Trace]) -> None:
     _probit_axes(panel, [trace.curve.equal_error_rate for trace in traces])
     bends = _rate(np.linspace(-6, 6, 600))
     panel.guide("chance", bends, 1 - bends)
+    is_alone = len(traces) == 1
     for trace in traces:
         points = trace.points("probit")
         fpr, tpr = subdivided(points.fpr, points.tpr, bends)
         tpr, fpr = subdivided(tpr, fpr, bends)
-        rate = None if trace.area is None else formats.percent(float(trace.area))
-        equal_error = _EQUAL_ERROR(lang, rate=rate) if rate else ""
-        label = entry(trace.name, equal_error, trace.cutoff_text(lang))
-        line = panel.series(fpr, 1 - tpr, label, marked=trace.cutoff is not None)
+        facts = (_equal_error_text(trace, lang), _cutoff_text(trace, lang, is_alone))
+        label = entry(trace.name, facts[0]) if is_alone else entry(trace.name, *facts)
+        line = panel.series(fpr, 1 - tpr, label, marked=trace.cutoff is not None and not is_alone)
         if trace.cutoff is not None:
-            panel.mark(trace.cutoff.fpr, 1 - trace.cutoff.tpr, line)
+            panel.mark(trace.cutoff.fpr, 1 - trace.cutoff.tpr, line, facts[1] if is_alone else "")
+    if rates := [float(trace.area) for trace in traces if trace.area is not None]:
+        style: dict[str, Any] = {"color": panel.ink, "markersize": 6, "zorder": 5}
+        # Curves that are drawn on the same axes later share this entry.
+        is_named = any(line.get_label() == _EQUAL_ERRORS(lang) for line in panel.ax.lines)
+        panel.ax.plot(rates, rates, "+", label="" if is_named else _EQUAL_ERRORS(lang), **style)
+
+
+def _cutoff_text(trace: Trace, lang: Lang, with_rates: bool) -> str:
+    """The rates place a point that a rate of 0 puts off these axes."""
+    if (point := trace.cutoff) is None:
+        return ""
+    text = trace.cutoff_text(lang, _CUTOFFS.get(point.rule.code, _CHOSEN))
+    rates = _RATES(lang, fpr=formats.percent(point.fpr), fnr=formats.percent(1 - point.tpr))
+    return f"{text}\n{rates}" if with_rates else text
+
+
+def _equal_error_text(trace: Trace, lang: Lang) -> str:
+    if trace.area is None:
+        return ""
+    tally = trace.curve.tally
+    threshold, is_exact = equal_error_threshold(tally)
+    rate = _EQUAL_ERROR(lang, rate=formats.percent(float(trace.area)))
+    text = trace.spellings.get(threshold) or short_threshold(threshold, tally)
+    return literal(_MEETING[is_exact](lang, rate=rate, threshold=text), 60)
 
 
 def _probit_axes(panel: Panel, equal_errors: list[float]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rocwise.render import formats, terms
 from rocwise.render.arguments import allows_interval, check_class_names, marked_point
+from rocwise.render.cells import clipped
 from rocwise.render.page import words
 from rocwise.render.page.explorer import Detail, Explorer, within
 from rocwise.render.page.series import Series, short
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 _COMPACT, _FULL = Frame(760, 545, 880), Frame(800, 1010, 1850)
 _CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
 _MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
+_ADVISED = Frame(760, 625, 1020)
+_MOST_OPTIONS, _LONGEST_ADVICE = 3, 300
 
 
 def embed_curve(
@@ -67,7 +70,12 @@ def embed_curve(
 
 def embed_analysis(analysis: "Analysis", *, lang: Lang | None = None) -> str:
     """Like `embed_curve`, with a study's scores to choose from."""
-    return _within_snippet(explorer_of(analysis, lang, full=False))
+    # This loads the table reader, which a lone curve's figure has no use for.
+    from rocwise.render.reversal import advice
+
+    explorer = explorer_of(analysis, lang, full=False)
+    mend = advice(analysis.reversals, analysis.plan, explorer.lang, _MOST_OPTIONS)
+    return _within_snippet(explorer._replace(advice=clipped(mend, _LONGEST_ADVICE)))
 
 
 def explorer_of(analysis: "Analysis", lang: Lang | None, *, full: bool) -> Explorer:
@@ -84,7 +92,7 @@ def framed(explorer: Explorer, detail: Detail) -> str:
     """The explorer in its iframe, over its still image."""
     title = terms.ROC_CURVE(explorer.lang)
     inner = page(explorer.html(detail), title=title, lang=explorer.lang, **explorer.assets)
-    frame = _COMPACT
+    frame = _ADVISED if explorer.advice else _COMPACT
     if explorer.full:
         frame = _FULL._replace(height=_FULL.height + _ROW_OF_CARDS * (detail.curves > _CARDS_A_ROW))
     return snippet(inner, explorer.poster(detail), title, frame)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from rocwise.render import formats, terms
+from rocwise.render.cells import wrap
 from rocwise.render.page import drawing
 from rocwise.render.page.series import Series
 from rocwise.render.page.snippet import data_uri
@@ -14,6 +15,7 @@ from rocwise.render.page.templating import render
 from rocwise.render.wording import Lang
 
 _FEWEST_STOPS = 40
+_POSTER_COLUMNS = 52
 
 
 class Detail(NamedTuple):
@@ -33,13 +35,15 @@ class Detail(NamedTuple):
 class Explorer(NamedTuple):
     """Curves to choose from. The `full` figure adds rates, precision, intervals and costs.
 
-    `costs` are those of a miss and of a false alarm, to start from.
+    `costs` are those of a miss and of a false alarm, to start from. `advice` stands above the
+    figure, where no headline does.
     """
 
     series: Sequence[Series]
     lang: Lang
     full: bool
     costs: tuple[float, float] = (1, 1)
+    advice: str = ""
 
     @property
     def assets(self) -> dict[str, str]:
@@ -75,7 +79,8 @@ class Explorer(NamedTuple):
         curves = [
             (each, drawing.roc_line(each.tally, detail.pixels)) for each in self.shown(detail)
         ]
-        return str(render("poster.svg", curves=curves, lang=self.lang))
+        advice = wrap(self.advice, _POSTER_COLUMNS) if self.advice else []
+        return str(render("poster.svg", curves=curves, advice=advice, lang=self.lang))
 
     def _curve(self, series: Series, detail: Detail) -> dict[str, Any]:
         pixels = detail.pixels

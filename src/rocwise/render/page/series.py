@@ -34,6 +34,7 @@ class Series:
         cutoff_text: The cut-off as it was reported, if that is not simply its point's score.
         is_thinned: Whether `curve` holds only some exact points of the real one.
         is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
+        is_reversed: If so, `cutoff` is no finding, only a place for the slider to start.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
     """
 
@@ -48,6 +49,7 @@ class Series:
     cutoff_text: str = ""
     is_thinned: bool = False
     is_pooled: bool = False
+    is_reversed: bool = False
     spellings: dict[float, str] = field(default_factory=dict)
 
     @classmethod
@@ -71,6 +73,7 @@ class Series:
             cutoff_text="" if cutoff is None else threshold_text(result, cutoff),
             is_thinned=result.is_thinned,
             is_pooled=plan.fold is not None,
+            is_reversed=result.is_reversed,
             spellings={each.value: each.text for each in result.censored},
         )
 

@@ -72,6 +72,8 @@ def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, A
     data: dict[str, Any] = {"facts": facts, "start": stop_of[series.cutoff_point]}
     if full:
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
+        if series.is_reversed:
+            facts["reversed"] = words.REVERSED(lang)
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
         is_rough = len(corners) < len(series.hull) or series.is_thinned

@@ -38,6 +38,7 @@ PREVALENCE = Phrase("Prevalence (%)", "有病率（%）")
 MISS_COST = Phrase("Cost of a miss", "見逃しのコスト")
 ALARM_COST = Phrase("Cost of a false alarm", "偽陽性のコスト")
 LEAST_COST = Phrase("Least-cost cut-off", "コスト最小の閾値")
+REVERSED = Phrase("None: reversed", "なし（向きが逆）")
 CHECK_INPUTS = Phrase("Out of range", "範囲外の値")
 COSTS_HELP = Phrase(
     "It is where a line of equal cost touches the curve. Being chosen on these data,"

@@ -6,6 +6,7 @@ from rocwise.analysis.results import Analysis, ScoreResult
 from rocwise.render import formats, terms
 from rocwise.render.document import Block, Bullets, Paragraph, Section, Table
 from rocwise.render.messages import note_text
+from rocwise.render.reversal import advice
 from rocwise.render.sections.shared import (
     class_name,
     cutoff_rule,
@@ -49,6 +50,14 @@ AVERAGES = {
     "macro": Phrase("unweighted mean", "単純平均"),
     "weighted": Phrase("mean weighted by class size", "クラスの大きさによる加重平均"),
 }
+_NO_CUTOFF = Phrase(
+    "Until then, no cut-off is given for {n:it|them}.", "それまで、カットオフ値は示しません。"
+)
+_NO_VERDICT = Phrase(
+    "Until then, {n:it gets|they get} no cut-off or comparison, and no score is called the best.",
+    "それまで、そのカットオフ値と比較は示さず、最良のスコアも判定しません。",
+)
+_REVERSED = Phrase("reversed", "向きが逆")
 _NOTES = Phrase("Notes", "注意")
 _ABOUT = Phrase("{names}: {text}", "{names}：{text}")
 _MOST_OF_A_KIND = 3
@@ -68,8 +77,7 @@ def answer(analysis: Analysis, lang: Lang) -> Section:
             label(score),
             formats.value(score.auc),
             formats.span(score.auc, lang),
-            cutoff_rule(score, lang),
-            *_rates(score).values(),
+            *_cutoff_cells(score, lang),
         ]
         for score in scores
     ]
@@ -81,6 +89,12 @@ def answer(analysis: Analysis, lang: Lang) -> Section:
     return Section("answer", "", blocks)
 
 
+def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
+    if score.is_reversed:
+        return [_REVERSED(lang), formats.UNDEFINED, formats.UNDEFINED]
+    return [cutoff_rule(score, lang), *_rates(score).values()]
+
+
 def _rates(score: ScoreResult) -> dict[str, str]:
     return {
         "sensitivity": formats.percent(score.cutoff.tpr),
@@ -90,15 +104,20 @@ def _rates(score: ScoreResult) -> dict[str, str]:
 
 def headline(analysis: Analysis, lang: Lang) -> str:
     """The finding, in two or three sentences."""
-    plan = analysis.plan
+    plan, reversals = analysis.plan, analysis.reversals
+    mend = advice(reversals, plan, lang)
     if plan.multiclass is not None and analysis.multiclass_auc is not None:
-        return _MULTICLASS(
+        overall = _MULTICLASS(
             lang,
             n=len(analysis.scores),
             scheme=SCHEMES[plan.multiclass](lang),
             average=AVERAGES[plan.average or "macro"](lang),
             auc=formats.estimate(analysis.multiclass_auc, lang, at=plan.confidence_level),
         )
+        return sentences([mend, overall], lang)
+    if reversals:
+        withheld = _NO_VERDICT if len(analysis.scores) > 1 else _NO_CUTOFF
+        return sentences([mend, withheld(lang, n=len(reversals))], lang)
     best, *others = sorted(analysis.scores, key=lambda score: -score.auc.value)
     classes = {
         "positive": class_name(plan, best.positive),
@@ -140,6 +159,8 @@ def notes(analysis: Analysis, lang: Lang) -> list[Section]:
     kinds: dict[str, dict[str, list[str]]] = {}
     for score in analysis.scores:
         for note in score.notes:
+            if note.code == "reversed" and score.is_reversed:
+                continue  # The headline has said it.
             texts = kinds.setdefault(note.code, {})
             texts.setdefault(note_text(note, lang), []).append(label(score))
     items = []

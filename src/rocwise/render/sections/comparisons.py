@@ -41,6 +41,7 @@ _WITH_BEST = Phrase(
     "{best} を含む組だけを示しています。全 {n:,} 組は --json で出力できます。",
 )
 _FOLDS = Phrase("{score} in each fold", "分割ごとの {score}")
+_LEFT_OUT = Phrase("Left out", "除外")
 _CLASS_PAIRS = Phrase("Pairs of classes", "クラスの組ごとのAUC")
 _AREAS = Phrase("Other areas", "その他の指標")
 _STANDARDIZED = Phrase("Standardized", "標準化部分AUC")
@@ -121,6 +122,10 @@ def _subset_table(table: Columns, column: str, level: float | None, lang: Lang) 
         [name, formats.count(m), formats.count(n), formats.value(auc), formats.span(auc, lang)]
         for name, m, n, auc in zip(names, positives, negatives, aucs, strict=True)
     ]
+    if "n_omitted" in table.names and table.n_omitted.any():
+        header.insert(3, _LEFT_OUT(lang))
+        for row, count in zip(rows, table.n_omitted[:_MOST_ROWS].tolist(), strict=True):
+            row.insert(3, formats.count(count))
     if level is None:
         yield Table(header, [row[:-1] for row in rows])
     else:

@@ -95,9 +95,10 @@ _FPR = Phrase("FPR", terms.FPR.ja)
 
 
 def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
-    if len(analysis.scores) > _MOST_IN_FULL or analysis.plan.multiclass:
-        return [_in_brief(analysis, lang)]
-    return [_in_full(score, analysis, lang) for score in analysis.scores]
+    scores = [score for score in analysis.scores if not score.is_reversed]
+    if scores and (len(analysis.scores) > _MOST_IN_FULL or analysis.plan.multiclass):
+        return [_in_brief(scores, analysis, lang)]
+    return [_in_full(score, analysis, lang) for score in scores]
 
 
 def _how_chosen(score: ScoreResult, lang: Lang) -> str:
@@ -190,8 +191,8 @@ def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
         )
 
 
-def _in_brief(analysis: Analysis, lang: Lang) -> Section:
-    is_corrected = any(score.corrected is not None for score in analysis.scores)
+def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Section:
+    is_corrected = any(score.corrected is not None for score in scores)
     rates = ("sensitivity", "specificity") if is_corrected else ()
     header = [
         (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
@@ -204,10 +205,10 @@ def _in_brief(analysis: Analysis, lang: Lang) -> Section:
             *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
             *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
         ]
-        for score in analysis.scores
+        for score in scores
     ]
     blocks: list[Block] = [Table(header, rows, caption=_matrix_caption(analysis, lang))]
-    if len(ways := {_how_chosen(score, lang) for score in analysis.scores}) == 1:
+    if len(ways := {_how_chosen(score, lang) for score in scores}) == 1:
         blocks.insert(0, Paragraph(ways.pop()))
     if is_corrected:
         blocks.append(Paragraph(_CORRECTION(lang), "aside"))

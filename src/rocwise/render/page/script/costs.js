@@ -6,8 +6,9 @@ const [costed] = figures;
 const inputs = ["prevalence", "miss", "alarm"].map((name) => field(costed.root, name));
 const go = field(costed.root, "best");
 
-/** The best stop and the slope of equal cost, or nothing while an input is out of range. */
+/** The best stop and the slope of equal cost, or nothing for a bad input or a reversed score. */
 function leastCost() {
+  if (costed.series.facts.reversed) return undefined;
   const [percent, miss, alarm] = inputs.map((input) => input.valueAsNumber);
   if (!(percent > 0 && percent < 100 && miss > 0 && alarm > 0)) return undefined;
   const slope = ((100 - percent) * alarm) / (percent * miss);
@@ -23,14 +24,14 @@ function showBest() {
 
 costed.follow(() => {
   // Each class of a multiclass study has a prevalence of its own.
-  const { prevalence } = costed.series.facts;
+  const { prevalence, reversed } = costed.series.facts;
   if (inputs[0].defaultValue !== prevalence) {
     inputs[0].defaultValue = prevalence;
     inputs[0].value = prevalence;
   }
   const best = leastCost();
   go.disabled = !best;
-  go.textContent = best ? costed.rule(best.stop) : String(go.dataset.invalid);
+  go.textContent = best ? costed.rule(best.stop) : (reversed ?? String(go.dataset.invalid));
   costed.root.classList.toggle("least-cost", best?.stop === costed.stop);
   costed.root.style.setProperty("--tilt", `${-Math.atan(best?.slope ?? 0)}rad`);
 });
