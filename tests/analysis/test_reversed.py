@@ -96,6 +96,17 @@ def test_groups_are_listed_but_not_ranked():
     assert len(study["low one"].groups) == 2
     assert study["low one"].group_comparison is None
     assert study["good"].group_comparison is not None
+    assert study["good"].notes == ()
+
+
+def test_a_reversal_in_one_group_is_a_finding_to_check():
+    site = np.arange(400) // 100
+    table = {"y": Y, "s": np.where(site == 3, -1, 1) * TABLE["good"], "site": site}
+    score = rw.analyze(table, truth="y", scores="s", by="site")["s"]
+    assert [(note.code, note.values["group"]) for note in score.notes] == [
+        ("reversed_in_group", "3")
+    ]
+    assert len(score.group_comparison.names) == 4
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,8 @@ from rocwise.analysis.results import Account, Reversal
 from rocwise.analysis.scoring import Progress, compared
 from rocwise.engine.options import check_choice, is_number
 from rocwise.errors import InputError
-from rocwise.stats.curve import RocCurve
 from rocwise.stats.difference import Difference
-from rocwise.stats.notes import runs_the_other_way
+from rocwise.stats.notes import is_reversed
 from rocwise.tables import RowAccount
 
 Verdict = Literal["pass", "regression", "inconclusive"]
@@ -138,7 +137,7 @@ def gate(
         reversals=tuple(
             Reversal(name, own.auc, own.direction)
             for name, own in curves.items()
-            if _is_reversed(own)
+            if is_reversed(own)
         ),
         **account_of(source, table, plan),
     )
@@ -158,13 +157,6 @@ def _check_margins(margin: Any, relative_margin: Any) -> None:
             raise InputError(
                 f"{option} is {value!r}. Give the loss that you accept, such as {example}."
             )
-
-
-def _is_reversed(curve: RocCurve) -> bool:
-    # The variance costs a pass over the curve, which a score above chance is spared.
-    return curve.auc < 0.5 and runs_the_other_way(
-        curve.auc_ci(), curve.n_positive, curve.n_negative
-    )
 
 
 def _refuse_idle_margin(found: Gate) -> None:

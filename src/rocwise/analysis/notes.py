@@ -34,6 +34,10 @@ class StudyNote(Note):
             "{by} in a column of its own, and name each with --score. To mend the pooled "
             "intervals, give {option}."
         ),
+        "reversed_in_group": (
+            "The score runs the other way where {by} is {group} (AUC {auc:.3f}). Check how it was "
+            "recorded there before reading that as a difference between the groups."
+        ),
         "folds_not_compared": (
             "The scores were not compared: the paired test pools all rows, and scores from "
             "different folds need not share a scale."

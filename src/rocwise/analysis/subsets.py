@@ -2,6 +2,7 @@
 
 import dataclasses
 import shlex
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from rocwise.stats.compare import compare_independent
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.folds import roc_auc_cv
 from rocwise.stats.groups import listed_in_full, roc_auc_by
-from rocwise.stats.notes import Note
+from rocwise.stats.notes import Note, is_reversed
 from rocwise.tables import BinaryTable, Key
 from rocwise.tables.spelling import quoted
 
@@ -104,7 +105,17 @@ def _with_groups(
         score,
         groups=_with_every_label(found, key, level),
         group_curves=curves,
+        notes=score.notes + (_reversed_groups(tested, plan) if is_tested else ()),
         group_comparison=compare_independent(tested, confidence_level=level) if is_tested else None,
+    )
+
+
+def _reversed_groups(curves: Mapping[str, RocCurve], plan: Plan) -> tuple[Note, ...]:
+    """They stay in the test: a score that fails in one group is what it is meant to find."""
+    return tuple(
+        StudyNote("reversed_in_group", {"by": plan.by, "group": name, "auc": curve.auc})
+        for name, curve in curves.items()
+        if is_reversed(curve)
     )
 
 

@@ -99,6 +99,12 @@ def runs_the_other_way(auc: Estimate, m: int, n: int) -> bool:
     return bool(auc.value < 0.5 - min(max(2 * se, 0.05), 0.25))
 
 
+def is_reversed(curve: "RocCurve") -> bool:
+    """The same of a curve. One above chance is spared the pass that its variance takes."""
+    sizes = curve.tally.class_sizes
+    return curve.auc < 0.5 and runs_the_other_way(curve.auc_ci(), *sizes)
+
+
 def _chance_se(m: int, n: int) -> float:
     """The standard error of a useless score's AUC."""
     return math.sqrt((m + n + 1) / (12 * m * n))

@@ -15,7 +15,7 @@ from rocwise.render.page.templating import render
 from rocwise.render.wording import Lang
 
 _FEWEST_STOPS = 40
-_POSTER_COLUMNS = 52
+_POSTER_COLUMNS = 48
 
 
 class Detail(NamedTuple):
