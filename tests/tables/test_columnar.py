@@ -174,3 +174,54 @@ def test_json_lines_of_plain_numbers_keep_large_integers_and_odd_names(tmp_path)
         rows = [{"y": y, "s": mark} for y, mark in enumerate(marks)]
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         assert read(path).scores["s"].tolist() == marks
+
+
+def ordered(kind, values, categories, tmp_path):
+    if kind.endswith("text"):
+        values = [each if each is None else str(each) for each in values]
+        categories = [str(each) for each in categories]
+    frame = pd.DataFrame({"y": [0, 0, 1, 1, 1], "s": pd.Categorical(values, categories, True)})
+    if kind.startswith("Polars"):
+        frame = pl.from_pandas(frame).cast({"s": pl.String}).cast({"s": pl.Enum(categories)})
+    if "Parquet" in kind:
+        (frame.write_parquet if "Polars" in kind else frame.to_parquet)(tmp_path / "a.parquet")
+        return tmp_path if "folder" in kind else tmp_path / "a.parquet"
+    if "Feather" in kind:
+        frame.to_feather(tmp_path / "a.arrow")
+        return tmp_path / "a.arrow"
+    return dict(frame) if kind == "dict" else frame
+
+
+ORDERED_SOURCES = [
+    "pandas",
+    "dict",
+    "Polars text",
+    "Polars Parquet text",
+    "Parquet text",
+    "Parquet folder text",
+    "Feather text",
+]
+
+
+@pytest.mark.parametrize("kind", ORDERED_SOURCES)
+@pytest.mark.parametrize(
+    "categories", [["none", "mild", "bad", "worst"], [4, 3, 2, 1], [1, 2, 5, 10]]
+)
+def test_ordered_categories_count_in_their_order(tmp_path, kind, categories):
+    places = [0, 1, 3, 1]
+    source = ordered(kind, [*(categories[at] for at in places), None], categories, tmp_path)
+    table = tables.read(source, truth="y", scores=["s"])
+    if categories == sorted(categories):
+        assert (table.scores["s"].tolist(), table.grades["s"]) == ([1, 2, 10, 2], ())
+    else:
+        assert table.scores["s"].tolist() == places
+        assert table.grades["s"] == tuple(map(str, categories))
+
+
+def test_types_that_cannot_be_joined_are_named(tmp_path):
+    for name, odd in (("a", [0.5, 0.7]), ("b", [[1], [2]])):
+        pl.DataFrame({"y": [0, 1], "s": [1, 2], "odd": odd}).write_parquet(tmp_path / f"{name}.pq")
+    with pytest.raises(InputError, match=r'"odd" has types that differ.*Float64, List'):
+        tables.read(tmp_path, truth="y", scores=["odd"])
+    assert tables.read(tmp_path, truth="y", scores=["s"]).rows.used == 4
+    assert [each.kind for each in tables.profile(tmp_path).columns] == ["number", "number", "other"]

@@ -270,7 +270,7 @@ def test_what_the_first_rows_suggest_does_not_bind_the_later_ones(save, late):
 
 def test_stray_quotation_marks_swallow_no_row_unnoticed(save):
     text = 'id,y,s\n",no,2\n1,yes,3\na"b",no,4\n3,yes,5\na",no,6\n5,yes,7'
-    with pytest.raises(InputError, match="quotation mark on line 2"):
+    with pytest.raises(InputError, match="marks on lines 2 and 4"):
         tables.read(save(text), truth="y", scores=["s"])
 
 

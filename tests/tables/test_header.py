@@ -77,4 +77,4 @@ def test_merged_cells_behind_a_cover_sheet(tmp_path):
 
 def test_a_column_named_without_its_unit_is_not_offered_as_a_score(save):
     path = save(f"ID,ill,CRP,weight (kg)\n{BODY}")
-    assert tables.score_columns(path, truth="ill", others=["weight"], most=9) == ("CRP",)
+    assert tables.score_columns(path, truth="ill", others=["weight"], most=9).scores == ("CRP",)

@@ -76,7 +76,7 @@ def test_the_other_columns_show_the_decimal_mark(read):
     assert read(["987", "1.234"], ";", other="0,5").scores["s"].tolist() == [987, 1234]
     assert read(["987", "1,234"], ";", other="0,5").scores["s"].tolist() == [987, 1.234]
     assert read(["987", "1,234"], ",", other="0.5").scores["s"].tolist() == [987, 1234]
-    assert read(["987", "1.234"], "\t", other="192.168.100.200").scores["s"][1] == 1.234
+    assert read(["1", "1.234"], "\t", other="192.168.100.200").scores["s"][1] == 1.234
 
 
 def test_a_late_decimal_comma_decides_the_earlier_points(read):

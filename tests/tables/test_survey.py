@@ -49,6 +49,37 @@ def test_a_very_wide_table_is_described_at_both_ends():
 
 def test_scores_are_the_numbers_that_identify_nothing(save):
     path = save("Study;of;the;year;2024\n" + TABLE)
-    assert tables.score_columns(path, truth="ill", most=5) == ("crp",)
+    assert tables.score_columns(path, truth="ill", most=5).scores == ("crp",)
     with pytest.raises(InputError, match=r"5 columns.*limit"):
         tables.score_columns(path, truth="ill", most=4)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_score"),
+    [
+        ("Charlson index", [3, 0, 5, 1], True),
+        ("Exhaled NO", [35, 21, 31, 25], True),
+        ("NO", [3.5, 2.1, 3.1, 2.5], True),
+        ("copy number", [2, 2, 3, 1], True),
+        ("reader 1", [1, 2, 5, 4], True),
+        ("lipid", [5, 2, 3, 1], True),
+        ("Chart No.", [1071, 2210, 1533, 1802], False),
+        ("subjectId", [1, 1, 2, 2], False),
+        ("index", [0, 1, 2, 3], False),
+        ("症例番号", [7, 3, 9, 4], False),
+    ],
+)
+def test_a_name_and_its_values_together_show_an_identifier(name, values, is_score):
+    found = tables.score_columns({"y": [0, 1, 0, 1], name: values}, truth="y", most=9)
+    assert found.scores == ((name,) if is_score else ())
+
+
+def test_a_column_is_constant_or_empty_only_if_all_of_it_is(save):
+    path = save(",y,late,blank,same,none\n" + "a,0,0,,1,\n" * 20_000 + "b,1,0.5,2,1,\nc,1,0,3,1,\n")
+    scores, passed_over = tables.score_columns(path, truth="y", most=9)
+    assert scores == ("late", "blank")
+    assert [tuple(each.values()) for each in passed_over] == [
+        ("1", "unnamed"),
+        ("same", "constant"),
+        ("none", "empty"),
+    ]

@@ -139,7 +139,6 @@ def test_a_workbook_past_the_limits_is_refused(tmp_path, monkeypatch):
 
 
 def test_an_ods_sheet_of_billions_of_repeated_cells_is_refused(tmp_path):
-    """rocwise does not measure an ods sheet: this holds the parser to its own limit."""
     small = write(tmp_path / "small.ods", cases=[["y", "s"], [1, 2], [0, 1]])
     with zipfile.ZipFile(small) as source, zipfile.ZipFile(tmp_path / "vast.ods", "w") as vast:
         for part in source.namelist():
@@ -151,5 +150,53 @@ def test_an_ods_sheet_of_billions_of_repeated_cells_is_refused(tmp_path):
                 b"<table:table-cell ", b'<table:table-cell table:number-columns-repeated="8000" '
             )
             vast.writestr(part, xml)
-    with pytest.raises(InputError, match=r"Cannot read .*vast.ods"):
+    with pytest.raises(InputError, match=r"vast.ods: a sheet reaches cell"):
         read(tmp_path / "vast.ods")
+
+
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!", "#GETTING_DATA", "#DIV/0!"])
+def test_an_error_of_any_age_is_missing(tmp_path, error):
+    with xlsxwriter.Workbook(tmp_path / "old.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([["y", "s", "t"], [0, 1], [1, 2], [1]]):
+            sheet.write_row(at, 0, row)
+        for cell in ("C2", "B4"):
+            sheet.write_formula(cell, "=A1:A9", value="#NUM!")
+    with zipfile.ZipFile(tmp_path / "old.xlsx") as old, zipfile.ZipFile(tmp_path / "a", "w") as new:
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b"#NUM!", error.encode()))
+    table = read(tmp_path / "a")
+    assert (table.scores["s"].tolist(), table.rows.left_out[0].rows.tolist()) == ([1, 2], [4])
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_true_and_false_are_scores_only_among_themselves(tmp_path, kind):
+    rows = [["y", "s"], [0, False], [1, True]]
+    assert read(write(tmp_path / f"a.{kind}", data=rows)).scores["s"].tolist() == [0, 1]
+    with pytest.raises(InputError, match='"false" in row 2'):
+        read(write(tmp_path / f"b.{kind}", data=[*rows, [1, 2.5]]))
+
+
+def test_a_sheet_is_questioned_and_summed_up_like_text(tmp_path):
+    rows = [[None, 1, 0.9], [None, 0, 0.2], [None, 0, 999], [None, 1, 0.4], ["平均", 0.5, 250.1]]
+    path = write(tmp_path / "a.xlsx", cover=[["About"]], data=rows)
+    options = {"truth": "2", "scores": ["3"], "no_header": True, "may_ask": True}
+    with pytest.raises(InputError, match="999 in row 3"):
+        tables.read(path, **options)
+    table = tables.read(path, **options, missing=[999])
+    assert (table.scores["3"].tolist(), table.rows.footnotes) == ([0.9, 0.2, 0.4], (5,))
+
+
+def test_a_code_hides_no_other_text(tmp_path):
+    path = write(tmp_path / "a.xlsx", data=[["y", "s"], [0, 1], [1, 999], [1, "high"], [1, 2]])
+    with pytest.raises(InputError, match='"high" in row 4'):
+        read(path, missing=[999])
+
+
+def test_a_note_far_down_a_narrow_sheet_does_no_harm(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["y", 0, 1])
+        sheet.write_column("B1", ["s", 1, 2])
+        sheet.write("A300000", "checked")
+    assert read(tmp_path / "a.xlsx").rows.footnotes == (300_000,)

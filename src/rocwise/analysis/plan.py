@@ -81,6 +81,11 @@ class Plan:
     engine: Literal["memory", "dask"] = "memory"
     scheduler: str | None = None
     lang: Lang = "en"
+    no_header: bool = False
+    header_row: int | None = None
+    missing: tuple[Any, ...] = ()
+    may_ask: bool = False
+    """Not an option: whether someone is there to say what a score of 999 is. A gate runs alone."""
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -95,7 +100,7 @@ class Plan:
         return {
             name: value
             for name, value, default in found
-            if not (isinstance(value, type(default)) and value == default)
+            if name != "may_ask" and not (isinstance(value, type(default)) and value == default)
         }
 
     def direction(self, score: str) -> Direction:

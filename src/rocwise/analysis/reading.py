@@ -14,6 +14,8 @@ from rocwise.analysis.results import Clusters
 from rocwise.errors import InputError
 from rocwise.tables.spelling import quoted
 
+READING = ("sheet", "encoding", "decimal", "no_header", "header_row", "missing", "lang")
+
 
 def input_files(source: Any) -> tuple[Path, ...]:
     """The files behind a source."""
@@ -22,16 +24,17 @@ def input_files(source: Any) -> tuple[Path, ...]:
     return tuple(file.absolute() for file in tables.parquet_files(source))
 
 
-def numeric_columns(source: Any, options: Mapping[str, Any]) -> list[str]:
+def numeric_columns(source: Any, options: Mapping[str, Any]) -> tables.ScoreColumns:
     """The columns that could be scores, leaving out those that the options give another part."""
     if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
         raise InputError("A pipe can be read only once. Name each score with --score.")
     column_names("--truth", options["truth"])
-    reading = {name: options[name] for name in ("truth", "sheet", "encoding", "decimal")}
+    reading = {name: options[name] for name in ("truth", *READING)}
     parts = (options[part] for part in ("weight", "cluster", "by", "fold"))
     others = [name for name in parts if isinstance(name, str)]
-    if names := tables.score_columns(source, most=2 * MOST_SCORES, others=others, **reading):
-        return list(names)
+    found = tables.score_columns(source, most=2 * MOST_SCORES, others=others, **reading)
+    if found.scores:
+        return found
     raise InputError("No other column holds numbers that could be scores. Name one with --score.")
 
 
@@ -43,9 +46,8 @@ def columns_wanted(plan: Plan) -> dict[str, Any]:
         "weight": plan.weight,
         "groups": [name for name in (plan.by, plan.fold) if name is not None],
         "cluster": plan.cluster,
-        "sheet": plan.sheet,
-        "encoding": plan.encoding,
-        "decimal": plan.decimal,
+        "may_ask": plan.may_ask,
+        **{name: getattr(plan, name) for name in READING},
     }
 
 

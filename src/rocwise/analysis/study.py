@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from rocwise.analysis.cutoff import requests
@@ -51,6 +52,9 @@ def analyze(
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
+    no_header: bool = False,
+    header_row: int | None = None,
+    missing: str | float | Sequence[str | float] | None = None,
     engine: Literal["memory", "dask"] = "memory",
     scheduler: str | None = None,
     lang: Lang = "en",
@@ -65,7 +69,8 @@ def analyze(
         source: A file (CSV, Excel, Parquet and others), a folder or glob of Parquet files, a data
             frame, or a mapping of names to columns.
         truth: The column of true classes.
-        scores: The score columns. By default, every other numeric column that is no identifier.
+        scores: The score columns. By default, every other numeric column but identifiers and
+            constants.
         positive, negative: The classes' labels. Pairs such as 0/1 and yes/no need neither.
         lower: The scores whose *lower* values point to the positive class.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
@@ -88,6 +93,9 @@ def analyze(
         thresholds, strict: A sweep over these thresholds, or over "START:STOP:STEP". It calls a
             row positive by `>=`, or by `>` if `strict`.
         sheet, encoding, decimal: Answers to what a file can leave open.
+        no_header, header_row: That the columns have no names and are called "1", "2" and so on;
+            or the header's row, from 1. By default it is the first row that holds the names.
+        missing: Codes for a missing value, such as 999; or "none" if such a score is real.
         engine, scheduler: "dask" reads Parquet beyond memory, on a local cluster or this one.
         lang: The language that the result prints in.
         progress: Called with the step ("reading" or "scoring"), the parts done and their total.
@@ -99,9 +107,13 @@ def analyze(
     """
     options = dict(locals())
     del options["source"], options["progress"]
-    if scores is None:
-        options["scores"] = numeric_columns(source, options)
-    return _run(source, _plan(options), progress or (lambda step, done, total: None))
+    options["missing"] = _several("missing", missing)
+    progress = progress or (lambda step, done, total: None)
+    if scores is not None:
+        return _run(source, _plan(options), progress)
+    options["scores"], passed_over = numeric_columns(source, options)
+    study = _run(source, _plan(options), progress)
+    return replace(study, origin=replace(study.origin, passed_over=passed_over))
 
 
 def _plan(options: dict[str, Any]) -> Plan:
@@ -113,7 +125,7 @@ def _plan(options: dict[str, Any]) -> Plan:
             options[name] = _several(name, options[name])
     if isinstance(options["multiclass"], bool):
         options["multiclass"] = "ovo" if options["multiclass"] else None
-    return Plan(**{name: plain(value) for name, value in options.items()})
+    return Plan(may_ask=True, **{name: plain(value) for name, value in options.items()})
 
 
 def _several(name: str, given: Any) -> tuple[Any, ...]:

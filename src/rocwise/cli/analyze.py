@@ -25,7 +25,7 @@ _EXAMPLES = f"""examples:
   rocwise scores/ --truth y --score p --by country --json
 
 exit codes: 0 done, 2 bad input or usage, 70 a fault in rocwise"""
-_READING = ("sheet", "encoding", "decimal")
+_READING = ("sheet", "encoding", "decimal", "no_header", "header_row", "missing")
 
 
 def parser() -> Parser:
@@ -134,7 +134,7 @@ def _list_columns(source: str, form: str | None, options: Options) -> None:
     from rocwise.render.overview import overview, overview_record
 
     reading = {name: options[name] for name in _READING if name in options}
-    profile = tables.profile(source, **reading)
+    profile = tables.profile(source, lang=options["lang"], **reading)
     words = [source, *(word for pair in reading.items() for word in option_words(*pair))]
     if options["lang"] != "en":
         words += option_words("lang", options["lang"])

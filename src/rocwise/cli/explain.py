@@ -74,7 +74,8 @@ def _of_lesson(options: Options, stepping: Options) -> Explanation:
 def _of_file(options: Options, stepping: Options) -> Explanation:
     parsing.require(options, _EXAMPLE, source="a FILE", truth="--truth", score="--score")
     source, name = options.pop("source"), options.pop("score")
-    plan = Plan(scores=(name,), lower=tuple(options.pop("lower", ())), **options)
+    lower = tuple(options.pop("lower", ()))
+    plan = Plan(scores=(name,), lower=lower, lang=stepping["lang"], may_ask=True, **options)
     table = read_binary(source, plan)
     curve = roc(table.is_positive, table.scores[name], direction=plan.direction(name))
     curve = dataclasses.replace(curve, n_omitted=table.rows.read - table.rows.used)
@@ -86,6 +87,6 @@ def _of_file(options: Options, stepping: Options) -> Explanation:
         )
         for note in notes:
             streams.tell(note_text(note, stepping["lang"]))
-    spellings = {each.value: each.text for each in censored}
+    spellings = {each.value: each.text for each in censored} | dict(enumerate(table.grades[name]))
     labels = (table.positive, table.negative)
     return explain_curve(curve, name=name, labels=labels, spellings=spellings, **stepping)

@@ -28,6 +28,13 @@ class _Once(argparse.Action):
         setattr(found, self.dest, value)
 
 
+class _Each(argparse.Action):
+    """Keep every value, in a tuple as a plan holds them."""
+
+    def __call__(self, parser: Any, found: Any, value: Any, option: str | None = None) -> None:
+        setattr(found, self.dest, (*getattr(found, self.dest, ()), value))
+
+
 class Parser(argparse.ArgumentParser):
     """It returns only the options that were given, so that defaults stay in the library."""
 
@@ -155,6 +162,10 @@ def add_reading(parser: Parser) -> Any:
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp932 (default: detected)")
     add("--decimal", metavar="MARK", help='"." or ",", where 1,234 could be either')
+    add("--no-header", action="store_true", help="every row is data; the columns are 1, 2, ...")
+    add("--header-row", metavar="N", type=int, help="the row of column names (default: found)")
+    add("--missing", metavar="VALUE", action=_Each, help="a code for a missing value, such as "
+        "999; repeat for more, or give none if there is no code")  # fmt: skip
     return group
 
 

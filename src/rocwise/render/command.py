@@ -27,7 +27,7 @@ def option_words(field: str, value: Any) -> list[str]:
     (['--score', 'crp', '--score=-log p'], ['--partial-fpr', '0.0:0.2'])
     """
     option = option_name(field)
-    if field in ("strict", "guarantee"):
+    if field in ("strict", "guarantee", "no_header"):
         return [option]
     if field in ("partial_fpr", "partial_tpr", "thresholds") and isinstance(value, tuple):
         value = ("," if field == "thresholds" else ":").join(map(str, value))

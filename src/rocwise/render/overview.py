@@ -4,23 +4,25 @@ import shlex
 from dataclasses import asdict
 from typing import Any
 
+from rocwise.analysis.suggestion import Suggestion, suggestion
 from rocwise.render import formats
 from rocwise.render.cells import clipped
 from rocwise.render.command import option_words
 from rocwise.render.document import Block, Document, Paragraph, Section, Table
-from rocwise.render.sections.data import how_read
+from rocwise.render.sections.data import how_read, row_numbers
 from rocwise.render.strict_json import versioned
 from rocwise.render.wording import FULL_STOP, Lang, Phrase, listing, sentences
 from rocwise.tables import ColumnProfile, Profile
 
 _MOST_COLUMNS = 100
-_MOST_SCORES = 3
 _LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
-_TRUTH_WORDS = ("truth", "label", "outcome", "target", "diagnos", "class", "転帰", "診断", "正解")
 
 _TITLE = Phrase("Columns of {name}", "{name} の列")
 _ALL_ROWS = Phrase("{n:,} {n:row|rows}.", "{n:,} 行。")
 _FIRST_ROWS = Phrase("From the first {n:,} rows.", "先頭の {n:,} 行から集計。")
+_NOT_DATA = Phrase(
+    "Titles, notes and summaries are not counted{rows}.", "表題・注記・集計{rows}は数えていません。"
+)
 _SHEETS = Phrase("Sheets: {names} (choose with --sheet).", "シート：{names}（--sheet で選択）。")
 _MORE = Phrase("{n:,} more {n:column is|columns are} not listed.", "ほかに {n:,} 列あります。")
 _HEADER = (
@@ -41,9 +43,29 @@ _TRY = Phrase(
     "Name the column of true classes and the scores to judge. For example:",
     "正解（実際のクラス）の列と、評価するスコアの列を指定します。例：",
 )
-_GUESSED = Phrase(
+_RARER = Phrase(
     "{label} is offered only because it is the rarer label. Check that it is the class to detect.",
     "{label} は少ないほうの値として仮に選んだものです。検出したいクラスか確認してください。",
+)
+_GUESSED = Phrase(
+    "{label} is only a guess. Check that it is the class to detect.",
+    "{label} は仮に選んだものです。検出したいクラスか確認してください。",
+)
+_FOLLOW_UP = Phrase(
+    "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
+    "alone ignores how long each subject was followed.",
+    "{time} は追跡期間のようなので、スコアの候補から外しました。{truth} だけの解析では、"
+    "各対象の追跡期間の違いは考慮されません。",
+)
+_LACKS_HEADER = Phrase(
+    "The first row looks like data, so the columns are numbered. If it is the header, give "
+    "--header-row with its number.",
+    "先頭行はデータのようなので、列を番号で示します。見出しであれば、--header-row でその行番号を"
+    "指定してください。",
+)
+_DOUBTFUL_ENCODING = Phrase(
+    "The encoding is a guess: if any text looks wrong, give --encoding.",
+    "文字コードは推測です。文字化けしていれば --encoding を指定してください。",
 )
 
 
@@ -51,6 +73,12 @@ def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
     """What a user needs to write a first command. `source` is the words that name the table."""
     extent = (_ALL_ROWS if profile.is_complete else _FIRST_ROWS)(lang, n=profile.rows)
     about = [how_read(profile.origin, lang) + FULL_STOP(lang), extent]
+    if passed_over := profile.origin.title_rows + profile.footnotes:
+        about.append(_NOT_DATA(lang, rows=row_numbers(passed_over, lang)))
+    if profile.lacks_header:
+        about.append(_LACKS_HEADER(lang))
+    if profile.origin.is_encoding_doubtful:
+        about.append(_DOUBTFUL_ENCODING(lang))
     if len(profile.sheets) > 1:
         about.append(_SHEETS(lang, names=listing(list(profile.sheets), lang)))
     rows = [_row(column, lang) for column in profile.columns[:_MOST_COLUMNS]]
@@ -66,7 +94,7 @@ def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
 
 def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:
     """The same for programs."""
-    return versioned(asdict(profile) | {"command": shlex.join(_suggestion(profile, source))})
+    return versioned(asdict(profile) | {"command": _command(profile, suggestion(profile), source)})
 
 
 def _row(column: ColumnProfile, lang: Lang) -> list[str]:
@@ -80,46 +108,25 @@ def _row(column: ColumnProfile, lang: Lang) -> list[str]:
 
 
 def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
-    truth = _likely_truth(profile)
-    words = _suggestion(profile, source)
-    blocks: list[Block] = [Paragraph(_TRY(lang)), Paragraph(shlex.join(words), "code")]
-    if truth is not None and truth.positive is None:
-        blocks.append(Paragraph(_GUESSED(lang, label=truth.common[1][0])))
+    found = suggestion(profile)
+    command = Paragraph(_command(profile, found, source), "code")
+    blocks: list[Block] = [Paragraph(_TRY(lang)), command]
+    if found.positive is not None:
+        phrase = _RARER if found.is_rarer else _GUESSED
+        blocks.append(Paragraph(phrase(lang, label=found.positive)))
+    if found.follow_up is not None:
+        blocks.append(Paragraph(_FOLLOW_UP(lang, time=found.follow_up, truth=found.truth)))
     return Section("next", _NEXT(lang), blocks)
 
 
-def _suggestion(profile: Profile, source: list[str]) -> list[str]:
-    """The words of a command that is likely to work on this table."""
-    truth = _likely_truth(profile)
-    numeric = [
-        column
-        for column in profile.columns
-        if column.kind == "number" and column is not truth and not column.is_identifier
-    ]
-    scores = sorted(numeric, key=lambda column: column.distinct <= 2)[:_MOST_SCORES]
-    words = ["rocwise", *source, *option_words("truth", "COLUMN" if truth is None else truth.name)]
-    if truth is not None and truth.positive is None:
-        words += option_words("positive", truth.common[1][0])
-        if truth.distinct > 2:
-            words += option_words("negative", truth.common[0][0])
-    return words + option_words("scores", tuple(column.name for column in scores) or "COLUMN")
-
-
-def _likely_truth(profile: Profile) -> ColumnProfile | None:
-    """First by its name, then by a plain pair of labels, then the last column of two values."""
-    candidates = (
-        column
-        for column in reversed(profile.columns)
-        if column.distinct == 2
-        or (2 < column.distinct <= len(column.common) and _says_truth(column))
-    )
-    return max(
-        candidates,
-        key=lambda column: (_says_truth(column), column.distinct == 2, column.positive is not None),
-        default=None,
-    )
-
-
-def _says_truth(column: ColumnProfile) -> bool:
-    name = column.name.lower()
-    return name in ("y", "y_true") or any(word in name for word in _TRUTH_WORDS)
+def _command(profile: Profile, found: Suggestion, source: list[str]) -> str:
+    words = ["rocwise", *source]
+    if profile.lacks_header:
+        words.append("--no-header")
+    words += option_words("truth", found.truth or "COLUMN")
+    if found.is_multiclass:
+        words.append("--multiclass")
+    for field, label in (("positive", found.positive), ("negative", found.negative)):
+        if label is not None:
+            words += option_words(field, label)
+    return shlex.join(words + option_words("scores", found.scores or "COLUMN"))

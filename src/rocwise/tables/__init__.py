@@ -2,11 +2,13 @@
 
 A source is a path (a file, or a folder or glob of Parquet files), "-" for standard input, a pandas,
 Polars or Arrow data frame, or a mapping of names to columns. Bad input raises `InputError`, whose
-message names the way out as the command's option: `--positive`, `--negative`, `--sheet`,
-`--encoding` or `--decimal`. Polars is loaded by the first call, not by importing this package.
+message names the way out as the command's option, such as `--positive` or `--sheet`. Every function
+takes the fields of `wanted.Options` as keywords.
+Polars is loaded by the first call, not by importing this package.
 """
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from rocwise.tables.paths import parquet_files
 from rocwise.tables.results import (
@@ -19,9 +21,10 @@ from rocwise.tables.results import (
     Origin,
     Profile,
     RowAccount,
+    ScoreColumns,
     Table,
 )
-from rocwise.tables.wanted import Options, Roles
+from rocwise.tables.wanted import Options, Reading, Roles
 
 __all__ = [
     "BinaryTable",
@@ -33,6 +36,7 @@ __all__ = [
     "Origin",
     "Profile",
     "RowAccount",
+    "ScoreColumns",
     "Table",
     "parquet_files",
     "profile",
@@ -53,9 +57,7 @@ def read(
     groups: Sequence[str] = (),
     cluster: str | None = None,
     subjects_by: str | None = None,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
+    **reading: Unpack[Reading],
 ) -> BinaryTable:
     """Read a two-class truth and its scores, keeping the rows that are complete in every column.
 
@@ -64,8 +66,7 @@ def read(
     yes/no need neither. With both classes known, rows of any third class are left out.
     `groups` are columns of labels, such as sites or folds. `cluster` is a column of identifiers,
     in which letter case counts. `subjects_by` is one of `groups`, to be checked for the same
-    subjects in each group. `sheet` is a name or a number from 1; by default it is the sheet
-    that holds the columns. `decimal` is "." or ",", needed only where `1,234` could be either.
+    subjects in each group.
 
     >>> columns = {"ill": ["yes", "No", "no", "no"], "crp": ["8.1", "<0.3", "N/A", "0.9"]}
     >>> table = read(columns, truth="ill", scores=["crp"])
@@ -77,7 +78,7 @@ def read(
     from rocwise.tables.assemble import binary_table
 
     roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster, subjects_by)
-    return binary_table(source, roles, Options(sheet, encoding, decimal), positive, negative)
+    return binary_table(source, roles, Options(**reading), positive, negative)
 
 
 def read_multiclass(
@@ -88,9 +89,7 @@ def read_multiclass(
     weight: str | None = None,
     groups: Sequence[str] = (),
     cluster: str | None = None,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
+    **reading: Unpack[Reading],
 ) -> MulticlassTable:
     """Like `read`, but the truth keeps its classes.
 
@@ -102,16 +101,10 @@ def read_multiclass(
     from rocwise.tables.assemble import multiclass_table
 
     roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster)
-    return multiclass_table(source, roles, Options(sheet, encoding, decimal))
+    return multiclass_table(source, roles, Options(**reading))
 
 
-def profile(
-    source: object,
-    *,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-) -> Profile:
+def profile(source: object, **reading: Unpack[Reading]) -> Profile:
     """List a table's columns and what they hold, from its first rows.
 
     >>> found = profile({"ill": ["yes", "no", "no"], "crp": [8.1, 0.2, None]})
@@ -120,7 +113,7 @@ def profile(
     """
     from rocwise.tables.survey import survey
 
-    return survey(source, Options(sheet, encoding, decimal))
+    return survey(source, Options(**reading))
 
 
 def score_columns(
@@ -129,18 +122,17 @@ def score_columns(
     truth: str,
     most: int,
     others: Sequence[str] = (),
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-) -> tuple[str, ...]:
-    """The columns whose first rows hold numbers, less `truth`, `others` and identifiers.
+    **reading: Unpack[Reading],
+) -> ScoreColumns:
+    """The columns whose first rows hold numbers, less `truth`, `others`, identifiers and constants.
 
     A table of more than `most` columns is refused.
 
     >>> columns = {"ID": [7, 9], "ill": [1, 0], "sex": ["F", "M"], "crp": ["8.1", "<0.3"]}
-    >>> score_columns(columns, truth="ill", most=100)
-    ('crp',)
+    >>> scores, passed_over = score_columns(columns, truth="ill", most=100)
+    >>> scores, [each["reason"] for each in passed_over]
+    (('crp',), ['identifier', 'not_numeric'])
     """
     from rocwise.tables.survey import find_scores
 
-    return find_scores(source, (truth, *others), Options(sheet, encoding, decimal), most)
+    return find_scores(source, (truth, *others), Options(**reading), most)

@@ -1,7 +1,7 @@
 """From a source to its complete rows, with an account of the others."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any
 
@@ -14,12 +14,15 @@ from rocwise.tables.body import Body, find_body
 from rocwise.tables.cells import Cells, Place, first_row, first_true, parsing
 from rocwise.tables.censoring import with_stand_ins
 from rocwise.tables.classes import check_classes, two_classes
-from rocwise.tables.header import positions
+from rocwise.tables.decoding import check_readable
+from rocwise.tables.header import check_header, positions
 from rocwise.tables.identifiers import recurring_identifier
 from rocwise.tables.labels import Labels, identifiers_of, labels_of
-from rocwise.tables.numbers import Numbers, numbers_of
+from rocwise.tables.missing import ask_about_codes
+from rocwise.tables.numbers import Numbers, check_thousands, numbers_of, scores_of
 from rocwise.tables.opening import open_grid
 from rocwise.tables.results import (
+    TYPED_FORMATS,
     BinaryTable,
     Censored,
     LeftOut,
@@ -28,7 +31,7 @@ from rocwise.tables.results import (
     Reason,
     RowAccount,
 )
-from rocwise.tables.spelling import quoted
+from rocwise.tables.spelling import label_key, quoted
 from rocwise.tables.wanted import Options, Roles
 
 Mask = NDArray[np.bool_]
@@ -93,6 +96,7 @@ class _Columns:
     numbers: dict[str, Numbers]
     keys: dict[str, Labels]
     identifier_across_groups: str | None
+    asks_about_codes: bool
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields of a `Table`."""
@@ -100,11 +104,15 @@ class _Columns:
         if not self.ledger.account.used:
             raise self.ledger.too_few("Nothing is left")
         scores = {name: self._kept(self.numbers[name]) for name in self.roles.scores}
+        if self.asks_about_codes:
+            for name, (values, _) in scores.items():
+                ask_about_codes(values, keep, self.numbers[name].place)
         return {
             "origin": self.ledger.origin,
             "rows": self.ledger.account,
             "scores": {name: values for name, (values, _) in scores.items()},
             "censored": {name: censored for name, (_, censored) in scores.items()},
+            "grades": {name: self.numbers[name].grades for name in scores},
             "weights": None if weight is None else self._kept(self.numbers[weight])[0],
             "keys": {
                 name: labels.groups(keep) if name in self.roles.groups else labels.key(keep)
@@ -154,26 +162,39 @@ def multiclass_table(source: object, roles: Roles, options: Options) -> Multicla
 
 def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
     grid = open_grid(source, roles.names, options)
-    origin = grid.origin
+    origin = replace(grid.origin, missing_codes=options.codes)
     at = positions(grid.header, roles.names, origin)
     if at[roles.truth] in [at[name] for name in roles.scores]:
         raise InputError(f"{quoted(roles.truth)} is both --truth and --score. Change one of them.")
     cells = grid.cells({at[name] for name in roles.numbers}, {at[name] for name in roles.labels})
 
-    numbers = {name: numbers_of(cells, at[name], Place(origin, name)) for name in roles.numbers}
+    numbers = {
+        name: (scores_of if name in roles.scores else numbers_of)(
+            cells, at[name], Place(origin, name)
+        )
+        for name in roles.numbers
+    }
     absent = {name: each.absent() for name, each in numbers.items()}
     with parsing(origin.name, "a table"):
-        body = find_body(cells, cells.column(at[roles.truth]), _in_all(absent.values()))
+        body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
     _check_shape(cells, body, origin)
-    numbers = {name: each.checked(body.end) for name, each in numbers.items()}
+    numbers = {name: _checked(each, body, cells) for name, each in numbers.items()}
 
     def labels(name: str, *, are_identifiers: bool = False, most: float = np.inf) -> Labels:
         column, place = cells.column(at[name]).head(body.end), Place(origin, name)
-        return identifiers_of(column, place) if are_identifiers else labels_of(column, place, most)
+        if are_identifiers:
+            return identifiers_of(column, place)
+        found = labels_of(column, place, most)
+        check_readable(origin, str(place), found.names)
+        return found
 
     truth = labels(roles.truth, most=limits.CLASSES)
+    if origin.header_row is not None and options.finds_header:
+        classes = {label_key(name) for name in truth.names}
+        check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
     keys = {name: labels(name, are_identifiers=name == roles.cluster) for name in roles.labels[1:]}
-    ledger = _Ledger(origin, body)
+    summaries = tuple(row + first_row(origin) for row in body.summaries)
+    ledger = _Ledger(replace(origin, summary_rows=summaries), body)
     ledger.leave_out("missing", roles.truth, truth.absent())
     for name, rows in (absent | {name: each.absent() for name, each in keys.items()}).items():
         ledger.leave_out("missing", name, rows)
@@ -183,7 +204,21 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
     if roles.subjects_by is not None:
         group = keys.get(roles.subjects_by, truth)
         identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
-    return _Columns(roles, ledger, truth, numbers, keys, identifier)
+    asks = options.asks_about_codes and origin.format not in TYPED_FORMATS
+    return _Columns(roles, ledger, truth, numbers, keys, identifier, asks)
+
+
+def _checked(numbers: Numbers, body: Body, cells: Cells) -> Numbers:
+    """The body's numbers, unless a cell is none or could be another."""
+    origin = numbers.place.origin
+    if origin.is_encoding_doubtful and numbers.text is not None:
+        cells_in_use = numbers.text.head(body.end).drop_nulls()
+        others = cells_in_use.filter(cells_in_use.str.contains("[^[:ascii:]]"))
+        check_readable(origin, str(numbers.place), others.head(1))
+    numbers = numbers.checked(body.end)
+    if cells.habit.doubts_points:
+        check_thousands(numbers)
+    return numbers
 
 
 def _in_all(masks: Iterable[Mask | None]) -> Mask | None:

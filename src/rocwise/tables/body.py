@@ -1,20 +1,21 @@
-"""Which rows under the header are data, and not empty rows or footnotes."""
+"""Which rows under the header are data, and not empty rows, footnotes or summaries."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from rocwise.tables.cells import Cells
+from rocwise.errors import InputError
+from rocwise.tables.cells import Cells, first_row
+from rocwise.tables.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, plain_rows
 from rocwise.tables.limits import CLASSES
-from rocwise.tables.notation import written
-from rocwise.tables.spelling import MISSING, folded, label_key
+from rocwise.tables.results import Origin
+from rocwise.tables.spelling import MISSING, label_key, quoted
 
-_NOTE_START = re.compile(r"[※*#†‡注]|[^\W\d]+ ?:")
 _MOST_FOOTNOTES = 1_000
+_RECORDS_COMPARED = 200
+_CELLS_COMPARED = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,28 +24,76 @@ class Body:
     """Data stops before this row."""
     empty: NDArray[np.int64]
     footnotes: tuple[int, ...] = ()
+    """The rows from `end` on that hold anything."""
+    summaries: tuple[int, ...] = ()
+    """Those of them from the first row of means or totals on."""
 
 
-def find_body(cells: Cells, truth: pl.Series, numberless: NDArray[np.bool_] | None) -> Body:
+def find_body(
+    cells: Cells, truth: int, numberless: NDArray[np.bool_] | None, origin: Origin
+) -> Body:
+    """`truth` is a position, and `numberless` the rows that have none of the numbers asked for."""
+    labels, none = cells.column(truth), np.empty(0, dtype=np.int64)
+    if cells.whole_rows is None:
+        return Body(len(labels), none)
+    summaries: tuple[int, ...] = ()
+    if cells.may_have_summary:
+        summaries = _summaries(cells.whole_rows(), truth, _last_filled(labels, numberless), origin)
+    end = summaries[0] if summaries else len(labels)
+    body = Body(end, none)
+    if numberless is not None:
+        body = _without_notes(cells.whole_rows(), labels.head(end), numberless[:end])
+    return replace(body, footnotes=body.footnotes + summaries, summaries=summaries)
+
+
+def _last_filled(labels: pl.Series, numberless: NDArray[np.bool_] | None) -> int:
+    """The last row with a number: a spreadsheet may add any amount of empty ones."""
+    if numberless is None:
+        return len(labels) - 1
+    return -1 if numberless.all() else len(labels) - 1 - int(numberless[::-1].argmin())
+
+
+def _rows_near(table: pl.LazyFrame, end: int, after: int = 0) -> tuple[int, list[Row]]:
+    """A first index, and from it enough rows before `end` to show what records look like."""
+    count = min(_RECORDS_COMPARED, _CELLS_COMPARED // len(table.collect_schema()))
+    start = max(end - MOST_SUMMARY_ROWS - count, 0)
+    return start, plain_rows(table.slice(start, end - start + after).collect().rows())
+
+
+def _summaries(table: pl.LazyFrame, truth: int, last: int, origin: Origin) -> tuple[int, ...]:
+    start, rows = _rows_near(table, last + 1, after=MOST_SUMMARY_ROWS)
+    found = find_summary(rows, truth)
+    if found is None:
+        return ()
+    below = table.with_row_index("row").slice(start + found.row).filter(_is_filled())
+    filled = below.head(_MOST_FOOTNOTES).collect()
+    if not found.is_sure:
+        raise InputError(
+            f"Row {first_row(origin) + start + found.row} of {origin.name} ends the table and "
+            f"holds {quoted(filled.row(0)[found.position + 1])}, so it may be a summary of the "
+            "rows above. If so, delete it or put an empty row above it; if it is a record, move "
+            "it further up."
+        )
+    return tuple(filled["row"])
+
+
+def _without_notes(table: pl.LazyFrame, truth: pl.Series, numberless: NDArray[np.bool_]) -> Body:
     """Look again, in all their columns, at the rows that have none of the numbers asked for."""
-    height, none = len(truth), np.empty(0, dtype=np.int64)
-    if cells.whole_rows is None or numberless is None:
-        return Body(height, none)
-    # Every row after this one is numberless.
-    last = -1 if numberless.all() else height - 1 - int(numberless[::-1].argmin())
+    last = _last_filled(truth, numberless)
     suspects = pl.Series(np.flatnonzero(numberless))
     label = truth.gather(suspects).cast(pl.String)
     is_unlabelled = label.str.strip_chars().fill_null("") == ""
     suspects = suspects.filter(is_unlabelled | (suspects > last))
     if suspects.is_empty():
-        return Body(height, none)
+        return Body(len(truth), np.empty(0, dtype=np.int64))
 
-    filled = _filled_rows(cells.whole_rows(), suspects)
+    filled = _filled_rows(table, suspects)
     empty = suspects.filter(~suspects.is_in(filled["row"].implode())).to_numpy()
     tail = filled.filter(pl.col("row") > last).tail(_MOST_FOOTNOTES)
-    end = height
+    end = len(truth)
     if len(tail) and last >= 0:
-        end = _first_footnote(tail, truth, last, set(empty[-_MOST_FOOTNOTES:].tolist()))
+        gaps = set(empty[-_MOST_FOOTNOTES:].tolist())
+        end = _first_footnote(tail, truth, last, gaps, _rows_near(table, last + 1)[1])
     footnotes = tuple(row for row in tail["row"] if row >= end)
     return Body(end, empty[empty < end], footnotes)
 
@@ -56,12 +105,18 @@ def _filled_rows(table: pl.LazyFrame, rows: pl.Series) -> pl.DataFrame:
         .with_row_index("row", rows[0])
         .with_columns(pl.col("row").cast(pl.Int64))
         .filter(pl.col("row").is_in(rows.implode()))
-        .filter(pl.any_horizontal(pl.exclude("row").str.strip_chars() != ""))
+        .filter(_is_filled())
         .collect()
     )
 
 
-def _first_footnote(tail: pl.DataFrame, truth: pl.Series, last: int, empty: set[int]) -> int:
+def _is_filled() -> pl.Expr:
+    return pl.any_horizontal(pl.exclude("row").str.strip_chars() != "")
+
+
+def _first_footnote(
+    tail: pl.DataFrame, truth: pl.Series, last: int, empty: set[int], records: list[Row]
+) -> int:
     """The first note below every labelled row; the table's height if there is none."""
     known = {label_key(each) for each in truth.head(last + 1).unique().drop_nulls().head(CLASSES)}
     end = len(truth)
@@ -70,14 +125,6 @@ def _first_footnote(tail: pl.DataFrame, truth: pl.Series, last: int, empty: set[
         # The start of a label is the mark of a file cut short, not of a note.
         if label not in MISSING and any(each.startswith(label) for each in known):
             break
-        if is_note(texts, follows_gap=row - 1 in empty):
+        if is_note(plain_rows([texts])[0], records, follows_gap=row - 1 in empty):
             end = row
     return end
-
-
-def is_note(row: Iterable[str | None], *, follows_gap: bool = False) -> bool:
-    """Whether a row at the foot of a table reads as a remark, and not as a record."""
-    first, *others = (cell for cell in row if cell and cell.strip())
-    if written(first) or folded(first) in MISSING:
-        return False
-    return not others or follows_gap or _NOTE_START.match(folded(first)) is not None

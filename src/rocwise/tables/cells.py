@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -26,6 +26,10 @@ class Cells:
     habit: Habit
     whole_rows: Callable[[], pl.LazyFrame] | None = None
     """Every column as text, in formats where not every row need be data."""
+    may_have_summary: bool = True
+    """False if the last rows are known to hold no word such as "mean"."""
+    grades: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """Of each text column whose categories have a declared order: those categories."""
     overfull: int | None = None
     """The first row that has more cells than the header."""
     is_cut_short: bool = False
@@ -43,6 +47,10 @@ class Grid(Protocol):
 
     @property
     def header(self) -> Sequence[str]: ...
+
+    @property
+    def above(self) -> Sequence[Sequence[str]]:
+        """The rows above the header, from the first."""
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         """The columns that should hold numbers and labels, up to `limit` rows of them."""

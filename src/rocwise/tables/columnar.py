@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,9 +16,11 @@ from rocwise.engine.column import has_index, read_column
 from rocwise.errors import InputError
 from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, fits_float, parsing
+from rocwise.tables.dictionaries import stored_order
 from rocwise.tables.limits import check_columns
 from rocwise.tables.notation import habit_of
 from rocwise.tables.parquet_parts import header_of, joined, scan_part
+from rocwise.tables.paths import expanded
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import quoted
 
@@ -36,45 +38,55 @@ class Columnar:
     header: Sequence[str]
     fetch: Fetch
     decimal: str | None
+    files: Sequence[Content] = ()
+    above: Sequence[Sequence[str]] = ()
 
     def __post_init__(self) -> None:
         check_columns(len(self.header), self.origin.name)
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = sorted(numbers | labels)
-        typed, text = {}, {}
+        typed, text, grades = {}, {}, {}
         for position, named in zip(wanted, self.fetch(wanted, limit), strict=True):
             # Polars would take a name such as "^a$" for a pattern.
             column = named.alias("")
+            if isinstance(column.dtype, pl.Enum):
+                grades[position] = column.dtype.categories.to_list()
+            elif column.dtype == pl.Categorical and position not in labels:
+                grades[position] = stored_order(self.files, self.header[position])
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
                 text[position] = column.cast(pl.String)
             else:
                 typed[position] = column
-        return Cells(typed=typed, text=text, habit=habit_of(self.decimal))
+        return Cells(typed=typed, text=text, habit=habit_of(self.decimal), grades=grades)
 
 
 def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
     origin = Origin(name=name, format="parquet")
-    return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
+    table = _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
+    return replace(table, files=[content])
 
 
 def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
-    named = Path(name).expanduser().absolute()
+    named = expanded(name).absolute()
     parts = [scan_part(file, named) for file in files]
     header = header_of(parts)
 
     def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
         with parsing(name, "Parquet"):
-            return joined(parts, [header[each] for each in wanted]).slice(0, limit).collect()
+            # A look at the first rows takes in columns that nobody has asked for.
+            table = joined(parts, [header[each] for each in wanted], lenient=limit is not None)
+            return table.slice(0, limit).collect()
 
-    return Columnar(Origin(name=name, format="parquet"), header, fetch, decimal)
+    return Columnar(Origin(name=name, format="parquet"), header, fetch, decimal, files)
 
 
 def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None) -> Columnar:
     def scan() -> pl.LazyFrame:
         return pl.read_ipc_stream(content).lazy() if is_stream else pl.scan_ipc(content, glob=False)
 
-    return _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
+    table = _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
+    return replace(table, files=[content])
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +95,7 @@ class JsonLines:
     header: Sequence[str]
     content: Content
     decimal: str | None
+    above: Sequence[Sequence[str]] = ()
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         # A stream, because Polars would take a path for a glob.
@@ -175,11 +188,16 @@ def _series(data: Any, name: str) -> pl.Series:
     """One column in Polars; as text unless it is all numbers, so 0.3 may stand beside "<0.1"."""
     column = read_column(data, name)
     values = column.values if column.categories is None else column.categories
+    if column.ordered and (numbers := read_column(values, name)).categories is None:
+        values = numbers.values
     if values.dtype.kind in "biuf" and values.dtype.itemsize <= 8:
         series = pl.Series(values)
     else:
         values = np.datetime_as_string(values, "auto") if values.dtype.kind == "M" else values
         series = pl.Series([str(each) for each in values], dtype=pl.String)
+    if column.ordered and not (series.dtype != pl.String and series.is_sorted()):
+        names = series.cast(pl.String)
+        series = names.cast(pl.Enum(names.unique(maintain_order=True)))
     if column.categories is not None:
         series = series.gather(column.values)
     return series if column.missing is None else series.set(pl.Series(column.missing), None)

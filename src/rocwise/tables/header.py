@@ -2,15 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from rocwise.errors import InputError
+from rocwise.tables.cells import Grid
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.notation import written
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import encoding_advice, listed, name_key, nearest, one_line, quoted
+from rocwise.tables.spelling import (
+    encoding_advice,
+    label_key,
+    listed,
+    name_key,
+    nearest,
+    one_line,
+    quoted,
+)
 from rocwise.tables.stacking import Rows, stacked
+from rocwise.tables.wanted import Options
 
 _LAST_BRACKET = re.compile(r"(.+)[(\[][^()\[\]]*[)\]]")
 _LONGEST_NAME = 200
@@ -22,11 +34,33 @@ class Header(NamedTuple):
     cells: Sequence[str]
     held: int
     """How many of the names asked for it holds."""
+    above: Rows = ()
+    """The rows above it, with those that are joined into it left empty."""
+
+    def noted_in(self, origin: Origin) -> Origin:
+        titles = tuple(at + 1 for at, row in enumerate(self.above) if any(map(str.strip, row)))
+        return replace(origin, header_row=self.at + 1 or None, title_rows=titles)
 
 
-def find_header(rows: Rows, names: Sequence[str]) -> Header:
+def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | None:
+    """The header that the options give; None if they name a row that is not there."""
+    if options.no_header:
+        widths = Counter(len(row) for row in rows if any(row))
+        width = max([len(rows[0]), *(width for width, _ in widths.most_common(1))])
+        return _header([[str(number + 1) for number in range(width)]], 0, names)._replace(at=-1)
+    if options.header_row is None:
+        return _found(rows[: ROWS_ABOVE_HEADER + 2], names)
+    at = options.header_row - 1
+    if at >= len(rows):
+        return None
+    return max(
+        (_header(each, at, names) for each in (stacked(rows), rows)),
+        key=lambda header: (header.held, any(header.cells)),
+    )
+
+
+def _found(rows: Rows, names: Sequence[str]) -> Header:
     """The first row that holds all the names; failing that, the likeliest header."""
-    rows = rows[: ROWS_ABOVE_HEADER + 2]
     joined = _best_row(stacked(rows), names)
     if joined.held == len(names):
         return joined
@@ -35,14 +69,22 @@ def find_header(rows: Rows, names: Sequence[str]) -> Header:
 
 def _best_row(rows: Rows, names: Sequence[str]) -> Header:
     rows = rows[: ROWS_ABOVE_HEADER + 1]
-    wanted = [name_key(name) for name in names]
     tried = []
-    for at, row in enumerate(rows):
-        keys = {key for cell in row for key in _keys(cell)} if names else set()
-        tried.append(Header(at, row, sum(key in keys for key in wanted)))
+    for at in range(len(rows)):
+        tried.append(_header(rows, at, names))
         if names and tried[-1].held == len(names):
             return tried[-1]
     return max(tried[_likeliest(rows)], *tried, key=lambda header: header.held)
+
+
+def _header(rows: Rows, at: int, names: Sequence[str]) -> Header:
+    keys = {key for cell in rows[at] for key in _keys(cell)} if names else set()
+    return Header(at, rows[at], sum(key in keys for key in _name_keys(tuple(names))), rows[:at])
+
+
+@lru_cache(maxsize=1)
+def _name_keys(names: tuple[str, ...]) -> list[str]:
+    return [name_key(name) for name in names]
 
 
 def _keys(cell: str) -> Iterator[str]:
@@ -102,13 +144,50 @@ def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origi
 
 def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
     named = [one_line(cell) for cell in header if cell.strip()]
-    holder = "Its columns are"
+    holder, advice = "Its columns are", ""
     if origin.header_row is not None:
         of_sheet = "" if origin.sheet is None else f" of sheet {quoted(origin.sheet)}"
         holder = f"Row {origin.header_row}{of_sheet}, taken for the header, holds"
+        if any(map(written, named)) and (name.isdigit() or all(map(written, named))):
+            advice = " If that row is data, give --no-header, and name the columns 1, 2 and so on."
     return InputError(
         f"There is no column {quoted(name)} in {origin.name}."
         + nearest(name_key(name), {name_key(cell): cell for cell in named})
         + f" {holder} {listed([quoted(cell) for cell in named]) or 'none'}."
-        + encoding_advice(origin)
+        + (advice or encoding_advice(origin))
     )
+
+
+def is_record(row: Sequence[str], truth: int, labels: Collection[str], scores: list[int]) -> bool:
+    """Whether a row has one of the `labels` (as keys) for its truth, and numbers for its scores."""
+    if len(row) <= max(truth, *scores):
+        return False
+    return label_key(row[truth]) in labels and all(written(row[at]) for at in scores)
+
+
+def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[int]) -> None:
+    """Ask before a row that looks like data is taken for the header, or for a title."""
+    origin = grid.origin
+    if is_record(grid.header, truth, labels, scores):
+        row, number, part = grid.header, origin.header_row, "a header"
+        remedy = "If there is no header, give --no-header, and name the columns 1, 2 and so on."
+    else:
+        records = (
+            (number, row)
+            for number, row in enumerate(grid.above, 1)
+            if is_record(row, truth, labels, scores) and not _numbers_columns(row)
+        )
+        if (found := next(records, None)) is None:
+            return
+        (number, row), part = found, "a title"
+        remedy = "If it is data, move the header above it."
+    raise InputError(
+        f"Row {number} of {origin.name} looks like data, not like {part}: it holds the label "
+        f"{quoted(row[truth].strip())} and the score {quoted(row[scores[0]].strip())}. {remedy} "
+        f"If the data starts under row {origin.header_row}, give --header-row {origin.header_row}."
+    )
+
+
+def _numbers_columns(row: Sequence[str]) -> bool:
+    cells = [cell.strip() for cell in row if cell.strip()]
+    return any(cells == [str(first + at) for at in range(len(cells))] for first in (0, 1))

@@ -1,7 +1,6 @@
 """Columns that say whose row each is, and so are no scores."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables.cells import Grid, Place
 from rocwise.tables.labels import as_identifiers
-from rocwise.tables.spelling import one_line
+from rocwise.tables.spelling import one_line, words_of
 
 _WHO = (
     "patient|pat|pt|subject|subj|participant|person|case|sample|specimen|record|row|obs|study"
@@ -24,7 +23,9 @@ _NAME = re.compile(
     r"|(u?subjid|[ps]id|ptid|eid|seqn|no|nr|index|idx|rownames|unnamed 0|index level 0)"
     r"|.*番号|(患者|症例|被験者|検体|カルテ) ?(no|コード)?|連番|通番|読影者"
 )
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\x00-\x7f])(?=I[Dd]$|N[Oo]\.?$|id$)")
+# In capitals, NO is nitric oxide.
+_NUMBERING = re.compile(r"(?<![A-Za-z])([Nn]o|[Nn]r|[Nn]um(ber)?|[Cc]ode)\.?$|NO\.$|#$")
+_FEWEST_COUNTED = 10
 _MOST_COLUMNS = 5
 _SAMPLE = 2_000
 
@@ -35,8 +36,20 @@ def names_identifier(name: str) -> bool:
     >>> [names_identifier(each) for each in ("PatientID", "case no.", "Exhaled NO", "lipid")]
     [True, True, False, False]
     """
-    words = _WORD_START.sub(" ", unicodedata.normalize("NFKC", name)).casefold()
-    return _NAME.fullmatch(" ".join(re.findall(r"[^\W_]+", words))) is not None
+    return _NAME.fullmatch(words_of(name)) is not None
+
+
+def is_identifier(name: str, numbers: pl.Series | None) -> bool:
+    """Whether a column names or counts the rows. `numbers` are its values, unless it is text."""
+    if numbers is None:
+        return names_identifier(name)
+    values = numbers.cast(pl.Float64).fill_nan(None).drop_nulls().to_numpy()
+    if (values != np.floor(values)).any():
+        return False
+    if len(values) >= _FEWEST_COUNTED and (values[1:] == values[:-1] + 1).all():
+        return True
+    is_serial = _NUMBERING.search(name) and len(np.unique(values)) == len(values)
+    return bool(is_serial) or names_identifier(name)
 
 
 def recurring_identifier(

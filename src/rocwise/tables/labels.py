@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocwise.errors import InputError
 from rocwise.tables.cells import Place
+from rocwise.tables.missing import missing_labels
 from rocwise.tables.results import Key
 from rocwise.tables.spelling import MISSING, label_key, listed, quoted
 
@@ -54,9 +55,12 @@ def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels
     codes, values, counts = _encoded(_scalars(column, place), place, most)
     spellings = [str(value).strip() for value in _as_text(values).to_list()]
     keys = [label_key(each) for each in spellings]
+    absent = {*MISSING}
+    if place.origin.missing_codes:
+        absent |= missing_labels([k for k in keys if k not in absent], place.origin.missing_codes)
     names: dict[str, str] = {}
     for index in np.argsort(-counts, kind="stable").tolist():
-        if keys[index] not in MISSING:
+        if keys[index] not in absent:
             names.setdefault(keys[index], spellings[index])
     code_of = {key: code for code, key in enumerate(sorted(names, key=_natural))}
     merged = np.array([code_of.get(key, -1) for key in keys], dtype=codes.dtype)

@@ -24,6 +24,7 @@ _NUMBER = re.compile(
     r"(?:e(?P<exponent>[+-]?[0-9]{1,4}))? *(?P<percent>%)? *(?P<suffix>未満|以下|以上|超)?"
 )
 _LONGEST = 400
+GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
 # By decimal mark; for Python's regular expressions and for those of Polars.
 DIGITS = {
     ".": r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?",
@@ -98,6 +99,8 @@ class Habit:
     for_comma: str | None = None
     """In a number such as 1,234."""
     is_declared: bool = False
+    doubts_points: bool = False
+    """Whether 1.234 may be a thousand and more after all, unless its own column says not."""
 
 
 def habit_of(decimal: str | None, cells: Iterable[str] = (), separator: str = "") -> Habit:
@@ -106,8 +109,6 @@ def habit_of(decimal: str | None, cells: Iterable[str] = (), separator: str = ""
         return Habit(decimal, decimal, is_declared=True)
     # Only fractions count here: an unrelated column's 192.168.100.200 proves nothing.
     shown = marks_shown(each for each in map(written, cells) if each and each.marks in each.digits)
-    if shown == {"."}:
-        return Habit(".", ".")
     if shown == {","}:
         return Habit("." if separator == "," else ",", ",")
-    return Habit(None if separator == ";" and not shown else ".", None)
+    return Habit(".", "." if shown == {"."} else None, doubts_points=separator not in ("", ","))

@@ -1,6 +1,6 @@
 """A column of cells as numbers. Polars casts what it can; Python sees only the rest, once each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,10 +10,18 @@ from numpy.typing import NDArray
 
 from rocwise.errors import InputError
 from rocwise.tables.cells import Cells, Place, first_true, fits_float
-from rocwise.tables.notation import DIGITS, Habit, Written, is_missing, marks_shown, written
+from rocwise.tables.missing import spells_code, without_codes
+from rocwise.tables.notation import (
+    DIGITS,
+    GROUPED_BY_POINTS,
+    Habit,
+    Written,
+    is_missing,
+    marks_shown,
+    written,
+)
+from rocwise.tables.results import TYPED_FORMATS
 from rocwise.tables.spelling import encoding_advice
-
-_TYPED_FORMATS = ("parquet", "arrow", "frame")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +35,8 @@ class Numbers:
     """The text of each censored cell, and its "<", "<=", ">" or ">="."""
     unreadable: int | None = None
     """The first row that holds other text. It is no error yet: it may be a footnote."""
+    grades: tuple[str, ...] = ()
+    """The ordered categories, if `values` are places among them."""
 
     def checked(self, end: int) -> "Numbers":
         """The rows before `end`, all of which must be numbers or missing."""
@@ -34,8 +44,8 @@ class Numbers:
         if text is not None and (row := self.unreadable) is not None and row < end:
             raise InputError(
                 f"{self.place} holds {self.place.cell(row, text[row])}, which is not numeric. "
-                "Write a number or a limit such as <0.05, or empty the cell to leave the row out."
-                + encoding_advice(self.place.origin, text[row])
+                "Write a number or a limit such as <0.05. To leave the row out, empty the cell or "
+                "give its text to --missing." + encoding_advice(self.place.origin, text[row])
             )
         return replace(self, values=self.values.head(end), text=text)
 
@@ -50,7 +60,7 @@ class Numbers:
         """The values of the rows kept. Floats that came from text become integers if all are."""
         values = self.values[keep] if isinstance(keep, slice) else self.values.filter(keep)
         array = values.to_numpy()
-        is_untyped = self.place.origin.format not in _TYPED_FORMATS or self.text is not None
+        is_untyped = self.place.origin.format not in TYPED_FORMATS or self.text is not None
         if is_untyped and values.dtype.is_float() and _all_whole(array[:64]) and _all_whole(array):
             return array.astype(np.int64) if fits_float(values) else array
         return array
@@ -62,9 +72,51 @@ def _all_whole(array: NDArray[Any]) -> bool:
 
 def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
     typed, text = cells.typed.get(position), cells.text.get(position)
+    codes = place.origin.missing_codes
     if text is None:
-        return _from_typed(cells.typed[position], place)
-    return _from_text(text, typed, cells.habit, place)
+        numbers = _from_typed(cells.typed[position], place)
+    else:
+        if codes:
+            is_code = spells_code(text, codes)
+            text, typed = (
+                text.set(is_code, None),
+                None if typed is None else typed.set(is_code, None),
+            )
+        numbers = _from_text(text, typed, cells.habit, place)
+    return replace(numbers, values=without_codes(numbers.values, codes))
+
+
+def scores_of(cells: Cells, position: int, place: Place) -> Numbers:
+    """Like `numbers_of`, but ordered categories count by their place, unless they are numbers."""
+    declared = pl.Series(cells.grades.get(position, ()), dtype=pl.String)
+    is_absent = pl.Series(map(is_missing, declared), dtype=pl.Boolean)
+    grades = declared.filter(~is_absent & ~spells_code(declared, place.origin.missing_codes))
+    if _are_rising_numbers(grades.to_list()):
+        return numbers_of(cells, position, place)
+    places = cells.text[position].cast(pl.Enum(grades), strict=False).to_physical()
+    return Numbers(place, places.cast(pl.Int64), grades=tuple(grades))
+
+
+def _are_rising_numbers(texts: Sequence[str]) -> bool:
+    numbers = [each for each in map(written, texts) if each and not each.bound]
+    values = [float(each.plain(each.marks[0])) for each in numbers]
+    return len(values) == len(texts) and values == sorted(set(values))
+
+
+def check_thousands(numbers: Numbers) -> None:
+    """Ask where every point may mark thousands, and that would put the rows in another order."""
+    if numbers.text is None:
+        return
+    is_number = numbers.values.is_not_null()
+    is_dotted = (numbers.text.str.contains(".", literal=True) & is_number).fill_null(False)
+    dotted = numbers.text.filter(is_dotted)
+    if dotted.is_empty() or not dotted.str.contains(GROUPED_BY_POINTS).all():
+        return
+    values = numbers.values.cast(pl.Float64)
+    # Where the column itself shows points to mark thousands, they have been read so.
+    thousands = (values * 1000).round().zip_with(is_dotted & (values.abs() < 1000), values)
+    if not values.rank("dense").equals(thousands.rank("dense")):
+        raise _ambiguous(numbers.place, numbers.text, dotted[0])
 
 
 def _from_typed(column: pl.Series, place: Place) -> Numbers:
@@ -133,22 +185,25 @@ def _plain_forms(
     if shown:
         mark = shown.pop() if len(shown) == 1 else None
         habit = Habit(mark, mark)
-    elif habit.for_point is None and not text.str.contains(r"^\s*-?[1-9]\d{0,2}\s*$").any():
-        # Thousands would come with some values under a thousand.
-        habit = Habit(".", habit.for_comma)
     plain = {}
     for cell, number in numbers.items():
         mark = number.marks[0]
         if number.is_ambiguous:
             mark = habit.for_point if "." in number.digits else habit.for_comma
         if mark is None:
-            raise InputError(
-                f"{place} holds {place.first(text, cell)}, which is ambiguous: it is "
-                f"{float(number.plain('.')):g} with --decimal . and "
-                f"{float(number.plain(',')):g} with --decimal , so give one of these."
-            )
+            raise _ambiguous(place, text, cell)
         plain[cell] = number.plain(mark)
     return plain
+
+
+def _ambiguous(place: Place, text: pl.Series, cell: str) -> InputError:
+    number = written(cell)
+    assert number is not None
+    return InputError(
+        f"{place} holds {place.first(text, cell)}, which is ambiguous: it is "
+        f"{float(number.plain('.')):g} with --decimal . and "
+        f"{float(number.plain(',')):g} with --decimal , so give one of these."
+    )
 
 
 def _check_percent(

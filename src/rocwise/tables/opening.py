@@ -4,15 +4,17 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
 
 from rocwise.errors import InputError
 from rocwise.tables import columnar, decoding, limits
 from rocwise.tables.cells import Content, Grid, parsing
 from rocwise.tables.delimited import open_delimited
-from rocwise.tables.paths import parquet_files
-from rocwise.tables.results import Origin
+from rocwise.tables.paths import expanded, parquet_files
+from rocwise.tables.results import FORMATS_OF_ROWS, Origin
 from rocwise.tables.wanted import Options
 
 _GZIP = b"\x1f\x8b"
@@ -33,39 +35,64 @@ _NOT_TABLES = {
 }
 
 
+class Piped(NamedTuple):
+    """What came through a pipe, which can be read only once."""
+
+    name: str
+    content: bytes
+
+
+def drained(source: object) -> object:
+    """The source in a form that can be opened again and again."""
+    if isinstance(source, str) and source == "-":
+        if sys.stdin is None:
+            raise InputError("Standard input is closed. Pipe a table into it, or name a file.")
+        return Piped("standard input", sys.stdin.buffer.read())
+    if isinstance(source, str | os.PathLike):
+        with _opening(source):
+            if (file := expanded(source)).is_fifo():
+                return Piped(os.fspath(source), file.read_bytes())
+    return source
+
+
 def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
     """Open `source` at the header that holds `names`, or at the likeliest one."""
-    grid: Grid
-    if isinstance(source, str | os.PathLike):
-        try:
-            grid = _open_path(source, names, options)
-        except OSError as error:
-            raise InputError(f"Cannot open {source}: {error.strerror}.") from error
+    source = drained(source)
+    if isinstance(source, Piped):
+        grid = _open_content(source.content, source.name, names, options)
+    elif isinstance(source, str | os.PathLike):
+        with _opening(source):
+            grid = _open_path(os.fspath(source), names, options)
     else:
         grid = columnar.open_frame(source, options.decimal)
-    if options.sheet is not None and grid.origin.sheet is None:
-        raise InputError(f"There are no sheets in {grid.origin.name}. Leave out --sheet.")
+    origin = grid.origin
+    if options.sheet is not None and origin.sheet is None:
+        raise InputError(f"There are no sheets in {origin.name}. Leave out --sheet.")
+    if not options.finds_header and origin.format not in FORMATS_OF_ROWS:
+        option = "--no-header" if options.no_header else "--header-row"
+        raise InputError(f"The columns of {origin.name} carry their names. Leave out {option}.")
     return grid
 
 
-def _open_path(source: str | os.PathLike[str], names: Sequence[str], options: Options) -> Grid:
-    if source == "-":
-        if sys.stdin is None:
-            raise InputError("Standard input is closed. Pipe a table into it, or name a file.")
-        return _open_content(sys.stdin.buffer.read(), "standard input", names, options)
-    name = os.fspath(source)
+@contextmanager
+def _opening(source: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot open {source}: {error.strerror}.") from error
+
+
+def _open_path(name: str, names: Sequence[str], options: Options) -> Grid:
     files = parquet_files(name)
-    if len(files) > 1 or Path(name).expanduser().is_dir():
+    if len(files) > 1 or expanded(name).is_dir():
         if other := next((each for each in files if not _starts(each, _PARQUET)), None):
             raise InputError(
                 f"Only Parquet files can be read together, and {other} is not one. Name one file."
             )
         return columnar.open_parquet_files(files, name, options.decimal)
-    file = files[0]
-    if not file.is_file() and not file.is_fifo():
+    if not files[0].is_file():
         raise InputError(f"Cannot read {name}: it is not a file.")
-    # A pipe can be read only once.
-    return _open_content(file.read_bytes() if file.is_fifo() else file, name, names, options)
+    return _open_content(files[0], name, names, options)
 
 
 def _open_content(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
@@ -83,15 +110,15 @@ def _open_content(content: Content, name: str, names: Sequence[str], options: Op
 
 
 def _open_text(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
-    content, encoding = decoding.as_utf8(content, name, options.encoding)
+    content, encoding, is_doubtful = decoding.as_utf8(content, name, options)
+    origin = Origin(name=name, format="csv", encoding=encoding, is_encoding_doubtful=is_doubtful)
     head = decoding.head(content, name)
     for start, finding in _NOT_TABLES.items():
         if re.match(start, head):
             raise InputError(f"Cannot read {name}: {finding}.")
     if re.match(r'\s*\{\s*"', head):
-        origin = Origin(name=name, format="jsonl", encoding=encoding)
+        origin = replace(origin, format="jsonl")
         return columnar.open_json_lines(content, head, origin, options.decimal)
-    origin = Origin(name=name, format="csv", encoding=encoding)
     return open_delimited(content, head, origin, names, options)
 
 

@@ -9,13 +9,21 @@ from rocwise.errors import InputError
 _SUFFIXES = (".parquet", ".parq", ".pq")
 
 
+def expanded(source: str | os.PathLike[str]) -> Path:
+    """The path with `~` as the home folder, unless it is a file's own name, as `~$book.xlsx` is."""
+    # Path.expanduser raises an error for a name that is no user's.
+    path = Path(source if os.path.lexists(source) else os.path.expanduser(source))  # noqa: PTH111
+    # Polars would expand what is left.
+    return path.absolute() if str(path).startswith("~") else path
+
+
 def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
     """The Parquet files of a folder (at any depth) or a glob, in order; a file stands for itself.
 
     Names that start with "_" or "." are passed over unless spelt out: Spark and Hive keep their
     bookkeeping and unfinished output there.
     """
-    path = Path(source).expanduser()
+    path = expanded(source)
     if path.is_dir():
         if files := _in_folder(path):
             return files

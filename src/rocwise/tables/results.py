@@ -2,13 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
 Reason = Literal["missing", "other_label", "zero_weight"]
+
+# The formats whose header is a row like any other, and those whose columns have types.
+FORMATS_OF_ROWS = ("csv", "xlsx", "xls", "ods")
+TYPED_FORMATS = ("parquet", "arrow", "frame")
+
+
+class PassedOver(TypedDict):
+    """A column that was not taken for a score. One with no name is called by its number."""
+
+    column: str
+    reason: Literal["identifier", "constant", "not_numeric", "empty", "unnamed"]
+
+
+class ScoreColumns(NamedTuple):
+    scores: tuple[str, ...]
+    passed_over: tuple[PassedOver, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,7 +40,17 @@ class Origin:
     sheet: str | None = None
     """Of workbooks only."""
     header_row: int | None = None
-    """The header's row number, in delimited text and workbooks."""
+    """The header's row number, in delimited text and workbooks that have one."""
+    title_rows: tuple[int, ...] = ()
+    """The rows above the header that hold anything."""
+    summary_rows: tuple[int, ...] = ()
+    """The rows of means, totals and the like that end the table, which count as footnotes."""
+    missing_codes: tuple[str, ...] = ()
+    """The values that were declared to be missing."""
+    passed_over: tuple[PassedOver, ...] = field(default=(), hash=False)
+    """Where the scores were found and not named: the columns that play no part."""
+    is_encoding_doubtful: bool = False
+    """Whether `encoding` is a mere guess, so that only the ASCII text can be trusted."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -50,7 +76,7 @@ class RowAccount:
     used: int
     left_out: tuple[LeftOut, ...] = ()
     footnotes: tuple[int, ...] = ()
-    """Row numbers of the text under the table."""
+    """Row numbers of the notes and summaries under the table."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +131,8 @@ class Table:
     """In their own type. From text and workbooks: integers if all are whole, else float64."""
     censored: Mapping[str, tuple[Censored, ...]]
     """For every score: no entry, or one for each side that is censored."""
+    grades: Mapping[str, tuple[str, ...]]
+    """For every score: no entry, or the ordered categories whose places, from 0, it holds."""
     weights: NDArray[Any] | None
     """Finite and above zero."""
     keys: Mapping[str, Key]
@@ -149,6 +177,8 @@ class ColumnProfile:
     """The positive label, if the column holds a pair that needs no `positive`."""
     is_identifier: bool
     """Whether it seems to number or name the rows, and so to be no score."""
+    labels: tuple[str, ...] = ()
+    """All its values, unless they are too many to be classes."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -165,3 +195,7 @@ class Profile:
     """How many columns in the middle of a very wide table are not in `columns`."""
     sheets: tuple[str, ...] = ()
     """Every sheet of a workbook."""
+    lacks_header: bool = False
+    """Whether the columns are numbered, unasked, because the first row looks like data."""
+    footnotes: tuple[int, ...] = ()
+    """Row numbers of the notes and summaries under the table."""

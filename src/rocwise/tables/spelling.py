@@ -6,11 +6,18 @@ from collections.abc import Sequence
 
 from rocwise.tables.results import Origin
 
+# A spreadsheet's errors as it saves them in CSV: in English, German, French, Spanish and Japanese.
+_ERRORS = (
+    "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #field! #error! "
+    "#nv #wert! #zahl! #bezug! #valeur! #nombre! #nom? #n/d #¡div/0! #¡valor! #¡num! #¡ref! "
+    "#スピル!"
+)
 # "None" and "null" are not here: they are the names of real classes.
-MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>")
+MISSING = ("", "na", "n/a", "nan", "<na>", *_ERRORS.split())
 
 _WHOLE = re.compile(r"[+-]?\d{1,15}(\.\d+(e[+-]?\d\d?)?|,00?)|\+\d{1,15}")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff")) | {ord("−"): "-"}
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[\u3040-\u9fff])(?=[A-Za-z])")
 _SHOWN_LENGTH = 60
 
 
@@ -24,6 +31,16 @@ def folded(text: str) -> str:
 def name_key(name: str) -> str:
     """What two spellings of a column's or a sheet's name share."""
     return folded(name).replace(" ", "").replace("_", "")
+
+
+def words_of(name: str) -> str:
+    """A name's words in lower case, with one space between them.
+
+    >>> words_of("PatientID"), words_of(".pred_class"), words_of("患者ＩＤ")
+    ('patient id', 'pred class', '患者 id')
+    """
+    spaced = _WORD_START.sub(" ", unicodedata.normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
 def one_line(name: str) -> str:

@@ -1,21 +1,24 @@
 """What each column of a table holds, for a user who has yet to name any."""
 
-import re
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
+from typing import Any, Literal
 
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.tables.body import is_note
-from rocwise.tables.cells import Cells, Grid, Place
+from rocwise.tables.cells import Cells, Grid, Place, first_row
 from rocwise.tables.classes import plain_positive
+from rocwise.tables.decoding import check_readable
+from rocwise.tables.foot import find_summary, is_note, plain_rows
 from rocwise.tables.header import positions
+from rocwise.tables.identifiers import is_identifier
 from rocwise.tables.labels import Labels, labels_of
+from rocwise.tables.notation import is_missing, written
 from rocwise.tables.numbers import Numbers, numbers_of
-from rocwise.tables.opening import open_grid
-from rocwise.tables.results import ColumnProfile, Profile
-from rocwise.tables.spelling import folded, one_line
+from rocwise.tables.opening import drained, open_grid
+from rocwise.tables.results import ColumnProfile, PassedOver, Profile, ScoreColumns
+from rocwise.tables.spelling import label_key, one_line
 from rocwise.tables.wanted import Options
 
 _CELLS = 100_000
@@ -24,72 +27,135 @@ _FEWEST_ROWS = 50
 _FIRST_COLUMNS = 150
 _LAST_COLUMNS = 50
 _COMMON = 5
-_IDENTIFIER = re.compile(r"(^|[^a-z])(id|no|index|unnamed: 0)\.?$|番号$")
+_MOST_CLASSES = 30
+_LAST_ROWS = 200
 
 
 def survey(source: object, options: Options) -> Profile:
-    grid = open_grid(source, (), options)
-    places = _places(grid)
+    source = drained(source)
+    found = _described(open_grid(source, (), options), options)
+    if found.origin.header_row is not None and options.finds_header and _heads_are_data(found):
+        grid = open_grid(source, (), replace(options, no_header=True))
+        return replace(_described(grid, options), lacks_header=True)
+    return found
+
+
+def _described(grid: Grid, options: Options) -> Profile:
+    places = _places(grid, options)
     undescribed = list(places)[_FIRST_COLUMNS:-_LAST_COLUMNS]
     for position in undescribed:
         del places[position]
-    cells, is_complete = _first_rows(grid, set(places))
+    cells, is_complete, footnotes = _first_rows(grid, set(places))
     return Profile(
-        origin=grid.origin,
+        origin=replace(grid.origin, missing_codes=options.codes),
         columns=tuple(_profile(cells, at, place) for at, place in places.items()),
         rows=len(cells.column(min(places))),
         is_complete=is_complete,
         undescribed=len(undescribed),
         sheets=getattr(grid, "sheets", ()),
+        footnotes=tuple(row + first_row(grid.origin) for row in footnotes),
     )
 
 
-def find_scores(
-    source: object, taken: Sequence[str], options: Options, most: int
-) -> tuple[str, ...]:
+def _heads_are_data(found: Profile) -> bool:
+    """Whether some column is headed by one of its labels, and each one of numbers by a number."""
+    heads = [each.name for each in found.columns if each.kind == "number"]
+    if not any(map(written, heads)) or not all(written(h) or is_missing(h) for h in heads):
+        return False
+    return any(label_key(each.name) in map(label_key, each.labels) for each in found.columns)
+
+
+def find_scores(source: object, taken: Sequence[str], options: Options, most: int) -> ScoreColumns:
     grid = open_grid(source, taken, options)
-    places = _places(grid)
+    places = _places(grid, options)
     if len(places) > most:
         raise InputError(
             f"There are {len(places):,} columns in {grid.origin.name}, and the limit for scoring "
             f"them all is {most:,}. Name some with --score."
         )
-    cells, _ = _first_rows(grid, set(places))
+    cells, is_complete, _ = _first_rows(grid, set(range(len(grid.header))))
     for position in set(positions(grid.header, taken, grid.origin).values()):
         del places[position]
-    columns = (_numbers(cells, at, place) for at, place in places.items())
-    return tuple(each.place.name for each in columns if each and not _identifies(each.place, each))
+    reasons = {at: _why_no_score(cells, at, place) for at, place in places.items()}
+    if not is_complete:
+        # Scores may well start with a long run of blanks or zeros.
+        unsettled = {at for at, reason in reasons.items() if reason in ("empty", "constant")}
+        whole = grid.cells(unsettled, set()) if unsettled else cells
+        reasons |= {at: _why_no_score(whole, at, places[at]) for at in unsettled}
+    scores = tuple(places[at].name for at, reason in reasons.items() if reason is None)
+    check_readable(grid.origin, "The header", scores)
+    unnamed = (at for at, name in enumerate(grid.header) if not name.strip())
+    reasons |= {at: "unnamed" for at in unnamed if not _is_blank(cells.column(at))}
+    passed_over = (
+        PassedOver(column=one_line(grid.header[at]) or str(at + 1), reason=reason)
+        for at, reason in sorted(reasons.items())
+        if reason is not None
+    )
+    return ScoreColumns(scores, tuple(passed_over))
 
 
-def _places(grid: Grid) -> dict[int, Place]:
+def _why_no_score(cells: Cells, position: int, place: Place) -> Any:
+    """The reason of a `PassedOver`; None for a score."""
+    numbers = _numbers(cells, position, place)
+    if numbers is None and _is_blank(cells.column(position)):
+        return "empty"
+    if is_identifier(place.name, None if numbers is None else numbers.values):
+        return "identifier"
+    if numbers is None:
+        return "not_numeric"
+    is_constant = numbers.values.drop_nulls().n_unique() < 2 and not numbers.bounds
+    return "constant" if is_constant else None
+
+
+def _is_blank(column: pl.Series) -> bool:
+    if column.dtype != pl.String:
+        return not column.count()
+    return all(map(is_missing, column.drop_nulls().unique()))
+
+
+def _places(grid: Grid, options: Options) -> dict[int, Place]:
     names = [one_line(name) for name in grid.header]
+    if not any(names) and options.header_row is not None:
+        raise InputError(
+            f"Row {options.header_row} of {grid.origin.name} is empty. Check --header-row."
+        )
     if not any(names):
         raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
-    return {at: Place(grid.origin, name) for at, name in enumerate(names) if name}
+    origin = replace(grid.origin, missing_codes=options.codes)
+    return {at: Place(origin, name) for at, name in enumerate(names) if name}
 
 
-def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool]:
-    """The data in the first rows, and whether those are all the rows."""
+def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool, list[int]]:
+    """The data in the first rows, whether those are all the rows, and the footnotes' indexes."""
     limit = max(_FEWEST_ROWS, _CELLS // len(columns))
     cells = grid.cells(columns, columns, limit + 1)
     height = len(cells.column(min(columns)))
-    return _only_data(cells, min(height, limit)), height <= limit
-
-
-def _only_data(cells: Cells, height: int) -> Cells:
-    """The first `height` rows, without the empty ones and the footnotes."""
-    rows = list(range(height))
+    rows, end = list(range(min(height, limit))), height
     if cells.whole_rows is not None:
-        texts = pl.DataFrame({str(at): each for at, each in cells.text.items()}).rows()
+        texts = pl.DataFrame({str(at): cells.text[at] for at in sorted(columns)}).rows()
         rows = [row for row in rows if any(cell and cell.strip() for cell in texts[row])]
-        while len(cells.text) > 1 and rows and is_note(texts[rows[-1]]):
-            rows.pop()
-    index = pl.Series(rows, dtype=pl.Int64)
-    return Cells(
+        if rows and height <= limit and len(columns) > 1:
+            end = _end_of_data(texts[: rows[-1] + 1])
+    index = pl.Series([row for row in rows if row < end], dtype=pl.Int64)
+    data = Cells(
         typed={at: column.gather(index) for at, column in cells.typed.items()},
         text={at: column.gather(index) for at, column in cells.text.items()},
         habit=cells.habit,
     )
+    return data, height <= limit, rows[len(index) :]
+
+
+def _end_of_data(texts: Sequence[Sequence[str | None]]) -> int:
+    """The row at which the summaries and notes start."""
+    start = max(len(texts) - _LAST_ROWS, 0)
+    rows = plain_rows(texts[start:])
+    if summary := find_summary(rows):
+        del rows[summary.row :]
+    # Notes are compared with the records, and not with each other.
+    records = [row for row in rows if any(map(written, row))]
+    while rows and (not any(last := rows[-1]) or is_note(last, [r for r in records if r != last])):
+        rows.pop()
+    return start + len(rows)
 
 
 def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
@@ -108,7 +174,8 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
             (labels.names[code], int(labels.counts[code])) for code in labels.commonest()[:_COMMON]
         ),
         positive=None if positive is None else labels.names[positive],
-        is_identifier=_identifies(place, numbers),
+        is_identifier=is_identifier(place.name, None if numbers is None else numbers.values),
+        labels=tuple(labels.names) if len(labels.names) <= _MOST_CLASSES else (),
     )
 
 
@@ -128,17 +195,7 @@ def _numbers(cells: Cells, position: int, place: Place) -> Numbers | None:
     try:
         numbers = numbers_of(cells, position, place)
     except InputError:
-        # Only a column of numbers can be ambiguous.
-        return Numbers(place, pl.zeros(len(column), eager=True))
+        # Only a column of numbers can be ambiguous. These stand-ins vary as it does.
+        return Numbers(place, column.rank("dense") / 2)
     least = 0 if numbers.unreadable is None else column.count() / 2
     return numbers if numbers.values.count() > least else None
-
-
-def _identifies(place: Place, numbers: Numbers | None) -> bool:
-    """Whether a column is named like an identifier, or counts the rows."""
-    if _IDENTIFIER.search(folded(place.name)):
-        return True
-    if numbers is None or len(numbers.values) < 10:
-        return False
-    values = numbers.values.to_numpy().astype(float)
-    return bool((values[1:] == values[:-1] + 1).all())

@@ -1,8 +1,12 @@
 """What the caller asks of a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
+from rocwise.engine.options import is_whole
 from rocwise.errors import InputError
+from rocwise.tables import limits
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +37,68 @@ class Roles:
         return tuple(dict.fromkeys((self.truth, *self.numbers, *self.labels)))
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
-    """The caller's answers to what a file can leave open."""
+class Reading(TypedDict, total=False):
+    """The fields of `Options`, as keyword arguments."""
 
     sheet: str | int | None
     encoding: str | None
     decimal: str | None
+    no_header: bool
+    header_row: int | None
+    missing: Sequence[object]
+    lang: str
+    may_ask: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """The caller's answers to what a file can leave open."""
+
+    sheet: str | int | None = None
+    """A name, or a number from 1. By default, the sheet that holds the columns."""
+    encoding: str | None = None
+    decimal: str | None = None
+    """"." or ",", needed only where `1,234` could be either."""
+    no_header: bool = False
+    """Whether every row is data, and the columns are named 1, 2 and so on."""
+    header_row: int | None = None
+    missing: Sequence[object] = ()
+    """Codes for a missing value; "none" says that there are no others."""
+    lang: str = "en"
+    """With "ja", text in no clear encoding is taken for cp932."""
+    may_ask: bool = False
+    """Whether to stop at a score such as 999 that may be a code for a missing value."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f'--decimal is {self.decimal!r}. Give "." or ",".')
+        row = self.header_row
+        if row is not None and not (is_whole(row) and 1 <= row <= limits.HEADER_ROW):
+            raise InputError(
+                f"--header-row is {row!r}. Give a row's number, from 1 to {limits.HEADER_ROW:,}, "
+                "or --no-header if there is none."
+            )
+        if row is not None and self.no_header:
+            raise InputError("--no-header cannot go with --header-row. Leave out one of them.")
+
+    @property
+    def finds_header(self) -> bool:
+        return self.header_row is None and not self.no_header
+
+    @property
+    def rows_for_header(self) -> int:
+        """How many rows to look at for the header, and for what stands under it."""
+        return (self.header_row or limits.ROWS_ABOVE_HEADER) + 50
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """The codes for a missing value, as text."""
+        return tuple(str(each).strip() for each in self.missing if not _says_none(each))
+
+    @property
+    def asks_about_codes(self) -> bool:
+        return self.may_ask and not any(map(_says_none, self.missing))
+
+
+def _says_none(code: object) -> bool:
+    return code == "none"

@@ -1,28 +1,24 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import IO
 
 import fastexcel
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.tables import decoding, limits
+from rocwise.tables import decoding
 from rocwise.tables.cells import Cells, Content, parsing
 from rocwise.tables.header import find_header
 from rocwise.tables.notation import habit_of, written
-from rocwise.tables.results import Format, Origin
+from rocwise.tables.packages import checked_package
+from rocwise.tables.results import Origin
 from rocwise.tables.spelling import listed, name_key, nearest, quoted
 from rocwise.tables.wanted import Options
 
-# Tags that close themselves hold only formatting.
-_ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
-_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,6})\d+"[^>/]{0,200}>')
 _GLANCE_ROWS = 20
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -31,12 +27,13 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 class Worksheet:
     origin: Origin
     header: Sequence[str]
+    above: Sequence[Sequence[str]]
     book: fastexcel.ExcelReader
     index: int
     body: pl.DataFrame
     """The cells under the header, as text."""
     first_column: int
-    """How many empty columns, which fastexcel leaves out, stand before `body`."""
+    """How many empty columns, which fastexcel leaves out, stand at the start of `body`."""
     decimal: str | None
     held: int
     """How many of the names asked for are in the header."""
@@ -53,17 +50,31 @@ class Worksheet:
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         body = self.body.slice(0, limit)
-        held = sorted(each - self.first_column for each in numbers)
-        # As text, fastexcel rounds numbers to nine decimals; so they are read again as numbers.
-        with _parsing(self.origin.name):
-            sheet = self.book.load_sheet(self.index, header_row=None, skip_rows=0, dtypes="float")
-            floats = sheet.to_polars().slice(self.origin.header_row or 0, limit)
+        text = {each: body.to_series(each) for each in numbers | labels}
+        floats = self._floats(sorted(each for each in numbers if each >= self.first_column), limit)
         return Cells(
-            typed={each + self.first_column: floats.to_series(each) for each in held},
-            text={each: body.to_series(each - self.first_column) for each in numbers | labels},
+            typed={at: _without_stray_flags(values, text[at]) for at, values in floats.items()},
+            text=text,
             habit=habit_of(self.decimal),
             whole_rows=body.lazy,
         )
+
+    def _floats(self, columns: list[int], limit: int | None) -> dict[int, pl.Series]:
+        """As text, fastexcel rounds numbers to nine decimals; so they are read again as numbers."""
+        if not columns:
+            return {}
+        with _parsing(self.origin.name):
+            sheet = self.book.load_sheet(
+                self.index, header_row=None, skip_rows=0, dtypes="float", use_columns=columns
+            )
+            floats = sheet.to_polars().slice(self.origin.header_row or 0, limit)
+        return dict(zip(columns, floats, strict=True))
+
+
+def _without_stray_flags(values: pl.Series, text: pl.Series) -> pl.Series:
+    """TRUE and FALSE come as 1 and 0, which is right only in a column of nothing else."""
+    is_flag = text.is_in(["true", "false"]).fill_null(False)
+    return values.set(is_flag, None) if values.filter(~is_flag).count() else values
 
 
 def open_workbook(
@@ -72,18 +83,20 @@ def open_workbook(
     """The sheet asked for; else the first that holds the named columns, or the most of them."""
     data = decoding.in_memory(content)
     with _parsing(name):
-        origin = Origin(name=name, format=_zip_format(data, name) if is_zip else "xls")
+        data, kind = checked_package(data, name) if is_zip else (data, "xls")
+        origin = Origin(name=name, format=kind)
         if not is_zip and _ENCRYPTED in data:
             raise InputError(f"Cannot read {name}: it has a password. Save a copy without one.")
         book = fastexcel.read_excel(data)
-        tried = []
+        tried, by_name = [], bool(names) and not options.no_header
         for sheet in _sheets(book, origin, names, options):
-            if sheet.held == len(names) and (len(sheet.body) if names else sheet.is_table):
+            if sheet.held == len(names) and (len(sheet.body) if by_name else sheet.is_table):
                 return sheet
             tried.append(sheet)
     if not tried:
         which = "it" if options.sheet is None else f"sheet {quoted(options.sheet)}"
-        raise InputError(f"Cannot read {name}: {which} is empty. {_sheet_advice(book)}")
+        fault = f"ends before row {options.header_row}" if options.header_row else "is empty"
+        raise InputError(f"Cannot read {name}: {which} {fault}. {_sheet_advice(book)}")
     return max(tried, key=lambda sheet: (sheet.held, sheet.is_table))
 
 
@@ -93,24 +106,34 @@ def _sheets(
     is_chosen = options.sheet is not None
     indexes = [_chosen(book, options.sheet)] if is_chosen else range(len(book.sheet_names))
     for index in indexes:
-        # Without skip_rows=0, leading empty rows vanish and every row number is off.
-        sheet = book.load_sheet(index, header_row=None, skip_rows=0, dtypes="string")
-        if not sheet.width or (sheet.visible != "visible" and not is_chosen):
-            continue
-        text = sheet.to_polars()
-        rows = text.head(limits.ROWS_ABOVE_HEADER + 2).fill_null("").rows()
-        at, header, held = find_header(rows, names)
-        first_column = sheet.selected_columns[0].absolute_index
-        yield Worksheet(
-            origin=replace(origin, sheet=sheet.name, header_row=at + 1),
-            header=[*[""] * first_column, *header],
-            book=book,
-            index=index,
-            body=text.slice(at + 1),
-            first_column=first_column,
-            decimal=options.decimal,
-            held=held,
-        )
+        if loaded := _text(book, index, is_chosen):
+            text, first_column = loaded
+            rows = text.head(options.rows_for_header).fill_null("").rows()
+            if header := find_header(rows, names, options):
+                yield Worksheet(
+                    origin=header.noted_in(replace(origin, sheet=book.sheet_names[index])),
+                    header=header.cells,
+                    above=header.above,
+                    book=book,
+                    index=index,
+                    body=text.slice(header.at + 1),
+                    first_column=first_column,
+                    decimal=options.decimal,
+                    held=header.held,
+                )
+
+
+def _text(
+    book: fastexcel.ExcelReader, index: int, is_chosen: bool
+) -> tuple[pl.DataFrame, int] | None:
+    """A sheet's cells from A1 on, and its first column in use; None if it is empty or hidden."""
+    # Without skip_rows=0, leading empty rows vanish and every row number is off.
+    sheet = book.load_sheet(index, header_row=None, skip_rows=0, dtypes="string")
+    if not sheet.width or (sheet.visible != "visible" and not is_chosen):
+        return None
+    first = sheet.selected_columns[0].absolute_index
+    blanks = (pl.lit(None, pl.String).alias(str(at)) for at in range(first))
+    return sheet.to_polars().select(*blanks, pl.all()), first
 
 
 def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
@@ -127,41 +150,6 @@ def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
 
 def _sheet_advice(book: fastexcel.ExcelReader) -> str:
     return f"--sheet takes a number from 1, or {listed([*map(quoted, book.sheet_names)])}."
-
-
-def _zip_format(data: bytes, name: str) -> Format:
-    """Tell xlsx from ods, and refuse what would not fit in memory."""
-    with zipfile.ZipFile(decoding.stream(data)) as archive:
-        parts = archive.namelist()
-        if "content.xml" not in parts and not any(part.startswith("xl/") for part in parts):
-            raise InputError(f"Cannot read {name}: it is a zip file but no workbook. Unpack it.")
-        size = sum(part.file_size for part in archive.infolist())
-        if size > limits.WORKBOOK_BYTES:
-            raise InputError(
-                f"Cannot read {name}: it unpacks to {size >> 20:,} MiB, and the limit is "
-                f"{limits.WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
-            )
-        for part in parts:
-            if part.startswith("xl/worksheets/"):
-                with archive.open(part) as xml:
-                    _check_extent(xml, name)
-    return "ods" if "content.xml" in parts else "xlsx"
-
-
-def _check_extent(xml: IO[bytes], name: str) -> None:
-    """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
-    height, columns, block = 0, {b"Z"}, b""
-    while more := xml.read(2**22):
-        block = block[-256:] + more
-        height = max([height, *map(int, _ROW.findall(block))])
-        columns.update(_FAR_COLUMN.findall(block))
-    last = max(columns, key=lambda letters: (len(letters), letters))
-    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
-    if width * height > limits.SHEET_CELLS:
-        raise InputError(
-            f"Cannot read {name}: a sheet reaches cell {last.decode()}{height}, past the limit of "
-            f"{limits.SHEET_CELLS:,} cells. Delete the stray cells, or save it as CSV."
-        )
 
 
 def _parsing(name: str) -> AbstractContextManager[None]:

@@ -6,11 +6,13 @@ from rocwise.analysis.results import Account, Analysis
 from rocwise.render import terms
 from rocwise.render.document import Facts, Section
 from rocwise.render.sections.shared import class_name, some
-from rocwise.render.wording import COMMA, Lang, Phrase
+from rocwise.render.wording import COMMA, Lang, Phrase, listing
 from rocwise.tables import Origin
+from rocwise.tables.results import FORMATS_OF_ROWS
 
 _MOST_ROW_NUMBERS = 20
 _MOST_LINES = 20
+_MOST_COLUMNS = 20
 
 _TITLE = Phrase("Data", "データ")
 _CLASS = Phrase("{truth} = {label} (n = {n:,})", "{truth} = {label}（n = {n:,}）")
@@ -38,6 +40,18 @@ _ROW_NUMBERS = Phrase(" ({n:row|rows} {rows})", "（{rows} 行目）")
 _MORE_CAUSES = Phrase("{n:,} more {n:cause|causes}; see --json", "ほか {n:,} 件（--json を参照）")
 _FOOTNOTES = Phrase("Not data", "欄外")
 _FOOTNOTE_ROWS = Phrase("text under the table{rows}", "表の下の注記{rows}")
+_TITLE_ROWS = Phrase("text above the header{rows}", "見出しより上の表題など{rows}")
+_SUMMARY_ROWS = Phrase("summaries under the table{rows}", "表の下の集計{rows}")
+_CODES = Phrase("Missing codes", "欠測コード")
+_NOT_SCORED = Phrase("Not scored", "対象外の列")
+_PASSED_OVER = {
+    "identifier": Phrase("{names} ({n:an identifier|identifiers})", "{names}（識別子）"),
+    "constant": Phrase("{names} (one value throughout)", "{names}（値が一定）"),
+    "not_numeric": Phrase("{names} (not numbers)", "{names}（数値でない）"),
+    "empty": Phrase("{names} (empty)", "{names}（空）"),
+    "unnamed": Phrase("{n:column|columns} {names} (no name)", "{names} 列目（列名なし）"),
+}
+_AND_MORE = Phrase("{n:,} more (see --json)", "ほか {n:,} 列（--json を参照）")
 _CENSORED = Phrase("Limits", "測定限界")
 _BEYOND = {
     "below": Phrase(
@@ -62,6 +76,7 @@ _HOLDING = Phrase(
 _READ_AS = Phrase("Read as", "形式")
 _SHEET = Phrase("sheet {sheet}", "シート「{sheet}」")
 _HEADER_ROW = Phrase("header in row {row}", "見出しは {row} 行目")
+_NO_HEADER = Phrase("no header", "見出しなし")
 _FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
 
 Fact = tuple[str, str]
@@ -101,7 +116,13 @@ def class_facts(
 
 
 def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
-    facts = [*classes, *_rows(account, lang), *more, *_design(account, lang)]
+    facts = [
+        *classes,
+        *_rows(account, lang),
+        *_passed_over(account, lang),
+        *more,
+        *_design(account, lang),
+    ]
     if account.origin.format != "frame":
         facts.append((_READ_AS(lang), how_read(account.origin, lang)))
     return Section("data", _TITLE(lang), [Facts(facts)])
@@ -129,12 +150,31 @@ def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
     yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
     causes = [
         _CAUSES[reason](lang, column=column, n=n)
-        + _row_numbers(() if numbers is None else numbers, lang)
+        + row_numbers(() if numbers is None else numbers, lang)
         for reason, column, n, numbers in account.left_out()
     ]
     yield from _under(_LEFT_OUT(lang), causes, lang)
-    if rows.footnotes:
-        yield _FOOTNOTES(lang), _FOOTNOTE_ROWS(lang, rows=_row_numbers(rows.footnotes, lang))
+    if account.origin.missing_codes:
+        yield _CODES(lang), listing(list(account.origin.missing_codes), lang)
+
+
+def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
+    """The rows that are not data, and the columns that were not taken for scores."""
+    origin = account.origin
+    notes = [row for row in account.rows.footnotes if row not in origin.summary_rows]
+    for phrase, rows in (
+        (_TITLE_ROWS, origin.title_rows),
+        (_FOOTNOTE_ROWS, notes),
+        (_SUMMARY_ROWS, origin.summary_rows),
+    ):
+        if rows:
+            yield _FOOTNOTES(lang), phrase(lang, rows=row_numbers(rows, lang))
+    for reason, phrase in _PASSED_OVER.items():
+        if names := [each["column"] for each in origin.passed_over if each["reason"] == reason]:
+            shown = names[:_MOST_COLUMNS]
+            if len(names) > len(shown):
+                shown.append(_AND_MORE(lang, n=len(names) - len(shown)))
+            yield _NOT_SCORED(lang), phrase(lang, names=listing(shown, lang), n=len(names))
 
 
 def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
@@ -143,7 +183,7 @@ def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
     return [(label, line) for line in lines]
 
 
-def _row_numbers(rows: Sequence[int], lang: Lang) -> str:
+def row_numbers(rows: Sequence[int], lang: Lang) -> str:
     shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
     return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
 
@@ -166,6 +206,8 @@ def how_read(origin: Origin, lang: Lang) -> str:
         parts.append(origin.encoding)
     if origin.sheet is not None:
         parts.append(_SHEET(lang, sheet=origin.sheet))
+    if origin.header_row is None and origin.format in FORMATS_OF_ROWS:
+        parts.append(_NO_HEADER(lang))
     if origin.header_row not in (None, 1):
         parts.append(_HEADER_ROW(lang, row=origin.header_row))
     return COMMA(lang).join(parts)

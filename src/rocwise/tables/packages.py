@@ -1,0 +1,127 @@
+"""An xlsx or ods file is a zip of XML. This makes sure that the parser will survive it."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rocwise.errors import InputError
+from rocwise.tables import limits
+from rocwise.tables.results import Format
+
+# Tags that close themselves hold only formatting.
+_ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
+_COLUMN = re.compile(rb'c r="([A-Z]{1,6})\d+"[^>/]{0,200}>')
+_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,6})\d+"[^>/]{0,200}>')
+# The parser knows only the seven errors of Excel 2007, and gives up on a sheet with any other.
+_NEW_ERROR = re.compile(rb"v>#(?!(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)<)[A-Z_]{2,20}[!?]?<")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>")
+_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,10})"')
+
+
+class _Extent(NamedTuple):
+    height: int
+    width: int
+    filled: int
+
+    @property
+    def limit(self) -> int:
+        allowed = max(limits.SPARSE_SHEET_CELLS, limits.SPARSE_SHEET_RATIO * self.filled)
+        return min(allowed, limits.SHEET_CELLS)
+
+    @property
+    def fits(self) -> bool:
+        return self.height * self.width <= self.limit
+
+
+def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
+    """The workbook as the parser can read it, and its format; or why it would not fit in memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.namelist()
+        if "content.xml" not in parts and not any(part.startswith("xl/") for part in parts):
+            raise InputError(f"Cannot read {name}: it is a zip file but no workbook. Unpack it.")
+        size = sum(part.file_size for part in archive.infolist())
+        if size > limits.WORKBOOK_BYTES:
+            raise InputError(
+                f"Cannot read {name}: it unpacks to {size >> 20:,} MiB, and the limit is "
+                f"{limits.WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
+            )
+        if "content.xml" in parts:
+            for extent in _ods_extents(archive.read("content.xml")):
+                _check_extent(extent, name)
+            return data, "ods"
+        sheets = [part for part in parts if part.startswith("xl/worksheets/")]
+        to_mend = {part for part in sheets if _checked_sheet(archive, part, name)}
+        return _with_old_errors(archive, to_mend) if to_mend else data, "xlsx"
+
+
+def _checked_sheet(archive: zipfile.ZipFile, part: str, name: str) -> bool:
+    """Check an xlsx sheet's size, and return whether it holds an error that the parser lacks."""
+    # Finding every cell is slow, so the columns up to Z are first taken to be in use.
+    extent, has_new_error = _scanned(archive, part, _FAR_COLUMN)
+    if not extent._replace(width=max(extent.width, 26)).fits:
+        _check_extent(extent if extent.width else _scanned(archive, part, _COLUMN)[0], name)
+    return has_new_error
+
+
+def _scanned(archive: zipfile.ZipFile, part: str, cell: re.Pattern[bytes]) -> tuple[_Extent, bool]:
+    height, filled, columns, has_new_error, block = 0, 0, {b""}, False, b""
+    with archive.open(part) as xml:
+        while more := xml.read(2**22):
+            block = block[-256:] + more
+            height = max([height, *map(int, _ROW.findall(block))])
+            columns.update(cell.findall(block))
+            filled += more.count(b"c>")
+            has_new_error = has_new_error or _NEW_ERROR.search(block) is not None
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
+    return _Extent(height, width, filled), has_new_error
+
+
+def _ods_extents(xml: bytes) -> Iterator[_Extent]:
+    """Each sheet's. A row or cell may stand for many, and empty ones at the end take no room."""
+    height = width = filled = row = column = 0
+    for found in _ODS_TAG.finditer(xml):
+        tag, attributes = found[1], found[2] or b""
+        count = int(repeats[1]) if (repeats := _ODS_REPEATS.search(attributes)) else 1
+        if tag == b"table":
+            yield _Extent(height, width, filled)
+            height = width = filled = row = 0
+        elif tag == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value-type" in attributes:
+                height, width, filled = row, max(width, column), filled + count
+    yield _Extent(height, width, filled)
+
+
+def _check_extent(extent: _Extent, name: str) -> None:
+    """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
+    if not extent.fits:
+        raise InputError(
+            f"Cannot read {name}: a sheet reaches cell {_letters(extent.width)}{extent.height}, "
+            f"past the limit of {extent.limit:,} cells, and only {extent.filled:,} are filled. "
+            "Delete the stray cells (Ctrl+End goes there), or copy the table to a new workbook."
+        )
+
+
+def _letters(column: int) -> str:
+    """A column's name in a spreadsheet.
+
+    >>> _letters(26), _letters(16_384)
+    ('Z', 'XFD')
+    """
+    rest, letter = divmod(column - 1, 26)
+    return (_letters(rest) if rest > 0 else "") + chr(ord("A") + letter)
+
+
+def _with_old_errors(archive: zipfile.ZipFile, sheets: set[str]) -> bytes:
+    """A copy with #N/A for each #SPILL!, #CALC! and the like in these sheets."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as mended:
+        for part in dict.fromkeys(archive.namelist()):
+            xml = archive.read(part)
+            mended.writestr(part, _NEW_ERROR.sub(b"v>#N/A<", xml) if part in sheets else xml)
+    return copy.getvalue()
