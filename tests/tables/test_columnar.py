@@ -187,7 +187,7 @@ def ordered(kind, values, categories, tmp_path):
         (frame.write_parquet if "Polars" in kind else frame.to_parquet)(tmp_path / "a.parquet")
         return tmp_path if "folder" in kind else tmp_path / "a.parquet"
     if "Feather" in kind:
-        frame.to_feather(tmp_path / "a.arrow")
+        frame[:-1].to_feather(tmp_path / "a.arrow")  # Polars cannot read pandas' missing code.
         return tmp_path / "a.arrow"
     return dict(frame) if kind == "dict" else frame
 

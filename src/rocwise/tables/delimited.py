@@ -125,8 +125,8 @@ class Delimited:
         filled = ([cell for cell in column if not is_missing(cell)] for column in columns)
         return [at for at, c in enumerate(filled) if 2 * sum(map(bool, map(written, c))) > len(c)]
 
-    def _sampled(self, position: int) -> list[str]:
-        return [row[position] for row in self.sample if position < len(row)]
+    def _sampled(self, position: int) -> Iterator[str]:
+        return (row[position] for row in self.sample if position < len(row))
 
     def _seems_coded(self, position: int) -> bool:
         return all(cell in ("0", "1", "-1") for cell in self._sampled(position))

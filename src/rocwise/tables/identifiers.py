@@ -43,7 +43,8 @@ def is_identifier(name: str, numbers: pl.Series | None) -> bool:
     """Whether a column names or counts the rows. `numbers` are its values, unless it is text."""
     if numbers is None:
         return names_identifier(name)
-    values = numbers.cast(pl.Float64).fill_nan(None).drop_nulls().to_numpy()
+    values = numbers.to_numpy().astype(float)
+    values = values[~np.isnan(values)]
     if (values != np.floor(values)).any():
         return False
     if len(values) >= _FEWEST_COUNTED and (values[1:] == values[:-1] + 1).all():

@@ -88,7 +88,9 @@ def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
 
 def scores_of(cells: Cells, position: int, place: Place) -> Numbers:
     """Like `numbers_of`, but ordered categories count by their place, unless they are numbers."""
-    declared = pl.Series(cells.grades.get(position, ()), dtype=pl.String)
+    if position not in cells.grades:
+        return numbers_of(cells, position, place)
+    declared = pl.Series(cells.grades[position], dtype=pl.String)
     is_absent = pl.Series(map(is_missing, declared), dtype=pl.Boolean)
     grades = declared.filter(~is_absent & ~spells_code(declared, place.origin.missing_codes))
     if _are_rising_numbers(grades.to_list()):

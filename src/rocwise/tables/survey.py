@@ -103,7 +103,7 @@ def _why_no_score(cells: Cells, position: int, place: Place) -> Any:
         return "identifier"
     if numbers is None:
         return "not_numeric"
-    is_constant = numbers.values.drop_nulls().n_unique() < 2 and not numbers.bounds
+    is_constant = numbers.values.min() == numbers.values.max() and not numbers.bounds
     return "constant" if is_constant else None
 
 
