@@ -9,7 +9,7 @@ HEADER_ROW = 10_000
 WORKBOOK_BYTES = 2**30
 SHEET_CELLS = 100_000_000
 # Beyond this many, a sheet's rectangle may be at most so many times its filled cells.
-SPARSE_SHEET_CELLS = 4_500_000
+SPARSE_SHEET_CELLS = 4_200_000
 SPARSE_SHEET_RATIO = 50
 # A gzip file may unpack to the larger of these two. Real tables shrink 3 to 30 times.
 GZIP_BYTES = 2**28
