@@ -8,6 +8,7 @@ from rocwise.analysis import checks
 from rocwise.analysis.checks import option_name
 from rocwise.engine.arrays import Direction, WeightKind
 from rocwise.engine.options import LANGUAGES, Lang, check_choice, check_positive, check_share
+from rocwise.engine.pickling import with_later_fields
 from rocwise.errors import InputError
 from rocwise.stats.auc_interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap import Bootstrap, check_resamples
@@ -41,6 +42,7 @@ _ON_DASK = (
 )  # fmt: skip
 
 
+@with_later_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
     """The options of `analyze`, which documents them."""

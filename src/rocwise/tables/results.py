@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from rocwise.engine.pickling import with_later_fields
+
 Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
 Reason = Literal["missing", "other_label", "zero_weight"]
 
@@ -27,6 +29,7 @@ class ScoreColumns(NamedTuple):
     passed_over: tuple[PassedOver, ...]
 
 
+@with_later_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Origin:
     """Where a table came from, and how it was read."""
