@@ -87,7 +87,7 @@ def test_rows_passed_over_are_named(rocwise):
     found = rocwise(f"t.csv {USUAL} --json").json
     assert (found["source"]["title_rows"], found["rows"]["footnotes"]) == ([1], [17, 18, 19])
     text = rocwise(f"t.csv {USUAL}").prose
-    assert "above the header (row 1)" in text
+    assert "above the table (row 1)" in text
     assert "summaries under the table (rows 17, 18, 19)" in text
     assert "12 rows. Titles, notes and summaries are not counted (rows 1, 17, 18, 19)" in (
         rocwise("t.csv").prose

@@ -47,6 +47,19 @@ def test_without_a_header_the_first_cell_follows_a_byte_order_mark(save):
     assert (table.is_positive.tolist(), table.rows.left_out[0].rows.tolist()) == ([1, 0], [2])
 
 
+def test_a_title_is_passed_over_without_a_header_but_a_record_is_not(save):
+    options = {"truth": "2", "scores": ["3"], "no_header": True}
+    table = read(save(f"Ward three in March\n\nP9,,\n{BODY}"), **options)
+    assert (table.origin.title_rows, table.rows.read, table.rows.used) == ((1,), 7, 6)
+    assert table.rows.left_out[0].rows.tolist() == [3]
+
+
+@pytest.mark.parametrize("rest", ["", "0,3\n"])
+def test_a_record_near_the_end_is_no_header(save, rest):
+    with pytest.raises(InputError, match=r"Row 3 .*--no-header"):
+        read(save(f"1,5\n0,1\n1,2\n{rest}"), truth="1", scores=["2"])
+
+
 def test_records_above_the_header_are_no_titles(save):
     path = save(f"P9,1,7.5\nid,y,s\n{BODY}")
     with pytest.raises(InputError, match=r"Row 1 .* not like a title.*--header-row 2"):
@@ -116,6 +129,9 @@ def test_a_remark_beside_the_last_record_makes_no_summary(save):
 def test_a_last_row_that_could_be_either_is_a_question(save):
     with pytest.raises(InputError, match=r'Row 6 .*"Total", so it may be a summary'):
         read(save(f"id,y,s\n{KINDS}Total,1,7\n"))
+    for name in ("Mean of cases", "陽性群の平均"):
+        with pytest.raises(InputError, match="may be a summary"):
+            read(save(f"id,y,s\n{NAMES}{name},1,7\n"))
 
 
 @pytest.mark.parametrize(

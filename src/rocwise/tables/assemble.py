@@ -177,7 +177,7 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
     absent = {name: each.absent() for name, each in numbers.items()}
     with parsing(origin.name, "a table"):
         body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
-    _check_shape(cells, body, origin)
+    _check_cells(cells, body, origin)
     numbers = {name: _checked(each, body, cells) for name, each in numbers.items()}
 
     def labels(name: str, *, are_identifiers: bool = False, most: float = np.inf) -> Labels:
@@ -192,6 +192,8 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
     if origin.header_row is not None and options.finds_header:
         classes = {label_key(name) for name in truth.names}
         check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
+    if body.end == len(body.empty):
+        raise InputError(f"The table in {origin.name} is empty: it has a header but no rows.")
     keys = {name: labels(name, are_identifiers=name == roles.cluster) for name in roles.labels[1:]}
     summaries = tuple(row + first_row(origin) for row in body.summaries)
     ledger = _Ledger(replace(origin, summary_rows=summaries), body)
@@ -227,9 +229,7 @@ def _in_all(masks: Iterable[Mask | None]) -> Mask | None:
     return reduce(np.logical_and, present) if len(present) == len(masks) else None
 
 
-def _check_shape(cells: Cells, body: Body, origin: Origin) -> None:
-    if body.end == len(body.empty):
-        raise InputError(f"The table in {origin.name} is empty: it has a header but no rows.")
+def _check_cells(cells: Cells, body: Body, origin: Origin) -> None:
     if cells.overfull is not None and cells.overfull < body.end:
         raise InputError(
             f"Row {first_row(origin) + cells.overfull} of {origin.name} has more cells than the "

@@ -80,7 +80,7 @@ def first_true(mask: pl.Series) -> int | None:
 
 def first_row(origin: Origin) -> int:
     """The number that the user knows the first row of data by."""
-    return (origin.header_row or 0) + 1
+    return (origin.header_row or max(origin.title_rows, default=0)) + 1
 
 
 def numbered(columns: pl.DataFrame) -> dict[int, pl.Series]:

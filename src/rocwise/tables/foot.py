@@ -28,6 +28,11 @@ _ONLY_WORDS = re.compile(
     rf"(?:(?:grand|group|overall|全体) ?)?{_WORD}(?: ?[±/+-]+ ?{_WORD})? ?(?:\(.*\))?[.:=]?"
 )
 _HAS_PLAIN_WORD = re.compile(rf"(?<![^\W_])(?:{_PLAIN_WORDS})(?![^\W_])|{_JAPANESE_WORDS}")
+# Not "total ...", which names many a measurement.
+_OF_A_GROUP = re.compile(
+    r"(?:mean|average|median)(?: \S+){1,2}|(?:\S+ ){1,2}(?:mean|average|median|total)"
+    r"|.{1,8}(?:平均|合計)値?"
+)
 _ANY_WORD = re.compile(rf"{_PLAIN_WORDS}|\b(?:{_SHORT_WORDS})\b|{_JAPANESE_WORDS}|計")
 _MOST_REPEATS = 4
 
@@ -78,7 +83,7 @@ def _traits(cell: str) -> tuple[bool, ...]:
 
 
 def is_note(row: Row, records: Sequence[Row], *, follows_gap: bool = False) -> bool:
-    """Whether a row under `records` reads as a remark, and not as one more of them."""
+    """Whether a row beside `records` reads as a remark, and not as one more of them."""
     (position, first), *others = ((at, cell) for at, cell in enumerate(row) if cell)
     is_remark = not others or follows_gap or _NOTE_START.match(first) is not None
     if not is_remark or written(first) or first in MISSING:
@@ -148,8 +153,11 @@ def _verdict(
     is_coded = column.is_full and all(any(map(str.isdigit, each)) for each in column.values)
     if is_coded and not column.resembles(cell) and (leads or is_plain):
         return "summary"
-    if not (is_bare and leads):
+    if not leads:
         return None
+    if not is_bare:
+        is_odd = _OF_A_GROUP.fullmatch(cell) and not any(map(_HAS_PLAIN_WORD.search, column.values))
+        return "doubtful" if is_odd and truth is not None else None
     is_unlabelled = truth is not None and not row[truth]
     is_category = position != truth and bool(column.values) and not column.names_rows
     if is_unlabelled or (is_plain and not is_category):

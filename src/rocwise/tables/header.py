@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rocwise.errors import InputError
 from rocwise.tables.cells import Grid
+from rocwise.tables.foot import is_note, plain_rows
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.notation import written
 from rocwise.tables.results import Origin
@@ -30,24 +31,25 @@ _LONGEST_NAME = 200
 
 class Header(NamedTuple):
     at: int
-    """The index of its row; of the last, if it has several."""
+    """The index of its row; of the last, if it has several. The data starts under it."""
     cells: Sequence[str]
     held: int
     """How many of the names asked for it holds."""
     above: Rows = ()
     """The rows above it, with those that are joined into it left empty."""
+    is_in_file: bool = True
 
     def noted_in(self, origin: Origin) -> Origin:
         titles = tuple(at + 1 for at, row in enumerate(self.above) if any(map(str.strip, row)))
-        return replace(origin, header_row=self.at + 1 or None, title_rows=titles)
+        return replace(
+            origin, header_row=self.at + 1 if self.is_in_file else None, title_rows=titles
+        )
 
 
 def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | None:
     """The header that the options give; None if they name a row that is not there."""
     if options.no_header:
-        widths = Counter(len(row) for row in rows if any(row))
-        width = max([len(rows[0]), *(width for width, _ in widths.most_common(1))])
-        return _header([[str(number + 1) for number in range(width)]], 0, names)._replace(at=-1)
+        return _numbered(rows, names)
     if options.header_row is None:
         return _found(rows[: ROWS_ABOVE_HEADER + 2], names)
     at = options.header_row - 1
@@ -57,6 +59,23 @@ def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | 
         (_header(each, at, names) for each in (stacked(rows), rows)),
         key=lambda header: (header.held, any(header.cells)),
     )
+
+
+def _numbered(rows: Rows, names: Sequence[str]) -> Header:
+    """Numbers for names. Every row is data, but for a title of one cell above the table."""
+    widths = Counter(len(row) for row in rows if any(row))
+    width = max([len(rows[0]), *(width for width, _ in widths.most_common(1))])
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    first = next((at for at, count in enumerate(filled) if count > 1), 0)
+    start = 0
+    if any(filled[:first]):
+        plain = plain_rows([[*row, *[""] * width][:width] for row in rows])
+        for at in (at for at in range(first) if any(plain[at])):
+            if not is_note(plain[at], plain[first:]):
+                break
+            start = at + 1
+    numbers = _header([[str(number + 1) for number in range(width)]], 0, names)
+    return numbers._replace(at=start - 1, above=rows[:start], is_in_file=False)
 
 
 def _found(rows: Rows, names: Sequence[str]) -> Header:
@@ -160,15 +179,18 @@ def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
 
 def is_record(row: Sequence[str], truth: int, labels: Collection[str], scores: list[int]) -> bool:
     """Whether a row has one of the `labels` (as keys) for its truth, and numbers for its scores."""
-    if len(row) <= max(truth, *scores):
-        return False
-    return label_key(row[truth]) in labels and all(written(row[at]) for at in scores)
+    return _has_scores(row, truth, scores) and label_key(row[truth]) in labels
+
+
+def _has_scores(row: Sequence[str], truth: int, scores: list[int]) -> bool:
+    return len(row) > max(truth, *scores) and all(written(row[at]) for at in scores)
 
 
 def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[int]) -> None:
     """Ask before a row that looks like data is taken for the header, or for a title."""
     origin = grid.origin
-    if is_record(grid.header, truth, labels, scores):
+    scored = [row for row in grid.above if _has_scores(row, truth, scores)]
+    if is_record(grid.header, truth, {*labels, *(label_key(row[truth]) for row in scored)}, scores):
         row, number, part = grid.header, origin.header_row, "a header"
         remedy = "If there is no header, give --no-header, and name the columns 1, 2 and so on."
     else:

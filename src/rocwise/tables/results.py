@@ -45,7 +45,7 @@ class Origin:
     header_row: int | None = None
     """The header's row number, in delimited text and workbooks that have one."""
     title_rows: tuple[int, ...] = ()
-    """The rows above the header that hold anything."""
+    """The rows above the header, or the data, that hold anything."""
     summary_rows: tuple[int, ...] = ()
     """The rows of means, totals and the like that end the table, which count as footnotes."""
     missing_codes: tuple[str, ...] = ()

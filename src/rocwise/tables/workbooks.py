@@ -11,7 +11,7 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.tables import decoding
-from rocwise.tables.cells import Cells, Content, parsing
+from rocwise.tables.cells import Cells, Content, first_row, parsing
 from rocwise.tables.header import find_header
 from rocwise.tables.notation import habit_of, written
 from rocwise.tables.packages import checked_package
@@ -67,7 +67,7 @@ class Worksheet:
             sheet = self.book.load_sheet(
                 self.index, header_row=None, skip_rows=0, dtypes="float", use_columns=columns
             )
-            floats = sheet.to_polars().slice(self.origin.header_row or 0, limit)
+            floats = sheet.to_polars().slice(first_row(self.origin) - 1, limit)
         return dict(zip(columns, floats, strict=True))
 
 
