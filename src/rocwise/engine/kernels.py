@@ -21,11 +21,12 @@ from rocwise.engine.arrays import Array
 
 # Up to this length the AVX-512 sort is a network that never uses the slow instruction.
 _SHORT = 256
+_KEY_TYPES = (np.dtype(np.int64), np.dtype(np.int32))
 
 
 def sort_in_place(keys: Array) -> None:
-    """Sort contiguous int32 or int64 keys on this thread."""
-    kernel = _avx2_kernel("QSort", keys.itemsize) if len(keys) > _SHORT else None
+    """Sort keys on this thread."""
+    kernel = _kernel_for("QSort", keys) if len(keys) > _SHORT else None
     if kernel is None:
         keys.sort()
     else:
@@ -33,18 +34,25 @@ def sort_in_place(keys: Array) -> None:
 
 
 def partition_in_place(keys: Array, kth: int) -> None:
-    """Move the `kth` smallest of contiguous int32 or int64 keys to the front, in any order."""
-    kernel = _avx2_kernel("QSelect", keys.itemsize)
+    """Move the `kth` smallest keys to the front, in any order."""
+    kernel = _kernel_for("QSelect", keys) if 0 <= kth < len(keys) else None
     if kernel is None:
         keys.partition(kth)
     else:
         kernel(keys.ctypes.data, len(keys), kth)
 
 
-@functools.cache
-def _avx2_kernel(name: str, itemsize: int) -> Callable[..., None] | None:
+def _kernel_for(name: str, keys: Array) -> Callable[..., None] | None:
+    """A kernel gets a bare pointer, so it is only for memory that is just what it expects."""
     if not _avx512_sort_is_slow():
         return None
+    # `carray` is contiguous, aligned and writeable.
+    fits = keys.dtype in _KEY_TYPES and keys.ndim == 1 and keys.flags.carray
+    return _avx2_kernel(name, keys.itemsize) if fits else None
+
+
+@functools.cache
+def _avx2_kernel(name: str, itemsize: int) -> Callable[..., None] | None:
     library = ctypes.CDLL(sys.modules["numpy._core._multiarray_umath"].__file__)
     element = "l" if itemsize == np.dtype(np.int64).itemsize else "i"
     sizes = 1 if name == "QSort" else 2
@@ -62,6 +70,7 @@ def _avx2_kernel(name: str, itemsize: int) -> Callable[..., None] | None:
     return None
 
 
+@functools.cache
 def _avx512_sort_is_slow() -> bool:
     """Whether this is Linux on AMD's family 25 (Zen 3 and Zen 4) with AVX-512."""
     try:
