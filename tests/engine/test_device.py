@@ -8,6 +8,7 @@ from oracles import all_pairs_auc, edge_case, stepwise_average_precision
 
 import rocwise as rw
 from rocwise.engine import device
+from rocwise.sklearn import roc_auc_score
 
 LABELS, SCORES = [0, 1, 0, 0, 1, 1, 0, 1], [-0.0, 0.0, 0.5, -2.0, np.inf, 0.5, 3.0, 1.5]
 
@@ -150,6 +151,45 @@ def test_bad_input_gets_the_ordinary_error(tensor, labels, scores, options, mess
     options = {k: tensor(v) if isinstance(v, list) else v for k, v in options.items()}
     with pytest.raises(rw.InputError, match=message):
         rw.roc_auc(tensor(labels), tensor(scores), **options)
+
+
+def test_a_weighted_count_stays_level_across_the_other_class(crossed):
+    jax = pytest.importorskip("jax")
+    rng = np.random.default_rng(0)
+    labels, scores, weights = rng.random(500) < 0.3, rng.normal(size=500), rng.random(500)
+    with jax.enable_x64():
+        y, s, w = map(jax.numpy.asarray, (labels, scores, weights))
+        assert device.check_sample(y, s, None, w, "raise") is not None
+        curve = rw.roc(y, s, sample_weight=w)
+    in_order = labels[np.argsort(-scores)]
+    assert (np.diff(curve.tpr) != 0).tolist() == in_order.tolist()
+    assert (np.diff(curve.fpr) != 0).tolist() == (~in_order).tolist()
+
+
+@pytest.mark.parametrize(("kind", "stays"), [("cuda", True), ("mps", False), ("cpu", False)])
+def test_which_of_pytorchs_devices_count_for_themselves(kind, stays):
+    torch = pytest.importorskip("torch")
+
+    class Elsewhere(torch.Tensor):
+        device = torch.device(kind)
+
+    assert device.is_on_accelerator(torch.ones(3).as_subclass(Elsewhere)) == stays
+
+
+@pytest.mark.parametrize("transform", ["jit", "grad"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda traced: rw.roc_auc([0, 1, 1], traced),
+        lambda traced: rw.roc_auc([0, 1, 1], [1, 2, 3], sample_weight=traced),
+        lambda traced: rw.compare([0, 1, 1], {"a": traced, "b": traced}),
+        lambda traced: roc_auc_score([0, 1, 1], traced),
+    ],
+)
+def test_a_jax_tracer_is_named(call, transform):
+    jax = pytest.importorskip("jax")
+    with pytest.raises(rw.InputError, match=r"outside jax\.jit"):
+        getattr(jax, transform)(call)(jax.numpy.arange(3.0))
 
 
 def test_on_a_real_gpu():

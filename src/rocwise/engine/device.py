@@ -4,6 +4,7 @@ The counting is written once, on the array API. Input that it cannot take, which
 input, goes to the host instead, where the ordinary checks say what is wrong.
 """
 
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class DeviceSample(NamedTuple):
 def to_host(tensor: Any) -> Array:
     """A tensor's values, shared if they are on the host. Floats that NumPy lacks are widened."""
     library = _library(tensor)
+    _require_values(tensor, library)
     if library == "torch":
         tensor = tensor.detach().cpu()
         is_narrow = tensor.is_floating_point() and tensor.itemsize < 4
@@ -44,6 +46,14 @@ def to_host(tensor: Any) -> Array:
         tensor = tensor.get()
     values = np.asarray(tensor) if hasattr(tensor, "__array__") else np.from_dlpack(tensor)
     return values.astype(np.float32) if values.dtype.type.__module__ == "ml_dtypes" else values
+
+
+def _require_values(array: Any, library: str | None) -> None:
+    if library == "jax" and isinstance(array, sys.modules["jax"].core.Tracer):
+        raise InputError(
+            "A JAX tracer holds no values to rank. Call rocwise outside jax.jit, jax.grad and "
+            "jax.vmap, on the arrays that they return."
+        )
 
 
 def _library(array: Any) -> str | None:
@@ -58,8 +68,10 @@ def _library(array: Any) -> str | None:
 def is_on_accelerator(array: Any) -> bool:
     """Whether an array lies on one GPU or the like, rather than on the host or in shards."""
     library = _library(array) if hasattr(type(array), "__dlpack__") else None
+    _require_values(array, library)
     if library == "torch":
-        return bool(array.device.type != "cpu")
+        # Apple's GPUs count as the host, since PyTorch's sort there has faults with strides.
+        return array.device.type not in ("cpu", "mps")
     if library == "jax":
         first, *others = array.devices()
         return first.platform != "cpu" and not others
@@ -94,6 +106,7 @@ def check_sample(
 
 def _vector(xp: Any, data: Any, like: Any) -> Any:
     """A column of real numbers on the same device and as long as `like`, or else None."""
+    _require_values(data, _library(data))
     if _library(data) != _library(like) or getattr(data, "device", None) != like.device:
         return None
     if not (data.ndim == 1 or data.shape[1:] == (1,)) or not 0 < data.shape[0] == like.shape[0]:
@@ -242,13 +255,16 @@ def _running_counts(sample: DeviceSample, direction: Direction) -> tuple[Any, An
     final = xp.ones(1, dtype=xp.bool, device=keys.device)
     (ends,) = xp.nonzero(xp.concat([keys[1:] != keys[:-1], final]))
     scores = xp.take(sample.scores, xp.take(order, ends))
+    tp = xp.take(xp.cumulative_sum(xp.astype(positive, ends.dtype)), ends)
+    fp = ends + 1 - tp
     if sample.weights is None:
-        tp = xp.take(xp.cumulative_sum(xp.astype(positive, ends.dtype)), ends)
-        return scores, tp, ends + 1 - tp
+        return scores, tp, fp
+    # A parallel sum rounds each prefix in its own way, so even adding zeros can change it. Each
+    # class is summed alone, and its count then stays exactly level across the other's rows.
     weights = xp.take(sample.weights, order)
-    of_positives = weights * xp.astype(positive, weights.dtype)
     tp, fp = (
-        xp.take(xp.cumulative_sum(own), ends) for own in (of_positives, weights - of_positives)
+        xp.take(xp.cumulative_sum(weights[own], include_initial=True), passed)
+        for own, passed in ((positive, tp), (xp.logical_not(positive), fp))
     )
     return scores, tp, fp
 

@@ -121,9 +121,10 @@ def as_array(data: Any, name: str) -> Array:
     if type(data) is not np.ndarray:
         if hasattr(data, "toarray"):
             raise ParameterError(f"Sparse data was passed for {name}. Pass {name}.toarray().")
-        is_tensor = hasattr(data, "__dlpack__") and not hasattr(data, "to_pylist")
+        if hasattr(data, "__dlpack__") and not hasattr(data, "to_pylist"):
+            data = to_host(data)
         try:
-            data = to_host(data) if is_tensor else np.asarray(data)
+            data = np.asarray(data)
         except ValueError:
             raise InputError(f"{name} holds rows of different lengths. Pad or split it.") from None
     if data.ndim == 0:
