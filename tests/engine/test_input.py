@@ -1,6 +1,7 @@
 """Every container gives the list's answer, and bad input names its cause."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -231,3 +232,25 @@ def test_bad_input_names_its_cause(changes, cause):
     with pytest.raises(ValueError, match=cause) as raised:
         rw.roc(**{"y_true": np.array(LABELS), "y_score": np.array(SCORES), **changes})
     assert raised.type is rw.InputError
+
+
+@pytest.mark.parametrize("floats", [3, 5000])
+def test_fractions_among_floats_stay_exact(floats):
+    third = Fraction(1, 3)  # The nearest float is a little less.
+    labels, scores = [0] * floats + [1], [1 / 3] * floats + [third]
+    assert rw.roc_auc(labels, scores) == 1
+    assert rw.roc(labels, scores).thresholds.tolist() == [third, 1 / 3]
+
+
+@pytest.mark.parametrize(
+    "last", [-0.5, np.inf, 7, True, 2**60 + 1, np.float32(0.1), Decimal("0.1")]
+)
+def test_a_long_list_of_floats_keeps_its_last_value(last):
+    scores = [row / 4096 + 2 for row in range(2000)] + [last]
+    found = rw.roc([0] * 2000 + [1], scores).thresholds.tolist()
+    assert found == sorted(scores, reverse=True)
+
+
+def test_text_as_long_as_a_float_is_not_read_as_one():
+    with pytest.raises(rw.InputError):
+        rw.roc_auc([0] * 2000 + [1], [0.5] * 2000 + ["0.75"])

@@ -2,6 +2,7 @@
 
 import contextlib
 import decimal
+import marshal
 import numbers
 import re
 import sys
@@ -17,6 +18,7 @@ _FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
 _NUMPY_TYPE = re.compile(r"(?i)bool(ean)?|u?int(8|16|32|64)|float(32|64)?|double")
 _EXACT_IN_FLOAT = 2.0**53
 _LONG_LIST = 1000
+_FLOATS_AT_ONCE = 4096
 
 
 class Column(NamedTuple):
@@ -158,10 +160,25 @@ def _array_of(items: list[Any]) -> Array:
         if kind is int or kind is bool:
             small = np.frombuffer(bytearray(items), np.uint8)
             return small.astype(np.bool_ if kind is bool and small.max() <= 1 else np.int64)
-        # The sum fails on text, None or a decimal, all of which `fromiter` would convert.
-        if kind is float and type(sum(items)) is float:
-            return np.fromiter(items, np.float64, len(items))
+        if kind is float and (floats := _only_floats(items)) is not None:
+            return floats
     return np.array(items)
+
+
+def _only_floats(items: list[Any]) -> Array | None:
+    """The items, if every one is a float. `np.fromiter` would round fractions and parse text.
+
+    Marshalling looks at each type and copies each value in one pass. Its version 2 writes a list
+    as 5 bytes and then the items, and a float as "g" and its 8 bytes.
+    """
+    values = np.empty(len(items))
+    for start in range(0, len(items), _FLOATS_AT_ONCE):
+        block = items[start : start + _FLOATS_AT_ONCE]
+        packed = marshal.dumps(block, 2)
+        if len(packed) != 5 + 9 * len(block) or packed[5::9] != b"g" * len(block):
+            return None
+        values[start : start + len(block)] = np.ndarray(len(block), "<f8", packed, 6, (9,))
+    return values
 
 
 def _rounds_integers(values: Array, items: list[Any]) -> bool:
