@@ -1,16 +1,18 @@
 """Pipes, consoles and terminals, and what the plain command loads."""
 
+import errno
 import io
 import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 
-from rocwise.cli import main, progress
+from rocwise.cli import main, progress, streams
 
 STUDY = ["study.csv", "--truth", "y", "--score", "old", "--score", "new"]
 pytestmark = pytest.mark.usefixtures("rocwise")
@@ -119,3 +121,78 @@ def test_the_input_is_safe_under_any_name(rocwise):
         command = [sys.executable, "-m", "rocwise", "-", *STUDY[1:], "--table", "study.csv"]
         assert subprocess.run(command, stdin=file, capture_output=True, check=False).returncode == 2
     assert Path("study.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("failing", ["write", "flush"])
+@pytest.mark.parametrize(("is_windows", "code"), [(True, 1), (False, 2)])
+def test_einval_is_a_closed_pipe_on_windows_only(is_windows, code, failing, monkeypatch, capsys):
+    def refuse(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(streams, "_IS_WINDOWS", is_windows)
+    monkeypatch.setattr(sys, "stdout", type("Closed", (io.StringIO,), {failing: refuse})())
+    assert main(["gate", *STUDY[:3], "--baseline", "new", "--candidate", "old"]) == code
+    assert (capsys.readouterr().err == "") == is_windows
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+@pytest.mark.parametrize("allowed", [(), threading.Timer])
+def test_progress_that_gets_no_thread_is_left_out(allowed, monkeypatch):
+    start = threading.Thread.start
+
+    def limited(thread):
+        if not isinstance(thread, allowed):
+            raise RuntimeError("can't start new thread")
+        start(thread)
+        thread.join()
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(threading.Thread, "start", limited)
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setattr(sys, "stderr", console := Console(is_terminal=True))
+    with progress.Progress("en") as report:
+        report("scoring", 3, 10)
+    assert sys.stderr is console
+    assert console.text.count("\x1b[?25l") == console.text.count("\x1b[?25h")  # The cursor is back.
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there, any ~name is a home folder")
+@pytest.mark.parametrize(
+    ("option", "name"), [("--table", "~$t.csv"), ("--report", "~r.md"), ("--plot", "~p.svg")]
+)
+def test_an_output_may_start_with_a_tilde(rocwise, option, name, monkeypatch):
+    assert rocwise(f"{option} {name}", *STUDY).code == 0
+    assert Path(name).stat().st_size
+    assert "there is no folder" in rocwise(f"{option} ~nobody-here/{name}", *STUDY).err
+    Path("home").mkdir()
+    monkeypatch.setenv("HOME", str(Path("home").absolute()))
+    assert rocwise(f"{option} ~/{name}", *STUDY).code == 0
+    assert Path("home", name).exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
+@pytest.mark.parametrize(
+    ("name", "before", "code"),
+    [("SIGTERM", "SIG_DFL", 143), ("SIGHUP", "SIG_DFL", 129), ("SIGHUP", "SIG_IGN", 0)],
+)
+def test_a_signal_during_a_write_leaves_no_draft(name, before, code):
+    script = f"""
+import signal, sys
+from rocwise.cli import main
+from rocwise.render import threshold_table
+
+def pieces(*_, **__):
+    yield b"new"
+    signal.raise_signal(signal.{name})
+
+signal.signal(signal.{name}, signal.{before})
+threshold_table.threshold_csv = pieces
+sys.exit(main())
+"""
+    Path("out").mkdir()
+    Path("out/t.csv").write_text("old")
+    command = [sys.executable, "-c", script, *STUDY, "--table", "out/t.csv"]
+    done = subprocess.run(command, capture_output=True, check=False)
+    assert done.returncode == code
+    assert b"Traceback" not in done.stderr
+    assert [each.read_text() for each in Path("out").iterdir()] == ["old" if code else "new"]

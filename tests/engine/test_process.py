@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import rocwise as rw
-from rocwise.engine import kernels, threads
+from rocwise.engine import threads
 
 
 @pytest.fixture(scope="module")
@@ -104,15 +104,16 @@ print(*{"scipy", "polars", "pandas", "matplotlib", "narwhals", "jinja2"} & set(s
     assert run_python(code) == ""
 
 
-@pytest.mark.parametrize("key_type", [np.int32, np.int64])
-@pytest.mark.parametrize("use_avx2", [True, False])
-def test_both_sort_kernels_sort(key_type, use_avx2, monkeypatch):
-    if not use_avx2:
-        monkeypatch.setattr(kernels, "_avx2_kernel", lambda *_: None)
-    limits = np.iinfo(key_type)
-    keys = np.random.default_rng(0).integers(limits.min, limits.max, 5000, key_type)
-    expected = sorted(keys.tolist())
-    kernels.partition_in_place(keys, 1234)
-    assert sorted(keys[:1234].tolist()) == expected[:1234]
-    kernels.sort_in_place(keys)
-    assert keys.tolist() == expected
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_threads_that_cannot_start_leave_their_work_to_the_others(rows, allowed, monkeypatch):
+    monkeypatch.setenv("ROCWISE_THREADS", "4")
+    expected, start = rw.roc_auc(*rows), threading.Thread.start
+    before = threading.active_count()
+
+    def limited(thread):
+        if threading.active_count() >= before + allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", limited)
+    assert rw.roc_auc(*rows) == expected

@@ -2,7 +2,9 @@
 
 import gc
 import importlib
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 
 from rocwise.cli import streams
@@ -21,9 +23,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imports make many objects and no garbage. Searching them for some, as they load and again
     # on the way out, would take a fifth of a short run.
     gc.set_threshold(500_000)
+    _unwind_on_signals()
     code = _run(sys.argv[1:])
     gc.freeze()
     return code
+
+
+class _Stopped(KeyboardInterrupt):
+    """A signal, whose number is the argument, asks the command to end as Ctrl-C does."""
+
+
+def _unwind_on_signals() -> None:
+    """By default these end the process on the spot, and leave its temporary files behind."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    # `nohup` has one ignored, and it must stay so.
+    numbers = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+
+    def stop(number: int, _: object) -> None:
+        # `timeout` sends its signal twice, and the second must not cut the tidying short.
+        for each in numbers:
+            signal.signal(each, lambda *_: None)
+        raise _Stopped(number)
+
+    for number in numbers:
+        signal.signal(number, stop)
 
 
 def _run(words: list[str]) -> int:
@@ -35,6 +60,8 @@ def _run(words: list[str]) -> int:
     except InputError as error:
         streams.complain(str(error))
         return BAD_INPUT
+    except _Stopped as stopped:
+        return 128 + int(stopped.args[0])
     except KeyboardInterrupt:
         return INTERRUPTED
     except MemoryError:

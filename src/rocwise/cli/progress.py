@@ -5,6 +5,7 @@ import threading
 from typing import Any, Self
 
 from rocwise.cli import streams
+from rocwise.engine.threads import try_to_start
 from rocwise.render.cells import encodable
 from rocwise.render.wording import Lang, Phrase
 
@@ -25,14 +26,16 @@ class Progress:
         self._timer = threading.Timer(_PATIENCE, self._appear)
 
     def __call__(self, step: str, done: int, total: int) -> None:
-        text = _STEPS[step](self._lang) + f" {done:,}/{total:,}" * (total > 1)
+        text = _STEPS[step](self._lang)
+        if total > 1:
+            text += f" {done:,}/{total:,}"
         self._text = encodable(text, streams.encoding_of(sys.stderr))
         if self._status is not None:
             self._status.update(self._text)
 
     def __enter__(self) -> Self:
         if streams.is_terminal(sys.stderr):
-            self._timer.start()
+            try_to_start(self._timer)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -46,6 +49,10 @@ class Progress:
         from rich.console import Console
 
         status = Console(stderr=True).status(self._text, spinner="line")
-        status.start()
+        try:
+            status.start()
+        except RuntimeError:  # Rich could not start the thread that turns the spinner.
+            status.stop()
+            return
         self._status = status
         status.update(self._text)

@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import os
 import shutil
 import sys
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from rocwise.render.terminal import Screen
 
 _WIDEST, _NARROWEST = 100, 40
+_IS_WINDOWS = os.name == "nt"
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -33,7 +35,7 @@ def screen() -> "Screen":
     if not is_terminal(sys.stdout):
         return Screen(encoding=encoding_of(sys.stdout))
     # The old Windows console shows ANSI codes as text; Windows Terminal names itself.
-    takes_styles = os.name != "nt" or "WT_SESSION" in os.environ
+    takes_styles = not _IS_WINDOWS or "WT_SESSION" in os.environ
     return Screen(
         columns=max(min(shutil.get_terminal_size().columns, _WIDEST), _NARROWEST),
         color=takes_styles and not os.environ.get("NO_COLOR"),
@@ -90,8 +92,13 @@ def _writing() -> Iterator[TextIO]:
         sys.stdout.flush()
     except OSError as error:
         _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if not _is_closed_pipe(error):
             raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as EINVAL, which `subprocess` allows for too (bpo-19612)."""
+    return isinstance(error, BrokenPipeError) or (_IS_WINDOWS and error.errno == errno.EINVAL)
 
 
 def tell(text: str) -> None:

@@ -7,6 +7,7 @@ for concurrent callers to share.
 import contextlib
 import contextvars
 import functools
+import itertools
 import math
 import os
 import threading
@@ -97,14 +98,22 @@ def map_threads(
         threading.Thread(target=contextvars.copy_context().run, args=(work,))
         for _ in range(count - 1)
     ]
-    for thread in others:
-        thread.start()
+    started = list(itertools.takewhile(try_to_start, others))
     contextvars.copy_context().run(work)
-    for thread in others:
+    for thread in started:
         thread.join()
     if failures:
         raise failures[0]
     return results
+
+
+def try_to_start(thread: threading.Thread) -> bool:
+    """Whether it started. A limit on threads or memory may forbid it, and so may the platform."""
+    try:
+        thread.start()
+    except RuntimeError:
+        return False
+    return True
 
 
 def blocks(rows: int) -> list[slice]:

@@ -13,8 +13,9 @@ PathLike = str | os.PathLike[str]
 
 
 def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
-    """Refuse what can be seen to fail before any work is done. Returns the path, less any `~`."""
-    target = Path(path).expanduser()
+    """Refuse what can be seen to fail before any work is done. Returns the path to write to."""
+    # As in a shell, `~` stays unless it names a home folder. `Path.expanduser` would raise.
+    target = Path(os.path.expanduser(path))  # noqa: PTH111
     with _explained(path):
         if target.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder. Add a file name.")
