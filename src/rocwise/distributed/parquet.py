@@ -17,6 +17,7 @@ from rocwise.distributed.curve import DistributedCurve
 from rocwise.distributed.passes import Checked, Cluster, compute_curves, map_chunks, survey
 from rocwise.distributed.session import dask_client
 from rocwise.engine.arrays import BoolArray, Direction, WeightKind
+from rocwise.engine.forks import claim_polars
 from rocwise.engine.options import check_direction
 from rocwise.engine.sample import check_sample
 from rocwise.errors import InputError
@@ -104,6 +105,7 @@ def read_rocs(
     Dask scheduler at the given address, whose workers must see the same paths, or else on a local
     cluster that lasts for this call.
     """
+    claim_polars()
     roles = Roles(truth, tuple(dict.fromkeys(scores)), weight, (), None)
     directions = [direction if isinstance(direction, str) else direction[n] for n in roles.scores]
     for each in directions:

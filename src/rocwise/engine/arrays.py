@@ -31,6 +31,17 @@ def read_only(values: _ArrayT) -> _ArrayT:
     return values
 
 
+class StaysReadOnly:
+    """For a result whose arrays are all locked: unpickling and deep copying would unlock them."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for value in state.values():
+            for each in value if isinstance(value, tuple) else [value]:
+                if isinstance(each, np.ndarray):
+                    read_only(each)
+        vars(self).update(state)
+
+
 def plain(value: Any) -> Any:
     """The Python value of a NumPy scalar; any other value as it is."""
     return value.item() if isinstance(value, np.generic) else value

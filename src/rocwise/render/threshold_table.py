@@ -8,6 +8,7 @@ import polars as pl
 
 from rocwise.analysis.checks import beyond_dask
 from rocwise.analysis.results import Analysis, ScoreResult
+from rocwise.engine.forks import claim_polars
 from rocwise.render.cells import printable
 
 _ROWS_AT_ONCE = 1 << 19
@@ -22,6 +23,7 @@ def threshold_csv(analysis: Analysis, *, for_excel: bool) -> Iterator[bytes]:
     """
     if analysis.plan.engine == "dask":
         raise beyond_dask(["--table"])
+    claim_polars()
     texts = (text for s in analysis.scores for text in (s.name, *(c.text for c in s.censored)))
     if for_excel and not all(map(str.isascii, texts)):
         yield codecs.BOM_UTF8
