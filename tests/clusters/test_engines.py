@@ -157,3 +157,14 @@ def test_losing_a_worker_changes_nothing(client, tmp_path):
 def test_spark_tells_columns_that_differ_only_in_case_apart(spark):
     frame = spark.createDataFrame([(0, 1.0), (1, 2.0), (0, 3.0), (1, 4.0)], ["y", "Y"])
     assert distributed.roc(frame, truth="y", score="Y").auc == 0.75
+
+
+def test_spark_with_large_arrow_types(spark):
+    setting = "spark.sql.execution.arrow.useLargeVarTypes"
+    rows = [("well", 1.0), ("ill", 2.0), ("well", 3.0), ("ill", 4.0)]
+    spark.conf.set(setting, "true")
+    try:
+        frame = spark.createDataFrame(rows, ["y", "s"])
+        assert distributed.roc(frame, truth="y", score="s", pos_label="ill").auc == 0.75
+    finally:
+        spark.conf.unset(setting)

@@ -11,7 +11,7 @@ from rocwise.distributed.ranges import ROWS_PER_RANGE
 from rocwise.errors import InputError
 
 _SPARK_SCHEMA = "key long, body binary"
-_ARROW_SCHEMA = pa.schema([("key", pa.int64()), ("body", pa.binary())])
+_LARGE_TYPES = "spark.sql.execution.arrow.useLargeVarTypes"
 
 
 class SparkCluster:
@@ -29,34 +29,41 @@ class SparkCluster:
         numbered = frame.toDF(*(f"c{at}" for at in range(len(names))))
         self.frame = numbered.select([f"c{names.index(name)}" for name in columns])
         self.columns = columns
+        # Spark takes only the kind of Arrow column that its session is set to.
+        is_large = frame.sparkSession.conf.get(_LARGE_TYPES, "false").strip().lower() == "true"
+        body = pa.large_binary() if is_large else pa.binary()
+        self.schema = pa.schema([("key", pa.int64()), ("body", body)])
 
     def collect(self, split: Split) -> list[bytes]:
         return _bodies(self._messages(split))
 
     def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
+        schema = self.schema  # The function travels, and `self` cannot.
+
         def combined(messages: Any) -> Any:
             key = messages["key"][0].as_py()
             result = combine(key, messages["body"].to_pylist())
-            return pa.Table.from_batches([_batch([(key, result)])])
+            return pa.Table.from_batches([_batch([(key, result)], schema)])
 
         groups = self._messages(split).groupBy("key")
         return _bodies(groups.applyInArrow(combined, _SPARK_SCHEMA))
 
     def _messages(self, split: Split) -> Any:
-        return self.frame.mapInArrow(partial(_split, split, self.columns), _SPARK_SCHEMA)
+        function = partial(_split, split, self.columns, self.schema)
+        return self.frame.mapInArrow(function, _SPARK_SCHEMA)
 
 
 def _bodies(messages: Any) -> list[bytes]:
     return [bytes(row.body) for row in messages.collect()]
 
 
-def _batch(messages: list[tuple[int, bytes]]) -> Any:
-    return pa.record_batch(list(zip(*messages, strict=True)), schema=_ARROW_SCHEMA)
+def _batch(messages: list[tuple[int, bytes]], schema: Any) -> Any:
+    return pa.record_batch(list(zip(*messages, strict=True)), schema=schema)
 
 
-def _split(split: Split, names: list[str], batches: Iterable[Any]) -> Iterator[Any]:
+def _split(split: Split, names: list[str], schema: Any, batches: Iterable[Any]) -> Iterator[Any]:
     for chunk in _chunks(batches):
-        yield _batch(split(pa.Table.from_batches(chunk).rename_columns(names)))
+        yield _batch(split(pa.Table.from_batches(chunk).rename_columns(names)), schema)
 
 
 def _chunks(batches: Iterable[Any]) -> Iterator[list[Any]]:

@@ -1,11 +1,14 @@
 """A Dask client for the length of one call."""
 
+import asyncio
+import errno
 import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from rocwise.distributed import signals, worker_setup
 from rocwise.engine.threads import thread_limit
 from rocwise.errors import InputError
 
@@ -16,6 +19,7 @@ _ALLOCATOR = {
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
 }
+_FILE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOENT)
 
 
 @contextmanager
@@ -37,7 +41,67 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
                 f"No Dask scheduler answers at {scheduler}: {error}. Check --scheduler, or leave "
                 "it out to work on this machine."
             ) from None
-        yield stack.enter_context(client)
+        logging.getLogger("asyncio").addFilter(_is_not_abandoned_wait)
+        client_log = logging.getLogger("distributed.client")
+        client_log.addFilter(_is_not_cancelled_reconnect)
+        stack.callback(client_log.removeFilter, _is_not_cancelled_reconnect)
+        stack.enter_context(client)
+        try:
+            yield client
+        except Exception as error:
+            if explained := _explained(error, client, scheduler):
+                raise explained from error
+            raise
+
+
+def _is_not_abandoned_wait(record: logging.LogRecord) -> bool:
+    """After an interrupt, the client's own wait for results is logged whenever it is collected."""
+    from distributed.client import AllExit
+
+    return not (record.exc_info and isinstance(record.exc_info[1], AllExit))
+
+
+def _is_not_cancelled_reconnect(record: logging.LogRecord) -> bool:
+    """Closing a client that has lost its scheduler cancels its attempts to find it again."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+
+def _explained(error: BaseException, client: Any, scheduler: str | None) -> InputError | None:
+    """The error for a failure that lies with the cluster's network or disks."""
+    from distributed.comm.core import CommClosedError
+
+    if isinstance(error, InputError):
+        return None
+    is_cut_off = isinstance(error, CommClosedError) or client.status != "running"
+    if scheduler and (is_cut_off or getattr(error, "reason", "") == "scheduler-connection-lost"):
+        return InputError(
+            f"The connection to the Dask scheduler at {scheduler} was lost. Check that it is "
+            "running, and try again."
+        )
+    # Our own reading reports its failures as bad input, so the files that remain are Dask's.
+    cause: BaseException | None = error
+    while cause is not None:
+        if _is_about_files(cause):
+            return _cannot_spill(cause, is_local=not scheduler)
+        cause = cause.__cause__
+    return None
+
+
+def _is_about_files(error: BaseException) -> bool:
+    from distributed.shuffle._exceptions import P2POutOfDiskError
+
+    return isinstance(error, P2POutOfDiskError) or (
+        isinstance(error, OSError) and error.errno in _FILE_ERRORS
+    )
+
+
+def _cannot_spill(error: BaseException, is_local: bool) -> InputError:
+    reason = getattr(error, "strerror", None) or "No space left on device"
+    remedy = "set TMPDIR to another folder" if is_local else "give them another --local-directory"
+    return InputError(
+        f"Dask's workers cannot write their temporary files: {reason}. They need about 10 bytes "
+        f"for each row and score, and up to 40 with weights. Make room, or {remedy}."
+    )
 
 
 @contextmanager
@@ -48,21 +112,29 @@ def local_cluster(workers: int | None = None, memory_limit: int | None = None) -
     from distributed.system import MEMORY_LIMIT
 
     workers = workers or max(min(thread_limit(), MEMORY_LIMIT // _BYTES_A_WORKER), 1)
-    with (
-        dask.config.set(_ALLOCATOR),
-        tempfile.TemporaryDirectory(prefix="rocwise-") as folder,
-        distributed.LocalCluster(  # type: ignore[no-untyped-call]
-            n_workers=workers,
-            threads_per_worker=1,
-            memory_limit=memory_limit or MEMORY_LIMIT // workers,
-            host="127.0.0.1",
-            dashboard_address=None,
-            # The scheduler serves its health over HTTP even without a dashboard.
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-            local_directory=folder,
-            # A heartbeat cut off by closing is logged as an error. Real failures are raised.
-            silence_logs=logging.CRITICAL,
-            env={"POLARS_MAX_THREADS": "1"},
-        ) as cluster,
-    ):
+    with ExitStack() as stack:
+        with signals.held_back(), signals.children_deaf_to_ctrl_c():
+            folder = stack.enter_context(_scratch_folder())
+            stack.enter_context(dask.config.set({**_ALLOCATOR, "temporary-directory": folder}))
+            cluster = distributed.LocalCluster(  # type: ignore[no-untyped-call]
+                n_workers=workers,
+                threads_per_worker=1,
+                memory_limit=memory_limit or MEMORY_LIMIT // workers,
+                host="127.0.0.1",
+                dashboard_address=None,
+                # The scheduler serves its health over HTTP even without a dashboard.
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+                local_directory=folder,
+                silence_logs=logging.ERROR,
+                preload=[worker_setup.__name__],
+                env={"POLARS_MAX_THREADS": "1"},
+            )
+            stack.enter_context(cluster)
         yield cluster
+
+
+def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    try:
+        return tempfile.TemporaryDirectory(prefix="rocwise-")
+    except OSError as error:
+        raise _cannot_spill(error, is_local=True) from error
