@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
+from rocwise.engine.cluster_sums import ClassRows, PairTable, merged_rows
 from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
 from rocwise.engine.tally import Tally, needs_rows
@@ -25,6 +26,8 @@ from rocwise.errors import InputError
 _BLOCK = 1 << 16
 # Leaving out fewer points than this saves less than it costs.
 _WORTH_MERGING = 10_000
+# A table of the pairs among this many clusters takes as long to make as a few hundred resamples.
+_MOST_TABULATED = 1024
 
 # For each urn, how often each cell was drawn: a row for each resample of a block.
 Counts = list[Array]
@@ -125,6 +128,15 @@ class _Path(NamedTuple):
     def running(self, counts: Counts) -> Array:
         return self.passed(counts).take(self.ends, axis=1, mode="wrap")
 
+    def merged(self) -> "_Path":
+        """With a cluster's rows between two points added up, if that halves the work."""
+        rows = int(self.ends[-1])
+        fewest = np.count_nonzero(np.diff(self.ends))
+        if isinstance(self.cells, slice) or rows < _WORTH_MERGING or 2 * fewest > rows:
+            return self
+        shorter = _Path(self.urn, *merged_rows(self.cells, self.ends, self.weights))
+        return shorter if 2 * shorter.ends[-1] <= rows else self
+
 
 @dataclass(frozen=True, eq=False)
 class Resampler:
@@ -133,11 +145,14 @@ class Resampler:
     Attributes:
         paths: The positives' and the negatives' path, for each score.
         units: The independent units that hold positives, and those that hold negatives.
+        unmerged_rows: The larger class's rows, where paths may have merged them. They size the
+            blocks, so that merging changes no resample.
     """
 
     urns: list[Urn]
     paths: list[tuple[_Path, _Path]]
     units: tuple[int, int]
+    unmerged_rows: int = 0
 
     def running(self, counts: Counts, score: int = 0) -> tuple[Array, Array]:
         """TP and FP at the chosen points; a row for each resample."""
@@ -145,15 +160,36 @@ class Resampler:
         return positives.running(counts), negatives.running(counts)
 
     def auc(self, counts: Counts, score: int = 0) -> FloatArray | None:
-        """The AUC straight from the counts, at a third of the cost; None if they could overflow."""
+        """The AUC straight from the counts, at a third of the cost or less; None if it cannot."""
         positives, negatives = self.paths[score]
-        if positives.weights is not None or max(self.units) >= 1 << 30:
+        if (table := self._tables[score]) is not None:
+            return table.auc(counts[positives.urn], counts[negatives.urn])
+        if positives.weights is not None or negatives.weights is not None:
+            return None
+        if max(self.units) >= 1 << 30:
             return None
         drawn, passed = positives.drawn(counts).astype(np.int64), negatives.passed(counts)
         lost = [dot(drawn, passed.take(at, axis=1, mode="wrap")) for at in self._ahead[score]]
         pairs = drawn.sum(axis=1) * passed[:, -1] * len(lost)
         auc: FloatArray = (pairs - sum(lost)) / pairs
         return auc
+
+    @cached_property
+    def _tables(self) -> list[PairTable | None]:
+        """For each score, its pairs by cluster, where those are fewer than its rows."""
+        return [self._table(score) for score in range(len(self.paths))]
+
+    def _table(self, score: int) -> PairTable | None:
+        sides = [
+            ClassRows(path.cells, path.weights, len(self.urns[path.urn].sizes))
+            for path in self.paths[score]
+            if not isinstance(path.cells, slice)
+        ]
+        rows = sum(len(side.cluster) for side in sides)
+        clusters = max((side.n_clusters for side in sides), default=0)
+        if rows < max(_WORTH_MERGING, clusters**2 // 2) or not 0 < clusters <= _MOST_TABULATED:
+            return None
+        return PairTable.of(sides[0], sides[1], self._ahead[score])
 
     @cached_property
     def _ahead(self) -> list[list[IntArray]]:
@@ -185,7 +221,7 @@ class Resampler:
     def _work(self) -> int:
         """The longest row of the arrays that one resample needs."""
         paths = (max(len(path.ends), int(path.ends[-1])) for both in self.paths for path in both)
-        return max(*paths, *(len(urn.sizes) for urn in self.urns))
+        return max(self.unmerged_rows, *paths, *(len(urn.sizes) for urn in self.urns))
 
     def _draw(self, rng: np.random.Generator, size: int) -> Counts:
         counts = [urn.draw(rng, size) for urn in self.urns]
@@ -267,15 +303,17 @@ def paired_resampler(
         own = ranking.gather(classes[side])
         rows = ranking.order[own]
         ends = np.concatenate(([0], own.cumsum()[ranking.ends]))
-        return _Path(
+        whole = _Path(
             side % len(urns),
             unit[rows],
             ends if at is None else ends[at],
             None if weights is None else weights[rows],
         )
+        return whole if at is None or sample.cluster is None else whole.merged()
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]
-    return Resampler(urns, paths, (int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())))
+    units = int(sizes[holds[0]].sum()), int(sizes[holds[1]].sum())
+    return Resampler(urns, paths, units, max(int(np.count_nonzero(own)) for own in classes))
 
 
 def _merged_between(ranking: Ranking, points: IntArray | None) -> tuple[Ranking, IntArray | None]:

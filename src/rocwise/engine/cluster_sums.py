@@ -1,0 +1,85 @@
+"""Add up a cluster's rows once, where every resample would otherwise go through them all."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
+from rocwise.engine.ranking import rank
+from rocwise.engine.threads import map_threads
+
+
+def merged_rows(
+    clusters: IntArray, ends: IntArray, weights: Array | None
+) -> tuple[IntArray, IntArray, Array]:
+    """One weighted row for each cluster between each two points; `ends` counts the rows passed.
+
+    >>> merged_rows(np.array([0, 1, 0, 1, 1]), np.array([0, 3, 5]), None)
+    (array([0, 1, 1]), array([0, 2, 3]), array([2, 1, 2]))
+    """
+    stretch = np.arange(len(ends) - 1).repeat(np.diff(ends))
+    alike = rank(clusters, "lower", stretch)
+    starts = np.append(True, alike.last[:-1]).nonzero()[0]
+    if weights is None:
+        sums = np.diff(starts, append=len(clusters))
+    else:
+        sums = np.add.reduceat(alike.gather(weights), starts)
+    return clusters[alike.order[starts]], starts.searchsorted(ends), sums
+
+
+class ClassRows(NamedTuple):
+    """One class's rows in the order of the curve, and how many clusters are drawn from."""
+
+    cluster: IntArray
+    weights: Array | None
+    n_clusters: int
+
+    def totals(self) -> Array:
+        return np.bincount(self.cluster, self.weights, self.n_clusters).astype(np.float64)
+
+
+class PairTable(NamedTuple):
+    """The pairs between each two clusters, from which a resample's AUC needs no row.
+
+    Attributes:
+        lost: The weight of the pairs that one cluster's negatives (a row) win from another's
+            positives (a column).
+        positives, negatives: Each cluster's weight of that class.
+    """
+
+    lost: FloatArray
+    positives: FloatArray
+    negatives: FloatArray
+
+    @classmethod
+    def of(cls, positives: ClassRows, negatives: ClassRows, ahead: list[IntArray]) -> Self:
+        """`ahead` counts the negatives that lead each positive. Two counts bracket the ties."""
+        totals = positives.totals(), negatives.totals()
+        # Powers of two round nothing, and keep the products of extreme weights in range.
+        scales = [2.0 ** -int(np.frexp(own.sum())[1]) for own in totals]
+        shares = None if positives.weights is None else positives.weights * scales[0]
+
+        def lost_to(own: IntArray) -> Array:
+            weights = np.ones(len(own)) if negatives.weights is None else negatives.weights[own]
+            passed = np.append(0.0, (weights * scales[1]).cumsum()) / len(ahead)
+            first, *others = (
+                passed.repeat(np.diff(at.searchsorted(own, "right"), prepend=0, append=len(at)))
+                for at in ahead
+            )
+            lost = sum(others, first)
+            if shares is None:
+                return np.bincount(positives.cluster, lost, positives.n_clusters) * scales[0]
+            return np.bincount(positives.cluster, lost * shares, positives.n_clusters)
+
+        sizes = np.bincount(negatives.cluster, minlength=negatives.n_clusters)
+        members = np.split(rank(negatives.cluster, "lower").order, sizes.cumsum()[:-1])
+        table = map_threads(lost_to, members, len(members) * len(positives.cluster))
+        return cls(np.array(table), totals[0] * scales[0], totals[1] * scales[1])
+
+    def auc(self, of_positives: Array, of_negatives: Array) -> FloatArray:
+        """From how often each cluster was drawn; a row for each resample."""
+        positives, negatives = of_positives.astype(np.float64), of_negatives.astype(np.float64)
+        lost = dot(negatives, dot(self.lost, positives[:, None]))
+        pairs = dot(positives, self.positives) * dot(negatives, self.negatives)
+        auc: FloatArray = np.maximum(pairs - lost, 0) / pairs
+        return auc
