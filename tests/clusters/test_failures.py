@@ -21,15 +21,17 @@ distributed = pytest.importorskip("distributed")
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals and resource limits")
 
 COMMAND = """
-import os, resource, signal, sys, time
-import polars as pl
+import logging, resource, signal, sys, time
+import distributed, polars as pl
 from rocwise.cli import main
 from rocwise.distributed import parquet
 
 def stall(*_):
     open("working", "w").close()
-    while True:
-        time.sleep(0.05)
+    worker = distributed.get_worker()
+    while worker.status.name == "running":
+        time.sleep(0.01)
+    logging.getLogger("distributed.shuffle").error("A task was cut off.")
 
 pl.select(y=pl.int_range(90_000) % 2, s=pl.int_range(90_000) / 7).write_parquet("rows.parquet")
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -108,8 +110,8 @@ def test_a_lost_scheduler_is_named(tmp_path):
         with command(tmp_path, "", "--scheduler", address) as process:
             wait_until(lambda: cluster.scheduler.tasks, process)
             cluster.close()
-            (message,) = process.communicate(timeout=120)[1].splitlines()
-    assert process.returncode == 2
+            message = process.communicate(timeout=120)[1]
+    assert (process.returncode, message.count("\n")) == (2, 1), message
     assert f"scheduler at {address} was lost" in message
 
 
@@ -128,7 +130,8 @@ def test_only_failures_of_the_disk_are_blamed_on_it(cluster):
 
 def test_a_failed_heartbeat_is_hidden_only_while_the_worker_closes(client):
     def shown(dask_worker):
-        log, found, before = logging.getLogger("distributed.worker"), [], dask_worker._status
+        (log,) = [each for each in logging.getLogger("distributed").handlers if each.filters]
+        found, before = [], dask_worker._status
         for status in distributed.Status.running, distributed.Status.closing:
             dask_worker._status = status
             for text in "Failed to communicate with scheduler during heartbeat.", "Compute Failed":

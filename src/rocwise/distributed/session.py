@@ -1,11 +1,11 @@
 """A Dask client for the length of one call."""
 
-import asyncio
 import errno
 import logging
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from rocwise.distributed import signals, worker_setup
@@ -33,6 +33,7 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
             'pip install ".[dask]", or start the command with: uv run --extra dask rocwise'
         ) from None
     with ExitStack() as stack:
+        stack.callback(logging.disable, logging.root.manager.disable)
         address = scheduler or stack.enter_context(local_cluster())
         try:
             client = distributed.Client(address)  # type: ignore[no-untyped-call]
@@ -42,16 +43,27 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
                 "it out to work on this machine."
             ) from None
         logging.getLogger("asyncio").addFilter(_is_not_abandoned_wait)
-        client_log = logging.getLogger("distributed.client")
-        client_log.addFilter(_is_not_cancelled_reconnect)
-        stack.callback(client_log.removeFilter, _is_not_cancelled_reconnect)
+        stack.enter_context(_quiet_while_cut_off(client))
         stack.enter_context(client)
         try:
             yield client
+        except KeyboardInterrupt:
+            _silence(is_local=not scheduler)
+            raise
         except Exception as error:
             if explained := _explained(error, client, scheduler):
                 raise explained from error
             raise
+
+
+def _silence(is_local: bool) -> None:
+    """Work that the user has stopped fails in many ways, none of them worth a log."""
+    import dask
+
+    logging.disable()
+    if is_local:
+        with suppress(OSError):
+            Path(dask.config.get("temporary-directory"), worker_setup.ABANDONED).touch()
 
 
 def _is_not_abandoned_wait(record: logging.LogRecord) -> bool:
@@ -61,9 +73,19 @@ def _is_not_abandoned_wait(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], AllExit))
 
 
-def _is_not_cancelled_reconnect(record: logging.LogRecord) -> bool:
-    """Closing a client that has lost its scheduler cancels its attempts to find it again."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+@contextmanager
+def _quiet_while_cut_off(client: Any) -> Iterator[None]:
+    """A client logs its attempts to find a lost scheduler. We report the loss ourselves."""
+
+    def is_connected(_: logging.LogRecord) -> bool:
+        return bool(client.status == "running")
+
+    log = logging.getLogger("distributed.client")
+    log.addFilter(is_connected)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_connected)
 
 
 def _explained(error: BaseException, client: Any, scheduler: str | None) -> InputError | None:
