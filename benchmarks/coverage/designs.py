@@ -2,9 +2,13 @@
 
 import numpy as np
 
+import rocwise as rw
 from benchmarks.coverage.band import holds, rates_to_check
 from benchmarks.coverage.grid import scenarios
+from benchmarks.coverage.pairs import print_alarms
 from benchmarks.coverage.studies import coverage, curves, print_spans
+from rocwise.engine.placements import auc_variance
+from rocwise.stats.auc_interval import auc_limits
 
 _SHAPES = ("binormal", "wide positives", "five grades")
 _SIZES = ((30, 30), (30, 300), (200, 200))
@@ -26,6 +30,18 @@ def simulate(scenario, design, replicates):
     }
 
 
+def widening(scenario, spread, replicates):
+    """The AUC interval's mean width over that without the tilt, when weights tell nothing."""
+    rng, widths = scenario.rng(), []
+    for scores in scenario.draw(replicates):
+        weights = rng.lognormal(0, spread, len(scores))
+        curve = rw.roc(scenario.labels, scores, sample_weight=weights, weight_kind="sampling")
+        variance = auc_variance(curve.tally)
+        level = variance._replace(positive_tilt=1.0, negative_tilt=1.0)
+        widths.append([np.ptp(auc_limits(curve.auc, each)) for each in (variance, level)])
+    return np.divide(*np.mean(widths, axis=0)) - 1
+
+
 def main(replicates=1600):
     rates = {
         (f"{design}, {scenario.size}", statistic, scenario): rate
@@ -33,4 +49,10 @@ def main(replicates=1600):
         for scenario in scenarios(_SHAPES, (0.5, 0.8, 0.97), _SIZES)
         for statistic, rate in simulate(scenario, design, replicates).items()
     }
-    print_spans("Design, and rows or clusters", rates)
+    print_spans("Design, and rows or clusters", rates, (0.92, 1))
+    wider = {
+        (scenario.size, f"AUC {scenario.auc}", spread): widening(scenario, spread, replicates // 2)
+        for scenario in scenarios(["binormal"], (0.7, 0.9, 0.97), _SIZES)
+        for spread in (0.5, 1.0)
+    }
+    print_alarms("Width added under random weights", wider, 0.15)

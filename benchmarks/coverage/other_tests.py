@@ -28,7 +28,7 @@ def _rates(population, design, replicates):
     tests = (one.venkatraman(0, 1, n_permutations=39, rng=seed) for seed, one in found)
     yield "Venkatraman", rejections(tests)
     for name, where in _STATISTICS.items() if design != "independent" else ():
-        drawn = enumerate(samples([population] * 2, design, replicates // 2))
+        drawn = enumerate(samples([population] * 2, design, replicates))
         found = (
             rw.compare(
                 labels, scores, **options, **where, method=rw.Bootstrap(_RESAMPLES, rng=seed)
@@ -38,7 +38,7 @@ def _rates(population, design, replicates):
         yield name, rejections(one.pair(0, 1) for one in found)
 
 
-def main(replicates=600):
+def main(replicates=1000):
     rates = {}
     for (design, size), (shape, auc) in itertools.product(_STUDIES, _CASES):
         population = Scenario(shape, auc, *size)

@@ -28,11 +28,11 @@ def _rates(scenario, design, replicates):
     }
 
 
-def main(replicates=500):
+def main(replicates=1500):
     rates = {
         (f"{design}, {scenario.size}", name, scenario): rate
         for design, sizes in (("rows", _SIZES), ("weights", _SIZES[:1]), ("clusters", _SIZES[:1]))
         for scenario in scenarios(_SHAPES, (0.7, 0.9), sizes)
         for name, rate in _rates(scenario, design, replicates).items()
     }
-    print_spans("Design and size", rates)
+    print_spans("Design and size", rates, (0.92, 1))

@@ -34,7 +34,7 @@ def many_scores(count, rows=200):
 @pytest.mark.parametrize(("columns", "answers"), reference_studies())
 def test_paired_tests_agree_with_proc(columns, answers):
     scores = {name: columns[name] for name in answers["scores"]}
-    found = rw.compare(columns[answers["truth"]], scores, pos_label=answers["positive"])
+    found = rw.compare(columns[answers["truth"]], scores, pos_label=answers["positive"]).delong
     for expected in answers["paired_delong"]:
         pair = found.pair(expected["a"], expected["b"])
         assert (pair.statistic, pair.pvalue) == pytest.approx(
@@ -49,7 +49,7 @@ def test_paired_tests_agree_with_proc(columns, answers):
 def test_edge_cases(name):
     extra = EDGE_CASES[name]["extra"]
     expected = extra.get("expect") or extra["expect_when_dropping"]
-    found = paired_case(name, nan_policy="omit")
+    found = paired_case(name, nan_policy="omit", method="delong")
     pair = found.pair("a", "b")
     ours = {
         "auc_a_minus_b": pair.value,
@@ -138,7 +138,7 @@ def test_more_scores_than_rows_still_get_their_pairs():
 def test_one_swap_among_many_rows_keeps_its_variance():
     labels, base = np.arange(20_000) % 2 == 0, np.arange(20_000.0)
     swapped = np.concatenate([[1, 0], base[2:]])
-    found = rw.compare(labels, {"far": np.sin(base), "base": base, "swapped": swapped})
+    found = rw.compare(labels, {"far": np.sin(base), "base": base, "swapped": swapped}).delong
     assert found.pair("swapped", "base").statistic == pytest.approx(math.sqrt(0.5), rel=1e-4)
 
 
@@ -218,7 +218,8 @@ def test_other_statistics_are_compared_by_their_own_values():
 
 
 def test_independent_samples_have_procs_statistic_and_satterthwaites_df():
-    found = rw.compare_independent({"a": rw.roc(Y, A), "b": rw.roc(Y[:45], B[:45])}).pair("a", "b")
+    curves = {"a": rw.roc(Y, A), "b": rw.roc(Y[:45], B[:45])}
+    found = rw.compare_independent(curves, method="delong").pair("a", "b")
     assert found.statistic == pytest.approx(-0.0881372601066993, rel=1e-12)
     parts = [
         (np.var(centred_placements(labels, scores)[1][own], ddof=1) / own.sum(), own.sum() - 1)

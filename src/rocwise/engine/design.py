@@ -13,6 +13,9 @@ from rocwise.engine.arrays import Array, FloatArray, IntArray, WeightKind
 from rocwise.engine.column import Column
 from rocwise.engine.labels import find_groups
 
+# Terms that differ by rounding alone have a spread far below this.
+_NO_SPREAD = 1e-20
+
 
 class Variance(NamedTuple):
     """A variance, and what an interval needs to know of it. Floats, or arrays over groups.
@@ -22,6 +25,7 @@ class Variance(NamedTuple):
         shared: What the classes add by sharing clusters.
         positive_size, negative_size: Each class's effective number of independent observations.
         df: Degrees of freedom; infinite without clusters.
+        positive_tilt, negative_tilt: Under sampling weights, see `tilt_of`.
     """
 
     positive: Any
@@ -30,10 +34,26 @@ class Variance(NamedTuple):
     positive_size: Any
     negative_size: Any
     df: Any
+    positive_tilt: Any = 1.0
+    negative_tilt: Any = 1.0
 
     @property
     def total(self) -> Any:
         return np.maximum(self.positive + self.negative + self.shared, 0.0)
+
+
+def tilt_of(weight: Any, typical: Any) -> Any:
+    """How many typical rows a misranked row that was not sampled is taken to weigh.
+
+    `weight` is that of the misranked rows that were sampled. If they are heavy, the weights follow
+    the score, and rows that are worse still would be heavier again. Simulation chose the power.
+    """
+    return np.maximum(weight / typical, 1.0) ** 1.75
+
+
+def tilt_from(squares: Any, spread: Any, typical: Any) -> Any:
+    """`tilt_of` from a class's sums of (share × term)², of share × term², and of share²."""
+    return tilt_of(squares / (spread + _NO_SPREAD), typical)
 
 
 class _Cells(NamedTuple):
@@ -146,7 +166,18 @@ class Design:
     def variance(self, terms: FloatArray) -> Variance:
         """The variance in each group, where class 1 is the positive one and class 0 the other."""
         own, shared = self.variance_parts(terms)
-        return Variance(own[:, 1], own[:, 0], shared, self.sizes[:, 1], self.sizes[:, 0], self.df)
+        (n, m), (negative, positive) = self.sizes.T, self.tilts(terms).T
+        return Variance(own[:, 1], own[:, 0], shared, m, n, self.df, positive, negative)
+
+    def tilts(self, terms: FloatArray) -> FloatArray:
+        """Each stratum's `tilt_of`, where a row is misranked as far as its term is from 0."""
+        if self._is_counted:
+            return np.ones(self.shape)
+        spread = self.shares * terms * terms
+        parts = (spread * self.shares, spread, self.shares * self.shares)
+        with np.errstate(invalid="ignore"):  # A group may lack a class.
+            tilts: FloatArray = tilt_from(*(self._sum(self.stratum, part) for part in parts))
+        return tilts
 
     @property
     def df(self) -> Any:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, dot
-from rocwise.engine.design import Design
+from rocwise.engine.design import Design, tilt_from
 from rocwise.engine.design import Variance as Variance
 from rocwise.engine.tally import Rows, Tally
 from rocwise.errors import InputError
@@ -38,23 +38,31 @@ def variance_of(tally: Tally, terms: Terms) -> Variance:
     require_weight_kind(tally)
     if tally.rows is not None and tally.is_clustered:
         return _clustered(tally, tally.rows, terms)
-    m, n = tally.class_sizes
+    m, n = tally.positive_total, tally.negative_total
     squares = _squared_shares(tally)
 
-    def sums(tp: Array, fp: Array, levels: slice) -> tuple[float, float]:
-        v, w = terms(tp, fp, levels)
+    def sums(tp: Array, fp: Array, levels: slice) -> tuple[float, ...]:
+        v, w = (term * term for term in terms(tp, fp, levels))
+        spreads = dot(v, (tp[1:] - tp[:-1]) / m), dot(w, (fp[1:] - fp[:-1]) / n)
         if squares is None:
-            return dot(v * v, (tp[1:] - tp[:-1]) / m) / m, dot(w * w, (fp[1:] - fp[:-1]) / n) / n
-        return dot(v * v, squares[0][levels]), dot(w * w, squares[1][levels])
+            return spreads[0] / m, spreads[1] / n, *spreads
+        return dot(v, squares[0][levels]), dot(w, squares[1][levels]), *spreads
 
-    return variance_from_squares(tally, *map(sum, zip(*tally.map_stretches(sums), strict=True)))
+    totals = [sum(own) for own in zip(*tally.map_stretches(sums), strict=True)]
+    return variance_from_squares(tally, *totals)
 
 
-def variance_from_squares(tally: Tally, positive: float, negative: float) -> Variance:
-    """From each class's sum over rows of (term × share of the class's weight) squared."""
+def variance_from_squares(
+    tally: Tally, positive: float, negative: float, *spreads: float
+) -> Variance:
+    """From each class's sum of (share of its weight × term)², then its sum of share × term²."""
     (m, n), squares = tally.class_sizes, _squared_shares(tally)
-    sizes = (m, n) if squares is None else [1 / float(own.sum()) for own in squares]
-    return Variance(_unbiased(positive, m), _unbiased(negative, n), 0.0, sizes[0], sizes[1], np.inf)
+    parts = _unbiased(positive, m), _unbiased(negative, n), 0.0
+    if squares is None:
+        return Variance(*parts, m, n, np.inf)
+    typical = [float(own.sum()) for own in squares]
+    tilts = map(float, map(tilt_from, (positive, negative), spreads, typical))
+    return Variance(*parts, 1 / typical[0], 1 / typical[1], np.inf, *tilts)
 
 
 def _squared_shares(tally: Tally) -> tuple[FloatArray, FloatArray] | None:
@@ -74,6 +82,7 @@ def _unbiased(sum_of_squares: float, units: int) -> float:
 
 def _clustered(tally: Tally, rows: Rows, terms: Terms) -> Variance:
     v, w = terms(tally.tp, tally.fp, slice(0, len(tally.scores)))
-    design = Design(rows.positive, (1, 2), rows.weights, None, rows.cluster)
+    kind = None if tally.weighting is None else tally.weighting.kind
+    design = Design(rows.positive, (1, 2), rows.weights, kind, rows.cluster)
     found = design.variance(np.stack([w, v], axis=1).take(2 * rows.level + rows.positive))
     return Variance(*(float(part[0]) for part in found))

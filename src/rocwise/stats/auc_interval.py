@@ -79,30 +79,41 @@ def auc_limits(
     check_choice("method", method, _METHODS)
     level = check_share("confidence_level", confidence_level)
     z = critical_value(level, variance.df)
-    total = variance.total
-    se = np.sqrt(total)
+    if method == DEFAULT_METHOD:
+        normal = critical_value(level)
+        floor, mirrored = (logit_wilson_floor(side, variance, z, normal) for side in (auc, 1 - auc))
+        return floor, 1 - mirrored
+    se = np.sqrt(variance.total)
     if method == "delong":
         return np.maximum(auc - z * se, 0.0), np.minimum(auc + z * se, 1.0)
-    low, high = _logit_limits(auc, z * se)
-    if method == "logit":
-        flat = _has_no_spread(auc, se)
-        if not np.any(flat):
-            return low, high
-        floor, mirrored = (_newcombe_floor(side, variance, z) for side in (auc, 1 - auc))
-        return np.where(flat, floor, low), np.where(flat, 1 - mirrored, high)
-    size = np.maximum(np.minimum(variance.positive_size, variance.negative_size), 1.0)
-    z = critical_value(level)  # The correction stands in for Student's t; both would be too wide.
-    floor, mirrored = (_corrected_floor(side, total, size, z) for side in (auc, 1 - auc))
-    return np.minimum(low, floor), np.maximum(high, 1 - mirrored)
+    floor, mirrored = (_logit_floor(side, z * se) for side in (auc, 1 - auc))
+    if np.any(flat := _has_no_spread(auc, se)):
+        floor = np.where(flat, _newcombe_floor(auc, variance, z), floor)
+        mirrored = np.where(flat, _newcombe_floor(1 - auc, variance, z), mirrored)
+    return floor, 1 - mirrored
+
+
+def logit_wilson_floor(auc: Any, variance: Variance, t: Any, z: Any) -> Any:
+    """The default lower limit, at Student's quantile `t` and the normal one `z` of the same tail.
+
+    The Wilson part takes `z`: its correction stands in for Student's t, and both would be too wide.
+    """
+    total = variance.total
+    size = np.minimum(
+        variance.positive_size / variance.positive_tilt,
+        variance.negative_size / variance.negative_tilt,
+    )
+    wilson = _corrected_floor(auc, total, np.maximum(size, 1.0), z)
+    return np.minimum(_logit_floor(auc, t * np.sqrt(total)), wilson)
 
 
 def _has_no_spread(auc: Any, se: Any) -> Any:
     return se * auc * (1 - auc) == 0
 
 
-def _logit_limits(auc: Any, margin: Any) -> tuple[Any, Any]:
+def _logit_floor(auc: Any, margin: Any) -> Any:
     odds_factor = np.exp(np.minimum(margin / (auc * (1 - auc) + TINY), 300.0))
-    return auc / (auc + (1 - auc) * odds_factor), auc / (auc + (1 - auc) / odds_factor)
+    return auc / (auc + (1 - auc) * odds_factor)
 
 
 def _corrected_floor(auc: Any, variance: Any, size: Any, z: Any) -> Any:

@@ -18,15 +18,20 @@ from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.stats.estimate import Estimate, Reason
 from rocwise.stats.measures import Measure, find_measure
-from rocwise.stats.replicates import Replicates, acceleration
+from rocwise.stats.replicates import Replicates
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
 
-Limits = Literal["percentile", "bca", "expanded-bca"]
+Limits = Literal["percentile", "bca", "expanded-bca", "widened-percentile"]
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 20, 1_000_000
-_NAMES = {"percentile": "percentile", "bca": "BCa", "expanded-bca": "expanded BCa"}
+_NAMES = {
+    "percentile": "percentile",
+    "bca": "BCa",
+    "expanded-bca": "expanded BCa",
+    "widened-percentile": "widened percentile",
+}
 
 
 class BootstrapReason(Reason):
@@ -46,10 +51,11 @@ class Bootstrap:
     Attributes:
         n_resamples: From 20 to 1,000,000.
         rng: A seed. A NumPy generator, or None for fresh entropy, is turned into one.
-        method: "percentile"; "bca", which corrects for bias and skewness; or "expanded-bca", which
-            also allows for a small class, as Student's t does. With clusters, all three do that.
+        method: "percentile"; "bca", which corrects for bias and skewness; "expanded-bca", which
+            also allows for a small class, as Student's t does; or "widened-percentile", which
+            allows for a variance that rests on a few rows. With clusters, all are expanded.
             "auto" is the one that keeps its coverage best: "expanded-bca" for a statistic of one
-            curve, and "percentile" for a difference.
+            curve, and "widened-percentile" for a difference.
 
     >>> Bootstrap(5000, method="bca")
     Bootstrap(n_resamples=5000, rng=0, method='bca')
@@ -68,9 +74,12 @@ class Bootstrap:
         object.__setattr__(self, "rng", check_seed(self.rng))
 
 
-def name_of(method: Bootstrap) -> str:
+def name_of(method: Bootstrap, is_clustered: bool) -> str:
     """What results call a method that `check_bootstrap` has settled."""
-    return f"{_NAMES[method.method]} bootstrap"
+    name = _NAMES[method.method]
+    if is_clustered and method.method != "expanded-bca":
+        name = f"expanded {name}"
+    return f"{name} bootstrap"
 
 
 def expansion(method: Bootstrap, units: int, is_clustered: bool) -> int | None:
@@ -102,7 +111,7 @@ def _estimate(
     level, method = check_share("confidence_level", confidence_level), check_bootstrap(method)
     value = float(function(resampler.observed())[0])
     result = functools.partial(
-        Estimate, value=value, method=name_of(method), confidence_level=level
+        Estimate, value=value, method=name_of(method, tally.is_clustered), confidence_level=level
     )
     if math.isnan(value):
         return result(reason=BootstrapReason.STATISTIC_UNDEFINED)
@@ -117,8 +126,8 @@ def _estimate(
     if found.is_constant:
         return result(reason=BootstrapReason.RESAMPLES_ALL_ALIKE)
     if method.method != "percentile":
-        effects = influence() if influence else resampler.influence(function, threaded)
-        found = found._replace(acceleration=acceleration(*effects))
+        effects, units = influence() if influence else resampler.influence(function, threaded)
+        found = found.with_influence(effects, units, method.method == "widened-percentile")
     low, high = found.limits(level)
     return result(low=low, high=high, se=found.se)
 

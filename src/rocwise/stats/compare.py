@@ -39,9 +39,9 @@ from rocwise.stats.estimate import Reason, lone_unit
 from rocwise.stats.measures import AUC, Measure, find_measure
 from rocwise.stats.venkatraman import Pairing
 
-Method = Literal["delong", "mover"] | Bootstrap | None
+Method = Literal["tempered-mover", "mover", "delong"] | Bootstrap | None
 
-_CLOSED_FORMS = {"delong": "DeLong", "mover": "MOVER"}
+_CLOSED_FORMS = {"tempered-mover": "tempered MOVER", "mover": "MOVER", "delong": "DeLong"}
 # The work and the memory grow with the number of pairs.
 MOST_SCORES, MOST_RESAMPLED_SCORES = 2000, 100
 # The rounding error of a placement, or of a statistic in one resample, is well under this.
@@ -72,12 +72,13 @@ def compare(
         direction: One for all scores, or a mapping by name, in which the default is "higher".
         statistic: "auc", or another name that `RocCurve.bootstrap` takes, with its arguments:
             `statistic="sensitivity", specificity=0.9`.
-        method: For the AUC, "delong" (the default, as pROC prints it) or "mover", which keeps its
-            coverage with few rows and high AUCs. For any statistic, a `Bootstrap`.
+        method: For the AUC: "tempered-mover" (the default), which is DeLong's interval widened
+            where few rows are misranked; the more cautious "mover"; or "delong", as pROC prints
+            it. For any statistic, a `Bootstrap`.
 
     >>> y = [1, 1, 1, 0, 0, 0]
     >>> found = compare(y, {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]})
-    >>> found.pair("new", "old")  # 8/9 - 6/9
+    >>> found.delong.pair("new", "old")  # 8/9 - 6/9
     new - old: 0.222 (95% CI -0.086 to 0.530, paired DeLong), p = 0.16
     """
     columns = named_columns(scores, "scores")
@@ -114,7 +115,7 @@ def compare(
         statistic=measure.name,
         confidence_level=level,
         _contrasts=contrasts,
-        _method=_method_name(method, bootstrap),
+        _method=_method_name(method, bootstrap, tallies),
         _pairing=pairing,
         _no_variance=why,
     )
@@ -157,7 +158,7 @@ def compare_independent(
         statistic=measure.name,
         confidence_level=level,
         _contrasts=contrasts,
-        _method=_method_name(method, bootstrap),
+        _method=_method_name(method, bootstrap, tallies),
         _pairing=None,
         _no_variance=why,
     )
@@ -179,11 +180,13 @@ def _choose(
     if count > most:
         raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
     # BCa finds skew in a difference that has none, and so raises false alarms.
-    return measure, None if is_closed else check_bootstrap(method, auto="percentile")
+    return measure, None if is_closed else check_bootstrap(method, auto="widened-percentile")
 
 
-def _method_name(method: Any, bootstrap: Bootstrap | None) -> str | None:
-    return _CLOSED_FORMS.get(method) if bootstrap is None else name_of(bootstrap)
+def _method_name(method: Any, bootstrap: Bootstrap | None, tallies: Sequence[Tally]) -> str | None:
+    if bootstrap is None:
+        return _CLOSED_FORMS.get(method)
+    return name_of(bootstrap, any(tally.is_clustered for tally in tallies))
 
 
 def _directions(direction: Any, names: list[str]) -> list[Direction]:
@@ -252,6 +255,7 @@ def _resampled(
         resampled=resampled,
         influence=influence,
         units=units,
+        is_widened=method.method == "widened-percentile",
     )
     if fewest < 2:
         return contrasts, BootstrapReason.NOTHING_TO_RESAMPLE
@@ -261,7 +265,7 @@ def _resampled(
 def _resample(
     resampler: Resampler, measure: Measure, method: Bootstrap
 ) -> tuple[Array, Array, Any]:
-    """Each score's value, its resampled values, and the jackknife's effects and units for BCa."""
+    """Each score's value, its resampled values, and the jackknife's effects and units."""
     scores = range(len(resampler.paths))
 
     def function(counts: Counts) -> Array:

@@ -2,25 +2,30 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray
+from rocwise.engine.design import Variance
 from rocwise.engine.options import check_choice, check_share, is_number
 from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
-from rocwise.stats.contrasts import Contrasts, MoverContrasts, holm
+from rocwise.stats.contrasts import Contrasts, ResampledContrasts, holm, overall_test
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.difference import Alternative, ComparisonReason, Difference, OverallTest
 from rocwise.stats.estimate import Reason
 from rocwise.stats.limits import upper_tail
+from rocwise.stats.mover import MoverContrasts, TemperedContrasts
 from rocwise.stats.venkatraman import CurveTest, Pairing, curve_test
 
 _LISTED = 10
+_PAIRS_PER_BLOCK = 4096
+_DEFAULT = "tempered MOVER"
+_FROM_OWN_INTERVALS = {_DEFAULT: TemperedContrasts, "MOVER": MoverContrasts}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -36,7 +41,7 @@ class Comparison:
     statistic: str
     confidence_level: float
     _contrasts: Contrasts
-    # None is DeLong's test, and MOVER for non-inferiority.
+    # None is the default, and MOVER for non-inferiority.
     _method: str | None
     _pairing: Pairing | None
     # Why a variance is NaN, if one is.
@@ -50,7 +55,14 @@ class Comparison:
     @property
     def method(self) -> str:
         """How the intervals and tests are made."""
-        return self._named(self._method or "DeLong")
+        return self._named(self._method or _DEFAULT)
+
+    @cached_property
+    def delong(self) -> "Comparison | None":
+        """The same AUCs compared by DeLong's test, as pROC prints it. None for a bootstrap."""
+        if isinstance(self._contrasts, ResampledContrasts):
+            return None
+        return replace(self, _method="DeLong")
 
     def _named(self, method: str) -> str:
         return f"{'independent' if self._pairing is None else 'paired'} {method}"
@@ -84,8 +96,8 @@ class Comparison:
         """Test whether `first` falls short of `second` by less than `margin`, if at all.
 
         It is `non_inferior` when the two-sided interval lies above `-margin`. At 95% that is a
-        one-sided p-value under 0.025. For the AUC the interval is by default MOVER's: DeLong's lets
-        a worse score pass too often when the AUCs are high.
+        one-sided p-value under 0.025. For the AUC the interval is by default MOVER's in full: a
+        one-sided verdict needs each limit to hold by itself.
         """
         if not is_number(margin) or not 0 <= margin < 1:
             raise InputError(
@@ -99,17 +111,24 @@ class Comparison:
         first, second = np.triu_indices(len(self.names), 1)
         names = np.fromiter(self.names, object, len(self.names))
         level = self.confidence_level
-        found = self._tests(self._method, first, second, "two-sided", 0.0, level)
-        reason = found.pop("reason")
-        adjusted = {"holm_pvalue": holm(found["pvalue"]), "reason": reason}
+        starts = range(0, len(first), _PAIRS_PER_BLOCK)
+        blocks = [
+            self._tests(self._method or _DEFAULT, first[at], second[at], "two-sided", 0.0, level)
+            for at in (slice(start, start + _PAIRS_PER_BLOCK) for start in starts)
+        ]
+        found = {name: np.concatenate([each[name] for each in blocks]) for name in blocks[0]}
+        last = {name: found.pop(name) for name in ("reason", "pvalue_is_bound")}
+        adjusted = {"holm_pvalue": holm(found["pvalue"])} | last
         return Columns({"first": names[first], "second": names[second]} | found | adjusted)
 
     @cached_property
     def overall(self) -> OverallTest:
-        """The test that all the scores are equally good."""
+        """The test that all the scores are equally good. That of two is the pair's own."""
         if np.isnan(self._contrasts.spread).any():
             df = len(self.names) - 1
             return OverallTest(statistic=math.nan, df=df, pvalue=math.nan, reason=self._no_variance)
+        if len(self.names) == 2 and (pair := self.pair(*self.names)).reason is None:
+            return overall_test(pair.statistic**2, 1, 1.0, pair.df)
         return self._contrasts.overall()
 
     def venkatraman(
@@ -140,7 +159,7 @@ class Comparison:
     ) -> Difference:
         a, b = self._positions(first, second)
         level = self.confidence_level if level is None else check_share("confidence_level", level)
-        method = self._method or ("DeLong" if margin is None else "MOVER")
+        method = self._method or (_DEFAULT if margin is None else "MOVER")
         columns = self._tests(
             method, np.array([a]), np.array([b]), alternative, -(margin or 0.0), level
         )
@@ -164,20 +183,23 @@ class Comparison:
         )
 
     @cached_property
-    def _mover(self) -> Contrasts:
-        variances = [auc_variance(curve.tally) for curve in self.curves.values()]
-        return MoverContrasts.of(self._contrasts, variances)
+    def _variances(self) -> Variance:
+        """Each AUC's own, as arrays."""
+        found = [auc_variance(curve.tally) for curve in self.curves.values()]
+        return Variance(*np.array(found, np.float64).T)
 
     def _tests(
         self,
-        method: str | None,
+        method: str,
         first: IntArray,
         second: IntArray,
         alternative: Alternative,
         null: float,
         level: float,
     ) -> dict[str, Array]:
-        contrasts = self._mover if method == "MOVER" else self._contrasts
+        contrasts = self._contrasts
+        if method in _FROM_OWN_INTERVALS:
+            contrasts = _FROM_OWN_INTERVALS[method].of(contrasts, self._variances)
         value = contrasts.values[first] - contrasts.values[second]
         se, df = np.sqrt(contrasts.spread[first, second]), contrasts.degrees(first, second)
         low, high, statistic, pvalue = np.full((4, len(first)), np.nan)
@@ -187,6 +209,8 @@ class Comparison:
         low[varies], high[varies] = contrasts.limits(*pairs, level)
         statistic[varies] = deviates = contrasts.deviates(*pairs, null, level)
         pvalue[varies] = _pvalues(deviates, df[varies], alternative)
+        is_bound = np.zeros(len(first), np.bool_)
+        is_bound[varies] = contrasts.is_bound(*pairs, null) & (pvalue[varies] < 0.5)
         if not varies.all():
             level_with = (se == 0) & (value == 0)
             same = level_with & (self._pairing is not None and self._pairing.alike(first, second))
@@ -203,6 +227,7 @@ class Comparison:
         return {
             "value": value, "low": low, "high": high, "se": se,
             "statistic": statistic, "df": df, "pvalue": pvalue, "reason": reason,
+            "pvalue_is_bound": is_bound,
         }  # fmt: skip
 
     def __repr__(self) -> str:
@@ -213,7 +238,7 @@ class Comparison:
         if len(self.names) == 2:
             return f"{heading}\n{self.pair(*self.names)}"
         names = ["first", "second", "value", "low", "high", "pvalue", "holm_pvalue"]
-        names += ["reason"] * any(self.pairs.reason)
+        names += [name for name in ("reason", "pvalue_is_bound") if any(self.pairs[name])]
         table = Columns({name: self.pairs[name] for name in names})
         intervals = f"Differences with {100 * self.confidence_level:g}% CI, {self.method}:"
         return f"{heading}\nOverall: {self.overall}\n{intervals}\n{table}"

@@ -5,17 +5,16 @@ Every method takes two arrays that number the first and the second score of some
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.design import Variance
-from rocwise.stats.auc_interval import auc_limits
 from rocwise.stats.difference import ComparisonReason, OverallTest
 from rocwise.stats.limits import critical_value
-from rocwise.stats.replicates import Replicates, acceleration
+from rocwise.stats.replicates import Replicates
 
 # A variance this much smaller than those that it was subtracted from is mostly rounding error.
 _CANCELLED = 1e-7
@@ -52,6 +51,10 @@ class Contrasts:
         found: FloatArray = self.values[first] - self.values[second] - null
         return found / self.spread[first, second] ** 0.5
 
+    def is_bound(self, first: IntArray, second: IntArray, null: float) -> BoolArray:
+        """Whether each pair's evidence against `null` may be stronger than its deviate shows."""
+        return np.zeros(len(first), np.bool_)
+
     def overall(self) -> OverallTest:
         """Test the differences from the first score, as far as they are linearly independent."""
         to_first, gaps = self.spread[0, 1:], self.values[1:] - self.values[0]
@@ -72,19 +75,21 @@ class Contrasts:
         """Hotelling's correction, wherever a pair's own test is not the plain z test."""
         df = self.df if rank == 1 else self.spread_df
         if math.isinf(df):
-            return _overall(statistic, rank, 1.0, df)
-        return _overall(statistic, rank, df / (df - rank + 1), df - rank + 1)
+            return overall_test(statistic, rank, 1.0, df)
+        return overall_test(statistic, rank, df / (df - rank + 1), df - rank + 1)
 
 
 def _no_test(rank: int, reason: ComparisonReason) -> OverallTest:
     return OverallTest(statistic=math.nan, df=rank, pvalue=math.nan, reason=reason)
 
 
-def _overall(statistic: float, rank: int, excess: float, df: float) -> OverallTest:
+def overall_test(statistic: float, rank: int, excess: float, df: float) -> OverallTest:
+    """By χ² at infinite `df`, or else by F, which is the statistic over `rank × excess`."""
     from scipy.special import chdtrc, fdtrc
 
-    tail = chdtrc(rank, statistic) if math.isinf(df) else fdtrc(rank, df, statistic / rank / excess)
-    return OverallTest(statistic=statistic, df=rank, pvalue=float(tail), denominator_df=df)
+    f = math.nan if math.isinf(df) else statistic / rank / excess
+    tail = chdtrc(rank, statistic) if math.isinf(df) else fdtrc(rank, df, f)
+    return OverallTest(statistic=statistic, df=rank, pvalue=float(tail), denominator_df=df, f=f)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -135,10 +140,13 @@ class IndependentContrasts(Contrasts):
         statistic = float(np.sum(weights * (aucs - common) ** 2) / (common * (1 - common)))
         excess = float(np.sum((1 - weights / weights.sum()) ** 2 / np.maximum(sizes - 1, 1)))
         span = rank * (rank + 2)
-        return _overall(statistic, rank, 1 + 2 * (rank - 1) * excess / span, span / (3 * excess))
+        inflation = 1 + 2 * (rank - 1) * excess / span
+        return replace(
+            overall_test(statistic, rank, inflation, span / (3 * excess)), method="welch"
+        )
 
     def _tested(self, statistic: float, rank: int) -> OverallTest:
-        return _overall(statistic, rank, 1.0, self.degrees(np.array([0]), np.array([1])).item())
+        return overall_test(statistic, rank, 1.0, self.degrees(np.array([0]), np.array([1])).item())
 
 
 def unsteadiness_of(variance: Variance) -> Any:
@@ -150,93 +158,42 @@ def unsteadiness_of(variance: Variance) -> Any:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MoverContrasts(Contrasts):
-    """The method of variance estimates recovery: combine each AUC's own interval.
-
-    The difference thereby inherits their skew, which DeLong's symmetric interval lacks.
-
-    Attributes:
-        variances: Each score's own, as arrays.
-    """
-
-    plain: Contrasts
-    variances: Variance
-
-    @classmethod
-    def of(cls, plain: Contrasts, found: Sequence[Variance]) -> "MoverContrasts":
-        return cls(
-            values=plain.values,
-            spread=plain.spread,
-            df=plain.df,
-            spread_df=plain.spread_df,
-            plain=plain,
-            variances=Variance(*np.array(found, np.float64).T),
-        )
-
-    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
-        degrees: FloatArray = np.minimum(self.variances.df[first], self.variances.df[second])
-        return degrees
-
-    def _reaches(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
-        """How far the interval reaches below the difference, and above it."""
-        low, high = auc_limits(self.values, self.variances, level)
-        down, up, own = self.values - low, high - self.values, self.variances.total
-        product = 2 * np.sqrt(own[first] * own[second])
-        shared = own[first] + own[second] - self.spread[first, second]
-        correlation = np.divide(shared, product, out=np.zeros(len(first)), where=product > 0)
-        a, b = np.array([down[first], up[first]]), np.array([up[second], down[second]])
-        # Rounding may hide that two almost equal rankings differ at all.
-        slack = np.maximum(1 - np.minimum(correlation, 1), 1e-16)
-        reaches: FloatArray = np.sqrt((a - b) ** 2 + 2 * slack * a * b)
-        return reaches
-
-    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
-        value = self.values[first] - self.values[second]
-        return value + self._reaches(first, second, level) * [[-1], [1]]
-
-    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
-        """By the standard error that the limit on the side of `null` implies."""
-        gap = self.values[first] - self.values[second] - null
-        below, above = self._reaches(first, second, level)
-        quantile = critical_value(level, self.degrees(first, second))
-        deviates: FloatArray = quantile * gap / np.where(gap > 0, below, above)
-        return deviates
-
-    def overall(self) -> OverallTest:
-        return self.plain.overall()
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ResampledContrasts(Contrasts):
     """Differences whose limits and tests are read off their bootstrap distributions.
 
     Attributes:
         resampled: A row for each score, a column for each resample.
-        influence: For BCa: the jackknife's effects, a row for each score, and their units.
+        influence: Unless the limits are plain percentiles: the jackknife's effects, a row for each
+            score, and the units that they stand for.
         units: See `Replicates`.
+        is_widened: Whether the influence widens the limits, or else gives BCa's.
     """
 
     resampled: FloatArray
     influence: tuple[FloatArray, FloatArray] | None
     units: int | None
+    is_widened: bool = False
 
     def _replicates(self, first: IntArray, second: IntArray) -> list[Replicates]:
         def pair(a: int, b: int) -> Replicates:
-            skew = None
-            if self.influence is not None:
-                effects, stands_for = self.influence
-                skew = acceleration(effects[a] - effects[b], stands_for)
             values = self.resampled[a] - self.resampled[b]
-            return Replicates(self.values[a] - self.values[b], values, skew, self.units)
+            found = Replicates(self.values[a] - self.values[b], values, units=self.units)
+            if self.influence is None:
+                return found
+            effects, stands_for = self.influence
+            return found.with_influence(effects[a] - effects[b], stands_for, self.is_widened)
 
         return list(map(pair, first.tolist(), second.tolist()))
 
     def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
         found = [pair.limits(level) for pair in self._replicates(first, second)]
-        return np.array(found).reshape(-1, 2).T
+        return np.array(found).reshape(-1, 2).T.clip(-1, 1)
 
     def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
         return np.array([pair.deviate(null) for pair in self._replicates(first, second)])
+
+    def is_bound(self, first: IntArray, second: IntArray, null: float) -> BoolArray:
+        return np.array([pair.is_bound(null) for pair in self._replicates(first, second)], np.bool_)
 
 
 def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:

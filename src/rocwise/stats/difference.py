@@ -15,9 +15,9 @@ class ComparisonReason(Reason):
     TOO_MANY_SCORES = "there are too few rows or clusters to test so many scores at once"
 
 
-def p_text(pvalue: float) -> str:
+def p_text(pvalue: float, is_bound: bool = False) -> str:
     """A p-value to two significant digits; one that underflows is not shown as 0."""
-    return f"p = {pvalue:.2g}" if pvalue > 0 else "p < 1e-300"
+    return f"p {'≤' if is_bound else '='} {pvalue:.2g}" if pvalue > 0 else "p < 1e-300"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -32,6 +32,8 @@ class Difference:
         pvalue: For `alternative`, against a difference of `-margin` (or of 0). Not adjusted.
         holm_pvalue: The two-sided p-value for no difference, adjusted over all pairs by Holm.
         same_ranking: Whether the two scores order and tie every row alike.
+        pvalue_is_bound: Whether `pvalue` is the least that the resamples can show, so that more
+            of them might give a smaller one.
     """
 
     first: str
@@ -50,6 +52,7 @@ class Difference:
     margin: float | None = None
     same_ranking: bool = False
     reason: Reason | None = None
+    pvalue_is_bound: bool = False
 
     @property
     def non_inferior(self) -> bool:
@@ -70,7 +73,8 @@ class Difference:
             verdict = "non-inferior" if self.non_inferior else "not shown to be non-inferior"
             parts.append(f"{verdict} at margin {self.margin:g}")
         if not math.isnan(self.pvalue):
-            parts.append("one-sided " * (self.alternative != "two-sided") + p_text(self.pvalue))
+            p = p_text(self.pvalue, self.pvalue_is_bound)
+            parts.append(p if self.alternative == "two-sided" else f"one-sided {p}")
         return f"{self.first} - {self.second}: {', '.join(parts)}"
 
 
@@ -79,9 +83,11 @@ class OverallTest:
     """The test that all scores are equally good: Wald's, or Welch's for separate samples.
 
     Attributes:
-        statistic: χ² on `df` degrees of freedom, the number of independent differences.
-        denominator_df: If finite, the p-value allows for the estimated variance through an F
-            distribution with these denominator degrees of freedom.
+        statistic: The quadratic form on `df` degrees of freedom, the number of independent
+            differences. It is χ² where `denominator_df` is infinite.
+        denominator_df, f: Otherwise the p-value allows for the estimated variance, and is the tail
+            of `f` in the F distribution on `df` and these degrees of freedom.
+        method: "wald", or "welch" for three or more separate samples.
     """
 
     statistic: float
@@ -89,9 +95,17 @@ class OverallTest:
     pvalue: float
     denominator_df: float = math.inf
     reason: Reason | None = None
+    f: float = math.nan
+    method: str = "wald"
+
+    @property
+    def text(self) -> str:
+        """The statistic that the p-value is the tail of, with its degrees of freedom."""
+        if math.isinf(self.denominator_df):
+            return f"χ²({self.df}) = {self.statistic:.2f}"
+        return f"F({self.df}, {round(self.denominator_df, 1):.10g}) = {self.f:.2f}"
 
     def __repr__(self) -> str:
         if math.isnan(self.pvalue):
             return f"no overall test ({self.reason})"
-        small = "" if math.isinf(self.denominator_df) else " with a small-sample correction"
-        return f"χ² = {self.statistic:.2f} on {self.df} df, {p_text(self.pvalue)}{small}"
+        return f"{self.text}, {p_text(self.pvalue)}"

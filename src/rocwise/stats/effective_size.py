@@ -1,64 +1,180 @@
-"""How many independent observations weighted or clustered rows are worth along the whole curve."""
+"""How many independent observations weighted or clustered rows are worth.
+
+With that effective size, the interval formulas for plain counts serve weights and clusters too.
+"""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray
-from rocwise.engine.design import Design, Variance
-from rocwise.engine.tally import Tally
-from rocwise.engine.variance import require_weight_kind, variance_of
+from rocwise.engine.arrays import FloatArray
+from rocwise.engine.design import tilt_of
+from rocwise.engine.tally import Rows, Tally
+from rocwise.engine.variance import require_weight_kind
+from rocwise.stats.limits import TINY
+
+TP, FN, FP, TN = range(4)
+Cells = tuple[int, ...]
+# For each cell, the other one of its class.
+OTHER = (FN, TP, TN, FP)
 
 _PROBED_RATES = np.array([0.03, 0.15, 0.5, 0.85, 0.97])
+# The share of a class that stands in for a smaller cell, which may hold no row at all.
+_END = 0.1
+
+
+class Counted:
+    """Independent observations at one point. `df` is the degrees of freedom of any variance."""
+
+    df: float = math.inf
+
+    def __init__(self, tally: Tally, point: int) -> None:
+        tp, fp = tally.tp.item(point), tally.fp.item(point)
+        self.cells = (tp, tally.positive_total - tp, fp, tally.negative_total - fp)
+
+    def seen_size(self, hits: Cells, misses: Cells, share: float) -> float:
+        """share × (1 - share) / variance, for the share of `hits` in themselves and `misses`."""
+        return float(sum(self.cells[cell] for cell in hits + misses))
+
+    def size(self, hits: Cells, misses: Cells, share: float) -> float:
+        """The same for an interval, which also allows for rows that were not sampled."""
+        return self.seen_size(hits, misses, share)
+
+    def correlation(self, first: int, second: int) -> float:
+        """Between a positive cell's share of its class and a negative cell's."""
+        return 0.0
+
+    def _unit(self, cells: Cells) -> FloatArray:
+        """What turns each class's shares into those of these cells; 0 for a class outside them.
+
+        The classes' totals may be hundreds of powers of ten apart, so no common scale will do.
+        """
+        totals = [self.cells[c] + self.cells[OTHER[c]] if c in cells else 0 for c in range(4)]
+        return np.array(totals, np.float64) / max(totals)
+
+    @property
+    def _shares(self) -> FloatArray:
+        return np.array([self.cells[c] / (self.cells[c] + self.cells[OTHER[c]]) for c in range(4)])
+
+
+class Weighted(Counted):
+    """Independent rows with sampling weights. Each array holds shares of a cell's own class."""
+
+    def __init__(self, tally: Tally, point: int) -> None:
+        super().__init__(tally, point)
+        weighting: Any = tally.weighting
+        classes = (weighting.positive_squares, weighting.negative_squares)
+        squares = np.array([[own[:point].sum(), own[point:].sum()] for own in classes])
+        typical, self._squares = squares.sum(axis=1).repeat(2), squares.ravel()
+        tilts = [end_tilt(tally, cell, max(self._shares[cell], _END)) for cell in range(4)]
+        # Heavier than the class's typical row by the class's design effect, or by the tilt there.
+        design_effect = np.repeat(tally.class_sizes, 2) * typical
+        self._unseen = typical * np.maximum(design_effect, tilts)
+
+    def seen_size(self, hits: Cells, misses: Cells, share: float) -> float:
+        # With no spread to go by, the size is Kish's, from the cells that hold all the rows.
+        return self._size(hits, misses, share if 0 < share < 1 else 1 - share, np.zeros(4))
+
+    def size(self, hits: Cells, misses: Cells, share: float) -> float:
+        """A few light rows do not show that the unseen ones are light: a heavy one is added."""
+        return self._size(hits, misses, share, self._unseen)
+
+    def _size(self, hits: Cells, misses: Cells, share: float, unseen: FloatArray) -> float:
+        unit = self._unit(hits + misses)
+        weights, squares, added = self._shares * unit, self._squares * unit**2, unseen * unit
+
+        def typical_weight(cells: Cells) -> float:
+            weight, square, row = (own[list(cells)] for own in (weights, squares, added))
+            seen = square.sum() / (weight.sum() + TINY)
+            return float(max(seen, (square + row * row).sum() / ((weight + row).sum() + TINY)))
+
+        typical = (1 - share) * typical_weight(hits) + share * typical_weight(misses)
+        return float(weights[list(hits + misses)].sum()) / max(typical, TINY)
+
+
+class Clustered(Counted):
+    """Independent clusters, known through the summed products of their four cell totals."""
+
+    def __init__(self, tally: Tally, point: int, rows: Rows) -> None:
+        assert rows.cluster is not None
+        super().__init__(tally, point)
+        cell = 4 * rows.cluster + 2 * ~rows.positive
+        cell[rows.level.searchsorted(point) :] += 1
+        totals = np.bincount(cell, rows.weights, 4 * (int(rows.cluster.max()) + 1))
+        classes = np.array([tally.positive_total, tally.negative_total], np.float64)
+        shares = totals.reshape(-1, 4) / classes.repeat(2)
+        self._products = np.einsum("ui,uj->ij", shares, shares)
+        self.df = min(int(np.count_nonzero(shares[:, c] + shares[:, c + 1])) for c in (TP, FP)) - 1
+
+    def seen_size(self, hits: Cells, misses: Cells, share: float) -> float:
+        unit = self._unit(hits + misses)
+        errors, members = _terms(hits, misses, 1 - share, -share), _terms(hits, misses, 1, 1)
+        squared_total = float(members * unit @ self._shares) ** 2
+        spread, most = (float(t @ self._products @ t) for t in (errors * unit, members * unit))
+        if spread <= 1e-14 * most or not 0 < share < 1:
+            # With no spread to go by, a cluster counts as one case.
+            return squared_total / most if most else 1.0
+        return share * (1 - share) * squared_total / (spread * (1 + 1 / max(self.df, 1)))
+
+    def correlation(self, first: int, second: int) -> float:
+        shares = self._shares
+        a, b = (
+            _terms((cell,), (OTHER[cell],), shares[OTHER[cell]], -shares[cell])
+            for cell in (first, second)
+        )
+        spread = float(a @ self._products @ a) * float(b @ self._products @ b)
+        shared = float(a @ self._products @ b)
+        return min(max(shared / math.sqrt(spread), -1.0), 1.0) if spread > 0 else 0.0
+
+
+def _terms(hits: Cells, misses: Cells, hit: float, miss: float) -> FloatArray:
+    return np.array([hit if cell in hits else miss * (cell in misses) for cell in range(4)], float)
+
+
+def end_tilt(tally: Tally, cell: int, share: float) -> float:
+    """`tilt_of` for the rows that make up this share of a class, at the end where the cell lies."""
+    weighting = tally.weighting
+    if weighting is None or weighting.kind != "sampling":
+        return 1.0
+    squares: Any = weighting.positive_squares if cell in (TP, FN) else weighting.negative_squares
+    counts = tally.tp if cell in (TP, FN) else tally.fp
+    total = counts.item(-1)
+    if cell in (TP, FP):
+        point = min(int(counts.searchsorted(share * total * (1 - 1e-9))), len(squares))
+        weight = squares[:point].sum() / (counts.item(point) / total)
+    else:
+        point = max(int(counts.searchsorted(total - share * total * (1 - 1e-9), "right")) - 1, 0)
+        weight = squares[point:].sum() / (1 - counts.item(point) / total)
+    return float(tilt_of(weight, squares.sum()))
+
+
+def design_at(tally: Tally, point: int) -> Counted:
+    """The design behind a point's counts. Weights of no stated kind are taken as they are."""
+    if tally.rows is not None and tally.is_clustered:
+        return Clustered(tally, point, tally.rows)
+    if tally.weighting is not None and tally.weighting.kind == "sampling":
+        return Weighted(tally, point)
+    return Counted(tally, point)
 
 
 def effective_sizes(tally: Tally) -> tuple[int, int]:
-    """Each class's size at the threshold where the design costs it most.
-
-    At a threshold, a class is worth rate × (1 - rate) / variance independent rows.
-    """
+    """Each class's size for the whole curve: at the threshold where the design costs it most."""
     require_weight_kind(tally)
     if tally.is_counted and not tally.is_clustered:
         return tally.class_sizes
-    rows, design = tally.rows, None
-    if rows is not None and tally.is_clustered:  # Group the clusters once for all the probes.
-        design = Design(rows.positive, (1, 2), rows.weights, None, rows.cluster)
-    return _class_size(tally, design, 0), _class_size(tally, design, 1)
+    return _class_size(tally, TP), _class_size(tally, FP)
 
 
-def _class_size(tally: Tally, design: Design | None, side: int) -> int:
-    counts = (tally.tp, tally.fp)[side]
+def _class_size(tally: Tally, cell: int) -> int:
+    counts = tally.tp if cell == TP else tally.fp
     reached = counts.searchsorted(_PROBED_RATES * counts[-1])
     # Where a tie or a small class ends at a probe, the point before it still splits the class.
     points = np.unique(np.where(counts[reached] < counts[-1], reached, reached - 1))
-    size = float(tally.class_sizes[side])
+    size = float(tally.class_sizes[cell // 2])
     for point in points.tolist():
-        rate = float(counts[point] / counts[-1])
-        variance = _rate_variance(tally, design, point)
-        own = (variance.positive, variance.negative)[side] * _crossed_inflation(variance)
-        if math.isnan(own) or not 0 < rate < 1:
-            size = min(size, (variance.positive_size, variance.negative_size)[side])
-        elif own > 0:
-            size = min(size, rate * (1 - rate) / own)
+        design, rate = design_at(tally, point), float(counts[point] / counts[-1])
+        seen = design.seen_size((cell,), (OTHER[cell],), rate)
+        # Clusters that are easy for both classes at once add up to their correlation.
+        size = min(size, seen / (1 + max(design.correlation(TP, TN), 0.0)))
     return max(round(size), 1)
-
-
-def _rate_variance(tally: Tally, design: Design | None, point: int) -> Variance:
-    """The variance of TPR - FPR at one point of the curve."""
-    tpr, fpr = tally.tp[point] / tally.positive_total, tally.fp[point] / tally.negative_total
-    if design is not None and tally.rows is not None:
-        terms_by_cell = np.array([fpr, fpr - 1, -tpr, 1 - tpr])
-        cell = 2 * design.stratum + (tally.rows.level < point)
-        return Variance(*(float(part[0]) for part in design.variance(terms_by_cell.take(cell))))
-
-    def terms(tp: Array, _: Array, levels: slice) -> tuple[FloatArray, FloatArray]:
-        called = np.arange(levels.start, levels.start + len(tp) - 1) < point
-        return called - tpr, fpr - called
-
-    return variance_of(tally, terms)
-
-
-def _crossed_inflation(variance: Variance) -> float:
-    """Clusters that are easy for both classes at once add up to their correlation."""
-    scale = 2 * math.sqrt(variance.positive * variance.negative)
-    return 1 + max(float(variance.shared) / scale, 0.0) if scale > 0 else 1.0

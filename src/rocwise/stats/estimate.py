@@ -12,6 +12,7 @@ _METHOD_NAMES = {
     "wilson": "Wilson",
     "wilson-target": "Wilson, threshold estimated",
     "log": "log method",
+    "log-half": "log method, 0.5 added to each cell",
 }
 
 

@@ -154,7 +154,7 @@ def _require_both_classes(table: Columns) -> None:
 
 
 def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
-    """LeDell, Petersen and van der Laan's (2015) variance: each class of each fold is a stratum."""
+    """The folds' DeLong variances, added up: each class of each fold is a stratum."""
     assert sample.groups is not None
     count = len(sample.groups.names)
     terms = np.empty(len(sample.positive))
@@ -166,7 +166,8 @@ def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
     weights = folds.shares if sample.cluster is not None or rest[1] == "sampling" else rest[0]
     classes = Design(sample.positive, (1, 2), weights, *rest[1:])
     (n, m), df = classes.sizes[0].tolist(), float(np.min(classes.df))
-    return Variance(own[0, 1::2].sum(), own[0, ::2].sum(), shared[0], m, n, df)
+    tilts = classes.tilts(terms)[0, ::-1] if rest[1] == "sampling" else ()
+    return Variance(own[0, 1::2].sum(), own[0, ::2].sum(), shared[0], m, n, df, *tilts)
 
 
 def _in_ranked_order(sample: Sample, ranking: Ranking) -> Sample:

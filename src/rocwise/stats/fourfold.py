@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.tally import Tally
-from rocwise.stats.cell_sizes import FN, FP, OTHER, TN, TP, Cells, design_of
+from rocwise.stats.effective_size import FN, FP, OTHER, TN, TP, Cells, design_at
 from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 from rocwise.stats.limits import critical_value, wilson_limits
 
@@ -28,10 +28,8 @@ class Fourfold:
     """The cells TP, FN, FP and TN. `reason` says why there are no intervals, if there are none."""
 
     def __init__(self, tally: Tally, point: int, confidence_level: float) -> None:
-        tp, fp = tally.tp.item(point), tally.fp.item(point)
-        self.cells = (tp, tally.positive_total - tp, fp, tally.negative_total - fp)
-        self.totals = (tally.positive_total, tally.negative_total)
-        self.design = design_of(tally, point, self.cells)
+        self.design = design_at(tally, point)
+        self.cells, self.totals = self.design.cells, (tally.positive_total, tally.negative_total)
         self.confidence_level = confidence_level
         self.z = float(critical_value(confidence_level, max(self.design.df, 1)))
         self.reason = VarianceReason.ONE_CLUSTER if self.design.df < 1 else None
@@ -94,7 +92,8 @@ class Fourfold:
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
         natural_se = value * se if value < math.inf else math.inf
-        return self.estimate(value, (min(low, value), max(high, value), natural_se), "log")
+        limits = min(low, value), max(high, value), natural_se
+        return self.estimate(value, limits, "log-half" if extra else "log")
 
 
 def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, float]:

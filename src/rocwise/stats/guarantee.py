@@ -7,8 +7,7 @@ from rocwise.engine.options import check_prevalence, check_share, only_one
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
-from rocwise.stats.cell_sizes import TN, TP
-from rocwise.stats.fourfold import Fourfold
+from rocwise.stats.effective_size import OTHER, TN, TP, design_at, end_tilt
 from rocwise.stats.point import OperatingPoint, point_at
 from rocwise.stats.rule import Rule
 
@@ -43,33 +42,50 @@ def guarantee(
     stated = check_prevalence(prevalence)
     tally = curve.tally
     require_weight_kind(tally)
-    size = _effective_size(tally, rate, 0, level)
-    index = _guaranteed_point(tally, rate, target, level, size)
+    cell = TP if rate == "sensitivity" else TN
+    size = _size_at(tally, cell, 0)
+    if _errors_allowed(size, target, level) < 0:
+        raise _too_few(tally, rate, target, level, size)
     if tally.is_clustered or not tally.is_counted:
         # Rows near the cut-off may weigh more than most, which only their own variance shows.
-        size = min(size, _effective_size(tally, rate, index, level))
-        index = _guaranteed_point(tally, rate, target, level, size)
+        near = _point_with(tally, cell, 1 - target, 1)
+        size = min(size / end_tilt(tally, OTHER[cell], 1 - target), _size_at(tally, cell, near))
+    errors = _errors_allowed(size, target, level)
+    index = _point_with(tally, cell, max(errors, 0), size)
+    if errors < 0:
+        index = _further_out(tally, cell, index, (1 - target) / (1 - (1 - level) ** (1 / size)))
     rule = Rule(f"guaranteed_{rate}", {"target": target, "confidence": level})
     return point_at(tally, index, rule, level, stated)
 
 
-def _effective_size(tally: Tally, rate: str, index: int, level: float) -> float:
-    cell = TP if rate == "sensitivity" else TN
-    return round(Fourfold(tally, index, level).proportion((cell,)).size, 6)
+def _size_at(tally: Tally, cell: int, point: int) -> float:
+    design = design_at(tally, point)
+    hits, misses = design.cells[cell], design.cells[OTHER[cell]]
+    return round(design.seen_size((cell,), (OTHER[cell],), hits / (hits + misses)), 6)
 
 
-def _guaranteed_point(tally: Tally, rate: str, target: float, level: float, size: float) -> int:
-    errors = _errors_allowed(size, target, level)
-    if errors < 0:
-        raise _too_few(tally, rate, target, level, size)
-    if rate == "sensitivity":
+def _point_with(tally: Tally, cell: int, errors: float, size: float) -> int:
+    """The best point that gets at most `errors` in `size` cases of the cell's class wrong."""
+    if cell == TP:
         total = tally.positive_total
         return int(tally.tp.searchsorted(total - _in_weight(tally, errors, total, size)))
     allowed = _in_weight(tally, errors, tally.negative_total, size)
     return int(tally.fp.searchsorted(allowed, "right")) - 1
 
 
-def _in_weight(tally: Tally, cases: int, total: float, size: float) -> float:
+def _further_out(tally: Tally, cell: int, point: int, kept: float) -> int:
+    """A point beyond the class's last row, at which its errors shrink to the share `kept`.
+
+    A score that is no worse than chance out there loses errors at least as fast as the other
+    class loses right calls. Refusing instead would pass just the samples that lack the heavy rows.
+    """
+    if cell == TP:
+        right = (tally.negative_total - tally.fp[point]) * kept
+        return max(int(tally.fp.searchsorted(tally.negative_total - right)), point)
+    return min(int(tally.tp.searchsorted(tally.tp[point] * kept, "right")) - 1, point)
+
+
+def _in_weight(tally: Tally, cases: float, total: float, size: float) -> float:
     """In the tally's own type, which spares `searchsorted` a conversion of every count."""
     weight = cases if total == size else cases * (total / size) * (1 + 1e-10)
     return math.floor(weight) if tally.tp.dtype.kind == "i" else weight

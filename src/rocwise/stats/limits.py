@@ -31,6 +31,20 @@ def upper_tail(deviates: FloatArray, df: FloatArray) -> FloatArray:
     return stdtr(df, -deviates)
 
 
+def same_tail(deviates: Any, df: Any, other_df: Any) -> Any:
+    """The deviates with the same tails at other degrees of freedom.
+
+    One whose tail underflows stays as it is.
+    """
+    if np.all(df == other_df):
+        return deviates
+    from scipy.special import stdtr, stdtrit
+
+    tail = stdtr(df, -np.abs(deviates))
+    moved = np.copysign(stdtrit(other_df, np.maximum(tail, 1e-300)), deviates)
+    return np.where((tail > 1e-300) & (df != other_df), moved, deviates)
+
+
 def wilson_floor(share: Any, size: Any, z: Any) -> Any:
     """Wilson's (1927) lower limit for a share. The upper limit is 1 less that of 1 - share."""
     pull = z * z / (2 * size)

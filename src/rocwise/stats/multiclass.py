@@ -141,7 +141,8 @@ class MulticlassAuc:
         terms += (centres - np.bincount(rows.codes, terms * design.shares)).take(rows.codes)
         own, shared = design.variance_parts(terms)
         # The small-sample correction wants the size of a class that carries half of the mean.
-        size = float(np.min(design.sizes[0] / (importance + importance.T).sum(axis=1)))
+        sizes = design.sizes[0] / design.tilts(terms)[0]
+        size = float(np.min(sizes / (importance + importance.T).sum(axis=1)))
         return Variance(own.sum(), 0.0, shared[0], size, size, float(np.min(design.df)))
 
     def __float__(self) -> float:

@@ -9,7 +9,7 @@ from rocwise.engine.arrays import FloatArray
 from rocwise.engine.placements import partial_variance
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance
-from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate
+from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate, auc_limits
 from rocwise.stats.bootstrap import Bootstrap, bootstrap_estimate
 from rocwise.stats.criteria import rounding_of
 from rocwise.stats.estimate import Estimate
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
 
 Range = tuple[float, float]
+
+_ADDED_ROW = 0.75
 
 
 def partial_auc(
@@ -59,7 +61,8 @@ def partial_auc_ci(
     """`partial_auc` with its interval. Weights and clusters are honoured.
 
     The methods are those of `auc_ci`, applied to the area as a share of the range's width. Over
-    the whole range the two intervals are therefore the same.
+    the whole range the two intervals are therefore the same. Over a part of it, the default's
+    lower limit also allows for a misranked row that the sample happens to lack.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
@@ -70,11 +73,17 @@ def partial_auc_ci(
     if isinstance(method, Bootstrap):
         return bootstrap_estimate(tally, span.measure(), confidence_level, method)
     area, width = _area(tally, span), span.high - span.low
-    share = auc_estimate(area / width, _share_variance(tally, span), confidence_level, method)
+    whole = _share_variance(tally, span)
+    variance = _borne(whole, span)
+    share = auc_estimate(area / width, variance, confidence_level, method)
+    low = share.low
+    if method == DEFAULT_METHOD:
+        floor = auc_limits(_guarded_share(tally, span, whole), variance, confidence_level)[0]
+        low = float(np.minimum(low, floor))
     return dataclasses.replace(
         share,
         value=span.scaled(area),
-        low=span.scaled(share.low * width),
+        low=span.scaled(low * width),
         high=span.scaled(share.high * width),
         se=share.se * (span.scaled(width) - span.scaled(0.0)),
     )
@@ -82,6 +91,21 @@ def partial_auc_ci(
 
 def _area(tally: Tally, span: Span) -> float:
     return float(span.area(tally.tp[None], tally.fp[None])[0])
+
+
+def _guarded_share(tally: Tally, span: Span, variance: Variance) -> float:
+    """The share after part of a row has joined the class that the range runs along, misranked.
+
+    An area that rests on a class's last few rows is too high in most samples. The added row pushes
+    the best end of the curve's piece out of the range, and a range that is whole has no such end.
+    """
+    by_fpr, width = span.axis == "fpr", span.high - span.low
+    size, tilt = variance.negative_size, variance.negative_tilt
+    if not by_fpr:
+        size, tilt = variance.positive_size, variance.positive_tilt
+    shift = _ADDED_ROW * tilt / size * (1 - width)
+    low, high = np.clip(np.add((span.low, span.high), -shift if by_fpr else shift), 0, 1).tolist()
+    return _area(tally, span._replace(low=low, high=high)) / width
 
 
 def _share_variance(tally: Tally, span: Span) -> Variance:
@@ -94,15 +118,19 @@ def _share_variance(tally: Tally, span: Span) -> Variance:
     first, last = span.low * (1 - slack), span.high * (1 + slack)
     other = _crossing(along, across, first, "left"), _crossing(along, across, last, "right")
     found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
-    reach, scale = span.high if by_fpr else 1 - span.low, (span.high - span.low) ** -2
-    return Variance(
-        found.positive * scale,
-        found.negative * scale,
-        found.shared * scale,
-        _bearing_size(found.positive_size, 1.0 if by_fpr else reach),
-        _bearing_size(found.negative_size, reach if by_fpr else 1.0),
-        found.df,
+    scale = (span.high - span.low) ** -2
+    return found._replace(
+        positive=found.positive * scale,
+        negative=found.negative * scale,
+        shared=found.shared * scale,
     )
+
+
+def _borne(variance: Variance, span: Span) -> Variance:
+    """With the size of the class that the range runs along cut to the rows that bear on it."""
+    if span.axis == "fpr":
+        return variance._replace(negative_size=_bearing_size(variance.negative_size, span.high))
+    return variance._replace(positive_size=_bearing_size(variance.positive_size, 1 - span.low))
 
 
 def _bearing_size(size: float, reach: float) -> float:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rocwise.stats.cell_sizes import TN, TP
+from rocwise.stats.effective_size import TN, TP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.fourfold import Fourfold, add_errors
 

@@ -1,4 +1,4 @@
-"""From a statistic's values in many resamples to its limits and tests: percentile or BCa."""
+"""From a statistic's values in many resamples to its limits and tests."""
 
 import math
 from statistics import NormalDist
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import FloatArray
-from rocwise.stats.limits import critical_value
+from rocwise.stats.limits import critical_value, same_tail
 
 _NORMAL = NormalDist()
 # Values this close, relative to their size, differ by rounding alone.
@@ -20,12 +20,30 @@ class Replicates(NamedTuple):
     Attributes:
         acceleration: BCa's; None for the percentile method.
         units: If given, limits are expanded as Student's t would be with this many units.
+        variance_df: If given, limits are widened to Student's on the resamples' standard error,
+            at these degrees of freedom: Satterthwaite's, twice the units that carry the variance.
     """
 
     value: float
     values: FloatArray
     acceleration: float | None = None
     units: int | None = None
+    variance_df: float | None = None
+
+    def with_influence(self, effects: FloatArray, units: FloatArray, widens: bool) -> "Replicates":
+        """With what the jackknife's effects give: `variance_df`, or else BCa's acceleration."""
+        largest = float(np.abs(effects).max())
+        if not 0 < largest < math.inf:
+            return self if widens else self._replace(acceleration=0.0)
+        scaled = effects / largest
+        second, third, fourth = (float((units * scaled**power).sum()) for power in (2, 3, 4))
+        if widens:
+            return self._replace(variance_df=2 * second * second / fourth)
+        return self._replace(acceleration=third / (6 * second**1.5))
+
+    @property
+    def _df(self) -> float:
+        return math.inf if self.units is None else self.units - 1
 
     @property
     def se(self) -> float:
@@ -44,14 +62,29 @@ class Replicates(NamedTuple):
 
     def limits(self, confidence_level: float) -> tuple[float, float]:
         """The two-sided interval."""
-        df = math.inf if self.units is None else self.units - 1
-        reach = float(critical_value(confidence_level, df)) * self._inflation
+        reach = float(critical_value(confidence_level, self._df)) * self._inflation
         ordered = np.sort(self.values)
         low, high = (_quantile(ordered, self._corrected(side * reach)) for side in (-1, 1))
-        return low, high
+        if self.variance_df is None:
+            return low, high
+        reach = float(critical_value(confidence_level, self.variance_df)) * self.se
+        return min(low, self.value - reach), max(high, self.value + reach)
 
     def deviate(self, null: float) -> float:
         """The z, or t if expanded, at which a limit reaches `null`: a test that fits `limits`."""
+        counted = self._counted_deviate(null)
+        if self.variance_df is None:
+            return counted
+        student = float(same_tail((self.value - null) / self.se, self.variance_df, self._df))
+        # Of 0 and the two, the middle one: the weaker evidence, and none if they disagree.
+        return sorted((0.0, counted, student))[1]
+
+    def is_bound(self, null: float) -> bool:
+        """Whether `deviate` is only as far as this many resamples can show."""
+        is_beyond = not self.values.min() <= null <= self.values.max()
+        return is_beyond and self.deviate(null) == self._counted_deviate(null)
+
+    def _counted_deviate(self, null: float) -> float:
         found = self._position(null)
         if self.acceleration is not None:
             bias = self._position(self.value)
@@ -81,13 +114,3 @@ def _quantile(ordered: FloatArray, share: float) -> float:
     if below == above or math.isinf(below) or math.isinf(above):
         return below if share < 0.5 else above
     return below + (above - below) * (rank % 1)
-
-
-def acceleration(effects: FloatArray, units: FloatArray) -> float:
-    """A sixth of the skewness of the jackknife's effects; 0 where they show none."""
-    largest = float(np.abs(effects).max())
-    if not 0 < largest < math.inf:
-        return 0.0
-    scaled = effects / largest
-    squares = units * scaled * scaled
-    return float((squares * scaled).sum() / (6 * squares.sum() ** 1.5))
