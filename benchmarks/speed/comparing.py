@@ -19,13 +19,18 @@ def cases(rows):
         scores = {"old": old, "new": new.round(2) if shape == "heavy ties" else new}
         name = f"DeLong, {shape}, {prevalence:.0%} positive"
         yield _case(name, labels, scores, 25 if rows >= 1_000_000 else 2)
+    yield Case(
+        "Our default test, the same rows",
+        lambda: rw.compare(labels, scores).pair(*scores).pvalue,
+        target=None,
+    )
     if rows <= 10_000:
         labels, first = labelled_scores(rows)
         noise = 0.1 * generator(1).normal(size=(8, rows))
         yield _case("DeLong, all pairs of 8 scores", labels, dict(enumerate(first + noise)), 2)
         many = dict(enumerate(first + 0.1 * generator(2).normal(size=(1000, rows))))
         yield Case(
-            "DeLong, all pairs of 1,000 scores",
+            "Our default test, all pairs of 1,000 scores",
             lambda: rw.compare(labels, many).pairs.pvalue,
             target=None,
         )
@@ -39,7 +44,7 @@ def _case(name, labels, scores, target):
         ]
 
     def ours():
-        comparison = rw.compare(labels, scores)
+        comparison = rw.compare(labels, scores, method="delong")
         return np.abs(
             comparison.pair(*scores).statistic if len(scores) == 2 else comparison.pairs.statistic
         )

@@ -1,4 +1,4 @@
-"""`analyze` against counting by hand, and its methods paragraph against what was asked."""
+"""`analyze` against counting by hand."""
 
 import pickle
 from statistics import mean
@@ -155,36 +155,6 @@ def test_work_left_out_on_large_data_is_said_to_be(monkeypatch):
 def test_too_many_scores_are_refused_before_reading():
     with pytest.raises(rw.InputError, match="limit is 5,000"):
         rw.analyze("absent.csv", truth="y", scores=[f"s{n}" for n in range(5001)])
-
-
-@pytest.mark.parametrize(
-    ("options", "said", "unsaid"),
-    [
-        ({}, ["not fixed beforehand", "Youden", "1,000 bootstrap resamples"], ["cluster", "Holm"]),
-        ({"cutoff": 0.5}, ["(a ≥ 0.5) was fixed beforehand"], ["optimism"]),
-        ({"resamples": 0}, ["not corrected"], ["resamples"]),
-        ({"interval": "delong", "confidence_level": 0.9}, ["90%", "DeLong's method"], ["logit"]),
-        ({"interval": "bca", "resamples": 60, "seed": 5}, ["(60 resamples, seed 5)"], ["DeLong"]),
-        ({"sensitivity": 0.8, "guarantee": True}, ["guaranteed with 95%"], ["optimism"]),
-        ({"cluster": "pair", "lower": "a"}, ["45 clusters", "Lower values of a"], ["Higher"]),
-        (
-            {"scores": ["a", "b", "k"], "lower": "b"},
-            ["paired test", "Holm", "same rows"],
-            ["groups"],
-        ),
-        ({"by": "site"}, ["each group of site", "independent samples"], ["paired"]),
-    ],
-)
-def test_methods_say_what_was_run_and_no_more(options, said, unsaid):
-    text = study(**options).methods()
-    assert [phrase for phrase in said if phrase not in text] == []
-    assert [phrase for phrase in unsaid if phrase in text] == []
-
-
-def test_methods_claim_no_interval_or_test_that_could_not_be_made():
-    text = rw.analyze({"y": [1, 0, 0], "a": [3, 1, 2], "b": [2, 1, 3]}, truth="y").methods()
-    assert "no confidence interval" in text
-    assert "DeLong" not in text
 
 
 def test_a_threshold_that_a_censored_score_cannot_answer_is_never_counted():

@@ -227,7 +227,7 @@ def test_methods_count_patients_and_admit_overlapping_exclusions(rocwise):
         ("--sensitivity 80%", "order statistics", False),
         ("--miss-cost 5", "weighed at the sample's own prevalence", True),
         ("--miss-cost 5 --prevalence 2%", "weighed at the sample's own prevalence", False),
-        ("--by site", "with a small-sample correction. Pair", True),
+        ("--by site", "are equal: F(", True),
     ],
 )
 def test_the_text_names_what_a_reader_needs_to_repeat_a_figure(rocwise, options, words, is_said):

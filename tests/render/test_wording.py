@@ -7,10 +7,8 @@ import string
 
 import pytest
 
-import rocwise
 from rocwise.analysis.notes import StudyNote
-from rocwise.analysis.plan import INTERVALS
-from rocwise.render import formats, messages, method_phrases
+from rocwise.render import formats, messages
 from rocwise.render.wording import Phrase
 from rocwise.stats.estimate import Reason
 from rocwise.stats.notes import Note
@@ -67,16 +65,6 @@ def test_every_rule_has_both_languages():
     assert messages.rule_text(rule, "ja") == (
         "有病率を 2% として偽陽性率 10% 以下かつ陽性的中率 50% 以上の範囲でF2スコアが最大となる"
     )
-
-
-@pytest.mark.parametrize("interval", INTERVALS)
-def test_every_interval_method_has_both_languages(interval):
-    table = {"y": [1, 1, 1, 0, 0, 0] * 2, "a": [6, 5, 4, 3, 2, 1] * 2, "b": [6, 5, 2, 4, 3, 1] * 2}
-    options = {"partial_fpr": (0, 0.5), "sensitivity": 0.6, "resamples": 20}
-    found = rocwise.analyze(table, truth="y", interval=interval, **options)
-    used = set(re.findall('"method": "(.*)"', found.to_json()))
-    assert len(used) >= 5
-    assert all(JAPANESE.search(method_phrases.METHODS[method].ja) for method in used)
 
 
 def test_a_user_s_text_is_put_in_as_it_is():

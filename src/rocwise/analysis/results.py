@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
+from rocwise import __version__
 from rocwise.analysis.plan import Plan
 from rocwise.engine.arrays import Direction
 from rocwise.engine.options import LANGUAGES, Lang, check_choice
@@ -129,6 +132,7 @@ class Analysis(Account):
         multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
             numbered in the order of the scores, and its AUC with the interval.
         notes: What was not run. Each score has notes of its own.
+        versions: Those of rocwise and NumPy that ran it. A seed's resamples depend on both.
     """
 
     scores: tuple[ScoreResult, ...]
@@ -137,6 +141,9 @@ class Analysis(Account):
     multiclass: "MulticlassAuc | None" = None
     multiclass_auc: Estimate | None = None
     notes: tuple[Note, ...] = ()
+    versions: Mapping[str, str] = field(
+        default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
+    )
 
     def __getitem__(self, score: str | int) -> ScoreResult:
         if isinstance(score, str):

@@ -16,6 +16,7 @@ from rocwise.engine.sample import Roster
 from rocwise.errors import InputError
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare import compare_independent
+from rocwise.stats.comparison import Comparison
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.folds import roc_auc_cv
 from rocwise.stats.groups import listed_in_full, roc_auc_by
@@ -106,8 +107,13 @@ def _with_groups(
         groups=_with_every_label(found, key, level),
         group_curves=curves,
         notes=score.notes + (_reversed_groups(tested, plan) if is_tested else ()),
-        group_comparison=compare_independent(tested, confidence_level=level) if is_tested else None,
+        group_comparison=_compared(tested, plan) if is_tested else None,
     )
+
+
+def _compared(curves: Mapping[str, RocCurve], plan: Plan) -> Comparison:
+    method: Any = "delong" if plan.interval == "delong" else None
+    return compare_independent(curves, confidence_level=plan.confidence_level, method=method)
 
 
 def _reversed_groups(curves: Mapping[str, RocCurve], plan: Plan) -> tuple[Note, ...]:

@@ -1,5 +1,7 @@
 """Placements: the share of the other class that a row beats, a tie being half."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, dot
@@ -7,6 +9,9 @@ from rocwise.engine.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_blocks
 from rocwise.engine.variance import Variance, variance_of
+
+# An interval and a comparison both want it, and it costs a pass over the curve.
+_AUC_VARIANCES: WeakKeyDictionary[Tally, Variance] = WeakKeyDictionary()
 
 
 def placements(tp: Array, fp: Array, m: float, n: float) -> tuple[FloatArray, FloatArray]:
@@ -25,8 +30,10 @@ def _centred(tally: Tally, auc: float, tp: Array, fp: Array) -> tuple[FloatArray
 
 def auc_variance(tally: Tally) -> Variance:
     """DeLong's variance of the AUC, and its forms for weights and clusters."""
-    auc = tally.auc
-    return variance_of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
+    if tally not in _AUC_VARIANCES:
+        auc = tally.auc
+        _AUC_VARIANCES[tally] = variance_of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
+    return _AUC_VARIANCES[tally]
 
 
 def auc_influence(tally: Tally) -> tuple[FloatArray, Array]:

@@ -95,12 +95,14 @@ def share(value: float) -> str:
     return f"{100 * value:.10g}%"
 
 
-def pvalue(value: float) -> str:
+def pvalue(value: float, is_bound: bool = False) -> str:
     """As journals ask: three decimals, "<0.001" below that, and never rounded onto 0.05.
 
-    >>> pvalue(0.0312), pvalue(1e-9), pvalue(0.04996)
-    ('0.031', '<0.001', '0.04996')
+    >>> pvalue(0.0312), pvalue(1e-9), pvalue(0.04996), pvalue(2 / 2001, is_bound=True)
+    ('0.031', '<0.001', '0.04996', '≤0.001')
     """
+    if is_bound:
+        return f"≤{math.ceil(round(value * 1000, 6)) / 1000:.3f}"
     if value < 0.001:
         return "<0.001"
     return decimal(value, next((n for n in range(3, 9) if not value < 0.05 <= round(value, n)), 9))

@@ -37,11 +37,14 @@ CLASSES = Phrase(
     "{truth} が {positive} のもの（n = {m:,}）を陽性、{negative} のもの（n = {n:,}）を陰性とした。",
 )
 CLUSTERS = Phrase(
-    "The rows formed {n:,} clusters by {column}; variances allowed for them by Obuchowski's "
-    "method with Student's t, and any resampling drew whole clusters.",
-    "{column} による {n:,} 個のクラスターを考慮し、分散はObuchowski法とt分布で評価し、"
-    "再標本化はクラスター単位とした。",
+    "The rows formed {n:,} clusters by {column}.",
+    "対象は {column} による {n:,} 個のクラスターからなる。",
 )
+OBUCHOWSKI = Phrase(
+    "DeLong's variance took Obuchowski's form for clusters, with Student's t.",
+    "DeLongの分散にはクラスターを考慮したObuchowski法とt分布を用いた。",
+)
+WHOLE_CLUSTERS = Phrase("Resampling drew whole clusters.", "再標本化はクラスター単位とした。")
 OWN_CLASS = Phrase("their own class", "各クラス")
 DIRECTIONS = {
     "higher": Phrase(
@@ -70,9 +73,16 @@ MULTICLASS = Phrase(
     "そのクラス対その他として求めた。",
 )
 FOLDS = Phrase(
-    "The AUC was averaged over the {n:,} cross-validation folds of {column}, with the variance of "
-    "LeDell and colleagues.",
-    "AUCは {column} による交差検証の {n:,} 分割で平均し、分散はLeDellらの方法で求めた。",
+    "The AUC was averaged over the {n:,} cross-validation folds of {column}.",
+    "AUCは {column} による交差検証の {n:,} 分割で平均した。",
+)
+FOLD_VARIANCE = Phrase(
+    "Its variance was that of a mean of the folds' AUCs, each with DeLong's variance.",
+    "その分散は、各分割のAUCのDeLongの分散から、平均の分散として求めた。",
+)
+REVERSED = Phrase(
+    "No cut-off or comparison was reported for {names}, which ran against the stated direction.",
+    "{names} は想定と逆の向きであったため、カットオフ値と比較は報告しなかった。",
 )
 INTERVAL = Phrase(
     "Its {level} confidence interval used {method}.", "AUCの{level}信頼区間には{method}を用いた。"
@@ -85,28 +95,52 @@ NO_INTERVAL = Phrase(
     "For {names}, the data allowed no confidence interval.",
     "{names} の信頼区間は算出できなかった。",
 )
+AVERAGE_PRECISION = Phrase(
+    "Average precision was the step-wise area under the precision-recall curve.",
+    "平均適合率は、PR曲線の階段状の曲線下面積として求めた。",
+)
 PARTIAL = Phrase(
-    "The partial AUC was taken over {span}, raw and with McClish's standardization; its interval "
-    "used {method}.",
-    "{span} の部分AUCとそのMcClish法による標準化値を求め、信頼区間には{method}を用いた。",
+    "The partial AUC was taken over {span}, raw and with McClish's standardization.",
+    "{span} の部分AUCとそのMcClish法による標準化値を求めた。",
+)
+PARTIAL_INTERVAL = Phrase("Its interval used {method}.", "その信頼区間には{method}を用いた。")
+PARTIAL_GUARD = Phrase(
+    "Its lower limit also allowed for a misranked row that the sample may have lacked.",
+    "下限は、順位の誤った例が標本に含まれなかった可能性も考慮した。",
 )
 COMPARED = Phrase(
-    "The scores' AUCs were compared by {method}.", "指標間のAUCは{method}で比較した。"
+    "The scores' AUCs were compared, two-sided, by {method}.",
+    "指標間のAUCは{method}で比較した（両側）。",
 )
 PARTIAL_COMPARED = Phrase(
-    "Partial AUCs were compared by {method}.", "部分AUCは{method}で比較した。"
+    "Partial AUCs were compared, two-sided, by {method}.", "部分AUCは{method}で比較した（両側）。"
 )
+BESIDE = Phrase("The results of {method} are given beside it.", "{method}の結果も併記した。")
 GROUPS = Phrase(
     "The AUC was also computed within each group of {column}.",
     "{column} の群ごとにもAUCを算出した。",
 )
-GROUPS_COMPARED = Phrase("The groups were compared by {method}.", "群間は{method}で比較した。")
-HOLM = Phrase(
-    "With three or more to compare, a Wald test with a small-sample correction covered them all, "
-    "and the pairs' p-values were adjusted by Holm's method.",
-    "3つ以上の比較では全体を小標本補正付きのWald検定で評価し、対比較のp値はHolm法で調整した。",
+GROUPS_COMPARED = Phrase(
+    "The groups were compared, two-sided, by {method}.", "群間は{method}で比較した（両側）。"
 )
-TWO_SIDED = Phrase("All tests were two-sided.", "検定はすべて両側とした。")
+HOLM = Phrase(
+    "The pairs' p-values were adjusted by Holm's method.", "対比較のp値はHolm法で調整した。"
+)
+OVERALL = {
+    "wald": Phrase(
+        "That all were equal was tested by Wald's statistic, referred to the {tail} distribution.",
+        "全体の検定にはWald統計量と{tail}分布を用いた。",
+    ),
+    "welch": Phrase(
+        "That all groups were equal was tested by a Welch-type {tail} test, with each variance "
+        "taken at the common AUC.",
+        "群全体の検定には、各分散を共通のAUCで評価したWelch型の{tail}検定を用いた。",
+    ),
+}
+FORCED = Phrase(
+    "A score with at most two values left no cut-off to choose ({values}).",
+    "値が2種類以下の指標には、閾値の選択の余地はなかった（{values}）。",
+)
 FIXED = Phrase(
     "The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.",
     "カットオフ値（{values}）は事前に定めた。",
@@ -119,6 +153,10 @@ CHOSEN = Phrase(
 GUARANTEED = Phrase(
     "The guarantee was a distribution-free tolerance limit, from the order statistics.",
     "この保証には、順序統計量に基づく分布によらない許容限界を用いた。",
+)
+ROUGHLY_GUARANTEED = Phrase(
+    "The guarantee was approximate: a tolerance limit at the design's effective number of cases.",
+    "この保証は、研究デザインに基づく有効症例数での許容限界による近似である。",
 )
 OWN_PREVALENCE = Phrase(
     "Costs were weighed at the sample's own prevalence.", "期待コストは本データの有病率で算出した。"
@@ -141,30 +179,69 @@ NOT_CORRECTED = Phrase(
     "Accuracy was not corrected for the optimism of that choice.",
     "この選択に伴う楽観度（optimism）は補正していない。",
 )
-PROPORTIONS = Phrase(
-    "Intervals were Wilson's for proportions, and by the log method for likelihood and odds "
-    "ratios.",
-    "割合の信頼区間にはWilson法を、尤度比とオッズ比の信頼区間には対数法を用いた。",
-)
+AT_CUTOFF = {
+    "wilson": Phrase(
+        "Intervals for proportions were Wilson's.", "割合の信頼区間にはWilson法を用いた。"
+    ),
+    "log": Phrase(
+        "Those for likelihood and odds ratios were by the log method.",
+        "尤度比とオッズ比の信頼区間には対数法を用いた。",
+    ),
+    "log-half": Phrase(
+        "Where a cell of the table was empty, a ratio's limits were taken on the log scale after "
+        "adding a half (0.5) to every cell.",
+        "分割表に 0 のセルがある場合、比の信頼限界は各セルに 0.5 を加えて対数尺度で求めた。",
+    ),
+    "wilson-target": Phrase(
+        "A further interval, rocwise's own construction, was for the rate where the target is "
+        "truly met, and allowed for the estimated threshold.",
+        "目標値を真に満たす閾値での感度・特異度については、閾値の推定誤差を含めた区間"
+        "（rocwise独自の構成）を別に示した。",
+    ),
+}
 EFFECTIVE_SIZES = Phrase(
-    "Both used the design's effective sample sizes.",
+    "These used the design's effective sample sizes.",
     "いずれも研究デザインに基づく有効標本サイズによる。",
 )
-AT_TARGET = Phrase(
-    "The interval of a rate at another's target also allowed for the estimated threshold.",
-    "目標値に対応する感度・特異度の信頼区間には、閾値の推定誤差も含めた。",
-)
 PREVALENCE = Phrase(
-    "Predictive values and accuracy were computed for a prevalence of {share}, with intervals "
-    "from those of the likelihood ratios and of sensitivity and specificity.",
-    "的中率と正診率は有病率を {share} として算出し、信頼区間はそれぞれ尤度比、"
-    "および感度と特異度の信頼区間から求めた。",
+    "Predictive values were computed for a prevalence of {share}.",
+    "的中率は有病率を {share} として算出した。",
 )
-SOFTWARE = Phrase("The analysis used rocwise {version}.", "解析には rocwise {version} を用いた。")
+BY_BAYES = Phrase(
+    "At that prevalence, their intervals came from those of the likelihood ratios, and accuracy's "
+    "from those of sensitivity and specificity.",
+    "この有病率での的中率の信頼区間は尤度比の、正診率の信頼区間は感度と特異度の信頼区間から求めた。",
+)
+SOFTWARE = Phrase("The analysis used {software}.", "解析には {software} を用いた。")
+OWN_CONSTRUCTIONS = {
+    "logit-wilson": Phrase(
+        "That interval is rocwise's own construction.", "この区間はrocwise独自の構成である。"
+    ),
+    "tempered MOVER": Phrase(
+        "That test is rocwise's own construction, and its p-value inverts its interval.",
+        "この検定はrocwise独自の構成であり、p値は信頼区間を反転して求めた。",
+    ),
+    "widened percentile": Phrase(
+        "The widening is rocwise's own construction.", "この区間の拡張はrocwise独自の構成である。"
+    ),
+}
 
 _RESAMPLES = Phrase(" ({n:,} resamples, seed {seed})", "（再標本 {n:,} 回、シード {seed}）")
 _BOOTSTRAPS = {
     "percentile bootstrap": Phrase("percentile bootstrap", "パーセンタイルブートストラップ法"),
+    "expanded percentile bootstrap": Phrase(
+        "percentile bootstrap with a small-sample expansion",
+        "小標本補正付きパーセンタイルブートストラップ法",
+    ),
+    "widened percentile bootstrap": Phrase(
+        "percentile bootstrap, widened to Student's t on its standard error",
+        "t分布に基づく区間まで拡張したパーセンタイルブートストラップ法",
+    ),
+    "expanded widened percentile bootstrap": Phrase(
+        "percentile bootstrap with a small-sample expansion, widened to Student's t on its "
+        "standard error",
+        "t分布に基づく区間まで拡張した小標本補正付きパーセンタイルブートストラップ法",
+    ),
     "BCa bootstrap": Phrase("BCa bootstrap", "BCaブートストラップ法"),
     "expanded BCa bootstrap": Phrase(
         "BCa bootstrap with a small-sample expansion", "小標本補正付きBCaブートストラップ法"
@@ -184,11 +261,15 @@ METHODS = {
         "Newcombe's score method, as DeLong's variance was zero",
         "、DeLongの分散が 0 であったためNewcombeのスコア法",
     ),
-    "wilson": Phrase("Wilson's method", "Wilson法"),
-    "wilson-target": Phrase(
-        "Wilson's method, allowing for the estimated threshold", "閾値の推定誤差を含めたWilson法"
+    "paired tempered MOVER": Phrase(
+        "DeLong's paired interval, widened towards MOVER's where few rows were misranked",
+        "、対応のあるDeLong法の区間を誤順位の例の少なさに応じてMOVER法の区間へ広げる方法",
     ),
-    "log": Phrase("the log method", "対数法"),
+    "independent tempered MOVER": Phrase(
+        "DeLong's interval for independent samples, widened towards MOVER's where few rows were "
+        "misranked",
+        "、対応のないDeLong法の区間を誤順位の例の少なさに応じてMOVER法の区間へ広げる方法",
+    ),
     "paired DeLong": Phrase("DeLong's paired test", "対応のあるDeLong検定"),
     "paired MOVER": Phrase(
         "paired MOVER (Zou and Donner), from each AUC's interval",

@@ -1,29 +1,53 @@
 """The methods paragraph of a paper. It is written from the results, and so says what was run."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from rocwise import __version__
 from rocwise.analysis.plan import Plan
 from rocwise.analysis.results import Analysis, ScoreResult
 from rocwise.render import formats
 from rocwise.render import method_phrases as say
 from rocwise.render.messages import rule_text
 from rocwise.render.sections.answer import AVERAGES, SCHEMES
+from rocwise.render.sections.cutoffs import MEASURES, is_brief
 from rocwise.render.sections.data import by_direction
-from rocwise.render.sections.shared import class_name, cutoff_rule, label, partial_range, some
-from rocwise.render.wording import Lang, listing, sentences
+from rocwise.render.sections.shared import (
+    beside_delong,
+    class_name,
+    cutoff_rule,
+    label,
+    partial_range,
+    some,
+)
+from rocwise.render.wording import Lang, Phrase, listing, sentences
+from rocwise.stats.point import OperatingPoint
+
+if TYPE_CHECKING:
+    from rocwise.stats.comparison import Comparison
 
 
 def methods(analysis: Analysis, lang: Lang) -> str:
     """The paragraph."""
-    parts = (_rows, _scores, _areas, _comparisons, _cutoffs, _accuracy)
+    parts = (_rows, _scores, _aucs, _comparison, _classes, _folds, _groups, _cutoffs, _areas)
     said = [sentence for part in parts for sentence in part(analysis, lang)]
-    return sentences([*said, say.SOFTWARE(lang, version=__version__)], lang)
+    software = listing([f"{name} {version}" for name, version in analysis.versions.items()], lang)
+    return sentences([*dict.fromkeys(said), say.SOFTWARE(lang, software=software)], lang)
 
 
 def method_text(method: str, plan: Plan, lang: Lang) -> str:
     """What an `Estimate` or a `Comparison` calls its method, spelt out."""
     return say.METHODS[method](lang, n=plan.resampling.n_resamples, seed=plan.seed)
+
+
+def _about(used: Iterable[str], plan: Plan, lang: Lang) -> Iterator[str]:
+    """What a reader must be told of these methods besides their names."""
+    for method in dict.fromkeys(used):
+        for name, phrase in say.OWN_CONSTRUCTIONS.items():
+            if name in method:
+                yield phrase(lang)
+        if plan.cluster is not None:
+            yield (say.WHOLE_CLUSTERS if "bootstrap" in method else say.OBUCHOWSKI)(lang)
 
 
 def _unit(plan: Plan, lang: Lang) -> str:
@@ -72,15 +96,10 @@ def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield say.CENSORED(lang, values=some(censored, lang))
 
 
-def _areas(analysis: Analysis, lang: Lang) -> Iterator[str]:
-    plan, first = analysis.plan, analysis.scores[0]
+def _aucs(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    plan = analysis.plan
     level = formats.share(plan.confidence_level)
     yield say.AUC(lang)
-    if plan.multiclass is not None:
-        scheme, average = SCHEMES[plan.multiclass], AVERAGES[plan.average or "macro"]
-        yield say.MULTICLASS(lang, scheme=scheme(lang), average=average(lang))
-    if first.folds is not None:
-        yield say.FOLDS(lang, n=len(first.folds.curves), column=plan.fold)
     used: dict[str, list[str]] = {}
     for score in analysis.scores:
         if score.auc.reason is None:
@@ -90,63 +109,108 @@ def _areas(analysis: Analysis, lang: Lang) -> Iterator[str]:
         phrase = say.INTERVAL if len(used) == 1 and not lacking else say.INTERVAL_FOR
         how = method_text(method, plan, lang)
         yield phrase(lang, level=level, method=how, names=some(names, lang))
+    yield from _about(used, plan, lang)
     if lacking:
         yield say.NO_INTERVAL(lang, names=some(lacking, lang))
-    if first.partial_auc is not None:
-        areas = (score.partial_auc for score in analysis.scores)
-        how = listing([*{method_text(a.method, plan, lang): None for a in areas if a}], lang)
-        yield say.PARTIAL(lang, span=partial_range(plan, lang), method=how)
+    if analysis.reversals:
+        yield say.REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
 
 
-def _comparisons(analysis: Analysis, lang: Lang) -> Iterator[str]:
-    plan = analysis.plan
-    tests = [
-        (say.COMPARED, analysis.comparison),
-        (say.PARTIAL_COMPARED, analysis.partial_comparison),
-    ]
-    if plan.by is not None:
-        yield say.GROUPS(lang, column=plan.by)
-        tests.append((say.GROUPS_COMPARED, analysis.scores[0].group_comparison))
-    done = [(phrase, found) for phrase, found in tests if found and (found.pairs.pvalue >= 0).any()]
-    for phrase, found in done:
-        yield phrase(lang, method=method_text(found.method, plan, lang))
-    if any(len(found.names) > 2 for _, found in done):
+def _tests(phrase: Phrase, found: "Comparison | None", plan: Plan, lang: Lang) -> Iterator[str]:
+    if found is None or not (found.pairs.pvalue >= 0).any():
+        return
+    yield phrase(lang, method=method_text(found.method, plan, lang))
+    yield from _about([found.method], plan, lang)
+    if (delong := beside_delong(found)) is not None:
+        yield say.BESIDE(lang, method=method_text(delong.method, plan, lang))
+    if len(found.names) > 2:
         yield say.HOLM(lang)
-    if done:
-        yield say.TWO_SIDED(lang)
+        if found.overall.df and not math.isnan(found.overall.pvalue):
+            tail = "χ²" if math.isinf(found.overall.denominator_df) else "F"
+            yield say.OVERALL[found.overall.method](lang, tail=tail)
+
+
+def _comparison(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    return _tests(say.COMPARED, analysis.comparison, analysis.plan, lang)
+
+
+def _classes(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    if (found := analysis.multiclass) is not None:
+        scheme, average = SCHEMES[found.scheme], AVERAGES[found.average]
+        yield say.MULTICLASS(lang, scheme=scheme(lang), average=average(lang))
+
+
+def _folds(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    if (found := analysis.scores[0].folds) is not None:
+        yield say.FOLDS(lang, n=len(found.curves), column=analysis.plan.fold)
+        if any(score.auc.reason is None for score in analysis.scores):
+            yield say.FOLD_VARIANCE(lang)
+        if len(analysis.reversals) < len(analysis.scores):
+            yield say.POOLED(lang)
+
+
+def _groups(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    if analysis.plan.by is not None:
+        yield say.GROUPS(lang, column=analysis.plan.by)
+    for score in analysis.scores:
+        yield from _tests(say.GROUPS_COMPARED, score.group_comparison, analysis.plan, lang)
 
 
 def _cutoffs(analysis: Analysis, lang: Lang) -> Iterator[str]:
-    by_rule: dict[str, list[ScoreResult]] = {}
-    for score in analysis.scores:
-        rule = rule_text(score.cutoff.rule, lang) if score.cutoff.is_chosen else ""
-        by_rule.setdefault(rule, []).append(score)
-    for rule, scores in by_rule.items():
-        values = some([f"{label(score)} {cutoff_rule(score, lang)}" for score in scores], lang)
-        yield (say.CHOSEN if rule else say.FIXED)(lang, n=len(scores), values=values, rule=rule)
-    if analysis.plan.guarantee:
-        yield say.GUARANTEED(lang)
-    is_by_cost = any(score.cutoff.rule.code == "cost" for score in analysis.scores)
-    if is_by_cost and analysis.plan.prevalence is None:
+    plan, scores = analysis.plan, [score for score in analysis.scores if not score.is_reversed]
+    by_way: dict[tuple[Phrase, str], list[ScoreResult]] = {}
+    for score in scores:
+        way = say.FORCED if score.cutoff.is_forced else say.FIXED, ""
+        if score.cutoff.is_chosen:
+            way = say.CHOSEN, rule_text(score.cutoff.rule, lang)
+        by_way.setdefault(way, []).append(score)
+    for (phrase, rule), own in by_way.items():
+        values = some([f"{label(score)} {cutoff_rule(score, lang)}" for score in own], lang)
+        yield phrase(lang, n=len(own), values=values, rule=rule)
+    chosen = [score.cutoff for score in scores if score.cutoff.is_chosen]
+    if scores and plan.guarantee:
+        yield (say.ROUGHLY_GUARANTEED if _has_design(plan) else say.GUARANTEED)(lang)
+    if plan.prevalence is None and any(point.rule.code == "cost" for point in chosen):
         yield say.OWN_PREVALENCE(lang)
-    if any(score.cutoff.n_ties > 1 for score in analysis.scores):
+    if any(point.n_ties > 1 for point in chosen):
         yield say.TIES(lang)
-    if analysis.plan.fold is not None:
-        yield say.POOLED(lang)
-    counts = [score.corrected.n_resamples for score in analysis.scores if score.corrected]
-    if counts:
-        yield say.CORRECTED(lang, n=max(counts), seed=analysis.plan.seed)
-    elif any(by_rule) and not analysis.plan.guarantee:
+    if counts := [score.corrected.n_resamples for score in scores if score.corrected]:
+        yield say.CORRECTED(lang, n=max(counts), seed=plan.seed)
+        yield from _about(["bootstrap"], plan, lang)
+    elif chosen and not plan.guarantee:
         yield say.NOT_CORRECTED(lang)
-
-
-def _accuracy(analysis: Analysis, lang: Lang) -> Iterator[str]:
-    plan, points = analysis.plan, [score.cutoff for score in analysis.scores]
-    yield say.PROPORTIONS(lang)
-    if plan.cluster is not None or plan.weight_kind == "sampling":
-        yield say.EFFECTIVE_SIZES(lang)
-    rates = (rate for point in points for rate in (point.sensitivity, point.specificity))
-    if any(rate.method == "wilson-target" for rate in rates):
-        yield say.AT_TARGET(lang)
-    if plan.prevalence is not None:
+    if scores and plan.prevalence is not None:
         yield say.PREVALENCE(lang, share=formats.share(plan.prevalence))
+    if not is_brief(analysis):
+        yield from _accuracy([score.cutoff for score in scores], plan, lang)
+
+
+def _has_design(plan: Plan) -> bool:
+    return plan.cluster is not None or plan.weight_kind == "sampling"
+
+
+def _accuracy(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[str]:
+    names = (*MEASURES, "sensitivity_at_target", "specificity_at_target")
+    found = (getattr(point, name) for point in points for name in names)
+    used = {each.method for each in found if each is not None and each.reason is None}
+    yield from (phrase(lang) for method, phrase in say.AT_CUTOFF.items() if method in used)
+    if used and plan.prevalence is not None:
+        yield say.BY_BAYES(lang)
+    if used and _has_design(plan):
+        yield say.EFFECTIVE_SIZES(lang)
+
+
+def _areas(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    plan = analysis.plan
+    yield say.AVERAGE_PRECISION(lang)
+    if not plan.partial:
+        return
+    yield say.PARTIAL(lang, span=partial_range(plan, lang))
+    areas = (score.partial_auc for score in analysis.scores)
+    used = dict.fromkeys(area.method for area in areas if area and area.reason is None)
+    for method in used:
+        yield say.PARTIAL_INTERVAL(lang, method=method_text(method, plan, lang))
+    if "logit-wilson" in used and (0, 1) not in plan.partial.values():
+        yield say.PARTIAL_GUARD(lang)
+    yield from _about(used, plan, lang)
+    yield from _tests(say.PARTIAL_COMPARED, analysis.partial_comparison, plan, lang)

@@ -26,6 +26,7 @@ def outline(analysis: Analysis, lang: Lang) -> Document:
         *cutoffs.cutoffs(analysis, lang),
         *cutoffs.sweeps(analysis, lang),
         comparisons.areas(analysis, lang),
+        *comparisons.partial_comparisons(analysis, lang),
         Section("methods", _METHODS(lang), [Paragraph(methods(analysis, lang))]),
     ]
     return Document(_TITLE_OF(lang, name=name) if name else _TITLE(lang), sections)

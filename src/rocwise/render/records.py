@@ -13,7 +13,7 @@ from rocwise.render.messages import note_text
 from rocwise.render.methods import methods
 from rocwise.render.reversal import reversal_record
 from rocwise.render.sections.cutoffs import MEASURES
-from rocwise.render.sections.shared import threshold_text
+from rocwise.render.sections.shared import beside_delong, threshold_text
 from rocwise.render.strict_json import Rows, versioned
 from rocwise.render.wording import Lang
 from rocwise.stats.columns import Columns
@@ -44,6 +44,7 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
             "partial_comparison": _comparison(analysis.partial_comparison),
             "multiclass": _multiclass(analysis),
             "notes": [_note(note, lang) for note in analysis.notes],
+            "versions": {name.lower(): each for name, each in analysis.versions.items()},
             "methods": methods(analysis, lang),
             "command": command_line(analysis),
         }
@@ -156,6 +157,7 @@ def _comparison(found: "Comparison | None") -> Record | None:
         "method": found.method,
         "overall": fields(found.overall) if len(found.names) > 2 else None,
         "pairs": _rows(found.pairs),
+        "delong": None if (delong := beside_delong(found)) is None else _rows(delong.pairs),
     }
 
 

@@ -33,7 +33,7 @@ _REACH = 4.0
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Corrected:
-    """What to expect of a chosen cut-off on new data: each apparent value less its optimism."""
+    """A chosen cut-off's apparent values, each less its estimated optimism."""
 
     sensitivity: float
     specificity: float

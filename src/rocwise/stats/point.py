@@ -15,9 +15,9 @@ from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import is_called
 from rocwise.errors import InputError
 from rocwise.stats.bootstrap import check_resamples, check_seed
-from rocwise.stats.cell_sizes import FN, FP, TN, TP
 from rocwise.stats.columns import Columns
 from rocwise.stats.criteria import f_score, matthews
+from rocwise.stats.effective_size import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.fourfold import Fourfold
 from rocwise.stats.optimism import Choice, Corrected, Stability

@@ -8,7 +8,7 @@ interval at the point then reached takes the rest.
 import math
 
 from rocwise.engine.tally import Tally
-from rocwise.stats.cell_sizes import FN, FP, TN, TP
+from rocwise.stats.effective_size import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.fourfold import Fourfold
 from rocwise.stats.limits import wilson_limits

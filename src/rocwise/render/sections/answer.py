@@ -147,7 +147,7 @@ def _lead_over(analysis: Analysis, best: ScoreResult, next_best: ScoreResult, la
     gap = analysis.comparison.pair(best.name, next_best.name)
     if math.isnan(gap.holm_pvalue):
         return ""
-    p = p_equals(gap.holm_pvalue)
+    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
     if len(analysis.scores) > 2:
         p = _ADJUSTED(lang, p=p)
     phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD

@@ -11,6 +11,7 @@ from rocwise.render.messages import reason_text
 from rocwise.render.sections.shared import (
     Limits,
     abridged,
+    beside_delong,
     label,
     p_equals,
     partial_range,
@@ -30,11 +31,10 @@ _PARTIAL_COMPARISON = Phrase("Comparison of partial AUCs", "部分AUCの比較")
 _PAIR = Phrase("Pair", "比較")
 _HOLM = Phrase("Holm p", "Holm補正p")
 _OVERALL = Phrase(
-    "Test that all {n:,} are equal: χ² = {statistic:.2f} on {df} df, {p}.",
-    "全体の検定（{n:,} 個すべてが等しい）：χ² = {statistic:.2f}、自由度 {df}、{p}。",
+    "Test that all {n:,} are equal: {statistic}, {p}.",
+    "全体の検定（{n:,} 個すべてが等しい）：{statistic}、{p}。",
 )
-# Without this, a reader who looks the χ² up in a table would find another p-value.
-_CORRECTED = Phrase("{p} with a small-sample correction", "{p}（小標本補正後）")
+_BY_DELONG = Phrase("by DeLong's test", "DeLong検定では")
 _NO_OVERALL = Phrase("No test of all at once: {reason}.", "全体の検定はできません：{reason}。")
 _WITH_BEST = Phrase(
     "These are the pairs with {best}; --json gives all {n:,}.",
@@ -53,12 +53,13 @@ _BY_CHANCE = Phrase("By chance (prevalence)", "偶然の水準（有病率）")
 
 
 def comparisons(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    for title, found in (
-        (_COMPARISON, analysis.comparison),
-        (_PARTIAL_COMPARISON, analysis.partial_comparison),
-    ):
-        if found is not None:
-            yield Section("comparison", title(lang), list(_compared(found, lang)))
+    if analysis.comparison is not None:
+        yield Section("comparison", _COMPARISON(lang), list(_compared(analysis.comparison, lang)))
+
+
+def partial_comparisons(analysis: Analysis, lang: Lang) -> Iterator[Section]:
+    if (found := analysis.partial_comparison) is not None:
+        yield Section("comparison", _PARTIAL_COMPARISON(lang), list(_compared(found, lang)))
 
 
 def _compared(found: "Comparison", lang: Lang) -> Iterator[Block]:
@@ -71,7 +72,13 @@ def _compared(found: "Comparison", lang: Lang) -> Iterator[Block]:
     level = formats.level(found.confidence_level, lang)
     if is_many:
         yield _overall(found, lang)
-    yield Table([_PAIR(lang), terms.DIFFERENCE(lang), level, "p", *[_HOLM(lang)] * is_many], rows)
+    lines = []
+    for at, row in zip(shown, rows, strict=True):
+        lines.append(row)
+        if (delong := beside_delong(found)) is not None and pairs.reason[at] is None:
+            lines.append([_BY_DELONG(lang), "", *_pair_row(delong.pairs, at, is_many, lang)[2:]])
+    header = [_PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
+    yield Table([*header, _HOLM(lang)] if is_many else header, lines)
     yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
     if len(shown) < len(pairs):
         yield Paragraph(_WITH_BEST(lang, best=best, n=len(pairs)), "aside")
@@ -83,7 +90,8 @@ def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[st
     gap = Limits(pairs.value[at], pairs.low[at], pairs.high[at])
     if gap.value < 0:
         names, gap = names[::-1], Limits(-gap.value, -gap.high, -gap.low)
-    pvalues = map(formats.pvalue, [pairs.pvalue[at], *[pairs.holm_pvalue[at]] * is_adjusted])
+    shown = ("pvalue", "holm_pvalue") if is_adjusted else ("pvalue",)
+    pvalues = [formats.pvalue(pairs[name][at], pairs.pvalue_is_bound[at]) for name in shown]
     return [" − ".join(names), formats.value(gap), formats.span(gap, lang), *pvalues]
 
 
@@ -92,9 +100,7 @@ def _overall(found: "Comparison", lang: Lang) -> Paragraph:
     if test.reason is not None and math.isnan(test.pvalue):
         return Paragraph(_NO_OVERALL(lang, reason=reason_text(test.reason, lang)))
     p = p_equals(test.pvalue)
-    if math.isfinite(test.denominator_df):
-        p = _CORRECTED(lang, p=p)
-    return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.statistic, df=test.df, p=p))
+    return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
 
 
 def subsets(analysis: Analysis, lang: Lang) -> Iterator[Section]:

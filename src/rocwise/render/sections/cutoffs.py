@@ -78,6 +78,10 @@ _GIVEN_PREVALENCE = Phrase(
     "Predictive values and accuracy are for the stated prevalence, {share}.",
     "的中率と正診率は、指定された有病率 {share} での値です。",
 )
+_STATED = Phrase(
+    "Predictive values are for the stated prevalence, {share}.",
+    "的中率は、指定された有病率 {share} での値です。",
+)
 _CORRECTION = Phrase(
     "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
     "data tend to give a little less.",
@@ -94,9 +98,14 @@ _TPR = Phrase("TPR", terms.TPR.ja)
 _FPR = Phrase("FPR", terms.FPR.ja)
 
 
+def is_brief(analysis: Analysis) -> bool:
+    """Whether the cut-offs share one table, which has no intervals."""
+    return len(analysis.scores) > _MOST_IN_FULL or analysis.multiclass is not None
+
+
 def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
     scores = [score for score in analysis.scores if not score.is_reversed]
-    if scores and (len(analysis.scores) > _MOST_IN_FULL or analysis.plan.multiclass):
+    if scores and is_brief(analysis):
         return [_in_brief(scores, analysis, lang)]
     return [_in_full(score, analysis, lang) for score in scores]
 
@@ -194,22 +203,28 @@ def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
 def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Section:
     is_corrected = any(score.corrected is not None for score in scores)
     rates = ("sensitivity", "specificity") if is_corrected else ()
+    predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
     header = [
         (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
         *(term(lang) for term in terms.CELLS.values()),
         *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
+        *(MEASURES[name][0](lang) for name in predictive),
     ]
     rows = [
         [
             label(score),
             *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
             *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
+            *(formats.percent(getattr(score.cutoff, name).value) for name in predictive),
         ]
         for score in scores
     ]
     blocks: list[Block] = [Table(header, rows, caption=_matrix_caption(analysis, lang))]
     if len(ways := {_how_chosen(score, lang) for score in scores}) == 1:
         blocks.insert(0, Paragraph(ways.pop()))
+    if analysis.plan.prevalence is not None:
+        share = formats.share(analysis.plan.prevalence)
+        blocks.append(Paragraph(_STATED(lang, share=share), "aside"))
     if is_corrected:
         blocks.append(Paragraph(_CORRECTION(lang), "aside"))
     return Section("cutoff", _ALL_TITLE(lang), blocks)

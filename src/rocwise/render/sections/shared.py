@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.analysis.plan import Plan
 from rocwise.analysis.results import ScoreResult
@@ -12,6 +12,9 @@ from rocwise.render.document import Paragraph
 from rocwise.render.messages import reason_text
 from rocwise.render.wording import Lang, Phrase, listing
 from rocwise.stats.estimate import Reason
+
+if TYPE_CHECKING:
+    from rocwise.stats.comparison import Comparison
 
 _MOST_NAMED = 6
 _BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
@@ -97,7 +100,12 @@ def partial_range(plan: Plan, lang: Lang) -> str:
     return _RANGE(lang, rate=name, low=formats.share(low), high=formats.share(high))
 
 
-def p_equals(pvalue: float) -> str:
-    """A p-value in a sentence: "p = 0.031" or "p < 0.001"."""
-    text = formats.pvalue(pvalue)
-    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+def p_equals(pvalue: float, is_bound: bool = False) -> str:
+    """A p-value in a sentence: "p = 0.031", "p ≤ 0.010" or "p < 0.001"."""
+    text = formats.pvalue(pvalue, is_bound)
+    return f"p {text[0]} {text[1:]}" if text[0] in "<≤" else f"p = {text}"
+
+
+def beside_delong(found: "Comparison") -> "Comparison | None":
+    """DeLong's test of the same AUCs, which reviewers know, if another closed form was used."""
+    return None if found.delong is None or found.delong.method == found.method else found.delong

@@ -1,1 +1,0 @@
-from rocwise.stats.effective_size import FN, FP, TN, TP  # noqa
