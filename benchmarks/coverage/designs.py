@@ -32,7 +32,7 @@ def simulate(scenario, design, replicates):
 
 def widening(scenario, spread, replicates):
     """The AUC interval's mean width over that without the tilt, when weights tell nothing."""
-    rng, widths = scenario.rng(), []
+    rng, widths = np.random.default_rng(1), []
     for scores in scenario.draw(replicates):
         weights = rng.lognormal(0, spread, len(scores))
         curve = rw.roc(scenario.labels, scores, sample_weight=weights, weight_kind="sampling")

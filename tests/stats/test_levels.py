@@ -69,9 +69,11 @@ def test_the_default_lies_part_of_the_way_from_delong_to_mover():
     ours, delong = found.pair("a", "b"), found.delong.pair("a", "b")
     mover = rw.compare(labels, scores, method="mover").pair("a", "b")
     way = 1 / (2 + (20 * (1 - np.mean(list(found.values.values())))) ** 2)
-    assert mover.high > delong.high
-    assert ours.high == pytest.approx(delong.high + way * (mover.high - delong.high))
-    assert ours.low == pytest.approx(delong.low + way * min(mover.low - delong.low, 0))
+    reach = (delong.high - delong.value) * (1 + 1 / 20 - 1 / 60)
+    low, high = delong.value - reach, delong.value + reach
+    assert mover.high > high
+    assert ours.high == pytest.approx(high + way * (mover.high - high))
+    assert ours.low == pytest.approx(low + way * min(mover.low - low, 0))
 
 
 @pytest.mark.parametrize("method", [None, "mover"])

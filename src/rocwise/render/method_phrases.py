@@ -262,8 +262,10 @@ METHODS = {
         "、DeLongの分散が 0 であったためNewcombeのスコア法",
     ),
     "paired tempered MOVER": Phrase(
-        "DeLong's paired interval, widened towards MOVER's where few rows were misranked",
-        "、対応のあるDeLong法の区間を誤順位の例の少なさに応じてMOVER法の区間へ広げる方法",
+        "DeLong's paired interval, widened for small samples, chiefly towards MOVER's where few "
+        "rows were misranked",
+        "、対応のあるDeLong法の区間を小標本向けに補正し、誤順位の例が少ないほど"
+        "MOVER法の区間に向けて広げる方法",
     ),
     "independent tempered MOVER": Phrase(
         "DeLong's interval for independent samples, widened towards MOVER's where few rows were "

@@ -102,6 +102,9 @@ class TemperedContrasts(MoverContrasts):
         wrong = np.minimum(self.values, 1 - self.values)
         misranked = np.minimum(sizes[first], sizes[second]) * (wrong[first] + wrong[second]) / 2
         way = 1 / (2 + misranked**2)
+        # A z test takes the variance for known, which shows when it rests on one small class.
+        uneven = np.abs(1 / self.variances.positive_size - 1 / self.variances.negative_size)[first]
+        se *= 1 + uneven * np.isinf(self.degrees(first, second))
         return lambda t: t * se + way * np.maximum(mover(t) - t * se, 0)
 
     def _most(self, delong: FloatArray) -> FloatArray:
