@@ -35,7 +35,7 @@ WORDS = {
     "expanded percentile bootstrap": "used the percentile bootstrap with a small-sample",
     "BCa bootstrap": "used the BCa bootstrap (",
     "expanded BCa bootstrap": "used the BCa bootstrap with a small-sample",
-    "paired tempered MOVER": "DeLong's paired interval, widened",
+    "paired tempered MOVER": "DeLong's paired interval, with a small-sample widening",
     "paired DeLong": "by DeLong's paired test",
     "paired percentile bootstrap": "paired percentile bootstrap (",
     "paired expanded percentile bootstrap": (
@@ -45,7 +45,7 @@ WORDS = {
     "paired expanded widened percentile bootstrap": "expansion, widened",
     "paired BCa bootstrap": "paired BCa bootstrap (",
     "paired expanded BCa bootstrap": "paired BCa bootstrap with",
-    "independent tempered MOVER": "interval for independent samples, widened",
+    "independent tempered MOVER": "interval for independent samples, with a small-sample widening",
     "independent DeLong": "by DeLong's test for independent samples",
     "wald": "Wald",
     "welch": "Welch",

@@ -68,12 +68,19 @@ def test_the_default_lies_part_of_the_way_from_delong_to_mover():
     found = rw.compare(labels, scores)
     ours, delong = found.pair("a", "b"), found.delong.pair("a", "b")
     mover = rw.compare(labels, scores, method="mover").pair("a", "b")
-    way = 1 / (2 + (20 * (1 - np.mean(list(found.values.values())))) ** 2)
+    misranked = 20 * (1 - np.mean(list(found.values.values())))
+    way = (1 - misranked / 20) / (2 + misranked**2)
     reach = (delong.high - delong.value) * (1 + 1 / 20 - 1 / 60)
     low, high = delong.value - reach, delong.value + reach
     assert mover.high > high
     assert ours.high == pytest.approx(high + way * (mover.high - high))
     assert ours.low == pytest.approx(low + way * min(mover.low - low, 0))
+
+
+def test_ample_samples_get_delongs_test_unchanged():
+    found = rw.compare(*next(paired_samples((0.8, 0.85), (1, 2), 200, 900, 1)))
+    ours, delong = found.pair("a", "b"), found.delong.pair("a", "b")
+    assert (ours.low, ours.pvalue) == pytest.approx((delong.low, delong.pvalue), rel=1e-12)
 
 
 @pytest.mark.parametrize("method", [None, "mover"])

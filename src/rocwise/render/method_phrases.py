@@ -262,14 +262,14 @@ METHODS = {
         "、DeLongの分散が 0 であったためNewcombeのスコア法",
     ),
     "paired tempered MOVER": Phrase(
-        "DeLong's paired interval, widened for small samples, chiefly towards MOVER's where few "
-        "rows were misranked",
+        "DeLong's paired interval, with a small-sample widening towards MOVER's that applies "
+        "where few rows are misranked",
         "、対応のあるDeLong法の区間を小標本向けに補正し、誤順位の例が少ないほど"
         "MOVER法の区間に向けて広げる方法",
     ),
     "independent tempered MOVER": Phrase(
-        "DeLong's interval for independent samples, widened towards MOVER's where few rows were "
-        "misranked",
+        "DeLong's interval for independent samples, with a small-sample widening towards MOVER's "
+        "that applies where few rows are misranked",
         "、対応のないDeLong法の区間を誤順位の例の少なさに応じてMOVER法の区間へ広げる方法",
     ),
     "paired DeLong": Phrase("DeLong's paired test", "対応のあるDeLong検定"),

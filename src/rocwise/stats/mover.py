@@ -19,6 +19,8 @@ from rocwise.stats.limits import critical_value, same_tail
 # From a quantile for each pair to how far its interval then reaches on one side.
 Reach = Callable[[Any], FloatArray]
 
+_AMPLE_CLASS, _AMPLE_MISRANKED = 200, 20
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MoverContrasts(Contrasts):
@@ -89,22 +91,27 @@ class MoverContrasts(Contrasts):
 class TemperedContrasts(MoverContrasts):
     """DeLong's limits, each moved part of the way to MOVER's where that lies further out.
 
-    DeLong's variance fails when it rests on a few misranked rows, x of them; MOVER holds there, at
-    a cost in power. Simulation found that 1 / (2 + x²) of the way keeps both level and power.
+    DeLong's variance fails when it rests on a few misranked rows; MOVER holds there, at a cost in
+    power. Simulation chose the way that keeps both. Ample samples get DeLong's test unchanged.
     """
 
     def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
         return self.plain.degrees(first, second)
 
     def _reach_below(self, first: IntArray, second: IntArray) -> Reach:
-        mover, se = super()._reach_below(first, second), self.spread[first, second] ** 0.5
-        sizes = np.minimum(self.variances.positive_size, self.variances.negative_size)
-        wrong = np.minimum(self.values, 1 - self.values)
-        misranked = np.minimum(sizes[first], sizes[second]) * (wrong[first] + wrong[second]) / 2
-        way = 1 / (2 + misranked**2)
+        classes = self.variances.positive_size, self.variances.negative_size
+        small, large = np.minimum(*classes), np.maximum(*classes)
         # A z test takes the variance for known, which shows when it rests on one small class.
-        uneven = np.abs(1 / self.variances.positive_size - 1 / self.variances.negative_size)[first]
-        se *= 1 + uneven * np.isinf(self.degrees(first, second))
+        uneven = np.maximum(1 / small - 1 / np.minimum(large, _AMPLE_CLASS), 0)[first]
+        se = self.spread[first, second] ** 0.5 * (
+            1 + uneven * np.isinf(self.degrees(first, second))
+        )
+        wrong = np.minimum(self.values, 1 - self.values)
+        misranked = np.minimum(small[first], small[second]) * (wrong[first] + wrong[second]) / 2
+        way = np.maximum(1 - misranked / _AMPLE_MISRANKED, 0) / (2 + misranked**2)
+        if not way.any():
+            return lambda t: t * se
+        mover = super()._reach_below(first, second)
         return lambda t: t * se + way * np.maximum(mover(t) - t * se, 0)
 
     def _most(self, delong: FloatArray) -> FloatArray:
