@@ -189,12 +189,15 @@ def ordered(kind, values, categories, tmp_path):
     if "Feather" in kind:
         frame[:-1].to_feather(tmp_path / "a.arrow")  # Polars cannot read pandas' missing code.
         return tmp_path / "a.arrow"
+    if kind == "Arrow":
+        return pa.table(frame)
     return dict(frame) if kind == "dict" else frame
 
 
 ORDERED_SOURCES = [
     "pandas",
     "dict",
+    "Arrow",
     "Polars text",
     "Polars Parquet text",
     "Parquet text",

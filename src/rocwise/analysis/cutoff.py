@@ -14,7 +14,7 @@ from rocwise.stats.curve import RocCurve
 from rocwise.stats.point import OperatingPoint
 from rocwise.stats.rule import LIMITS
 from rocwise.tables import Censored
-from rocwise.tables.spelling import name_key, quoted
+from rocwise.tables.spelling import label_key, name_key, quoted
 
 _CRITERIA = ("youden", "corner", "mcc", "cost")
 
@@ -94,12 +94,19 @@ def _unknown(cutoff: Any) -> InputError:
 
 
 def operating_point(
-    request: Request, curve: RocCurve, censored: Sequence[Censored], plan: Plan
+    request: Request,
+    curve: RocCurve,
+    censored: Sequence[Censored],
+    grades: Sequence[str],
+    plan: Plan,
 ) -> OperatingPoint:
     """The requested point of one score's curve."""
     arguments = dict(request.arguments)
     if "threshold" in arguments:
-        arguments["threshold"] = _threshold(arguments["threshold"], curve, censored)
+        # A grade that is spelt as a number must not be taken for a place among the grades.
+        places = {label_key(grade): place for place, grade in enumerate(grades)}
+        given = places.get(label_key(arguments["threshold"]), arguments["threshold"])
+        arguments["threshold"] = _threshold(given, curve, censored)
     point: OperatingPoint = getattr(curve, request.verb)(
         **arguments, prevalence=plan.prevalence, confidence_level=plan.confidence_level
     )

@@ -12,6 +12,7 @@ from rocwise import __version__
 from rocwise.analysis.plan import Plan
 from rocwise.engine.arrays import Direction
 from rocwise.engine.options import LANGUAGES, Lang, check_choice
+from rocwise.engine.pickling import with_later_fields
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
@@ -34,6 +35,7 @@ class Reversal(NamedTuple):
     direction: Direction
 
 
+@with_later_fields
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class ScoreResult:
     """One score's part of a study; in a multiclass study, one class against the rest.
@@ -51,6 +53,7 @@ class ScoreResult:
         groups: The AUC in each group of `by`, as `roc_auc_by` gives it.
         group_curves: The curves of the groups with both classes, unless there are very many.
         sweep: The confusion matrix at the thresholds that were asked for.
+        grades: If the score is ordered categories, those. The curve holds their places, from 0.
     """
 
     name: str
@@ -72,6 +75,12 @@ class ScoreResult:
     group_comparison: "Comparison | None" = None
     folds: "CrossValidatedAuc | None" = None
     sweep: Columns | None = None
+    grades: tuple[str, ...] = ()
+
+    @property
+    def spellings(self) -> dict[float, str]:
+        """The text that a number on the curve stands for: a grade, or such as `<0.05`."""
+        return {each.value: each.text for each in self.censored} | dict(enumerate(self.grades))
 
     @property
     def is_reversed(self) -> bool:

@@ -111,7 +111,7 @@ def score_results(
     ):
         censored = table.censored[name]
         with in_command_terms(name):
-            point = cutoff.operating_point(request, curve, censored, plan)
+            point = cutoff.operating_point(request, curve, censored, table.grades[name], plan)
             point = point.resampled(plan.resamples or None, rng=plan.seed)
             result = ScoreResult(
                 name=name,
@@ -122,6 +122,7 @@ def score_results(
                 average_precision=curve.average_precision,
                 cutoff=point,
                 censored=censored,
+                grades=table.grades[name],
                 **_partial_areas(curve, plan),
                 **_sweep_and_notes(curve, point, thresholds, censored, plan),
             )

@@ -29,7 +29,7 @@ from rocwise.tables.labels import Labels, labels_of
 from rocwise.tables.notation import Habit
 from rocwise.tables.numbers import numbers_of
 from rocwise.tables.parquet_parts import header_of, joined, scan_part
-from rocwise.tables.paths import parquet_files
+from rocwise.tables.paths import expanded, parquet_files
 from rocwise.tables.results import Origin, Reason
 from rocwise.tables.spelling import label_key, quoted
 from rocwise.tables.wanted import Roles
@@ -111,7 +111,7 @@ def read_rocs(
     for each in directions:
         check_direction(each)
     origin = Origin(name=os.fspath(source), format="parquet")
-    named = Path(source).expanduser().absolute()
+    named = expanded(source).absolute()
     tables = {file.absolute(): _scan(file, named) for file in parquet_files(source)}
     found = _Source(origin, named, roles, _find_columns(list(tables.values()), roles, origin))
     chunks = _chunks(tables)

@@ -61,12 +61,17 @@ def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
     if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
         return read_column(series.to_numpy(), name)
     if dtype in (nw.Categorical, nw.Enum) and nw.is_ordered_categorical(series):
-        categories = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories()
+        categories = dtype.categories if isinstance(dtype, nw.Enum) else _dictionary(series)
         return _in_declared_order(read_column(series.to_list(), name), list(categories))
     is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
     if is_text and len(series) > _SHORT and (column := _few_values(series)):
         return column
     return read_column(series.to_list(), name)
+
+
+def _dictionary(series: "nw.Series[Any]") -> list[Any]:
+    """An Arrow column's categories. Narwhals would give them as text, in the order of the rows."""
+    return list(series.to_arrow().dictionary.to_pylist())
 
 
 def _few_values(series: "nw.Series[Any]") -> Column | None:

@@ -114,6 +114,7 @@ def _score(score: ScoreResult, analysis: Analysis, has_curve: bool, lang: Lang) 
         "partial_auc": partial,
         "cutoff": _cutoff(score),
         "censored": [fields(each) for each in score.censored],
+        "grades": score.grades,
         "groups": _rows(score.groups),
         "group_comparison": _comparison(score.group_comparison),
         "folds": folds,

@@ -24,7 +24,7 @@ def threshold_csv(analysis: Analysis, *, for_excel: bool) -> Iterator[bytes]:
     if analysis.plan.engine == "dask":
         raise beyond_dask(["--table"])
     claim_polars()
-    texts = (text for s in analysis.scores for text in (s.name, *(c.text for c in s.censored)))
+    texts = (text for s in analysis.scores for text in (s.name, *s.spellings.values()))
     if for_excel and not all(map(str.isascii, texts)):
         yield codecs.BOM_UTF8
     frames = (f for score in analysis.scores for f in _frames(score, analysis.plan.strict))
@@ -62,9 +62,9 @@ def _spelled(thresholds: pl.Series, score: ScoreResult) -> pl.Series:
     """Thresholds as the file spells them."""
     if thresholds.dtype == pl.Boolean:
         return thresholds.cast(pl.UInt8)
-    if not score.censored or score.sweep is not None:
+    if not score.spellings or score.sweep is not None:
         return thresholds
     spelled = thresholds.cast(pl.String)
-    for each in score.censored:
-        spelled = spelled.set(thresholds == each.value, _inert(each.text))
+    for value, text in score.spellings.items():
+        spelled = spelled.set(thresholds == value, _inert(text))
     return spelled

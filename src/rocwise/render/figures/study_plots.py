@@ -219,7 +219,7 @@ class StudyPlots:
             cutoff=score.cutoff if is_marked and not score.is_reversed else None,
             rule=cutoff_rule(score, self.lang),
             classes=(class_name(plan, score.positive), class_name(plan, negative)),
-            spellings={each.value: each.text for each in score.censored},
+            spellings=score.spellings,
         )
 
 

@@ -74,7 +74,7 @@ class Series:
             is_thinned=result.is_thinned,
             is_pooled=plan.fold is not None,
             is_reversed=result.is_reversed,
-            spellings={each.value: each.text for each in result.censored},
+            spellings=result.spellings,
         )
 
     @property

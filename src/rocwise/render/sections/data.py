@@ -63,6 +63,7 @@ _BEYOND = {
         "{score} の {text}（{n:,} 行）は、どの測定値よりも高い順位",
     ),
 }
+_GRADES = Phrase("Grades", "順序")
 _WEIGHTS = Phrase("Weights", "重み")
 _WEIGHT_KINDS = {
     "frequency": Phrase("{column}, as counts of repeated rows", "{column}（度数）"),
@@ -101,7 +102,9 @@ def data(analysis: Analysis, lang: Lang) -> Section:
         for score in analysis.scores
         for each in score.censored
     ]
-    return data_section(analysis, classes, _under(_CENSORED(lang), censored, lang), lang)
+    grades = [f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades]
+    more = _under(_CENSORED(lang), censored, lang) + _under(_GRADES(lang), grades, lang)
+    return data_section(analysis, classes, more, lang)
 
 
 def class_facts(

@@ -51,9 +51,8 @@ def class_name(plan: Plan, name: str | None) -> str:
 
 def threshold_text(score: ScoreResult, value: Any) -> str:
     """A threshold as the file spells it, less any long tail of digits that changes no count."""
-    for each in score.censored:
-        if each.value == value:
-            return each.text
+    if (text := score.spellings.get(value)) is not None:
+        return text
     if not score.cutoff.rule.is_chosen:
         return formats.threshold(value)
     return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
