@@ -117,15 +117,27 @@ def _print(analysis: "Analysis", form: str | None) -> None:
 
         streams.show(as_text(analysis, analysis.plan.lang, streams.screen()))
     elif form == "json":
-        streams.send_json(analysis.to_dict())
+        from rocwise.render.records import analysis_record
+
+        streams.send_json(analysis_record(analysis, analysis.plan.lang))
     elif form == "table":
         from rocwise.render.threshold_table import threshold_csv
 
+        _advise(analysis)
         streams.send(threshold_csv(analysis, for_excel=False))
     elif form == "methods":
+        _advise(analysis)
         streams.show(printable(analysis.methods()))
     else:
         streams.send_text(analysis.embed() if form == "embed" else analysis.to_markdown())
+
+
+def _advise(analysis: "Analysis") -> None:
+    """A table or a paragraph to paste has no place for advice, so that goes to standard error."""
+    from rocwise.render.reversal import advice
+
+    if text := advice(analysis.reversals, analysis.plan, analysis.plan.lang):
+        streams.tell(text)
 
 
 def _list_columns(source: str, form: str | None, options: Options) -> None:

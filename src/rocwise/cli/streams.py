@@ -77,9 +77,9 @@ def send_text(text: str) -> None:
 
 def send_json(record: Mapping[str, Any]) -> None:
     """ASCII reads the same in any encoding, so it is used wherever that is not UTF-8."""
-    from rocwise.render.strict_json import dumps
+    from rocwise.render.strict_json import encoded
 
-    send_text(dumps(record, ascii_only=encoding_of(sys.stdout) != "utf-8"))
+    send(encoded(record, ascii_only=encoding_of(sys.stdout) != "utf-8"))
 
 
 @contextlib.contextmanager
