@@ -69,7 +69,7 @@ def test_the_default_lies_part_of_the_way_from_delong_to_mover():
     ours, delong = found.pair("a", "b"), found.delong.pair("a", "b")
     mover = rw.compare(labels, scores, method="mover").pair("a", "b")
     misranked = 20 * (1 - np.mean(list(found.values.values())))
-    way = (1 - misranked / 20) / (2 + misranked**2)
+    way = (1 - misranked / 20) / (2.5 + misranked**2)
     reach = (delong.high - delong.value) * (1 + 1 / 20 - 1 / 60)
     low, high = delong.value - reach, delong.value + reach
     assert mover.high > high

@@ -108,7 +108,7 @@ class TemperedContrasts(MoverContrasts):
         )
         wrong = np.minimum(self.values, 1 - self.values)
         misranked = np.minimum(small[first], small[second]) * (wrong[first] + wrong[second]) / 2
-        way = np.maximum(1 - misranked / _AMPLE_MISRANKED, 0) / (2 + misranked**2)
+        way = np.maximum(1 - misranked / _AMPLE_MISRANKED, 0) / (2.5 + misranked**2)
         if not way.any():
             return lambda t: t * se
         mover = super()._reach_below(first, second)
