@@ -10,7 +10,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and 
 SCRIPT = """
 import multiprocessing, sys
 import rocwise as rw
-from rocwise.distributed.parquet import read_rocs
 
 TABLE = {{"y": [0, 1, 0, 1], "s": [1, 2, 3, 4]}}
 
@@ -38,7 +37,9 @@ def forked(parent, child, folder):
     ("parent", "child"),
     [
         ("done = study()", "done.save('table.csv')"),
-        ("study()", "read_rocs('rows.parquet', truth='y', scores=['s'])"),
+        ("study()", "rw.analyze('rows.parquet', truth='y', scores='s', engine='dask')"),
+        ("study()", "study()"),
+        ("import polars as pl; pl.read_csv(b'a\\n1').group_by('a').len()", "study()"),
     ],
 )
 def test_what_would_hang_fails_with_the_remedy(parent, child, tmp_path):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from rocwise.engine.forks import claim_polars
 from rocwise.errors import InputError
 from rocwise.tables import columnar, decoding, limits
 from rocwise.tables.cells import Content, Grid, parsing
@@ -57,6 +58,7 @@ def drained(source: object) -> object:
 
 def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
     """Open `source` at the header that holds `names`, or at the likeliest one."""
+    claim_polars()
     source = drained(source)
     if isinstance(source, Piped):
         grid = _open_content(source.content, source.name, names, options)
