@@ -130,9 +130,8 @@ def add_up(
         tally = replace(tally, weighting=with_squares(weighting, *squares_of(tally)))
     shares = [share for summary in summaries for share in summary.shares]
     auc = _auc(shares, tally)
-    squares = [
-        math.fsum(share.placements[own].squares_about(auc) for share in shares) for own in (0, 1)
-    ]
+    by_kind = zip(*(share.placements for share in shares), strict=True)
+    squares = [math.fsum(each.squares_about(auc) for each in own) for own in by_kind]
     return DistributedCurve(
         auc=auc,
         average_precision=min(math.fsum(s.precision for s in shares) / tally.positive_total, 1.0),

@@ -124,12 +124,13 @@ class Share(NamedTuple):
 
     Attributes:
         area: Twice the pairs won, as an exact integer; the area itself with fractional weights.
-        placements: Each class's, weighted by the rows' squared shares of their class.
+        placements: Each class's, weighted by the rows' squared shares of their class; under
+            sampling weights, then each class's by the shares themselves.
     """
 
     area: Any
     precision: float
-    placements: tuple[Moments, Moments]
+    placements: tuple[Moments, ...]
 
 
 class Summary(NamedTuple):
@@ -171,16 +172,17 @@ def summarise(
 def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: slice) -> Share:
     m, n = totals
     tp, fp = tp[levels.start : levels.stop + 1], fp[levels.start : levels.stop + 1]
+    shares = np.diff(tp) / m, np.diff(fp) / n
     if squares := squares_of(tally):
         scales = (tally.positive_total / m, tally.negative_total / n)
         weights = [own[levels] * scale**2 for own, scale in zip(squares, scales, strict=True)]
+        weights += shares
     else:
-        weights = [np.diff(own) / total / total for own, total in ((tp, m), (fp, n))]
-    v, w = placements(tp, fp, m, n)
+        weights = [shares[0] / m, shares[1] / n]
     return Share(
         doubled_pairs(tp, fp) if isinstance(m, int) else float(trapezoid_area(tp / m, fp / n)),
         float(precision_sum(tp, tp + fp)),
-        (Moments.of(v, weights[0]), Moments.of(w, weights[1])),
+        tuple(map(Moments.of, 2 * placements(tp, fp, m, n), weights)),
     )
 
 
