@@ -14,6 +14,7 @@ from rocwise.engine.arrays import (
     Direction,
     FloatArray,
     IntArray,
+    StaysReadOnly,
     WeightKind,
     read_only,
     without_negative_zero,
@@ -57,7 +58,7 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Tally:
+class Tally(StaysReadOnly):
     """Running counts along the curve. It may hold one class only, or no rows.
 
     Attributes:

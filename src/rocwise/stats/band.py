@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.engine.arrays import FloatArray, read_only
+from rocwise.engine.arrays import FloatArray, StaysReadOnly, read_only
 from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Band:
+class Band(StaysReadOnly):
     """A band that holds the whole true curve, at every FPR at once, with the given confidence.
 
     `at` gives the limits anywhere. `fpr`, `low` and `high` are enough points to draw them.
