@@ -80,8 +80,17 @@ def test_a_difference_at_a_threshold_survives_the_merging(rows, threshold):
         assert found.se == pytest.approx(gains.std() / np.sqrt(len(gains)), rel=0.1)
 
 
-def test_clusters_keep_every_corner(rows):
+@pytest.mark.parametrize("clusters", [10, 10_000])
+def test_clusters_keep_every_corner_that_a_resample_reaches(rows, clusters):
     labels, first, _ = rows
-    tally = rw.roc(labels, first, cluster=np.arange(ROWS) % 10).tally
-    kept = find_measure("sensitivity", {"specificity": 0.99}).points_of(tally)
-    assert np.array_equal(kept, corners(tally))
+    cluster = np.arange(ROWS) % clusters
+    scores = first + cluster % 5 / 5
+    curve = rw.roc(labels, scores, cluster=cluster)
+    kept = find_measure("sensitivity", {"specificity": 0.9}).points_of(curve.tally)[1:-1]
+    assert len(kept) < len(corners(curve.tally)) / 2
+    strictest, laxest = curve.thresholds[kept[[0, -1]] - 1]
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        weights = rng.multinomial(clusters, np.full(clusters, 1 / clusters))[cluster] * ~labels
+        low, high = (np.average(scores >= at, weights=weights) for at in (strictest, laxest))
+        assert low < 0.1 < high

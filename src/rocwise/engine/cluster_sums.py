@@ -8,6 +8,9 @@ from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.ranking import rank
 from rocwise.engine.threads import map_threads
 
+# Room for rounding in a running sum.
+_LEEWAY = 1e-4
+
 
 def merged_rows(
     clusters: IntArray, ends: IntArray, weights: Array | None
@@ -25,6 +28,27 @@ def merged_rows(
     else:
         sums = np.add.reduceat(alike.gather(weights), starts)
     return clusters[alike.order[starts]], starts.searchsorted(ends), sums
+
+
+def reach_of(
+    clusters: IntArray, weights: Array | None, low: float, high: float
+) -> tuple[float, float, float]:
+    """For one class's rows along the curve: its heaviest cluster, and the running counts between
+    which some cluster's own rate is from `low` to `high`. A resample's rate is a mean of those.
+
+    >>> np.round(reach_of(np.array([0, 0, 1, 0, 1, 1]), None, 0.5, 0.5), 3)
+    array([3., 1., 5.])
+    """
+    weights = np.ones(len(clusters)) if weights is None else weights.astype(np.float64)
+    totals, running = np.bincount(clusters, weights), weights.cumsum()
+    # Each cluster's shares add up to 1, so the sum's rounding is small beside every cluster.
+    order = rank(clusters, "lower").order
+    shares = (weights / totals[clusters])[order]
+    after = shares.cumsum() - ((totals > 0).cumsum() - 1)[clusters[order]]
+    first = order[after >= low - _LEEWAY].min(initial=len(order) - 1)
+    last = order[after - shares <= high + _LEEWAY].max(initial=0)
+    earliest, latest = running[first] - weights[first], running[last]
+    return float(totals.max()), float(earliest) * (1 - _LEEWAY), float(latest) * (1 + _LEEWAY)
 
 
 class ClassRows(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
-from rocwise.engine.cluster_sums import ClassRows, PairTable, merged_rows
+from rocwise.engine.cluster_sums import ClassRows, PairTable, merged_rows, reach_of
 from rocwise.engine.ranking import Ranking
 from rocwise.engine.sample import Sample
 from rocwise.engine.tally import Tally, needs_rows
@@ -42,13 +42,20 @@ def corners(tally: Tally) -> IntArray:
 def corners_near(axis: str, low: float, high: float, tally: Tally) -> IntArray:
     """Both ends, and the corners that a resample could bring into a range of "fpr" or "tpr"."""
     points = corners(tally)
-    if tally.rows is not None or len(points) < _WORTH_MERGING:
+    if len(points) < _WORTH_MERGING or (tally.rows is not None and not tally.is_clustered):
         return points
     running = tally.fp if axis == "fpr" else tally.tp
     total = float(running[-1])
-    # A resample's count is binomial, so by Chernoff's bound it strays this far once in 1e21.
-    slack = 12 * math.sqrt(high * total) + 100
-    first, last = running[points].searchsorted([low * total - slack, high * total + slack])
+    unit, earliest, latest = 1.0, -math.inf, math.inf
+    if (rows := tally.rows) is not None and rows.cluster is not None:
+        own = rows.positive == (axis == "tpr")
+        weights = None if rows.weights is None else rows.weights[own]
+        unit, earliest, latest = reach_of(rows.cluster[own], weights, low, high)
+    # A resample's count is a sum of draws that each add at most `unit`, so by Bernstein's bound
+    # it strays this far less than once in 1e13.
+    slack = unit * (12 * math.sqrt(high * total / unit) + 100)
+    span = [max(low * total - slack, earliest), min(high * total + slack, latest)]
+    first, last = running[points].searchsorted(span)
     return np.concatenate(
         ([0], points[max(first - 1, 1) : min(last + 1, len(points) - 1)], points[-1:])
     )
