@@ -14,7 +14,7 @@ def command_line(analysis: "Analysis") -> str:
     """The command, with the file's name but no folder or address: reports get passed around."""
     origin, plan = analysis.origin, analysis.plan
     words = ["rocwise", PurePath(origin.name).name if analysis.inputs else "FILE"]
-    for field, value in plan.given.items():
+    for field, value in sorted(plan.given.items(), key=lambda given: given[0] == "lang"):
         if field != "scheduler":
             words += option_words(field, value)
     return shlex.join(words)
