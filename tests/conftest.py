@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rocwise.engine import collapse, scan, sorting, threads
+from rocwise.engine import threads
+from rocwise.engine.sort import collapse, scan, sorting
 
 settings.register_profile(
     "quick",

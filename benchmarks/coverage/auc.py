@@ -6,7 +6,7 @@ import rocwise as rw
 from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.report import print_misses, print_rates, print_table, span
 from rocwise.engine.variance import Variance
-from rocwise.stats.auc_interval import auc_limits
+from rocwise.stats.auc.interval import auc_limits
 
 METHODS = ("logit-wilson", "logit", "delong")
 _LARGE = ((5000, 5000), (5000, 50_000), (50_000, 5000))

@@ -8,7 +8,7 @@ from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.pairs import print_alarms
 from benchmarks.coverage.studies import coverage, curves, print_spans
 from rocwise.engine.placements import auc_variance
-from rocwise.stats.auc_interval import auc_limits
+from rocwise.stats.auc.interval import auc_limits
 
 _SHAPES = ("binormal", "wide positives", "five grades")
 _SIZES = ((30, 30), (30, 300), (200, 200))

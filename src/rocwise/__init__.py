@@ -14,61 +14,61 @@ __version__ = "0.2.0"
 
 # Names load on first use, so a program pays only for the parts that it calls.
 _NAMES_BY_MODULE = {
-    "analysis": ("Analysis", "analyze"),
+    "study": ("Analysis", "analyze"),
     "errors": ("InputError",),
-    "render.explain": ("explain",),
-    "stats.band": ("Band",),
-    "stats.bootstrap": ("Bootstrap",),
+    "explanation": ("explain",),
+    "stats.bands.band": ("Band",),
+    "stats.bootstrap.intervals": ("Bootstrap",),
     "stats.columns": ("Columns",),
-    "stats.compare": ("compare", "compare_independent"),
-    "stats.comparison": ("Comparison",),
+    "stats.compare.scores": ("compare", "compare_independent"),
+    "stats.compare.comparison": ("Comparison",),
     "stats.curve": ("RocCurve", "roc"),
-    "stats.difference": ("Difference",),
+    "stats.compare.difference": ("Difference",),
     "stats.estimate": ("Estimate",),
-    "stats.folds": ("roc_auc_cv",),
-    "stats.groups": ("roc_auc_by",),
+    "stats.designs.folds": ("roc_auc_cv",),
+    "stats.designs.groups": ("roc_auc_by",),
     "stats.metrics": ("average_precision", "roc_auc"),
-    "stats.multiclass": ("roc_auc_multiclass",),
+    "stats.designs.multiclass": ("roc_auc_multiclass",),
     "stats.notes": ("Note",),
-    "stats.point": ("OperatingPoint",),
-    "stats.power": ("SampleSize", "power", "sample_size"),
-    "stats.smooth": ("SmoothCurve",),
-    "stats.stream": ("Accumulator",),
-    "stats.unsorted": ("brier_score", "operating_point"),
+    "stats.cutoffs.point": ("OperatingPoint",),
+    "stats.planning.power": ("SampleSize", "power", "sample_size"),
+    "stats.bands.smooth": ("SmoothCurve",),
+    "stats.stream.accumulator": ("Accumulator",),
+    "stats.stream.one_pass": ("brier_score", "operating_point"),
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 if TYPE_CHECKING:
     from rocwise import distributed as distributed
     from rocwise import plot as plot
-    from rocwise.analysis import Analysis as Analysis
-    from rocwise.analysis import analyze as analyze
     from rocwise.errors import InputError as InputError
-    from rocwise.render.explain import explain as explain
-    from rocwise.stats.band import Band as Band
-    from rocwise.stats.bootstrap import Bootstrap as Bootstrap
+    from rocwise.explanation import explain as explain
+    from rocwise.stats.bands.band import Band as Band
+    from rocwise.stats.bands.smooth import SmoothCurve as SmoothCurve
+    from rocwise.stats.bootstrap.intervals import Bootstrap as Bootstrap
     from rocwise.stats.columns import Columns as Columns
-    from rocwise.stats.compare import compare as compare
-    from rocwise.stats.compare import compare_independent as compare_independent
-    from rocwise.stats.comparison import Comparison as Comparison
+    from rocwise.stats.compare.comparison import Comparison as Comparison
+    from rocwise.stats.compare.difference import Difference as Difference
+    from rocwise.stats.compare.scores import compare as compare
+    from rocwise.stats.compare.scores import compare_independent as compare_independent
     from rocwise.stats.curve import RocCurve as RocCurve
     from rocwise.stats.curve import roc as roc
-    from rocwise.stats.difference import Difference as Difference
+    from rocwise.stats.cutoffs.point import OperatingPoint as OperatingPoint
+    from rocwise.stats.designs.folds import roc_auc_cv as roc_auc_cv
+    from rocwise.stats.designs.groups import roc_auc_by as roc_auc_by
+    from rocwise.stats.designs.multiclass import roc_auc_multiclass as roc_auc_multiclass
     from rocwise.stats.estimate import Estimate as Estimate
-    from rocwise.stats.folds import roc_auc_cv as roc_auc_cv
-    from rocwise.stats.groups import roc_auc_by as roc_auc_by
     from rocwise.stats.metrics import average_precision as average_precision
     from rocwise.stats.metrics import roc_auc as roc_auc
-    from rocwise.stats.multiclass import roc_auc_multiclass as roc_auc_multiclass
     from rocwise.stats.notes import Note as Note
-    from rocwise.stats.point import OperatingPoint as OperatingPoint
-    from rocwise.stats.power import SampleSize as SampleSize
-    from rocwise.stats.power import power as power
-    from rocwise.stats.power import sample_size as sample_size
-    from rocwise.stats.smooth import SmoothCurve as SmoothCurve
-    from rocwise.stats.stream import Accumulator as Accumulator
-    from rocwise.stats.unsorted import brier_score as brier_score
-    from rocwise.stats.unsorted import operating_point as operating_point
+    from rocwise.stats.planning.power import SampleSize as SampleSize
+    from rocwise.stats.planning.power import power as power
+    from rocwise.stats.planning.power import sample_size as sample_size
+    from rocwise.stats.stream.accumulator import Accumulator as Accumulator
+    from rocwise.stats.stream.one_pass import brier_score as brier_score
+    from rocwise.stats.stream.one_pass import operating_point as operating_point
+    from rocwise.study import Analysis as Analysis
+    from rocwise.study import analyze as analyze
 else:
     __all__ = sorted(_HOMES)
 

@@ -20,30 +20,30 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
+from rocwise.checks import check_share
 from rocwise.engine.arrays import ColumnLike
-from rocwise.engine.options import check_share
 from rocwise.errors import InputError
-from rocwise.render.arguments import check_class_names
-from rocwise.render.figures.arguments import (
+from rocwise.output.curve_arguments import check_class_names
+from rocwise.output.figures.arguments import (
     check_named,
     exact_cutoff,
     named_curves,
     quoted_auc,
     single_trace,
 )
-from rocwise.render.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
-from rocwise.render.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
-from rocwise.render.figures.panel import Look, drawing
-from rocwise.render.figures.probabilities import draw_calibration, draw_decision
-from rocwise.render.figures.roc_plot import draw_folds, draw_roc
-from rocwise.render.figures.traces import Trace
-from rocwise.render.figures.trade_offs import draw_det, draw_precision_recall
+from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
+from rocwise.output.figures.panel import Look, drawing
+from rocwise.output.figures.probabilities import draw_calibration, draw_decision
+from rocwise.output.figures.roc_plot import draw_folds, draw_roc
+from rocwise.output.figures.traces import Trace
+from rocwise.output.figures.trade_offs import draw_det, draw_precision_recall
+from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.designs.folds import CrossValidatedAuc
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.folds import CrossValidatedAuc
-from rocwise.stats.measures import check_span
-from rocwise.stats.point import OperatingPoint
 
 __all__ = [
     "calibration",

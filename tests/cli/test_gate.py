@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from oracles import all_pairs_auc, read_csv
 
-from rocwise.analysis import gate
+from rocwise.study import gate
 
 GATE = "gate study.csv --truth y"
 

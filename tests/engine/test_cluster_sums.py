@@ -5,9 +5,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
-from rocwise.engine import resampling
-from rocwise.engine.ranking import rank
-from rocwise.engine.sample import check_sample
+from rocwise.engine.inputs.sample import check_sample
+from rocwise.engine.resampling import resampler as resampling
+from rocwise.engine.sort.ranking import rank
 
 
 def study(rows, clusters, digits, weighted, nested=False):

@@ -13,7 +13,7 @@ from sklearn import metrics
 
 import rocwise as rw
 from rocwise.engine import threads
-from rocwise.engine.ranking import _rank_by_indices, rank
+from rocwise.engine.sort.ranking import _rank_by_indices, rank
 
 TYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", ">f8", ">i4"]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
 
-from rocwise.engine import kernels
+from rocwise.engine.sort import kernels
 
 HAS_AVX2 = sys.platform == "linux" and any(
     name in __cpu_dispatch__ and __cpu_features__[name] for name in ("AVX2", "X86_V3")

@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 
 from rocwise import tables
-from rocwise.analysis.plan import Plan
-from rocwise.analysis.reading import identifier_across_groups, read_binary
+from rocwise.study.plan import Plan
+from rocwise.study.reading import identifier_across_groups, read_binary
 
 PLAN = Plan(truth="y", scores=("p",), by="g")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rocwise.analysis.plan import Plan
+from rocwise.study.plan import Plan
 from rocwise.tables import Origin
 
 

@@ -6,10 +6,10 @@ from rocwise import __version__
 from rocwise.cli import parsing, streams
 from rocwise.cli.parsing import Options, Parser, share
 from rocwise.errors import InputError
-from rocwise.render.cells import printable
+from rocwise.output.cells import printable
 
 if TYPE_CHECKING:
-    from rocwise.analysis import Analysis
+    from rocwise.study import Analysis
 
 _USAGE = """rocwise FILE --truth COL --score COL [--score COL ...] [options]
        rocwise FILE          list the columns and suggest a command
@@ -97,9 +97,9 @@ def run(options: Options) -> int:
 
 
 def _study(source: str, form: str | None, options: Options) -> None:
-    from rocwise.analysis import analyze
     from rocwise.cli.progress import Progress
     from rocwise.cli.saving import Outputs
+    from rocwise.study import analyze
 
     outputs = Outputs.take_from(options)
     outputs.check(source, form, options)
@@ -113,15 +113,15 @@ def _study(source: str, form: str | None, options: Options) -> None:
 
 def _print(analysis: "Analysis", form: str | None) -> None:
     if form is None:
-        from rocwise.render.outputs import as_text
+        from rocwise.study.present.outputs import as_text
 
         streams.show(as_text(analysis, analysis.plan.lang, streams.screen()))
     elif form == "json":
-        from rocwise.render.records import analysis_record
+        from rocwise.study.present.records import analysis_record
 
         streams.send_json(analysis_record(analysis, analysis.plan.lang))
     elif form == "table":
-        from rocwise.render.threshold_table import threshold_csv
+        from rocwise.output.threshold_table import threshold_csv
 
         _advise(analysis)
         streams.send(threshold_csv(analysis, for_excel=False))
@@ -134,7 +134,7 @@ def _print(analysis: "Analysis", form: str | None) -> None:
 
 def _advise(analysis: "Analysis") -> None:
     """A table or a paragraph to paste has no place for advice, so that goes to standard error."""
-    from rocwise.render.reversal import advice
+    from rocwise.study.present.reversal import advice
 
     if text := advice(analysis.reversals, analysis.plan, analysis.plan.lang):
         streams.tell(text)
@@ -142,8 +142,8 @@ def _advise(analysis: "Analysis") -> None:
 
 def _list_columns(source: str, form: str | None, options: Options) -> None:
     from rocwise import tables
-    from rocwise.render.command import option_words
-    from rocwise.render.overview import overview, overview_record
+    from rocwise.study.listing.overview import overview, overview_record
+    from rocwise.study.present.command import option_words
 
     reading = {name: options[name] for name in _READING if name in options}
     profile = tables.profile(source, lang=options["lang"], **reading)

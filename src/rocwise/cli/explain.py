@@ -2,20 +2,20 @@
 
 import dataclasses
 
-from rocwise.analysis import grid
-from rocwise.analysis.checks import in_command_terms
-from rocwise.analysis.plan import Plan
-from rocwise.analysis.reading import read_binary
-from rocwise.analysis.sweep import decided
 from rocwise.cli import parsing, streams
 from rocwise.cli.parsing import Options, Parser
 from rocwise.cli.saving import WROTE, check_paths
 from rocwise.engine.thresholds import check_thresholds
 from rocwise.errors import InputError
-from rocwise.render.explain import Explanation, explain, explain_curve
-from rocwise.render.lesson_list import lesson_list
-from rocwise.render.messages import note_text
+from rocwise.explanation import Explanation, explain, explain_curve
+from rocwise.explanation.lesson_list import lesson_list
+from rocwise.output.messages import note_text
 from rocwise.stats.curve import roc
+from rocwise.study import typed_numbers as grid
+from rocwise.study.checks import in_command_terms
+from rocwise.study.plan import Plan
+from rocwise.study.reading import read_binary
+from rocwise.study.sweep import decided
 
 _USAGE = """rocwise explain FILE --truth COL --score COL [options]
        rocwise explain --lesson NAME [options]

@@ -42,9 +42,9 @@ def parser() -> Parser:
 def run(options: Options) -> int:
     wanted = {name: f"--{name}" for name in ("truth", "baseline", "candidate")}
     parsing.require(options, _EXAMPLE, source="a FILE", **wanted)
-    from rocwise.analysis.gate import gate
     from rocwise.cli.progress import Progress
-    from rocwise.render.verdict import verdict_document, verdict_record
+    from rocwise.study.gate import gate
+    from rocwise.study.verdict import verdict_document, verdict_record
 
     form, lower = options.pop("form", None), tuple(options.pop("lower", ()))
     with Progress(options["lang"]) as progress:

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from rocwise.cli import streams
 from rocwise.engine.threads import try_to_start
-from rocwise.render.cells import encodable
-from rocwise.render.wording import Lang, Phrase
+from rocwise.output.cells import encodable
+from rocwise.output.wording import Lang, Phrase
 
 _PATIENCE = 1.0  # Seconds. Quicker work shows nothing, and never pays for loading Rich.
 _STEPS = {

@@ -47,9 +47,9 @@ def parser() -> Parser:
 
 def run(options: Options) -> int:
     parsing.require(options, _EXAMPLE, auc="--auc")
-    from rocwise.analysis.checks import in_command_terms
-    from rocwise.render.planning import plan_document, plan_record
-    from rocwise.stats.power import sample_size
+    from rocwise.cli.planning import plan_document, plan_record
+    from rocwise.stats.planning.power import sample_size
+    from rocwise.study.checks import in_command_terms
 
     form, lang = options.pop("form", None), options.pop("lang")
     with in_command_terms(None, **_OPTIONS):

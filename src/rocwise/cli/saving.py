@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from rocwise.analysis import Analysis, checks
-from rocwise.analysis.reading import input_files
 from rocwise.cli import streams
 from rocwise.cli.parsing import Options
 from rocwise.errors import InputError
-from rocwise.render import outputs
-from rocwise.render.files import check_output
-from rocwise.render.wording import Lang, Phrase
+from rocwise.output.files import check_output
+from rocwise.output.wording import Lang, Phrase
+from rocwise.study import Analysis, checks
+from rocwise.study.present import outputs
+from rocwise.study.reading import input_files
 
 WROTE = Phrase("Wrote {path}", "{path} に保存しました")
 
@@ -34,7 +34,7 @@ class Outputs(NamedTuple):
     def check(self, source: str, form: str | None, options: Options) -> None:
         """Refuse now whatever would otherwise fail after the work is done."""
         if self.plot is not None:
-            from rocwise.render.figures.kinds import check_figure
+            from rocwise.output.figures.kinds import check_figure
 
             check_figure(self.plot, self.plot_kind)
         elif self.plot_kind is not None or self.log_fpr:

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 from rocwise.errors import InputError
-from rocwise.render.cells import encodable, printable
+from rocwise.output.cells import encodable, printable
 
 if TYPE_CHECKING:
-    from rocwise.render.document import Document
-    from rocwise.render.terminal import Screen
+    from rocwise.output.document import Document
+    from rocwise.output.terminal import Screen
 
 _WIDEST, _NARROWEST = 100, 40
 _IS_WINDOWS = os.name == "nt"
@@ -30,7 +30,7 @@ def encoding_of(stream: TextIO | None) -> str:
 
 def screen() -> "Screen":
     """What standard output can show. A file or a pipe gets 80 plain columns."""
-    from rocwise.render.terminal import Screen
+    from rocwise.output.terminal import Screen
 
     if not is_terminal(sys.stdout):
         return Screen(encoding=encoding_of(sys.stdout))
@@ -45,8 +45,8 @@ def screen() -> "Screen":
 
 def present(document: "Document", form: str | None) -> None:
     """Print a document for the terminal, or as Markdown."""
-    from rocwise.render.markdown import markdown
-    from rocwise.render.terminal import terminal
+    from rocwise.output.markdown import markdown
+    from rocwise.output.terminal import terminal
 
     if form == "markdown":
         send_text(markdown(document))
@@ -77,7 +77,7 @@ def send_text(text: str) -> None:
 
 def send_json(record: Mapping[str, Any]) -> None:
     """ASCII reads the same in any encoding, so it is used wherever that is not UTF-8."""
-    from rocwise.render.strict_json import encoded
+    from rocwise.output.strict_json import encoded
 
     send(encoded(record, ascii_only=encoding_of(sys.stdout) != "utf-8"))
 

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
+from rocwise.checks import check_choice, check_direction
 from rocwise.distributed.curve import DistributedCurve
 from rocwise.distributed.passes import Checked, Cluster, compute_curves, survey
 from rocwise.engine.arrays import Direction, NanPolicy, WeightKind
-from rocwise.engine.options import check_choice, check_direction
-from rocwise.engine.sample import check_sample
+from rocwise.engine.inputs.sample import check_sample
 from rocwise.errors import InputError
 
 __all__ = ["DistributedCurve", "roc"]

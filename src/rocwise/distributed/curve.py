@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from rocwise.checks import check_share
 from rocwise.distributed.ranges import Share, Summary
 from rocwise.engine.arrays import Array, Direction, FloatArray
+from rocwise.engine.condense.merge import Census, merge_tallies, squares_of, with_squares
 from rocwise.engine.design import Variance
-from rocwise.engine.merge import Census, merge_tallies, squares_of, with_squares
-from rocwise.engine.options import check_share
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.variance import require_weight_kind, variance_from_squares
 from rocwise.errors import InputError
-from rocwise.stats.auc_interval import DEFAULT_METHOD, AucMethod, auc_estimate
-from rocwise.stats.bootstrap import refuse_bootstrap
+from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
+from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.point import OperatingPoint, point_at
+from rocwise.stats.cutoffs.rule import Rule
+from rocwise.stats.cutoffs.search import best_points
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.notes import Note, summary_notes
-from rocwise.stats.point import OperatingPoint, point_at
-from rocwise.stats.rule import Rule
-from rocwise.stats.search import best_points
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -12,24 +12,24 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from rocwise.checks import check_direction
 from rocwise.distributed import ranges
 from rocwise.distributed.curve import DistributedCurve
 from rocwise.distributed.passes import Checked, Cluster, compute_curves, map_chunks, survey
 from rocwise.distributed.session import dask_client
 from rocwise.engine.arrays import BoolArray, Direction, WeightKind
 from rocwise.engine.forks import claim_polars
-from rocwise.engine.options import check_direction
-from rocwise.engine.sample import check_sample
+from rocwise.engine.inputs.sample import check_sample
 from rocwise.errors import InputError
 from rocwise.tables import limits
-from rocwise.tables.cells import Cells, Place, parsing
-from rocwise.tables.classes import two_classes
+from rocwise.tables.cells.classes import two_classes
+from rocwise.tables.cells.labels import Labels, labels_of
+from rocwise.tables.cells.notation import Habit
+from rocwise.tables.cells.numbers import numbers_of
+from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
+from rocwise.tables.formats.paths import expanded, parquet_files
+from rocwise.tables.grid import Cells, Place, parsing
 from rocwise.tables.header import positions
-from rocwise.tables.labels import Labels, labels_of
-from rocwise.tables.notation import Habit
-from rocwise.tables.numbers import numbers_of
-from rocwise.tables.parquet_parts import header_of, joined, scan_part
-from rocwise.tables.paths import expanded, parquet_files
 from rocwise.tables.results import Origin, Reason
 from rocwise.tables.spelling import label_key, quoted
 from rocwise.tables.wanted import Roles

@@ -13,8 +13,8 @@ import numpy as np
 from rocwise.distributed import ranges
 from rocwise.distributed.curve import DistributedCurve, add_up
 from rocwise.engine.arrays import Array, Direction, WeightKind
-from rocwise.engine.merge import Census
-from rocwise.engine.sample import Sample
+from rocwise.engine.condense.merge import Census
+from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.tally import Weighting, build_tally
 from rocwise.engine.threads import on_one_thread
 from rocwise.errors import InputError

@@ -15,16 +15,22 @@ import numpy as np
 
 from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
 from rocwise.engine.arrays import Array, Direction, FloatArray, WeightKind, dot
-from rocwise.engine.merge import join_exactly, keep_points, merge_tallies, squares_of, with_squares
+from rocwise.engine.condense.merge import (
+    join_exactly,
+    keep_points,
+    merge_tallies,
+    squares_of,
+    with_squares,
+)
+from rocwise.engine.condense.thinning import View, thin_counts
+from rocwise.engine.inputs.sample import LARGEST_COUNT
 from rocwise.engine.placements import placements
-from rocwise.engine.ranking import rank
-from rocwise.engine.sample import LARGEST_COUNT
+from rocwise.engine.sort.ranking import rank
 from rocwise.engine.tally import Tally, Weighting
-from rocwise.engine.thinning import View, thin_counts
 from rocwise.engine.threads import map_blocks
 from rocwise.engine.thresholds import points_at
-from rocwise.stats.rule import Rule
-from rocwise.stats.search import best_points
+from rocwise.stats.cutoffs.rule import Rule
+from rocwise.stats.cutoffs.search import best_points
 
 # A range needs about 100 bytes a row while it is merged.
 ROWS_PER_RANGE = 2_000_000

@@ -5,12 +5,12 @@ import itertools
 import numpy as np
 
 from rocwise.engine.arrays import Array, Direction, FloatArray
-from rocwise.engine.blockwise import take
-from rocwise.engine.classes import ClassRows
 from rocwise.engine.design import Design
-from rocwise.engine.matrix import map_columns
-from rocwise.engine.ranking import Ranking, rank
-from rocwise.engine.scan import unweighted_auc
+from rocwise.engine.inputs.classes import ClassRows
+from rocwise.engine.inputs.matrix import map_columns
+from rocwise.engine.sort.blockwise import take
+from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.engine.sort.scan import unweighted_auc
 from rocwise.engine.tally import build_tally
 
 # Sorting the values of two classes beats ranking a whole column, if each sort is long enough.

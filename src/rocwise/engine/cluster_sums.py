@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
-from rocwise.engine.ranking import rank
+from rocwise.engine.sort.ranking import rank
 from rocwise.engine.threads import map_threads
 
 # Room for rounding in a running sum.

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, without_negative_zero
-from rocwise.engine.column import Column, read_column
-from rocwise.engine.labels import find_classes
+from rocwise.engine.inputs.column import Column, read_column
+from rocwise.engine.inputs.labels import find_classes
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.errors import InputError
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, dot
-from rocwise.engine.ranking import Ranking
+from rocwise.engine.sort.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_blocks
 from rocwise.engine.variance import Variance, variance_of

@@ -8,11 +8,11 @@ import numpy as np
 
 from rocwise.engine import threads
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
-from rocwise.engine.blockwise import contiguous
 from rocwise.engine.design import Design
+from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.placements import by_class
-from rocwise.engine.ranking import Ranking
-from rocwise.engine.sample import Sample
+from rocwise.engine.sort.blockwise import contiguous
+from rocwise.engine.sort.ranking import Ranking
 
 _Result = TypeVar("_Result")
 

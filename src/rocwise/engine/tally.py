@@ -19,11 +19,11 @@ from rocwise.engine.arrays import (
     read_only,
     without_negative_zero,
 )
-from rocwise.engine.blockwise import take
-from rocwise.engine.collapse import collapse
-from rocwise.engine.ranking import Ranking, rank
-from rocwise.engine.sample import Sample
-from rocwise.engine.scan import ranked_counts, unweighted_counts
+from rocwise.engine.inputs.sample import Sample
+from rocwise.engine.sort.blockwise import take
+from rocwise.engine.sort.collapse import collapse
+from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.engine.sort.scan import ranked_counts, unweighted_counts
 from rocwise.engine.threads import map_blocks
 
 _Result = TypeVar("_Result")

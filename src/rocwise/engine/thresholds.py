@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, Direction, IntArray
-from rocwise.engine.column import read_column
-from rocwise.engine.sample import as_numbers
+from rocwise.engine.inputs.column import read_column
+from rocwise.engine.inputs.sample import as_numbers
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, FloatArray
-from rocwise.engine.blockwise import compress
-from rocwise.engine.sample import Sample
-from rocwise.engine.scan import unweighted_counts
+from rocwise.engine.inputs.sample import Sample
+from rocwise.engine.sort.blockwise import compress
+from rocwise.engine.sort.scan import unweighted_counts
 from rocwise.engine.tally import build_tally
 from rocwise.engine.threads import blocks, map_blocks, map_threads
 from rocwise.errors import InputError

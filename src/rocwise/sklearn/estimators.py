@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from rocwise.checks import check_choice
 from rocwise.engine.arrays import Array, ColumnLike, WeightKind, plain
-from rocwise.engine.options import check_choice
 from rocwise.errors import InputError
 from rocwise.sklearn.scores import average_precision_score, roc_auc_score
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
-    from rocwise.stats.folds import CrossValidatedAuc
+    from rocwise.stats.designs.folds import CrossValidatedAuc
 
 ResponseMethod = Literal["auto", "predict_proba", "decision_function"]
 
@@ -93,7 +93,7 @@ def roc_from_cv_results(
     """
     from sklearn.utils import _safe_indexing as rows_of  # Public, despite its name.
 
-    from rocwise.stats.folds import roc_auc_cv
+    from rocwise.stats.designs.folds import roc_auc_cv
 
     tests = _test_rows(cv_results, len(y))
     found = [

@@ -11,7 +11,7 @@ import numpy as np
 
 from rocwise.engine.areas import auc_of, trapezoid_area
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, dot
-from rocwise.engine.scan import unweighted_auc, unweighted_average_precision
+from rocwise.engine.sort.scan import unweighted_auc, unweighted_average_precision
 from rocwise.errors import InputError
 from rocwise.sklearn import curves, inputs
 from rocwise.sklearn.inputs import Target
@@ -132,7 +132,7 @@ def _auc(
 
 def _partial_auc(tp: Array, fp: Array, max_fpr: float) -> float:
     """The whole segments up to the limit, and a part of the next, standardised."""
-    from rocwise.stats.measures import Span
+    from rocwise.stats.bootstrap.measures import Span
 
     m, n = float(tp[-1]), float(fp[-1])
     stop = min(int(fp.searchsorted(fp.dtype.type(max_fpr * n), "right")), len(fp) - 1)

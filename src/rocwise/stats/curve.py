@@ -3,25 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rocwise.checks import check_direction
 from rocwise.engine import device
 from rocwise.engine.arrays import Array, ColumnLike, Direction, FloatArray, NanPolicy, WeightKind
-from rocwise.engine.options import check_direction
-from rocwise.engine.sample import check_sample
+from rocwise.engine.inputs.sample import check_sample
 from rocwise.engine.tally import Tally, build_tally
-from rocwise.stats import (
-    auc_interval,
-    band,
-    bootstrap,
-    calibration,
-    cutoffs,
-    guarantee,
-    notes,
-    partial,
-    precision_interval,
-    smooth,
-    sweep,
-    views,
-)
+from rocwise.stats import notes
+from rocwise.stats.auc import interval as auc_interval
+from rocwise.stats.auc import partial
+from rocwise.stats.bands import band, smooth
+from rocwise.stats.bootstrap import intervals as bootstrap
+from rocwise.stats.cutoffs import choice as cutoffs
+from rocwise.stats.cutoffs import guarantee, sweep
+from rocwise.stats.views import calibration, precision_interval
+from rocwise.stats.views import trade_offs as views
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,7 +114,7 @@ class RocCurve:
 
         The options are `name`, `classes`, `cutoff` and `lang`: see docs/blog.md.
         """
-        from rocwise.render.page import embed_curve
+        from rocwise.output.page import embed_curve
 
         return embed_curve(self, **options)
 

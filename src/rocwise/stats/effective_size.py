@@ -12,7 +12,7 @@ from rocwise.engine.arrays import FloatArray
 from rocwise.engine.design import tilt_of
 from rocwise.engine.tally import Rows, Tally
 from rocwise.engine.variance import require_weight_kind
-from rocwise.stats.limits import TINY
+from rocwise.stats.distributions import TINY
 
 TP, FN, FP, TN = range(4)
 Cells = tuple[int, ...]

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from rocwise.checks import check_direction
 from rocwise.engine import device
 from rocwise.engine.areas import auc_of, average_precision_of
 from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy
-from rocwise.engine.options import check_direction
-from rocwise.engine.sample import check_sample
-from rocwise.engine.scan import unweighted_auc, unweighted_average_precision, weighted_counts
+from rocwise.engine.inputs.sample import check_sample
+from rocwise.engine.sort.scan import unweighted_auc, unweighted_average_precision, weighted_counts
 
 
 def roc_auc(

@@ -9,9 +9,9 @@ import numpy as np
 from rocwise.engine.arrays import plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
-from rocwise.stats.calibration import holds_probabilities
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.message import Message
+from rocwise.stats.views.calibration import holds_probabilities
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve

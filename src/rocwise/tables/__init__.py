@@ -10,7 +10,7 @@ Polars is loaded by the first call, not by importing this package.
 from collections.abc import Sequence
 from typing import Unpack
 
-from rocwise.tables.paths import parquet_files
+from rocwise.tables.formats.paths import parquet_files
 from rocwise.tables.results import (
     BinaryTable,
     Censored,

@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables import limits
 from rocwise.tables.body import Body, find_body
-from rocwise.tables.cells import Cells, Place, first_row, first_true, parsing
-from rocwise.tables.censoring import with_stand_ins
-from rocwise.tables.classes import check_classes, two_classes
-from rocwise.tables.decoding import check_readable
+from rocwise.tables.cells.classes import check_classes, two_classes
+from rocwise.tables.cells.identifiers import recurring_identifier
+from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of
+from rocwise.tables.cells.measuring_limits import with_stand_ins
+from rocwise.tables.cells.missing import ask_about_codes
+from rocwise.tables.cells.numbers import Numbers, check_thousands, numbers_of, scores_of
+from rocwise.tables.formats.decoding import check_readable
+from rocwise.tables.formats.opening import open_grid
+from rocwise.tables.grid import Cells, Place, first_row, first_true, parsing
 from rocwise.tables.header import check_header, positions
-from rocwise.tables.identifiers import recurring_identifier
-from rocwise.tables.labels import Labels, identifiers_of, labels_of
-from rocwise.tables.missing import ask_about_codes
-from rocwise.tables.numbers import Numbers, check_thousands, numbers_of, scores_of
-from rocwise.tables.opening import open_grid
 from rocwise.tables.results import (
     TYPED_FORMATS,
     BinaryTable,

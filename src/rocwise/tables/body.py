@@ -7,8 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rocwise.errors import InputError
-from rocwise.tables.cells import Cells, first_row
 from rocwise.tables.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, plain_rows
+from rocwise.tables.grid import Cells, first_row
 from rocwise.tables.limits import CLASSES
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import MISSING, label_key, quoted

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rocwise.tables.notation import written
+from rocwise.tables.cells.notation import written
 from rocwise.tables.spelling import MISSING, folded
 
 Row = Sequence[str]

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rocwise.errors import InputError
-from rocwise.tables.cells import Grid
+from rocwise.tables.cells.notation import written
 from rocwise.tables.foot import is_note, plain_rows
+from rocwise.tables.grid import Grid
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
-from rocwise.tables.notation import written
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import (
     encoding_advice,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rocwise.tables.notation import is_missing, written
+from rocwise.tables.cells.notation import is_missing, written
 
 Rows = Sequence[Sequence[str]]
 

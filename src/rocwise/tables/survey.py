@@ -7,16 +7,16 @@ from typing import Any, Literal
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.tables.cells import Cells, Grid, Place, first_row
-from rocwise.tables.classes import plain_positive
-from rocwise.tables.decoding import check_readable
+from rocwise.tables.cells.classes import plain_positive
+from rocwise.tables.cells.identifiers import is_identifier
+from rocwise.tables.cells.labels import Labels, labels_of
+from rocwise.tables.cells.notation import is_missing, written
+from rocwise.tables.cells.numbers import Numbers, numbers_of
 from rocwise.tables.foot import find_summary, is_note, plain_rows
+from rocwise.tables.formats.decoding import check_readable
+from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.tables.grid import Cells, Grid, Place, first_row
 from rocwise.tables.header import positions
-from rocwise.tables.identifiers import is_identifier
-from rocwise.tables.labels import Labels, labels_of
-from rocwise.tables.notation import is_missing, written
-from rocwise.tables.numbers import Numbers, numbers_of
-from rocwise.tables.opening import drained, open_grid
 from rocwise.tables.results import ColumnProfile, PassedOver, Profile, ScoreColumns
 from rocwise.tables.spelling import label_key, one_line
 from rocwise.tables.wanted import Options

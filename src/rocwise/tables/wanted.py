@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from rocwise.engine.options import is_whole
+from rocwise.checks import is_whole
 from rocwise.errors import InputError
 from rocwise.tables import limits
 

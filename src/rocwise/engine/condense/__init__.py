@@ -1,0 +1,1 @@
+"""Smaller tallies: merged, bounded in memory, or thinned for drawing."""

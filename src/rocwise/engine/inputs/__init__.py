@@ -1,0 +1,1 @@
+"""The door: read, check and label the rows, once."""

@@ -1,0 +1,173 @@
+"""Turn a column of labels into the positive mask, or a column of keys into group numbers."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
+from rocwise.engine.inputs.column import Column, is_missing
+from rocwise.engine.sort.blockwise import contiguous, largest, smallest
+from rocwise.engine.sort.ranking import rank
+from rocwise.engine.threads import map_blocks
+from rocwise.errors import InputError
+
+_LISTED = 6
+_PEEK = 256
+
+
+class Groups(NamedTuple):
+    """Each row's position among `names`, the distinct values, sorted where they can be."""
+
+    codes: IntArray
+    names: Array
+
+
+class Classes(NamedTuple):
+    """Which rows are positive, and the two labels; None for a label that no row has."""
+
+    positive: BoolArray
+    pos_label: Any
+    neg_label: Any
+
+
+def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
+    """Split rows in two. One class alone passes, if it is clear which class it is."""
+    values = column.values
+    if len(values) == 0:
+        return Classes(np.empty(0, np.bool_), None, None)
+    first, other, like_first = two_values(values)
+    if like_first is None:
+        raise InputError(
+            f"{name} has more than two values: {describe_values(column)}. {_next_step(column)}"
+        )
+    present = [first] if other is None else [first, other]
+    labels = [plain(v if column.categories is None else column.categories[v]) for v in present]
+    wanted = pos_label.item() if getattr(pos_label, "ndim", None) == 0 else pos_label
+    if wanted is not None and (hasattr(wanted, "ndim") or is_missing(wanted)):
+        raise InputError(f"pos_label is {pos_label!r}. Pass one label, such as {labels[-1]!r}.")
+    if wanted is None:
+        if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
+            raise InputError(
+                f"{name} holds {describe_values(column)}, so the positive label is needed. "
+                f"Name it with pos_label, as in pos_label={labels[-1]!r}."
+            )
+        wanted = 1
+    if labels[0] == wanted:
+        return Classes(like_first, labels[0], labels[1] if other is not None else None)
+    if other is not None and labels[1] != wanted:
+        raise InputError(
+            f"pos_label={wanted!r} was not found in {name}, which holds "
+            f"{describe_values(column)}. Pass one of those."
+        )
+    positive = np.logical_not(like_first, out=like_first)
+    return Classes(positive, labels[1] if other is not None else None, labels[0])
+
+
+def two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
+    """The first value, the other one if any, and the rows like the first (None given a third)."""
+    first = values[0]
+    if values.dtype.kind == "b":
+        like_first = values.copy() if first else ~values
+        return first, None if like_first.all() else not first, like_first
+    like_first = np.empty(len(values), np.bool_)
+    if (
+        values.dtype.kind in "US"
+        and len(values) > _PEEK
+        and len(pair := np.unique(values[:_PEEK])) == 2
+    ):
+        pair = pair if pair[1] == first else pair[::-1]
+        return first, pair[0], like_first if _mark_second(values, pair, like_first) else None
+
+    def others_in(at: slice) -> tuple[Any, bool]:
+        block = values[at]
+        same = np.equal(block, first, out=like_first[at])
+        remaining = len(block) - np.count_nonzero(same)
+        if not remaining:
+            return None, True
+        other = block[same.argmin()]
+        return other, np.count_nonzero(block == other) == remaining
+
+    found = map_blocks(others_in, len(values))
+    others = {other for other, _ in found if other is not None}
+    at_most_two = len(others) <= 1 and all(only for _, only in found)
+    return first, others.pop() if others else None, like_first if at_most_two else None
+
+
+def _mark_second(texts: Array, pair: Array, marks: BoolArray) -> bool:
+    """Mark the texts like `pair[1]` by one byte. True if each text is wholly what its mark says."""
+
+    def as_bytes(values: Array) -> Array:
+        return contiguous(values).view(np.uint8).reshape(len(values), -1)
+
+    spellings = as_bytes(pair)
+    telling = int((spellings[0] != spellings[1]).argmax())
+
+    def mark(at: slice) -> bool:
+        block = as_bytes(texts[at])
+        np.equal(block[:, telling], spellings[1, telling], out=marks[at])
+        return bool((spellings.take(marks[at].view(np.uint8), axis=0) == block).all())
+
+    return all(map_blocks(mark, len(texts)))
+
+
+def _next_step(column: Column) -> str:
+    if column.values.dtype.kind == "f" and np.any(column.values != np.round(column.values)):
+        return "These look like scores: pass the labels first and the scores second."
+    return "Keep the rows of two classes, or use roc_auc_multiclass."
+
+
+def describe_values(column: Column) -> str:
+    """The commonest values of a column with their counts, for an error message."""
+    groups = find_groups(column)
+    counts = np.bincount(groups.codes, column.counts).astype(np.int64)
+    return describe_counts(zip(groups.names, counts.tolist(), strict=True))
+
+
+def describe_counts(counts: Iterable[tuple[Any, int]]) -> str:
+    """The commonest of some values, as in `'ill' (3 rows), 'well' (1 row)`."""
+    ordered = sorted(counts, key=lambda pair: -pair[1])
+    text = ", ".join(
+        f"{plain(value)!r} ({count:,} row{'s' * (count != 1)})"
+        for value, count in ordered[:_LISTED]
+    )
+    return text if len(ordered) <= _LISTED else f"{text} and {len(ordered) - _LISTED:,} more"
+
+
+def find_groups(column: Column) -> Groups:
+    """Number the distinct values that the rows have, from 0.
+
+    >>> find_groups(Column(np.array([30, 10, 30])))
+    Groups(codes=array([1, 0, 1]), names=array([10, 30]))
+    """
+    codes, names = _number(column.values)
+    if column.categories is None:
+        return Groups(codes, names)
+    names = column.categories[names]
+    if column.ordered:
+        return Groups(codes, names)
+    try:
+        order = np.array(sorted(range(len(names)), key=names.tolist().__getitem__), np.intp)
+    except TypeError:
+        return Groups(codes, names)
+    return Groups(np.argsort(order)[codes], names[order])
+
+
+def _number(values: Array) -> tuple[IntArray, Array]:
+    if len(values) and values.dtype.kind in "iu":
+        low, high = smallest(values), largest(values)
+        if int(high) - int(low) <= 2 * len(values):
+            return _number_dense(values, low)
+    if values.dtype.kind in "biuf":
+        ranking = rank(values, "lower")
+        return ranking.scatter(ranking.level), values[ranking.order[ranking.ends]]
+    names, codes = np.unique(values, return_inverse=True)
+    return codes, names
+
+
+def _number_dense(values: Array, low: Any) -> tuple[IntArray, Array]:
+    """Integers of a narrow range need no sort."""
+    offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
+    used = np.bincount(offsets).astype(np.bool_)
+    names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
+    return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names

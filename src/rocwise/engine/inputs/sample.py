@@ -1,0 +1,338 @@
+"""The door: every public function checks its rows here, once. Kernels then trust them."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.checks import check_choice
+from rocwise.engine.arrays import (
+    Array,
+    BoolArray,
+    ColumnLike,
+    IntArray,
+    NanPolicy,
+    WeightKind,
+    plain,
+)
+from rocwise.engine.inputs.column import Column, either, has_index, is_numeric_vector, read_column
+from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
+from rocwise.engine.sort.blockwise import compress, smallest
+from rocwise.engine.threads import BLOCK
+from rocwise.errors import InputError
+
+# Whole weights are kept as int64 while two of their totals can still be added.
+LARGEST_COUNT = 2.0**61
+
+
+class Roster(NamedTuple):
+    """Every group that the rows name, those with no row left too.
+
+    Attributes:
+        n_omitted: Each group's rows with a missing value.
+        has_rows: Whether the group is among the sample's own.
+    """
+
+    names: Array
+    n_omitted: IntArray
+    has_rows: BoolArray
+
+
+class Sample(NamedTuple):
+    """Complete rows, checked. The arrays may be the caller's own: never write to them.
+
+    Attributes:
+        scores: One array for each score, in the order given.
+        weights: Above zero; int64 if they are integers or frequencies, else float64.
+        cluster: Each row's cluster, numbered from 0.
+        groups: The rows' groups or folds.
+        pos_label, neg_label: The classes' labels; None for a class with no rows.
+        n_omitted, n_weightless: Rows left out for a missing value, and for zero weight.
+        grades: If the first score counts places among ordered categories, those categories.
+        roster: With `groups`, an account of the rows that each one lost.
+    """
+
+    positive: BoolArray
+    scores: tuple[Array, ...]
+    weights: Array | None = None
+    weight_kind: WeightKind | None = None
+    cluster: IntArray | None = None
+    groups: Groups | None = None
+    pos_label: Any = None
+    neg_label: Any = None
+    n_omitted: int = 0
+    n_weightless: int = 0
+    grades: tuple[Any, ...] = ()
+    roster: Roster | None = None
+
+
+def check_sample(
+    y_true: ColumnLike,
+    scores: Mapping[str, ColumnLike],
+    *,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+    groups: tuple[str, ColumnLike] | None = None,
+    nan_policy: NanPolicy = "raise",
+    partial: bool = False,
+) -> Sample:
+    """Check two-class rows.
+
+    `scores` and `groups` come with the names that errors should call them by. A `partial`
+    sample, such as one batch of a stream, may have one class or no rows.
+    """
+    if (
+        pos_label is sample_weight is weight_kind is cluster is groups is None
+        and isinstance(nan_policy, str)
+        and nan_policy == "raise"
+        and len(scores) == 1
+        and (ready := _ready_sample(y_true, *scores.values()))
+    ):
+        return ready
+    truth, rest = check_rows(
+        y_true, scores, sample_weight, weight_kind, cluster, groups, nan_policy
+    )
+    positive, pos_found, neg_found = find_classes(truth, pos_label, "y_true")
+    if not partial and (pos_found is None or neg_found is None):
+        raise one_class_error(truth, rest.n_omitted, rest.n_weightless)
+    return Sample(
+        positive, rest.scores, rest.weights, weight_kind, rest.cluster, rest.groups,
+        pos_found, neg_found, rest.n_omitted, rest.n_weightless, rest.grades, rest.roster,
+    )  # fmt: skip
+
+
+def _ready_sample(labels: Any, scores: Any) -> Sample | None:
+    """A shortcut for short, flawless arrays of 0/1 labels, which are called for in tight loops."""
+    if not (is_numeric_vector(labels) and is_numeric_vector(scores)):
+        return None
+    if not len(labels) == len(scores) <= BLOCK or _has_nan(scores):
+        return None
+    positive = labels if labels.dtype.kind == "b" else labels == 1
+    positives = np.count_nonzero(positive)
+    if not 0 < positives < len(labels) or positives != np.count_nonzero(labels):
+        return None
+    label_type = type(labels.item(0))
+    return Sample(positive, (scores,), pos_label=label_type(1), neg_label=label_type(0))
+
+
+class CheckedColumns(NamedTuple):
+    """All of a sample but its labels. See `Sample`."""
+
+    scores: tuple[Array, ...]
+    weights: Array | None
+    cluster: IntArray | None
+    groups: Groups | None
+    n_omitted: int
+    n_weightless: int
+    grades: tuple[Any, ...]
+    roster: Roster | None
+
+
+def check_rows(
+    y_true: ColumnLike,
+    scores: Mapping[str, ColumnLike],
+    sample_weight: ColumnLike | None,
+    weight_kind: WeightKind | None,
+    cluster: ColumnLike | None,
+    groups: tuple[str, ColumnLike] | None,
+    nan_policy: NanPolicy,
+) -> tuple[Column, CheckedColumns]:
+    """Check rows with any number of classes, and drop the missing and the weightless ones."""
+    check_choice("nan_policy", nan_policy, ("raise", "omit"))
+    given = {"y_true": y_true, **scores}
+    if sample_weight is not None:
+        given["sample_weight"] = sample_weight
+    if cluster is not None:
+        given["cluster"] = cluster
+    if groups is not None:
+        given[groups[0]] = groups[1]
+    if weight_kind is not None:
+        check_choice("weight_kind", weight_kind, ("frequency", "sampling"))
+        if sample_weight is None:
+            raise InputError("weight_kind is given without sample_weight. Pass both, or neither.")
+
+    columns = {name: read_column(data, name) for name, data in given.items()}
+    _check_alignment(given, columns)
+    categories = columns[first := next(iter(scores))].categories
+    for name in scores:
+        columns[name] = as_numbers(columns[name], name)
+    grades = tuple(categories) if categories is not None and columns[first].ordered else ()
+    lightest = 1
+    if sample_weight is not None:
+        columns["sample_weight"], lightest = _as_weights(columns["sample_weight"])
+    incomplete = _incomplete_rows(columns, nan_policy)
+    dropped = either(incomplete, None if lightest > 0 else columns["sample_weight"].values == 0)
+    found = (None, None) if groups is None else _groups(columns[groups[0]], incomplete, dropped)
+    columns, n_dropped = _without(columns, dropped)
+    n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
+    weights = None
+    if sample_weight is not None:
+        weights = typed_weights(columns["sample_weight"].values, weight_kind)
+    return columns["y_true"], CheckedColumns(
+        tuple([columns[name].values for name in scores]),
+        weights,
+        None if cluster is None else find_groups(columns["cluster"]).codes,
+        found[0],
+        n_omitted,
+        n_dropped - n_omitted,
+        grades,
+        found[1],
+    )
+
+
+def _groups(
+    key: Column, incomplete: BoolArray | None, dropped: BoolArray | None
+) -> tuple[Groups, Roster]:
+    """The groups of the rows that stay, and the roster. A row that lacks its key is in neither."""
+    if dropped is None:
+        found = find_groups(key)
+        count = len(found.names)
+        return found, Roster(found.names, np.zeros(count, np.intp), np.ones(count, np.bool_))
+    blank = _incomplete_rows({"key": key}, "omit")
+    named = slice(None) if blank is None else ~blank
+    codes, names = find_groups(key._replace(values=key.values[named], missing=None))
+    omitted = codes[:0] if incomplete is None else codes[incomplete[named]]
+    codes = codes[~dropped[named]]
+    has_rows = np.bincount(codes, minlength=len(names)) > 0
+    roster = Roster(names, np.bincount(omitted, minlength=len(names)), has_rows)
+    return Groups((has_rows.cumsum() - 1)[codes], names[has_rows]), roster
+
+
+def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) -> None:
+    rows = len(columns["y_true"].values)
+    for name, column in columns.items():
+        if len(column.values) != rows:
+            raise InputError(
+                f"y_true and {name} have different lengths: {rows:,} and "
+                f"{len(column.values):,} rows. Pass one value of each for every row."
+            )
+    indexes = [(name, data.index) for name, data in given.items() if has_index(data)]
+    # Neighbours with equal indexes stand for each other, which keeps many columns cheap.
+    indexes = indexes[:1] + [b for a, b in itertools.pairwise(indexes) if not a[1].equals(b[1])]
+    for (name, index), (other_name, other) in itertools.combinations(indexes, 2):
+        if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
+            raise InputError(
+                f"{name} and {other_name} have the same index labels in a different order. "
+                f"Match them by label with {other_name}.reindex({name}.index), or by position "
+                "with .to_numpy()."
+            )
+
+
+def as_numbers(column: Column, name: str) -> Column:
+    """Refuse what has no numeric order. Ordered categories count by their place, from 0."""
+    if column.categories is None:
+        if column.values.dtype.kind in "biufO":
+            return column
+        found, row = column.values, 0
+    else:
+        numbers = read_column(column.categories, name)
+        is_numeric = numbers.categories is None and numbers.values.dtype.kind in "biufO"
+        if is_numeric and not (column.ordered and np.any(numbers.values[1:] < numbers.values[:-1])):
+            return Column(numbers.values[column.values], column.missing)
+        if column.ordered:
+            return Column(column.values, column.missing, ordered=True)
+        found = column.decoded()
+        row = next((row for row, value in enumerate(found) if isinstance(value, str)), 0)
+    if len(found) == 0:
+        return Column(np.empty(0))
+    raise InputError(
+        f"{name} is not numeric: it holds {plain(found[row])!r} at position {row}. Convert it to "
+        "numbers, or use rocwise.analyze, which reads text such as '<0.05'."
+    )
+
+
+def _as_weights(column: Column) -> tuple[Column, Any]:
+    """The weights as numbers, and the least of them."""
+    column = as_numbers(column, "sample_weight")
+    values = column.values
+    if values.dtype.kind not in "biu":
+        values = values.astype(np.float64, copy=False)
+    lightest = smallest(values) if len(values) else 0
+    if not lightest >= 0:
+        _refuse_weights(
+            "negative", values < 0 if column.missing is None else (values < 0) & ~column.missing
+        )
+    return Column(values, column.missing), lightest
+
+
+def _refuse_weights(fault: str, rows: BoolArray) -> None:
+    if rows.any():
+        raise InputError(
+            f"sample_weight is {fault} in {_where(rows)}. "
+            "Weights must be finite and at least 0: correct or drop those rows."
+        )
+
+
+def typed_weights(weights: Array, kind: WeightKind | None) -> Array:
+    """Whole weights as int64, so that counts stay exact; others as float64."""
+    with np.errstate(over="ignore"):
+        total = weights.sum(dtype=np.float64)
+    if not total < np.finfo(np.float64).max / 2:
+        _refuse_weights("infinite", np.isinf(weights))
+        raise InputError("sample_weight is too large to add up. Divide it by a constant.")
+    if kind == "frequency" and weights.dtype.kind == "f" and np.any(weights != np.rint(weights)):
+        raise InputError(
+            f"sample_weight is not a whole number in {_where(weights != np.rint(weights))}, so it "
+            'cannot count repeated rows. For survey or importance weights, the kind is "sampling".'
+        )
+    is_whole = kind == "frequency" or weights.dtype.kind != "f"
+    return weights.astype(
+        np.int64 if is_whole and total < LARGEST_COUNT else np.float64, copy=False
+    )
+
+
+def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> BoolArray | None:
+    incomplete = None
+    for name, (values, nulls, *_) in columns.items():
+        nans = np.isnan(values) if _has_nan(values) else None
+        if nulls is None and nans is None:
+            continue
+        incomplete = either(incomplete, either(nulls, nans))
+        if nan_policy == "raise" and incomplete is not None:
+            raise InputError(
+                f"{name} is {'NaN' if nulls is None else 'missing'} in {_where(incomplete)}. "
+                'Fill them in, or pass nan_policy="omit".'
+            )
+    return incomplete
+
+
+def _has_nan(values: Array) -> bool:
+    return values.dtype.kind == "f" and len(values) > 0 and math.isnan(smallest(values))
+
+
+def _where(rows: BoolArray) -> str:
+    return f"{np.count_nonzero(rows):,} of {len(rows):,} rows (first at position {rows.argmax()})"
+
+
+def _without(columns: dict[str, Column], rows: BoolArray | None) -> tuple[dict[str, Column], int]:
+    if rows is None:
+        return columns, 0
+    kept = ~rows
+    shorter = {
+        name: column._replace(values=compress(column.values, kept), missing=None)
+        for name, column in columns.items()
+    }
+    return shorter, int(np.count_nonzero(rows))
+
+
+def one_class_error(truth: Column, n_omitted: int, n_weightless: int = 0) -> InputError:
+    """The error for rows that are too few for a curve."""
+    dropped = [
+        f"{count:,} with {cause}"
+        for count, cause in (
+            (n_omitted, "a missing value"),
+            (n_weightless, "zero weight"),
+        )
+        if count
+    ]
+    after = f" after leaving out {' and '.join(dropped)}" if dropped else ""
+    if len(truth.values) == 0:
+        return InputError(f"y_true has no rows{after}. Pass rows of both classes.")
+    return InputError(
+        f"y_true has only one class{after}: {describe_values(truth)}. "
+        "A ROC curve needs positive and negative rows: include both."
+    )

@@ -1,0 +1,104 @@
+"""Read a pandas, Polars or Arrow column, through narwhals, keeping its nulls and exact values."""
+
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray
+from rocwise.engine.inputs.column import Column, has_index, read_column, shape_error
+
+# Labels have a few values, and comparing with each is far cheaper than making Python strings.
+_FEW_VALUES = 3
+_SHORT = 2000
+
+
+def read_series(data: Any, name: str) -> Column:
+    """Read a column, or a frame of one column."""
+    series = _as_series(data, name)
+    if series is None:
+        return read_column(np.asarray(data, dtype=object), name)
+    missing = series.is_null().to_numpy() if series.null_count() else None
+    present = series if missing is None else series.drop_nulls()
+    column = _without_nulls(present, name)
+    if missing is None:
+        return column
+    return column._replace(
+        values=_spread(column.values, missing, 0),
+        missing=missing if column.missing is None else _spread(column.missing, missing, True),
+    )
+
+
+def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
+    library = type(data).__module__.partition(".")[0]
+    if library == "pyarrow" and hasattr(data, "to_pylist") and not hasattr(data, "schema"):
+        import pyarrow
+
+        data = data if isinstance(data, pyarrow.ChunkedArray) else pyarrow.chunked_array([data])
+    elif hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
+        import pyarrow
+
+        return _as_series(pyarrow.array(data), name)
+    elif library == "pandas" and not has_index(data):
+        import pandas
+
+        data = pandas.Series(data)
+    native = nw.from_native(data, allow_series=True, pass_through=True)
+    if isinstance(native, nw.DataFrame):
+        if native.shape[1] != 1:
+            raise shape_error(native.shape, name)
+        native = native[:, 0]
+    # Polars would read a name such as "^a$" as a pattern.
+    return native.alias("values") if isinstance(native, nw.Series) else None
+
+
+def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
+    dtype = series.dtype
+    if len(series) == 0:
+        return Column(np.empty(0))
+    if dtype == nw.Boolean:
+        return Column(series.to_numpy().astype(np.bool_, copy=False))
+    if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
+        return read_column(series.to_numpy(), name)
+    if dtype in (nw.Categorical, nw.Enum) and nw.is_ordered_categorical(series):
+        categories = dtype.categories if isinstance(dtype, nw.Enum) else _dictionary(series)
+        return _in_declared_order(read_column(series.to_list(), name), list(categories))
+    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
+    if is_text and len(series) > _SHORT and (column := _few_values(series)):
+        return column
+    return read_column(series.to_list(), name)
+
+
+def _dictionary(series: "nw.Series[Any]") -> list[Any]:
+    """An Arrow column's categories. Narwhals would give them as text, in the order of the rows."""
+    return list(series.to_arrow().dictionary.to_pylist())
+
+
+def _few_values(series: "nw.Series[Any]") -> Column | None:
+    codes = np.zeros(len(series), np.uint8)
+    unmatched = np.ones(len(series), np.bool_)
+    found: list[Any] = []
+    for _ in range(_FEW_VALUES):
+        first = int(unmatched.argmax())
+        found += series[first : first + 1].to_list()
+        unmatched &= (series != found[-1]).to_numpy()
+        if not unmatched.any():
+            return Column(codes, None, np.array(found, dtype=object))
+        codes += unmatched
+    return None
+
+
+def _in_declared_order(column: Column, declared: list[Any]) -> Column:
+    """Number the rows by their place among the declared categories."""
+    places = {category: place for place, category in enumerate(declared)}
+    seen, codes = column.categories, column.values
+    if seen is None:
+        seen, codes = np.unique(codes, return_inverse=True)
+    renumbered = np.array([places[category] for category in seen.tolist()])
+    return Column(renumbered[codes], None, np.array(declared, dtype=object), ordered=True)
+
+
+def _spread(present: Array, missing: BoolArray, filler: Any) -> Array:
+    values = np.full(len(missing), filler, present.dtype)
+    values[~missing] = present
+    return values

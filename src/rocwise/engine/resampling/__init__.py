@@ -1,0 +1,1 @@
+"""Draw resamples and permutations as counts, with no further sort."""

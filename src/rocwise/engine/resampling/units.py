@@ -1,0 +1,78 @@
+"""The independent units that a resample draws, numbered by what they hold.
+
+So neither the order of the rows nor that of the scores changes a resample, and frequency weights
+give the same resamples as repeated rows.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, IntArray, dot
+from rocwise.engine.inputs.sample import Sample
+from rocwise.engine.resampling.urns import into_cells
+from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.errors import InputError
+
+
+class Units(NamedTuple):
+    """Rows, how each score ranks them, and the cell of an urn that each belongs to.
+
+    Attributes:
+        sizes: The units in each cell.
+    """
+
+    sample: Sample
+    rankings: Sequence[Ranking]
+    cell: IntArray
+    sizes: IntArray
+
+
+def units_of(sample: Sample, rankings: Sequence[Ranking]) -> Units:
+    """A cell for each cluster, for each sampled row, or for observations that are alike."""
+    if sample.cluster is not None:
+        return Units(sample, rankings, sample.cluster, np.ones(sample.cluster.max() + 1, np.int64))
+    levels = [ranking.scatter(ranking.level) for ranking in rankings]
+    if sample.weight_kind != "sampling":
+        return _merged(sample, levels)
+    assert sample.weights is not None
+    ranking = _ranked_by([*_keys(sample, levels, 1), sample.weights])
+    cell = ranking.scatter(np.arange(len(ranking.order)))
+    return Units(sample, rankings, cell, np.ones(len(cell), np.int64))
+
+
+def _keys(sample: Sample, levels: list[IntArray], counts: Array | int) -> list[Array]:
+    """The scores, in the order of where they put the positives, and then the classes."""
+    positives = (sample.positive * counts).astype(np.float64)
+    return [*sorted(levels, key=lambda level: float(dot(level, positives))), sample.positive]
+
+
+def _ranked_by(keys: list[Array]) -> Ranking:
+    """Rank by the first key, and break its ties by each next one."""
+    ranking = rank(keys[0], "lower")
+    for key in keys[1:]:
+        if ranking.n_levels < len(key):
+            ranking = rank(key, "lower", ranking.scatter(ranking.level))
+    return ranking
+
+
+def _merged(sample: Sample, levels: list[IntArray]) -> Units:
+    """One row for each cell of observations that share their class and all their scores."""
+    weights = sample.weights
+    counts = np.ones(len(sample.positive), np.int64) if weights is None else whole_counts(weights)
+    alike = _ranked_by(_keys(sample, levels, counts))
+    sizes, ends = into_cells(np.diff(alike.gather(counts).cumsum()[alike.ends], prepend=0))
+    rows = alike.order[alike.ends].repeat(np.diff(ends))
+    rankings = [rank(level[rows], "lower") for level in levels]
+    return Units(Sample(sample.positive[rows], ()), rankings, np.arange(len(rows)), sizes)
+
+
+def whole_counts(frequencies: Array) -> IntArray:
+    """Frequency weights as integers, if an urn can hold them."""
+    if frequencies.dtype.kind == "f" and frequencies.sum() >= 2.0**61:
+        raise InputError(
+            "The frequency weights add up to more than 2**61 observations, too many to resample. "
+            "Use an interval that does not resample."
+        )
+    return frequencies.astype(np.int64, copy=False)

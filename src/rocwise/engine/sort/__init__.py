@@ -1,0 +1,1 @@
+"""Put rows in the order of their scores, and count along them."""

@@ -1,0 +1,45 @@
+"""An explanation as a page, as a snippet and in a notebook."""
+
+from dataclasses import replace
+
+from rocwise.explanation.player import SCRIPTS, STYLES, framed, player
+from rocwise.explanation.walk import FEWEST_STEPS, Walk
+from rocwise.output.document import Section
+from rocwise.output.page.report import notebook_output
+from rocwise.output.page.snippet import SNIPPET_BYTES
+from rocwise.output.page.templating import page, render
+from rocwise.output.wording import Lang
+
+Parts = list[tuple[Walk, list[Section]]]
+
+
+def whole_page(title: str, lead: str, parts: Parts, lang: Lang) -> str:
+    """Each walk's figure, then its text and tables."""
+    filled = [
+        (
+            player(walk, lang, fallback=True),
+            render("sections.html", sections=sections, lang=lang, plain=False),
+        )
+        for walk, sections in parts
+    ]
+    body = render("sheet.html", title=title, lead=lead, parts=filled, lang=lang)
+    return page(
+        body, title=title, lang=lang, styles=f"{STYLES} sheet dark", scripts=f"{SCRIPTS} copy"
+    )
+
+
+def in_notebook(lead: str, parts: Parts, lang: Lang) -> str:
+    """The same on one line, with each figure as a snippet."""
+    return notebook_output(
+        lead, [(framed([walk], lang), sections) for walk, sections in parts], lang
+    )
+
+
+def figures_alone(walks: list[Walk], lang: Lang) -> str:
+    """One snippet, with fewer steps if all of them would not fit."""
+    while len(html := framed(walks, lang)) >= SNIPPET_BYTES:
+        steps = max(len(walk.steps) for walk in walks) * 3 // 4
+        if steps <= FEWEST_STEPS:
+            break
+        walks = [replace(walk, max_steps=steps) for walk in walks]
+    return html

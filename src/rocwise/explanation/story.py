@@ -1,0 +1,171 @@
+"""Tell a walk in words and tables."""
+
+import numpy as np
+
+from rocwise.engine.areas import doubled_pairs
+from rocwise.explanation import words
+from rocwise.explanation.walk import Step, Walk
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.output.wording import FULL_STOP, Lang, sentences
+
+# Up to these sizes every pair, and every step's matrix, is drawn.
+LARGEST_MARKED_CLASS, _MOST_MATRICES = 12, 13
+
+
+def sections(walk: Walk, lang: Lang) -> list[Section]:
+    """Sort, move the threshold, count the pairs."""
+    found = [_sorting(walk, lang), _sweep(walk, lang)]
+    if len(walk.steps) <= _MOST_MATRICES:
+        matrices = [_matrix(walk, step, lang) for step in walk.steps[1:]]
+        found.append(Section("matrices", words.MATRICES(lang), matrices))
+    found.append(_counting(walk, lang))
+    return [each._replace(title=_titled(walk, each.title, lang)) for each in found]
+
+
+def lead(walk: Walk, lang: Lang) -> str:
+    """The answer in a sentence."""
+    answer = words.LEAD(lang, ties=words.LEAD_TIES(lang) * bool(walk.pairs.tied), **area(walk))
+    omitted = words.OMITTED(lang, n=walk.curve.n_omitted) * bool(walk.curve.n_omitted)
+    return _titled(walk, sentences([answer, omitted], lang), lang)
+
+
+def _titled(walk: Walk, text: str, lang: Lang) -> str:
+    return words.TITLED(lang, title=walk.title, text=text) if walk.title else text
+
+
+def area(walk: Walk) -> dict[str, object]:
+    """The pairs that count, all pairs, and the AUC, ready for a phrase."""
+    won, tied, total = walk.pairs
+    return {"won": halves(2 * won + tied), "total": total, "auc": formats.decimal(walk.curve.auc)}
+
+
+def halves(doubled: int) -> str:
+    """Half of a whole number, exactly.
+
+    >>> halves(22), halves(2001)
+    ('11', '1,000.5')
+    """
+    return f"{doubled // 2:,}{'.5' * (doubled % 2)}"
+
+
+def class_names(walk: Walk, lang: Lang) -> tuple[str, str]:
+    """The positive and the negative class, with the data's own labels where it has any."""
+    positive, negative = terms.POSITIVE(lang), terms.NEGATIVE(lang)
+    if walk.labels is None:
+        return positive, negative
+    return (
+        words.LABELLED(lang, kind=positive, label=walk.labels[0]) if walk.labels[0] else positive,
+        words.LABELLED(lang, kind=negative, label=walk.labels[1]) if walk.labels[1] else negative,
+    )
+
+
+def step_title(walk: Walk, step: Step, lang: Lang) -> str:
+    """Which rows a step calls positive."""
+    if step.threshold is None:
+        return words.END_TITLE(lang, number=step.number) if step.number else words.START_TITLE(lang)
+    return words.STEP_TITLE(lang, number=step.number, rule=_rule(walk, step, lang))
+
+
+def step_story(step: Step, lang: Lang) -> str:
+    """What happens at a step, and why the curve moves as it does."""
+    skipped = words.SKIPPED(lang, n=step.skipped) if step.skipped else ""
+    return sentences([words.STORIES[step.move](lang, up=step.up, right=step.right), skipped], lang)
+
+
+def fractions(step: Step) -> tuple[str, str]:
+    """TPR and FPR, unreduced, so that the denominators show."""
+    return f"{step.tp:,}/{step.tp + step.fn:,}", f"{step.fp:,}/{step.fp + step.tn:,}"
+
+
+def pair_marks(walk: Walk) -> list[list[str]]:
+    """Each pair's worth as it lies in the plot, or nothing if there are too many to show."""
+    if max(walk.tally.class_sizes) > LARGEST_MARKED_CLASS:
+        return []
+    positives, negatives = walk.class_points()
+    ahead = np.sign(negatives - positives[::-1, None])
+    return [[("½", "1", "0")[sign] for sign in row] for row in ahead.tolist()]
+
+
+def class_scores(walk: Walk) -> list[list[object]]:
+    """The positives' scores and the negatives', in the order of the walk."""
+    return [list(walk.tally.scores[points - 1]) for points in walk.class_points()]
+
+
+def _rule(walk: Walk, step: Step, lang: Lang) -> str:
+    if step.threshold is None:
+        return (words.EVERY_ROW if step.number else words.NO_ROW)(lang)
+    return formats.rule(
+        walk.spell(step.threshold), walk.tally.direction, lang, inclusive=walk.inclusive
+    )
+
+
+def _sorting(walk: Walk, lang: Lang) -> Section:
+    (m, n), names = walk.tally.class_sizes, class_names(walk, lang)
+    rows = walk.rows(max(walk.max_steps, 7))
+    cells = [
+        [f"{row.rank:,}", names[not row.is_positive], walk.spell(row.score)] if row else ["…"] * 3
+        for row in rows
+    ]
+    blocks: list[Block] = [
+        Paragraph(words.SORTED(lang, m=m, n=n, first=words.FIRST[walk.tally.direction](lang))),
+        Table([words.RANK(lang), terms.ACTUAL(lang), terms.SCORE(lang)], cells, labels=2),
+    ]
+    if None in rows:
+        blocks.append(Paragraph(words.ROWS_LEFT_OUT(lang, n=m + n - len(rows) + 1), "aside"))
+    return Section("sort", words.SORT(lang), blocks)
+
+
+def _sweep(walk: Walk, lang: Lang) -> Section:
+    (m, n), rule = walk.tally.class_sizes, words.RULES[walk.tally.direction, walk.inclusive](lang)
+    titles = (terms.STEP, terms.CALLED_POSITIVE, words.MOVE, *terms.CELLS.values())
+    rows = [
+        [
+            f"{step.number:,}",
+            _rule(walk, step, lang),
+            words.MOVES[step.move](lang, up=step.up, right=step.right),
+            *map(formats.count, (step.tp, step.fn, step.fp, step.tn)),
+            *fractions(step),
+        ]
+        for step in walk.steps
+    ]
+    blocks: list[Block] = [
+        Paragraph(words.RATES(lang, rule=rule, m=m, n=n)),
+        Table([*(title(lang) for title in titles), "TPR", "FPR"], rows, labels=3),
+    ]
+    if len(rows) < len(walk.points):
+        shown = words.STEPS_LEFT_OUT(lang, shown=len(rows) - 1, total=len(walk.points) - 1)
+        blocks.append(Paragraph(shown, "aside"))
+    return Section("sweep", words.SWEEP(lang), blocks)
+
+
+def _matrix(walk: Walk, step: Step, lang: Lang) -> Table:
+    (positive, negative), (tpr, fpr) = class_names(walk, lang), fractions(step)
+    header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.RATE)
+    tp, fn, fp, tn = (f"{term(lang)} {getattr(step, cell):,}" for cell, term in terms.CELLS.items())
+    heading = step_title(walk, step, lang) + FULL_STOP(lang)
+    return Table(
+        [title(lang) for title in header],
+        [[positive, tp, fn, f"TPR = {tpr}"], [negative, fp, tn, f"FPR = {fpr}"]],
+        caption=sentences([heading, step_story(step, lang)], lang),
+    )
+
+
+def _counting(walk: Walk, lang: Lang) -> Section:
+    (m, n), (won, tied, total) = walk.tally.class_sizes, walk.pairs
+    ties = words.PAIRS_TIED(lang, tied=tied) if tied else ""
+    blocks: list[Block] = [
+        Paragraph(sentences([words.PAIRS(lang, m=m, n=n, total=total), ties], lang))
+    ]
+    if marks := pair_marks(walk):
+        positives, negatives = (list(map(walk.spell, own)) for own in class_scores(walk))
+        rows = [[score, *row] for score, row in zip(positives[::-1], marks, strict=True)]
+        blocks.append(Table([words.CORNER(lang), *negatives], rows))
+    blocks.append(Paragraph(words.AREA(lang, **area(walk)), "lead"))
+    if walk.grid is not None:
+        joined = doubled_pairs(walk.tally.tp[walk.points], walk.tally.fp[walk.points])
+        if joined != 2 * won + tied:
+            blocks.append(
+                Paragraph(words.GRID_AREA(lang, area=formats.decimal(joined / total / 2)))
+            )
+    return Section("count", words.COUNT(lang), blocks)

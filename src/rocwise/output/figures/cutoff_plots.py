@@ -1,0 +1,207 @@
+"""What a cut-off does: the classes' histograms, the rates along the score, and the 2x2 table."""
+
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+
+from rocwise.output import formats, terms
+from rocwise.output.figures.lettering import literal, text_style
+from rocwise.output.figures.panel import COLOURS, Panel
+from rocwise.output.figures.traces import Trace, class_names, cutoff_text, entry
+from rocwise.output.wording import Phrase
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.views.histogram import Histogram, histogram
+
+_SHARE_OF_CLASS = Phrase("Share of the class (%)", "クラス内の割合（%）")
+_THRESHOLD_ON = Phrase("Threshold of {name}", "{name} の閾値")
+_LOG_AXIS = Phrase("{name} (log scale)", "{name}（対数目盛）")
+
+# A dark and a light colour, which stay apart in grey.
+_CLASS_COLOURS = (COLOURS[0], COLOURS[5])
+# The room for a bar of scores that are off the axis, as a share of the axis.
+_SIDE_ROOM = 0.09
+_MOST_STEP_TICKS = 12
+
+
+def draw_histogram(panel: Panel, trace: Trace) -> None:
+    """Draw the positives upwards and the negatives downwards; the cut-off makes four quarters."""
+    ax, lang = panel.ax, panel.lang
+    bins = histogram(trace.curve.tally)
+    panel.frame(_score_axis(panel, bins, _score_name(panel, trace)), _SHARE_OF_CLASS(lang))
+    shares = [100 * (counts / counts.sum()) for counts in (bins.positives, bins.negatives)]
+    left, right = _bar_ends(bins)
+    used = (shares[0] + shares[1]) > 0
+    names = class_names(trace.classes, lang)
+    for sign, share, colour, name, n in zip(
+        (1, -1), shares, _CLASS_COLOURS, names, trace.curve.tally.class_sizes, strict=True
+    ):
+        heights, widths = sign * share[used], (right - left)[used]
+        ax.bar(left[used], heights, widths, align="edge", color=colour, edgecolor="white", lw=0.3)
+        # A long name takes its count on a new line, to stay beside its own half.
+        text = terms.CLASS_SIZE(lang, label=name if len(name) < 10 else name + "\n", n=n)
+        panel.note(text, (1, 0.5 + sign / 4), (4, 0), rotation=-90, va="center", ma="center")
+    _name_side_bars(panel, bins, shares[0], used)
+    ax.axhline(0, color=panel.ink, linewidth=0.6)
+    ax.set_xlim(
+        _along(bins, -0.02 - _SIDE_ROOM * used[0]), _along(bins, 1.02 + _SIDE_ROOM * used[-1])
+    )
+    ax.set_ylim(np.array([-1.25, 1.25]) * np.max(shares))
+    ax.yaxis.set_major_formatter(_unsigned_percent)
+    if (point := trace.cutoff) is not None:
+        _cutoff_line(panel, trace, _between_bars(bins, point))
+        _count_quarters(panel, point)
+
+
+def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None:
+    """Draw TPR and FPR, or specificity, as the steps that they are along the threshold."""
+    lang = panel.lang
+    bins, points = histogram(trace.curve.tally), trace.points("linear")
+    name = _THRESHOLD_ON(lang, name=trace.name) if trace.name else terms.THRESHOLD(lang)
+    panel.frame(_score_axis(panel, bins, name), terms.RATE(lang))
+    panel.unit_axes("y")
+    panel.corners = ("upper right", "lower left", "upper left", "lower right")
+    panel.ax.set_xlim(_along(bins, -0.02), _along(bins, 1.02))
+    start = math.inf if trace.curve.direction == "higher" else -math.inf
+    x = np.array([start, *map(bins.position, points.threshold[1:]), -start])
+    x = x.clip(_along(bins, -0.03), _along(bins, 1.03))
+    labels = (terms.SENSITIVITY, terms.SPECIFICITY) if specificity else (terms.TPR, terms.FPR)
+    columns = (points.tpr, points.specificity if specificity else points.fpr)
+    lines = [
+        panel.series(x, np.r_[rate, rate[-1]], label(lang), drawstyle="steps-post")
+        for label, rate in zip(labels, columns, strict=True)
+    ]
+    if (point := trace.cutoff) is not None:
+        at = _cutoff_position(bins, point)
+        _cutoff_line(panel, trace, at)
+        if point.threshold is not None and at == bins.position(point.threshold):
+            panel.mark(at, point.tpr, lines[0])
+            panel.mark(at, 1 - point.fpr if specificity else point.fpr, lines[1])
+
+
+def draw_confusion(
+    panel: Panel,
+    point: OperatingPoint,
+    name: Any,
+    classes: tuple[Any, Any] | None,
+    rule: str | None = None,
+) -> None:
+    """Draw the 2x2 table, each cell shaded by its share of its actual class."""
+    ax, lang = panel.ax, panel.lang
+    panel.frame(entry(name, cutoff_text(point, lang, rule)), terms.ACTUAL(lang))
+    shares = (point.tpr, 1 - point.tpr, point.fpr, 1 - point.fpr)
+    places = itertools.product((0, 1), (0, 1))
+    for (row, column), (term, count), share in zip(places, _cells(point), shares, strict=True):
+        shade = 1 - (0.05 + 0.55 * share) * (1 - np.array(to_rgb(COLOURS[0])))
+        ax.add_patch(Rectangle((column, row), 1, 1, facecolor=shade, edgecolor="white", lw=2))
+        centre = (column + 0.5, row + 0.5)
+        style: dict[str, Any] = {"xycoords": "data", "ha": "center", "color": "black"}
+        number = formats.count(count)
+        large = text_style(panel.size * min(1.75, 16 / len(number)))
+        panel.note(term(lang), centre, (0, 1.5 * panel.size), va="bottom", **style)
+        panel.note(number, centre, va="center", **style, **large)
+        panel.note(formats.percent(share), centre, (0, -1.5 * panel.size), va="top", **style)
+    called = [terms.CALLED_POSITIVE(lang), terms.CALLED_NEGATIVE(lang)]
+    lettering = text_style(panel.size)
+    ax.set_xticks((0.5, 1.5), called, **lettering)
+    actual = class_names(classes, lang)
+    ax.set_yticks((0.5, 1.5), actual, rotation=90, va="center", ma="center", **lettering)
+    ax.set(xlim=(0, 2), ylim=(2, 0), frame_on=False)
+    ax.tick_params(length=0, grid_alpha=0)
+
+
+def _unsigned_percent(height: float, _: float) -> str:
+    return f"{abs(height):g}" if abs(height) <= 100 else ""
+
+
+def _cells(point: OperatingPoint) -> list[tuple[Phrase, Any]]:
+    return [(term, getattr(point, cell)) for cell, term in terms.CELLS.items()]
+
+
+def _score_name(panel: Panel, trace: Trace) -> str:
+    return terms.SCORE(panel.lang) if trace.name is None else str(trace.name)
+
+
+def _score_axis(panel: Panel, bins: Histogram, name: str) -> str:
+    """Set the scale and the ticks, all within the edges. Returns the axis's label."""
+    axis, (low, high) = panel.ax.xaxis, bins.edges[[0, -1]]
+    if bins.origin:
+        name += f" {'−' if bins.origin > 0 else '+'} {formats.threshold(abs(bins.origin))}"
+    ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
+    if bins.is_log:
+        name = _LOG_AXIS(panel.lang, name=name)
+        panel.ax.set_xscale("log")
+        steps = (1, 2, 5) if high < 300 * low else (1,)
+        ticks = np.asarray(LogLocator(subs=steps, numticks=7).tick_values(low, high))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())
+    elif bins.is_discrete and len(bins.edges) <= _MOST_STEP_TICKS:
+        ticks = (bins.edges[:-1] + bins.edges[1:]) / 2
+    axis.set_ticks(ticks[(ticks >= low) & (ticks <= high)])
+    return literal(name, 44)
+
+
+def _along(bins: Histogram, share: float) -> float:
+    """The position at a share of the way from the first edge to the last."""
+    ends = np.log(bins.edges[[0, -1]]) if bins.is_log else bins.edges[[0, -1]]
+    position = float(ends[0] + share * (ends[1] - ends[0]))
+    return math.exp(min(max(position, -700), 700)) if bins.is_log else position
+
+
+def _bar_ends(bins: Histogram) -> tuple[Any, Any]:
+    """The left and right ends of every bar, with the two for scores off the axis set apart."""
+    gap = 0.12 * np.diff(bins.edges) * bins.is_discrete
+    left = [_along(bins, -_SIDE_ROOM), *(bins.edges[:-1] + gap), _along(bins, 1.05)]
+    right = [_along(bins, -0.05), *(bins.edges[1:] - gap), _along(bins, 1 + _SIDE_ROOM)]
+    return np.array(left), np.array(right)
+
+
+def _name_side_bars(panel: Panel, bins: Histogram, heights: Any, used: Any) -> None:
+    for end, sign, share in ((0, "<", -0.07), (-1, ">", 1.07)):
+        if used[end]:
+            at = (_along(bins, share), heights[end])
+            text = f"{sign} {bins.edges[end]:.4g}"
+            panel.note(text, at, (0, 3), xycoords="data", rotation=90, ha="center", va="bottom")
+
+
+def _cutoff_position(bins: Histogram, point: OperatingPoint) -> float:
+    strictest = math.inf if point.direction == "higher" else -math.inf
+    at = strictest if point.threshold is None else bins.position(point.threshold)
+    return float(np.clip(at, bins.edges[0], bins.edges[-1]))
+
+
+def _between_bars(bins: Histogram, point: OperatingPoint) -> float:
+    """On a rating scale the line goes beside the threshold's bar, which is called whole."""
+    at = _cutoff_position(bins, point)
+    if not bins.is_discrete:
+        return at
+    # A nudge towards the side that is not called, against rounding in the bars' centres.
+    nudge = (bins.edges[1] - bins.edges[0]) * (-2e-3 if point.direction == "higher" else 2e-3)
+    return float(bins.edges[np.abs(bins.edges - (at + nudge)).argmin()])
+
+
+def _cutoff_line(panel: Panel, trace: Trace, at: float) -> None:
+    ax = panel.ax
+    ax.axvline(at, color=panel.ink, linewidth=0.8, linestyle=(0, (4, 2)), zorder=2.5)
+    share = float((ax.transScale + ax.transLimits).transform((at, 0))[0])
+    align = "left" if share < 0.25 else "right" if share > 0.75 else "center"
+    panel.note(trace.cutoff_text(panel.lang), (share, 1), (0, 2), ha=align, va="bottom")
+    ax.set_title(ax.get_title(), pad=2 * panel.size, **text_style(panel.size))
+
+
+def _count_quarters(panel: Panel, point: OperatingPoint) -> None:
+    called = int(point.direction == "higher")
+    corners = itertools.product((1, 0), (called, 1 - called))
+    for (y, x), (term, count) in zip(corners, _cells(point), strict=True):
+        panel.note(
+            f"{term(panel.lang)} {formats.count(count)}",
+            (x, y),
+            (4 - 8 * x, 4 - 8 * y),
+            ha=("left", "right")[x],
+            va=("bottom", "top")[y],
+            bbox={"facecolor": panel.ax.get_facecolor(), "edgecolor": "none", "pad": 1},
+        )

@@ -1,0 +1,128 @@
+"""Put the legend where it hides no data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
+from matplotlib.transforms import Bbox, ScaledTranslation
+
+from rocwise.output import cells
+from rocwise.output.figures.lettering import text_style
+from rocwise.output.figures.sheet import Sheet
+
+PLACES = ("auto", "below", "right", *Legend.codes, None)
+
+# Reference lines carry this id: a legend may cover them.
+GUIDE = "guide"
+
+_MOST_LINES_BELOW = 14
+_OUTSIDE_WIDTH = 52
+_UNDER_CURVES = 2.8
+_SMALLEST_SIZE = 5
+_SPACING: dict[str, Any] = {
+    "handlelength": 2.4,
+    "handletextpad": 0.6,
+    "labelspacing": 0.45,
+    "borderpad": 0.3,
+}
+
+
+def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> None:
+    """Add a legend of every labelled artist. "auto" takes the first free corner, or goes outside.
+
+    On a figure that would cut an outside legend off, it shrinks to fit the plot instead.
+    """
+    labels = ax.get_legend_handles_labels()[1]
+    if not labels:
+        return
+    if place != "auto":
+        _legend(ax, place, size)
+        return
+    legend = _legend(ax, corners[0], size)
+    box = legend.get_window_extent().transformed(ax.transAxes.inverted())
+    free = next((corner for corner in corners if _is_free(ax, _moved(box, corner))), None)
+    if free is not None:
+        legend.set(loc=free)
+    elif _makes_room(ax):
+        lines = sum(_reflowed(label).count("\n") + 1 for label in labels)
+        _legend(ax, "below" if lines <= _MOST_LINES_BELOW else "right", size)
+    elif (excess := max(box.width, box.height) / 0.92) > 1:
+        _legend(ax, corners[0], max(size / excess, _SMALLEST_SIZE))
+
+
+def _makes_room(ax: Axes) -> bool:
+    figure = ax.figure.figure  # The whole figure, also from a subfigure.
+    return isinstance(figure, Sheet) or figure.get_layout_engine() is not None
+
+
+def _moved(box: Bbox, corner: str) -> Bbox:
+    """A legend's box in another corner, in the plot's own coordinates."""
+    gap = min(abs(box.x0), abs(1 - box.x1))
+    left = gap if corner.endswith("left") else 1 - gap - box.width
+    bottom = gap if corner.startswith("lower") else 1 - gap - box.height
+    return Bbox.from_bounds(left, bottom, box.width, box.height)
+
+
+def _is_free(ax: Axes, box: Bbox) -> bool:
+    if min(box.extents) < 0 or max(box.extents) > 1:
+        return False
+    pixels = box.transformed(ax.transAxes)
+    lines = [line for line in ax.lines if not (line.get_gid() or "").startswith(GUIDE)]
+    areas = [each for each in ax.collections if isinstance(each, PolyCollection)]
+    shapes: list[Any] = [(line, line.get_path(), False) for line in lines]
+    shapes += [(area, path, True) for area in areas for path in area.get_paths()]
+    return not any(
+        artist.get_transform().transform_path(path).intersects_bbox(pixels, filled=is_filled)
+        for artist, path, is_filled in shapes
+    )
+
+
+def _legend(ax: Axes, place: str, size: float) -> Legend:
+    style = text_style(size)
+    handles, labels = ax.get_legend_handles_labels()
+    legend = ax.legend(
+        handles,
+        list(map(_reflowed, labels)) if place in ("below", "right") else labels,
+        prop=FontProperties(family=style["family"], size=size),
+        facecolor=ax.get_facecolor(),
+        edgecolor="none",
+        framealpha=0.85,
+        fancybox=False,
+        **_SPACING,
+        **_anchor(ax, place),
+    )
+    legend.set_zorder(_UNDER_CURVES)
+    for text in legend.get_texts():
+        text.update(style)
+    return legend
+
+
+def _reflowed(label: str) -> str:
+    """Outside the plot there is room for longer lines."""
+    lines: list[str] = []
+    for line in label.split("\n"):
+        if lines and cells.width(lines[-1] + line) < _OUTSIDE_WIDTH:
+            lines[-1] += "\N{EM SPACE}" + line
+        else:
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _anchor(ax: Axes, place: str) -> dict[str, Any]:
+    if place == "right":
+        return {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+    if place != "below":
+        return {"loc": place}
+    line = ax.xaxis.label.get_fontproperties().get_size_in_points() / 72
+    drop = 2.5 * line + (8 + rcParams["axes.labelpad"]) / 72
+    under_label = ax.transAxes + ScaledTranslation(-4 * line, -drop, ax.figure.dpi_scale_trans)
+    return {
+        "loc": "upper left",
+        "bbox_to_anchor": (0, 0),
+        "bbox_transform": under_label,
+        "borderaxespad": 0,
+    }

@@ -1,0 +1,65 @@
+"""Figures for scores that are probabilities: calibration and decision curves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rocwise.output import formats
+from rocwise.output.figures.panel import GREY, Panel
+from rocwise.output.figures.traces import Trace, entry
+from rocwise.output.wording import Phrase
+
+_PREDICTED = Phrase("Predicted probability", "予測確率")
+_OBSERVED = Phrase("Observed share of positives", "実際の陽性割合")
+_BRIER = Phrase("Brier score {value}", "Brierスコア {value}")
+_THRESHOLD_PROBABILITY = Phrase("Threshold probability", "閾値確率")
+_NET_BENEFIT = Phrase("Net benefit", "ネットベネフィット")
+_MODEL = Phrase("Treat by the score", "スコアで判断")
+_TREAT_ALL = Phrase("Treat all", "全員に介入")
+_TREAT_NONE = Phrase("Treat none", "誰にも介入しない")
+
+# The area, in square points, of the dot of a step that holds every row.
+_WHOLE_DOT = 220
+
+
+def draw_calibration(panel: Panel, traces: Sequence[Trace]) -> None:
+    """Draw each isotonic fit, with a dot on each step whose area is its share of the rows."""
+    lang = panel.lang
+    panel.frame(_PREDICTED(lang), _OBSERVED(lang))
+    panel.unit_axes()
+    panel.corners = ("upper left", "lower right")
+    panel.guide("calibrated", (0, 1), (0, 1))
+    for trace in traces:
+        steps = trace.curve.calibration()
+        label = entry(trace.name, _BRIER(lang, value=formats.ratio(trace.curve.brier)))
+        ends = np.column_stack([steps.low, steps.high]).ravel()
+        line = panel.series(ends, steps.observed.repeat(2), label)
+        sizes = _WHOLE_DOT * steps.weight / steps.weight.sum()
+        style: dict[str, Any] = {"color": line.get_color(), "alpha": 0.5, "lw": 0, "clip_on": False}
+        panel.ax.scatter(steps.predicted, steps.observed, sizes, zorder=3, **style)
+
+
+def draw_decision(
+    panel: Panel, traces: Sequence[Trace], thresholds: Any = None, prevalence: float | None = None
+) -> None:
+    """Draw each score's net benefit, beside treating everyone and treating no one."""
+    ax, lang = panel.ax, panel.lang
+    panel.frame(_THRESHOLD_PROBABILITY(lang), _NET_BENEFIT(lang))
+    panel.corners = ("upper right", "lower left")
+    shares = [prevalence or trace.curve.prevalence for trace in traces]
+    top = max(1.05 * max(shares), ax.get_ylim()[1] if ax.lines else 0)
+    for trace, share in zip(traces, shares, strict=True):
+        table = trace.curve.decision_curve(thresholds, prevalence=prevalence)
+        order = table.threshold.argsort()
+        x = table.threshold[order]
+        line = panel.series(x, table.net_benefit[order], entry(trace.name) or _MODEL(lang))
+        if len(set(shares)) > 1 or trace is traces[-1]:
+            colour = line.get_color() if len(set(shares)) > 1 else GREY
+            label = _TREAT_ALL(lang) if trace is traces[-1] else ""
+            style: dict[str, Any] = {"color": colour, "linewidth": 0.8, "label": label}
+            panel.guide(f"treat-all-{share}", x, table.treat_all[order], **style)
+    style = {"color": panel.ink, "linestyle": (0, (1, 2)), "linewidth": 0.8}
+    panel.guide("treat-none", x[[0, -1]], (0, 0), label=_TREAT_NONE(lang), **style)
+    ax.set_ylim(-0.15 * top, top)
+    ax.margins(x=0.025)

@@ -1,0 +1,136 @@
+"""The same points as the ROC curve on other axes: precision-recall and DET."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rocwise.output import formats, terms
+from rocwise.output.digits import short_threshold
+from rocwise.output.figures.lettering import literal
+from rocwise.output.figures.panel import Panel
+from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
+from rocwise.output.wording import Lang, Phrase
+from rocwise.stats.views.equal_error import equal_error_threshold
+
+_RECALL_AXIS = Phrase("Recall (sensitivity)", "再現率（感度）")
+_PRECISION_AXIS = Phrase("Precision (positive predictive value)", "適合率（陽性的中率）")
+_CHANCE = Phrase("Chance (prevalence {share})", "偶然の水準（有病率 {share}）")
+_FPR_PERCENT = Phrase("False positive rate (%)", "偽陽性率（%）")
+_FNR_PERCENT = Phrase("False negative rate (%)", "偽陰性率（%）")
+_EQUAL_ERROR = Phrase("Equal error rate {rate}", "等誤り率 {rate}")
+_MEETING = {
+    True: Phrase("{rate}, at {threshold}", "{rate}（閾値 {threshold}）"),
+    False: Phrase("{rate}, near {threshold}", "{rate}（閾値 {threshold} 付近）"),
+}
+_EQUAL_ERRORS = Phrase("Equal errors", "誤り率が等しい点")
+# Beside an equal error rate, a bare "Cut-off" would be taken for the threshold of that.
+_CUTOFFS = {
+    "youden": Phrase("Youden's cut-off", "Youden指数のカットオフ値"),
+    "fixed": Phrase("Given cut-off", "指定したカットオフ値"),
+}
+_CHOSEN = Phrase("Chosen cut-off", "選択したカットオフ値")
+_RATES = Phrase("FPR {fpr}, FNR {fnr}", "偽陽性率 {fpr}、偽陰性率 {fnr}")
+
+_DET_TICKS = np.array([1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999])
+# Rates of 0 and 1 are at infinity on a probit axis: this is far enough off the plot.
+_OFF_AXIS = 1e-15
+
+
+def draw_precision_recall(panel: Panel, traces: Sequence[Trace]) -> None:
+    """Draw the steps whose area is the average precision, over each curve's chance level."""
+    lang = panel.lang
+    panel.frame(_RECALL_AXIS(lang), _PRECISION_AXIS(lang))
+    panel.unit_axes()
+    panel.corners = ("lower left", "upper right", "lower right")
+    is_shared = len({trace.curve.prevalence for trace in traces}) == 1
+    for trace in traces:
+        points, prevalence = trace.points("precision"), trace.curve.prevalence
+        chance = _CHANCE(lang, share=formats.percent(prevalence))
+        area = area_text(terms.AVERAGE_PRECISION(lang), trace.area, lang)
+        line = panel.series(
+            points.tpr,
+            np.r_[points.ppv[1], points.ppv[1:]],
+            entry(trace.name, area, "" if is_shared else chance, trace.cutoff_text(lang)),
+            marked=trace.cutoff is not None,
+            drawstyle="steps-pre",
+        )
+        if (point := trace.cutoff) is not None and point.tp + point.fp:
+            panel.mark(point.tpr, point.tp / (point.tp + point.fp), line)
+        if not is_shared or trace is traces[-1]:
+            own = {"color": line.get_color(), "linestyle": line.get_linestyle()}
+            style: dict[str, Any] = {"label": chance} if is_shared else own
+            panel.guide(f"chance-{prevalence}", (0, 1), (prevalence, prevalence), **style)
+
+
+def draw_det(panel: Panel, traces: Sequence[Trace]) -> None:
+    """Draw the two error rates on probit axes, where normal scores give a straight line."""
+    lang = panel.lang
+    panel.frame(_FPR_PERCENT(lang), _FNR_PERCENT(lang))
+    panel.corners = ("upper right", "lower left")
+    _probit_axes(panel, [trace.curve.equal_error_rate for trace in traces])
+    bends = _rate(np.linspace(-6, 6, 600))
+    panel.guide("chance", bends, 1 - bends)
+    is_alone = len(traces) == 1
+    for trace in traces:
+        points = trace.points("probit")
+        fpr, tpr = subdivided(points.fpr, points.tpr, bends)
+        tpr, fpr = subdivided(tpr, fpr, bends)
+        facts = (_equal_error_text(trace, lang), _cutoff_text(trace, lang, is_alone))
+        label = entry(trace.name, facts[0]) if is_alone else entry(trace.name, *facts)
+        line = panel.series(fpr, 1 - tpr, label, marked=trace.cutoff is not None and not is_alone)
+        if trace.cutoff is not None:
+            panel.mark(trace.cutoff.fpr, 1 - trace.cutoff.tpr, line, facts[1] if is_alone else "")
+    if rates := [float(trace.area) for trace in traces if trace.area is not None]:
+        style: dict[str, Any] = {"color": panel.ink, "markersize": 6, "zorder": 5}
+        # Curves that are drawn on the same axes later share this entry.
+        is_named = any(line.get_label() == _EQUAL_ERRORS(lang) for line in panel.ax.lines)
+        panel.ax.plot(rates, rates, "+", label="" if is_named else _EQUAL_ERRORS(lang), **style)
+
+
+def _cutoff_text(trace: Trace, lang: Lang, with_rates: bool) -> str:
+    """The rates place a point that a rate of 0 puts off these axes."""
+    if (point := trace.cutoff) is None:
+        return ""
+    text = trace.cutoff_text(lang, _CUTOFFS.get(point.rule.code, _CHOSEN))
+    rates = _RATES(lang, fpr=formats.percent(point.fpr), fnr=formats.percent(1 - point.tpr))
+    return f"{text}\n{rates}" if with_rates else text
+
+
+def _equal_error_text(trace: Trace, lang: Lang) -> str:
+    if trace.area is None:
+        return ""
+    tally = trace.curve.tally
+    threshold, is_exact = equal_error_threshold(tally)
+    rate = _EQUAL_ERROR(lang, rate=formats.percent(float(trace.area)))
+    text = trace.spellings.get(threshold) or short_threshold(threshold, tally)
+    return literal(_MEETING[is_exact](lang, rate=rate, threshold=text), 60)
+
+
+def _probit_axes(panel: Panel, equal_errors: list[float]) -> None:
+    """Both axes alike, around the equal error rates, and around any curves already drawn."""
+    ax = panel.ax
+    around = _probit(np.clip(equal_errors, 1e-3, 0.9))
+    low, high = min(_rate(around.min() - 1.3), 0.01), max(_rate(around.max() + 1.3), 0.5)
+    if ax.get_xscale() == "function":
+        low, high = min(low, ax.get_xlim()[0]), max(high, ax.get_xlim()[1])
+    last = _DET_TICKS.searchsorted(high)
+    ticks = _DET_TICKS[max(_DET_TICKS.searchsorted(low, "right") - 1, 0) : last + 1]
+    ax.set_xscale("function", functions=(_probit, _rate))
+    ax.set_yscale("function", functions=(_probit, _rate))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(ticks, [f"{100 * tick:g}" for tick in ticks])
+    ax.set(xlim=ticks[[0, -1]], ylim=ticks[[0, -1]])
+    ax.grid(linewidth=0.3, alpha=0.5)
+
+
+def _probit(rate: Any) -> Any:
+    from scipy.special import ndtri
+
+    return ndtri(np.clip(rate, _OFF_AXIS, 1 - _OFF_AXIS))
+
+
+def _rate(probit: Any) -> Any:
+    from scipy.special import ndtr
+
+    return ndtr(probit)

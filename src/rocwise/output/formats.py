@@ -1,0 +1,167 @@
+"""How numbers are written, the same in every renderer."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+
+from rocwise.engine.arrays import Direction
+from rocwise.output.wording import Lang, Phrase
+from rocwise.stats.estimate import decimals_for
+
+UNDEFINED = "–"
+
+_SPAN = Phrase("{low} to {high}", "{low}～{high}")
+_BRACKETED = Phrase("{value} ({span})", "{value}（{span}）")
+_LEVEL = Phrase("{level} CI", "{level}信頼区間")
+_RULES = {
+    ("higher", True): Phrase("≥ {value}", "{value} 以上"),
+    ("higher", False): Phrase("> {value}", "{value} 超"),
+    ("lower", True): Phrase("≤ {value}", "{value} 以下"),
+    ("lower", False): Phrase("< {value}", "{value} 未満"),
+}
+_NO_CUTOFF = Phrase("none (all negative)", "なし（全て陰性）")
+
+
+class Interval(Protocol):
+    """An `Estimate`, a `Difference` or anything else with a value between two limits."""
+
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+# A style writes one number, given the decimals that a share would need.
+Style = Callable[[float, int], str]
+
+
+def decimal(value: float, digits: int = 3) -> str:
+    """A fixed number of decimals. Only a true 1 is written as 1.
+
+    >>> decimal(0.73137), decimal(0.99996), decimal(1.0), decimal(float("nan"))
+    ('0.731', '0.99996', '1.000', '–')
+    """
+    if not math.isfinite(value):
+        return UNDEFINED if math.isnan(value) else "∞" if value > 0 else "-∞"
+    return f"{value:z,.{_short_of_one(value, digits)}f}"
+
+
+def percent(value: float, digits: int = 3) -> str:
+    """A share in percent, as precise as `decimal` with the same `digits`.
+
+    >>> percent(0.7594), percent(0.99996)
+    ('75.9%', '99.996%')
+    """
+    if math.isnan(value):
+        return UNDEFINED
+    digits = _short_of_one(1 - abs(value), _short_of_one(value, digits))
+    return f"{100 * value:z.{digits - 2}f}%"
+
+
+def ratio(value: float, digits: int = 3) -> str:
+    """A likelihood or odds ratio, to three significant digits or to the unit.
+
+    >>> ratio(24.648), ratio(0.04812), ratio(1234.5), ratio(float("inf"))
+    ('24.6', '0.0481', '1,234', '∞')
+    """
+    if not 0 < value < math.inf:
+        return decimal(value, 0)
+    return f"{value:,.{max(0, min(digits, 4) - 1 - math.floor(math.log10(value)))}f}"
+
+
+def _short_of_one(value: float, digits: int) -> int:
+    while digits < 9 and round(value, digits) == 1 > value:
+        digits += 1
+    return digits
+
+
+def count(value: float) -> str:
+    """Rows, or their weight.
+
+    >>> count(1200), count(12.3456)
+    ('1,200', '12.3')
+    """
+    if float(value).is_integer():
+        return f"{int(value):,}"
+    return f"{value:,.1f}" if value >= 10 else ratio(value)
+
+
+def share(value: float) -> str:
+    """A share that the user gave, such as a confidence level, with no padding: "97.5%"."""
+    return f"{100 * value:.10g}%"
+
+
+def pvalue(value: float, is_bound: bool = False) -> str:
+    """As journals ask: three decimals, "<0.001" below that, and never rounded onto 0.05.
+
+    >>> pvalue(0.0312), pvalue(1e-9), pvalue(0.04996), pvalue(2 / 2001, is_bound=True)
+    ('0.031', '<0.001', '0.04996', '≤0.001')
+    """
+    if is_bound:
+        return f"≤{math.ceil(round(value * 1000, 6)) / 1000:.3f}"
+    if value < 0.001:
+        return "<0.001"
+    return decimal(value, next((n for n in range(3, 9) if not value < 0.05 <= round(value, n)), 9))
+
+
+def threshold(value: Any) -> str:
+    """The shortest text that reads back as this very score, in the score's own type.
+
+    >>> threshold(15.05), threshold(3.0), threshold(np.float32(0.7)), threshold(True)
+    ('15.05', '3', '0.7', '1')
+    """
+    return str(int(value) if isinstance(value, bool | np.bool_) else value).removesuffix(".0")
+
+
+def rule(value: Any, direction: Direction, lang: Lang, *, inclusive: bool = True) -> str:
+    """Which scores are called positive. `value` is a threshold, its text, or None.
+
+    >>> rule(15.05, "higher", "en"), rule(15.05, "lower", "ja")
+    ('≥ 15.05', '15.05 以下')
+    """
+    if value is None:
+        return _NO_CUTOFF(lang)
+    text = value if isinstance(value, str) else threshold(value)
+    return _RULES[direction, inclusive](lang, value=text)
+
+
+def level(confidence_level: float, lang: Lang) -> str:
+    """An interval's heading: "95% CI" or "95%信頼区間"."""
+    return _LEVEL(lang, level=share(confidence_level))
+
+
+def value(of: Interval, style: Style = decimal) -> str:
+    """The value alone, with as many decimals as its interval has."""
+    return style(of.value, decimals_for(of.low, of.high))
+
+
+def between(low: str, high: str, lang: Lang) -> str:
+    """Two ends that are already written."""
+    return _SPAN(lang, low=low, high=high)
+
+
+def span(of: Interval, lang: Lang, style: Style = decimal) -> str:
+    """The interval alone: "0.619 to 0.820"."""
+    if math.isnan(of.low) and math.isnan(of.high):
+        return UNDEFINED
+    digits = decimals_for(of.low, of.high)
+    return between(style(of.low, digits), style(of.high, digits), lang)
+
+
+def estimate(of: Interval, lang: Lang, style: Style = decimal, at: float | None = None) -> str:
+    """A value with its interval, which is named if its confidence level is given as `at`.
+
+    >>> from rocwise import Estimate
+    >>> auc = Estimate(value=0.7314, low=0.6192, high=0.8201, se=0.05, method="logit")
+    >>> estimate(auc, "en", at=0.95), estimate(auc, "ja", percent)
+    ('0.731 (95% CI 0.619 to 0.820)', '73.1%（61.9%～82.0%）')
+    """
+    limits = span(of, lang, style)
+    if limits == UNDEFINED:
+        return value(of, style)
+    named = limits if at is None else f"{level(at, lang)} {limits}"
+    return _BRACKETED(lang, value=value(of, style), span=named)

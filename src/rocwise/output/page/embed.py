@@ -1,0 +1,112 @@
+"""The explorer as a snippet, for a curve or for a whole study."""
+
+import math
+from typing import TYPE_CHECKING
+
+from rocwise.output import formats, terms
+from rocwise.output.cells import clipped
+from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
+from rocwise.output.page import words
+from rocwise.output.page.explorer import Detail, Explorer, within
+from rocwise.output.page.series import Series, short
+from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, snippet
+from rocwise.output.page.templating import page
+from rocwise.output.wording import Lang, check_lang
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from rocwise.study import Analysis
+
+_COMPACT, _FULL = Frame(760, 545, 880), Frame(800, 1010, 1850)
+_CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
+_MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
+_ADVISED = Frame(760, 625, 1020)
+_MOST_OPTIONS, _LONGEST_ADVICE = 3, 300
+
+
+def embed_curve(
+    curve: RocCurve,
+    *,
+    name: str | None = None,
+    classes: tuple[str, str] | None = None,
+    cutoff: OperatingPoint | float | None = None,
+    lang: Lang = "en",
+) -> str:
+    """One line of HTML, under 60 kB, that holds a live figure and loads nothing.
+
+    Args:
+        name: What to call the score.
+        classes: What to call the positive and the negative class.
+        cutoff: Where the threshold starts: a number, or a point from `at`, `best` or `guarantee`.
+            By default it is the best by Youden's index.
+        lang: "en" or "ja".
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).embed(name="CRP")[:30]
+    '<div style="position:relative;'
+    """
+    check_lang(lang)
+    positive, negative = _class_names(curve, classes, lang)
+    title = short(terms.SCORE(lang) if name is None else str(name))
+    start = marked_point(curve, cutoff) or curve.best()
+    bare = Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
+    series = Series(
+        title=title,
+        score=title,
+        positive=short(positive),
+        negative=short(negative),
+        curve=curve,
+        auc=curve.auc_ci() if allows_interval(curve) else bare,
+        average_precision=math.nan,
+        cutoff=start,
+        cutoff_text=""
+        if start.rule.is_chosen or start.threshold is None
+        else formats.threshold(start.threshold),
+    )
+    return _within_snippet(Explorer([series], lang, full=False))
+
+
+def embed_analysis(analysis: "Analysis", *, lang: Lang | None = None) -> str:
+    """Like `embed_curve`, with a study's scores to choose from."""
+    # This loads the table reader, which a lone curve's figure has no use for.
+    from rocwise.study.present.reversal import advice
+
+    explorer = explorer_of(analysis, lang, full=False)
+    mend = advice(analysis.reversals, analysis.plan, explorer.lang, _MOST_OPTIONS)
+    return _within_snippet(explorer._replace(advice=clipped(mend, _LONGEST_ADVICE)))
+
+
+def explorer_of(analysis: "Analysis", lang: Lang | None, *, full: bool) -> Explorer:
+    """A study's figure, by default in the study's own language."""
+    plan = analysis.plan
+    lang = plan.lang if lang is None else lang
+    check_lang(lang)
+    series = [Series.of(score, plan, lang) for score in analysis.scores]
+    costs = (plan.miss_cost or 1, plan.false_alarm_cost or 1)
+    return Explorer(series, lang, full, costs)
+
+
+def framed(explorer: Explorer, detail: Detail) -> str:
+    """The explorer in its iframe, over its still image."""
+    title = terms.ROC_CURVE(explorer.lang)
+    inner = page(explorer.html(detail), title=title, lang=explorer.lang, **explorer.assets)
+    frame = _ADVISED if explorer.advice else _COMPACT
+    if explorer.full:
+        frame = _FULL._replace(height=_FULL.height + _ROW_OF_CARDS * (detail.curves > _CARDS_A_ROW))
+    return snippet(inner, explorer.poster(detail), title, frame)
+
+
+def _within_snippet(explorer: Explorer) -> str:
+    curves = min(len(explorer.series), _MOST_CURVES)
+    detail = Detail(curves, _STOPS_IN_ALL // curves, _PIXELS)
+    return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))
+
+
+def _class_names(curve: RocCurve, classes: tuple[str, str] | None, lang: Lang) -> tuple[str, str]:
+    if given := check_class_names("classes", classes):
+        return str(given[0]), str(given[1])
+    if isinstance(curve.pos_label, str):
+        return curve.pos_label, words.NOT(lang, label=curve.pos_label)
+    return terms.POSITIVE(lang), terms.NEGATIVE(lang)

@@ -1,0 +1,101 @@
+"""The live figure: one threshold that drives every plot and the 2x2 table."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from rocwise.output import formats, terms
+from rocwise.output.cells import wrap
+from rocwise.output.page import drawing
+from rocwise.output.page.series import Series
+from rocwise.output.page.snippet import data_uri
+from rocwise.output.page.stops import has_intervals, lookups
+from rocwise.output.page.templating import render
+from rocwise.output.wording import Lang
+
+_FEWEST_STOPS = 40
+_POSTER_COLUMNS = 48
+
+
+class Detail(NamedTuple):
+    """How much a figure holds: curves, thresholds on each, and the resolution of its lines."""
+
+    curves: int
+    stops: int
+    pixels: int
+
+    def reduced(self) -> "Detail":
+        """The next smaller figure. Stops go first: a curve is dropped only when few are left."""
+        if self.stops > _FEWEST_STOPS or self.curves == 1:
+            return self._replace(stops=self.stops * 2 // 3, pixels=max(self.pixels * 7 // 8, 100))
+        return self._replace(curves=self.curves - 1)
+
+
+class Explorer(NamedTuple):
+    """Curves to choose from. The `full` figure adds rates, precision, intervals and costs.
+
+    `costs` are those of a miss and of a false alarm, to start from. `advice` stands above the
+    figure, where no headline does.
+    """
+
+    series: Sequence[Series]
+    lang: Lang
+    full: bool
+    costs: tuple[float, float] = (1, 1)
+    advice: str = ""
+
+    @property
+    def assets(self) -> dict[str, str]:
+        """The style and script files that the figure needs."""
+        extra = " costs" if self.full else ""
+        return {
+            "styles": "base plot explorer" + (" panels dark" if self.full else " compact"),
+            "scripts": f"figure drag explorer{extra}",
+        }
+
+    def shown(self, detail: Detail) -> list[Series]:
+        """The curves that there is room for: those of highest AUC, in their own order."""
+        best = sorted(self.series, key=lambda series: -series.auc.value)[: detail.curves]
+        return [series for series in self.series if series in best]
+
+    def html(self, detail: Detail, *, fallback: bool = False) -> Markup:
+        """The figure. With `fallback`, a viewer that runs no script shows the still image."""
+        shown = self.shown(detail)
+        hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
+        return render(
+            "explorer.html",
+            curves=[self._curve(series, detail) for series in shown],
+            first=max(range(len(shown)), key=lambda number: shown[number].auc.value),
+            digits=max(len(formats.count(each.tally.tp[-1] + each.tally.fp[-1])) for each in shown),
+            intervals=self.full and has_intervals(shown[0]),
+            hidden=hidden if len(shown) < len(self.series) else "",
+            poster=data_uri(self.poster(detail)) if fallback else "",
+            **self._asdict(),
+        )
+
+    def poster(self, detail: Detail) -> str:
+        """A still image of the curves, as SVG."""
+        curves = [
+            (each, drawing.roc_line(each.tally, detail.pixels)) for each in self.shown(detail)
+        ]
+        advice = wrap(self.advice, _POSTER_COLUMNS) if self.advice else []
+        return str(render("poster.svg", curves=curves, advice=advice, lang=self.lang))
+
+    def _curve(self, series: Series, detail: Detail) -> dict[str, Any]:
+        pixels = detail.pixels
+        return {
+            "series": series,
+            "data": lookups(series, detail.stops, self.lang, full=self.full),
+            "roc": drawing.roc_line(series.tally, pixels),
+            "band": series.band and drawing.band_outline(series.band, pixels),
+            "rates": self.full and drawing.rate_lines(series, pixels),
+            "precision": self.full and drawing.precision_line(series.tally, pixels),
+        }
+
+
+def within(limit: int, detail: Detail, build: Callable[[Detail], str]) -> str:
+    """What `build` makes at the most detail, from `detail` down, that stays under `limit` bytes."""
+    while len((html := build(detail)).encode(errors="replace")) >= limit and detail.stops > 2:
+        detail = detail.reduced()
+    return html

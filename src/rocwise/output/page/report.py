@@ -1,0 +1,87 @@
+"""A whole study as one page, and as a notebook's output."""
+
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from rocwise.output.document import Document, Paragraph, Section
+from rocwise.output.page import words
+from rocwise.output.page.abridge import sections_within
+from rocwise.output.page.embed import explorer_of, framed
+from rocwise.output.page.explorer import Detail, Explorer, within
+from rocwise.output.page.snippet import with_inert_text
+from rocwise.output.page.templating import page, render
+from rocwise.output.wording import Lang
+
+if TYPE_CHECKING:
+    from rocwise.study import Analysis
+
+REPORT_BYTES = 1_000_000
+
+# A notebook is saved with every output in it, so it gets less.
+_NOTEBOOK_BYTES = 500_000
+_MOST_CURVES, _MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 8, 1000, 4800, 500
+
+
+def report_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:
+    """One file of under 1 MB that works offline: the answer, the live figure, then the tables."""
+    explorer = explorer_of(analysis, lang, full=True)
+    lang = explorer.lang
+    title, lead, sections = _parts(analysis, lang)
+
+    def tables(shown: list[Section]) -> Markup:
+        return render("sections.html", sections=shown, lang=lang, plain=False)
+
+    below = sections_within(REPORT_BYTES * 2 // 5, sections, lang, tables)
+    styles, scripts = explorer.assets.values()
+
+    def build(detail: Detail) -> str:
+        figure = explorer.html(detail, fallback=True)
+        body = render("sheet.html", title=title, lead=lead, parts=[(figure, below)], lang=lang)
+        return page(
+            body, title=title, lang=lang, styles=f"{styles} sheet", scripts=f"{scripts} copy"
+        )
+
+    return within(REPORT_BYTES, _detail(explorer), build)
+
+
+def notebook_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:
+    """The report on one line. Only its figure is in an iframe, so any notebook keeps the rest."""
+    explorer = explorer_of(analysis, lang, full=True)
+    _, lead, sections = _parts(analysis, explorer.lang)
+    figure = within(_NOTEBOOK_BYTES, _detail(explorer), lambda detail: framed(explorer, detail))
+    return notebook_output(lead, [(figure, sections)], explorer.lang)
+
+
+def notebook_output(lead: str, parts: list[tuple[str, list[Section]]], lang: Lang) -> str:
+    """Snippets, each followed by its sections as HTML that takes on the notebook's own style."""
+
+    def plain(shown: list[Section]) -> Markup:
+        html = render("sections.html", sections=shown, lang=lang, plain=True)
+        return Markup(with_inert_text(html))
+
+    pieces = [str(plain([Section("lead", "", [Paragraph(lead, "lead")])]))] if lead else []
+    for figure, sections in parts:
+        pieces += [figure, str(sections_within(_NOTEBOOK_BYTES // 2, sections, lang, plain))]
+    # MathJax would take a name such as "$ saved" for the start of a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore" lang="{lang}">{"".join(pieces)}</div>'
+
+
+def _detail(explorer: Explorer) -> Detail:
+    curves = min(len(explorer.series), _MOST_CURVES)
+    return Detail(curves, min(_STOPS_IN_ALL // curves, _MOST_STOPS), _PIXELS)
+
+
+def _parts(analysis: "Analysis", lang: Lang) -> tuple[str, str, list[Section]]:
+    """The title, the sentence that answers the question, and everything else."""
+    # These load the table reader, which a lone curve's figure has no use for.
+    from rocwise.study.present.command import command_line
+    from rocwise.study.present.outline import outline
+
+    document: Document = outline(analysis, lang)
+    answer, *others = document.sections
+    lead, *rest = answer.blocks
+    assert isinstance(lead, Paragraph)
+    command = Section("command", words.REPEAT(lang), [Paragraph(command_line(analysis), "code")])
+    summary = Section(answer.key, answer.title or words.SUMMARY(lang), rest)
+    return document.title, lead.text, [summary, *others, command]

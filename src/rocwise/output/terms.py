@@ -1,0 +1,51 @@
+"""The terms that more than one renderer uses."""
+
+from rocwise.output.wording import Phrase
+
+ROC_CURVE = Phrase("ROC curve", "ROC曲線")
+AUC = Phrase("AUC", "AUC")
+PARTIAL_AUC = Phrase("Partial AUC", "部分AUC")
+AVERAGE_PRECISION = Phrase("Average precision", "平均適合率")
+SCORE = Phrase("Score", "スコア")
+CLASS = Phrase("Class", "クラス")
+ROWS = Phrase("Rows", "行数")
+TOTAL = Phrase("Total", "合計")
+POSITIVE = Phrase("Positive", "陽性")
+NEGATIVE = Phrase("Negative", "陰性")
+THRESHOLD = Phrase("Threshold", "閾値")
+CUTOFF = Phrase("Cut-off", "カットオフ値")
+DIFFERENCE = Phrase("Difference", "差")
+RATE = Phrase("Rate", "割合")
+STEP = Phrase("Step", "ステップ")
+OTHER_CLASSES = Phrase("Other classes", "その他のクラス")
+CLASS_SIZE = Phrase("{label} (n = {n:,})", "{label}（n = {n:,}）")
+SCORE_BY = Phrase("{score} by {column}", "{column} 別の {score}")
+BAND = Phrase("{level} simultaneous band", "{level}同時信頼帯")
+CURVES_SHOWN = Phrase(
+    "Drawn: the {n} highest AUCs of {total:,}.", "{total:,} 本のうちAUCの上位 {n} 本を表示。"
+)
+
+CONFUSION_MATRIX = Phrase("Confusion matrix", "混同行列")
+CALLED_POSITIVE = Phrase("Called positive", "陽性と判定")
+CALLED_NEGATIVE = Phrase("Called negative", "陰性と判定")
+ACTUAL = Phrase("Actual", "実際")
+TP = Phrase("TP", "真陽性")
+FP = Phrase("FP", "偽陽性")
+FN = Phrase("FN", "偽陰性")
+TN = Phrase("TN", "真陰性")
+CELLS = {"tp": TP, "fn": FN, "fp": FP, "tn": TN}
+
+SENSITIVITY = Phrase("Sensitivity", "感度")
+SPECIFICITY = Phrase("Specificity", "特異度")
+TPR = Phrase("True positive rate", "真陽性率")
+FPR = Phrase("False positive rate", "偽陽性率")
+TPR_AXIS = Phrase("Sensitivity (true positive rate)", "感度（真陽性率）")
+FPR_AXIS = Phrase("1 − specificity (false positive rate)", "1 − 特異度（偽陽性率）")
+PPV = Phrase("Positive predictive value", "陽性的中率")
+NPV = Phrase("Negative predictive value", "陰性的中率")
+LR_POSITIVE = Phrase("Positive likelihood ratio", "陽性尤度比")
+LR_NEGATIVE = Phrase("Negative likelihood ratio", "陰性尤度比")
+ODDS_RATIO = Phrase("Diagnostic odds ratio", "診断オッズ比")
+ACCURACY = Phrase("Accuracy", "正診率")
+PRECISION = Phrase("Precision", "適合率")
+RECALL = Phrase("Recall", "再現率")

@@ -1,6 +1,0 @@
-"""How a ROC curve is built, step by step, on the user's own rows or in a built-in lesson."""
-
-from rocwise.render.explain.explanation import Explanation, explain, explain_curve
-from rocwise.render.explain.lessons import LESSONS
-
-__all__ = ["LESSONS", "Explanation", "explain", "explain_curve"]

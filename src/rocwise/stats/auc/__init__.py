@@ -1,0 +1,1 @@
+"""The AUC and its parts, with their intervals."""

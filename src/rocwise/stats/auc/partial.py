@@ -1,0 +1,153 @@
+"""The area under a part of the curve, and its interval."""
+
+import dataclasses
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from rocwise.engine.arrays import FloatArray
+from rocwise.engine.placements import partial_variance
+from rocwise.engine.tally import Tally
+from rocwise.engine.variance import Variance
+from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate, auc_limits
+from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
+from rocwise.stats.bootstrap.measures import Span, check_span
+from rocwise.stats.cutoffs.criteria import rounding_of
+from rocwise.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+Range = tuple[float, float]
+
+_ADDED_ROW = 0.75
+
+
+def partial_auc(
+    curve: "RocCurve",
+    fpr: Range | None = None,
+    *,
+    tpr: Range | None = None,
+    standardize: bool = False,
+) -> float:
+    """The area under the curve over a range of FPR, or to its right over a range of TPR.
+
+    The curve is interpolated at both ends of the range. The raw area is at most the range's
+    width. `standardize` gives McClish's form: 1 for a perfect score, 0.5 for a useless one, and
+    less for a curve below the diagonal.
+
+    Up to an FPR of 0.5 this curve's TPR is 0.5:
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 0, 1, 0], [4, 3, 2, 1])
+    >>> curve.partial_auc(fpr=(0, 0.5))
+    0.25
+    >>> round(curve.partial_auc(fpr=(0, 0.5), standardize=True), 3)  # (1 + 0.125 / 0.375) / 2
+    0.667
+    """
+    span = check_span(fpr, tpr, standardize)
+    return float(span.scaled(_area(curve.tally, span)))
+
+
+def partial_auc_ci(
+    curve: "RocCurve",
+    fpr: Range | None = None,
+    *,
+    tpr: Range | None = None,
+    standardize: bool = False,
+    confidence_level: float = 0.95,
+    method: AucMethod | Bootstrap = DEFAULT_METHOD,
+) -> Estimate:
+    """`partial_auc` with its interval. Weights and clusters are honoured.
+
+    The methods are those of `auc_ci`, applied to the area as a share of the range's width. Over
+    the whole range the two intervals are therefore the same. Over a part of it, the default's
+    lower limit also allows for a misranked row that the sample happens to lack.
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve.partial_auc_ci(fpr=(0, 1), method="delong")  # 8/9 ± 1.96 × √2/9
+    0.889 (95% CI 0.581 to 1.000, DeLong)
+    """
+    span, tally = check_span(fpr, tpr, standardize), curve.tally
+    if isinstance(method, Bootstrap):
+        return bootstrap_estimate(tally, span.measure(), confidence_level, method)
+    area, width = _area(tally, span), span.high - span.low
+    whole = _share_variance(tally, span)
+    variance = _borne(whole, span)
+    share = auc_estimate(area / width, variance, confidence_level, method)
+    low = share.low
+    if method == DEFAULT_METHOD:
+        floor = auc_limits(_guarded_share(tally, span, whole), variance, confidence_level)[0]
+        low = float(np.minimum(low, floor))
+    return dataclasses.replace(
+        share,
+        value=span.scaled(area),
+        low=span.scaled(low * width),
+        high=span.scaled(share.high * width),
+        se=share.se * (span.scaled(width) - span.scaled(0.0)),
+    )
+
+
+def _area(tally: Tally, span: Span) -> float:
+    return float(span.area(tally.tp[None], tally.fp[None])[0])
+
+
+def _guarded_share(tally: Tally, span: Span, variance: Variance) -> float:
+    """The share after part of a row has joined the class that the range runs along, misranked.
+
+    An area that rests on a class's last few rows is too high in most samples. The added row pushes
+    the best end of the curve's piece out of the range, and a range that is whole has no such end.
+    """
+    by_fpr, width = span.axis == "fpr", span.high - span.low
+    size, tilt = variance.negative_size, variance.negative_tilt
+    if not by_fpr:
+        size, tilt = variance.positive_size, variance.positive_tilt
+    shift = _ADDED_ROW * tilt / size * (1 - width)
+    low, high = np.clip(np.add((span.low, span.high), -shift if by_fpr else shift), 0, 1).tolist()
+    return _area(tally, span._replace(low=low, high=high)) / width
+
+
+def _share_variance(tally: Tally, span: Span) -> Variance:
+    """The variance of the area over the range's width."""
+    by_fpr = span.axis == "fpr"
+    along, across = (tally.fpr, tally.tpr) if by_fpr else (tally.tpr, tally.fpr)
+    given = span.low, span.high
+    # Where the curve runs along an end of the range, that stretch counts as inside it.
+    slack = rounding_of(tally.fp)
+    first, last = span.low * (1 - slack), span.high * (1 + slack)
+    other = _crossing(along, across, first, "left"), _crossing(along, across, last, "right")
+    found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
+    scale = (span.high - span.low) ** -2
+    return found._replace(
+        positive=found.positive * scale,
+        negative=found.negative * scale,
+        shared=found.shared * scale,
+    )
+
+
+def _borne(variance: Variance, span: Span) -> Variance:
+    """With the size of the class that the range runs along cut to the rows that bear on it."""
+    if span.axis == "fpr":
+        return variance._replace(negative_size=_bearing_size(variance.negative_size, span.high))
+    return variance._replace(positive_size=_bearing_size(variance.positive_size, 1 - span.low))
+
+
+def _bearing_size(size: float, reach: float) -> float:
+    """A class's size for the small-sample correction, when only this share of it bears on the area.
+
+    An area that rests on three rows is as unsure as a sample of three. With more, the doubt fades
+    fast; simulation chose the square.
+    """
+    bearing = size * reach
+    return min(size, bearing * max(bearing / 3, 1))
+
+
+def _crossing(
+    along: FloatArray, across: FloatArray, rate: float, side: Literal["left", "right"]
+) -> float:
+    """The other rate where the curve first ("left") or last ("right") has this one."""
+    after = int(along.searchsorted(rate, side))
+    if after in (0, len(along)):
+        return float(after > 0)
+    return float(np.interp(rate, along[after - 1 : after + 1], across[after - 1 : after + 1]))

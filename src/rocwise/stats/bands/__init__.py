@@ -1,0 +1,1 @@
+"""How sure the whole curve is, and its smooth form."""

@@ -1,0 +1,225 @@
+"""Bootstrap intervals for any statistic of a curve."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from rocwise.checks import check_choice, check_flag, check_share, is_whole
+from rocwise.engine.arrays import Array
+from rocwise.engine.placements import auc_influence
+from rocwise.engine.resampling.resampled import resampled_tallies
+from rocwise.engine.resampling.resampler import Counts, Resampler, resampler_of
+from rocwise.engine.tally import Tally
+from rocwise.errors import InputError
+from rocwise.stats.bootstrap.measures import Measure, find_measure
+from rocwise.stats.bootstrap.replicates import Replicates
+from rocwise.stats.estimate import Estimate, Reason
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+Limits = Literal["percentile", "bca", "expanded-bca", "widened-percentile"]
+
+_FEWEST_RESAMPLES, _MOST_RESAMPLES = 20, 1_000_000
+_NAMES = {
+    "percentile": "percentile",
+    "bca": "BCa",
+    "expanded-bca": "expanded BCa",
+    "widened-percentile": "widened percentile",
+}
+
+
+class BootstrapReason(Reason):
+    NOTHING_TO_RESAMPLE = "a class has only one row or cluster, so resampling cannot vary it"
+    RESAMPLES_ALL_ALIKE = "every resample gave the same value, which shows nothing of its error"
+    STATISTIC_UNDEFINED = "the statistic is undefined on these rows"
+    RESAMPLES_UNDEFINED = "the statistic is undefined in too many resamples"
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """How to resample. Pass it as the `method` of an interval or a comparison.
+
+    Rows are drawn with replacement, or whole clusters where there are any. The result depends on
+    the seed alone, never on the number of threads.
+
+    Attributes:
+        n_resamples: From 20 to 1,000,000.
+        rng: A seed. A NumPy generator, or None for fresh entropy, is turned into one.
+        method: "percentile"; "bca", which corrects for bias and skewness; "expanded-bca", which
+            also allows for a small class, as Student's t does; or "widened-percentile", which
+            allows for a variance that rests on a few rows. With clusters, all are expanded.
+            "auto" is the one that keeps its coverage best: "expanded-bca" for a statistic of one
+            curve, and "widened-percentile" for a difference.
+
+    >>> Bootstrap(5000, method="bca")
+    Bootstrap(n_resamples=5000, rng=0, method='bca')
+    """
+
+    n_resamples: int = 2000
+    _: KW_ONLY
+    rng: Any = 0
+    method: Literal["auto"] | Limits = "auto"
+
+    def __post_init__(self) -> None:
+        method = self.method.lower() if isinstance(self.method, str) else self.method
+        check_choice("method", method, ("auto", *_NAMES))
+        object.__setattr__(self, "method", method)
+        object.__setattr__(self, "n_resamples", check_resamples("n_resamples", self.n_resamples))
+        object.__setattr__(self, "rng", check_seed(self.rng))
+
+
+def name_of(method: Bootstrap, is_clustered: bool) -> str:
+    """What results call a method that `check_bootstrap` has settled."""
+    name = _NAMES[method.method]
+    if is_clustered and method.method != "expanded-bca":
+        name = f"expanded {name}"
+    return f"{name} bootstrap"
+
+
+def expansion(method: Bootstrap, units: int, is_clustered: bool) -> int | None:
+    """See `Replicates.units`."""
+    return units if is_clustered or method.method == "expanded-bca" else None
+
+
+def bootstrap_estimate(
+    tally: Tally, measure: Measure, confidence_level: float, method: Bootstrap | None
+) -> Estimate:
+    """A statistic of a tally, with its interval."""
+    resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
+    function = functools.partial(measure.resampled, resampler)
+    has_formula = measure.is_auc and tally.rows is None
+    influence = functools.partial(auc_influence, tally) if has_formula else None
+    return _estimate(tally, resampler, function, confidence_level, method, influence=influence)
+
+
+def _estimate(
+    tally: Tally,
+    resampler: Resampler,
+    function: Callable[[Counts], Array],
+    confidence_level: float,
+    method: Bootstrap | None,
+    *,
+    threaded: bool = True,
+    influence: Callable[[], tuple[Array, Array]] | None = None,
+) -> Estimate:
+    level, method = check_share("confidence_level", confidence_level), check_bootstrap(method)
+    value = float(function(resampler.observed())[0])
+    result = functools.partial(
+        Estimate, value=value, method=name_of(method, tally.is_clustered), confidence_level=level
+    )
+    if math.isnan(value):
+        return result(reason=BootstrapReason.STATISTIC_UNDEFINED)
+    if (fewest := min(resampler.units)) < 2:
+        return result(reason=BootstrapReason.NOTHING_TO_RESAMPLE)
+    values = resampler.map_draws(function, method.n_resamples, method.rng, threaded)
+    defined = values[~np.isnan(values)]
+    # More undefined values than one tail holds could put a limit anywhere.
+    if len(values) - len(defined) > len(values) * (1 - level) / 2:
+        return result(reason=BootstrapReason.RESAMPLES_UNDEFINED)
+    found = Replicates(value, defined, None, expansion(method, fewest, tally.is_clustered))
+    if found.is_constant:
+        return result(reason=BootstrapReason.RESAMPLES_ALL_ALIKE)
+    if method.method != "percentile":
+        effects, units = influence() if influence else resampler.influence(function, threaded)
+        found = found.with_influence(effects, units, method.method == "widened-percentile")
+    low, high = found.limits(level)
+    return result(low=low, high=high, se=found.se)
+
+
+def check_resamples(name: str, count: Any) -> int:
+    """A number of resamples or permutations within the limits."""
+    if not (is_whole(count) and _FEWEST_RESAMPLES <= count <= _MOST_RESAMPLES):
+        raise InputError(
+            f"{name} is {count!r}. Use a whole number from {_FEWEST_RESAMPLES} to "
+            f"{_MOST_RESAMPLES:,}; 2,000 suits a 95% interval."
+        )
+    return int(count)
+
+
+def check_seed(rng: Any) -> int:
+    """The seed that `rng` is or gives."""
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(1 << 63))
+    if is_whole(rng) and rng >= 0:
+        return int(rng)
+    raise InputError(f"rng is {rng!r}. Pass a whole number from 0, a NumPy Generator or None.")
+
+
+def check_bootstrap(method: Any, auto: Limits = "expanded-bca") -> Bootstrap:
+    """The given `Bootstrap`, or the default one for None, with "auto" settled."""
+    if method is None:
+        return Bootstrap(method=auto)
+    if isinstance(method, Bootstrap):
+        return dataclasses.replace(method, method=auto) if method.method == "auto" else method
+    raise InputError(f"method is {method!r}. Pass a Bootstrap, as in rocwise.Bootstrap(2000).")
+
+
+def refuse_bootstrap(method: Any, what: str) -> None:
+    """For intervals that have a closed form only."""
+    if isinstance(method, Bootstrap):
+        raise InputError(f"{what} has no bootstrap interval. Leave method out.")
+
+
+def bootstrap(
+    curve: "RocCurve",
+    statistic: "str | Callable[[RocCurve], Any]" = "auc",
+    confidence_level: float = 0.95,
+    *,
+    method: Bootstrap | None = None,
+    stratified: bool | None = None,
+    **where: Any,
+) -> Estimate:
+    """Any statistic of the curve, with a bootstrap interval.
+
+    Args:
+        statistic: A function from a curve to a number, or, much faster, one of these names:
+            "auc", "average_precision", "gini", "ks", "equal_error_rate";
+            "partial_auc", with `fpr=` or `tpr=`, and `standardize=`;
+            "sensitivity" with `specificity=`, or "specificity" with `sensitivity=`;
+            "sensitivity", "specificity", "youden", "ppv", "npv", "accuracy" or "f1",
+            with `threshold=`.
+        method: The number of resamples, the seed and the kind of interval.
+        stratified: Whether each class keeps its size. By default it does for the named
+            statistics that do not depend on the prevalence, and for nothing else.
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 1, 1, 1, 0, 0], [5, 4, 2, 1, 3, 0])
+    >>> found = curve.bootstrap("sensitivity", threshold=3)  # 2 of 4
+    >>> found.value, found.low, found.high
+    (0.5, 0.0, 1.0)
+    """
+    tally = curve.tally
+    stratified = None if stratified is None else check_flag("stratified", stratified)
+    if not callable(statistic):
+        measure = find_measure(statistic, where)
+        if stratified is not None:
+            measure = measure._replace(stratified=stratified)
+        return bootstrap_estimate(tally, measure, confidence_level, method)
+    if where:
+        raise InputError(
+            f"{', '.join(where)} cannot go with a function as the statistic. Use it inside the "
+            "function instead."
+        )
+    resampler = resampler_of(tally, None, bool(stratified))
+
+    def function(counts: Counts) -> Array:
+        tallies = resampled_tallies(tally, resampler, counts)
+        return np.array([_number(statistic(dataclasses.replace(curve, tally=t))) for t in tallies])
+
+    # The user's function may not be safe on threads.
+    return _estimate(tally, resampler, function, confidence_level, method, threaded=False)
+
+
+def _number(value: Any) -> float:
+    try:
+        return math.nan if value is None else float(value)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"statistic returned a {type(value).__name__}. Return one number, such as curve.auc."
+        ) from None

@@ -1,0 +1,250 @@
+"""The result of comparing scores, and the questions that it can be asked."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rocwise.checks import check_choice, check_share, is_number
+from rocwise.engine.arrays import Array, FloatArray, IntArray
+from rocwise.engine.design import Variance
+from rocwise.engine.placements import auc_variance
+from rocwise.errors import InputError
+from rocwise.stats.columns import Columns
+from rocwise.stats.compare.contrasts import Contrasts, ResampledContrasts, holm, overall_test
+from rocwise.stats.compare.difference import Alternative, ComparisonReason, Difference, OverallTest
+from rocwise.stats.compare.mover import MoverContrasts, TemperedContrasts
+from rocwise.stats.compare.venkatraman import CurveTest, Pairing, curve_test
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.distributions import upper_tail
+from rocwise.stats.estimate import Reason
+
+_LISTED = 10
+_PAIRS_PER_BLOCK = 4096
+_DEFAULT = "tempered MOVER"
+_FROM_OWN_INTERVALS = {_DEFAULT: TemperedContrasts, "MOVER": MoverContrasts}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Comparison:
+    """Scores side by side, made by `compare` or `compare_independent`.
+
+    Attributes:
+        curves: Each score's curve, by name.
+        statistic: What is compared, such as "AUC".
+    """
+
+    curves: dict[str, RocCurve]
+    statistic: str
+    confidence_level: float
+    _contrasts: Contrasts
+    # None is the default, and MOVER for non-inferiority.
+    _method: str | None
+    _pairing: Pairing | None
+    # Why a variance is NaN, if one is.
+    _no_variance: Reason
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The scores' names, in the order given."""
+        return tuple(self.curves)
+
+    @property
+    def method(self) -> str:
+        """How the intervals and tests are made."""
+        return self._named(self._method or _DEFAULT)
+
+    @cached_property
+    def delong(self) -> "Comparison | None":
+        """The same AUCs compared by DeLong's test, as pROC prints it. None for a bootstrap."""
+        if isinstance(self._contrasts, ResampledContrasts):
+            return None
+        return replace(self, _method="DeLong")
+
+    def _named(self, method: str) -> str:
+        return f"{'independent' if self._pairing is None else 'paired'} {method}"
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Each score's statistic."""
+        return dict(zip(self.names, self._contrasts.values.tolist(), strict=True))
+
+    @property
+    def n_omitted(self) -> int:
+        """Rows left out under `nan_policy="omit"`. Paired scores lose the same rows."""
+        counts = [curve.n_omitted for curve in self.curves.values()]
+        return sum(counts) if self._pairing is None else counts[0]
+
+    def pair(
+        self,
+        first: str,
+        second: str,
+        *,
+        alternative: Alternative = "two-sided",
+        confidence_level: float | None = None,
+    ) -> Difference:
+        """`first` less `second`. The alternative "greater" is that `first` is the better one."""
+        check_choice("alternative", alternative, ("two-sided", "greater", "less"))
+        return self._difference(first, second, alternative, None, confidence_level)
+
+    def non_inferiority(
+        self, first: str, second: str, *, margin: float, confidence_level: float | None = None
+    ) -> Difference:
+        """Test whether `first` falls short of `second` by less than `margin`, if at all.
+
+        It is `non_inferior` when the two-sided interval lies above `-margin`. At 95% that is a
+        one-sided p-value under 0.025. For the AUC the interval is by default MOVER's in full: a
+        one-sided verdict needs each limit to hold by itself.
+        """
+        if not is_number(margin) or not 0 <= margin < 1:
+            raise InputError(
+                f"margin is {margin!r}. Pass the loss that you can accept, as in 0.02."
+            )
+        return self._difference(first, second, "greater", float(margin), confidence_level)
+
+    @cached_property
+    def pairs(self) -> Columns:
+        """Every pair, with the fields of a `Difference`: a score less each one given after it."""
+        first, second = np.triu_indices(len(self.names), 1)
+        names = np.fromiter(self.names, object, len(self.names))
+        level = self.confidence_level
+        starts = range(0, len(first), _PAIRS_PER_BLOCK)
+        blocks = [
+            self._tests(self._method or _DEFAULT, first[at], second[at], "two-sided", 0.0, level)
+            for at in (slice(start, start + _PAIRS_PER_BLOCK) for start in starts)
+        ]
+        found = {name: np.concatenate([each[name] for each in blocks]) for name in blocks[0]}
+        last = {name: found.pop(name) for name in ("reason", "pvalue_is_bound")}
+        adjusted = {"holm_pvalue": holm(found["pvalue"])} | last
+        return Columns({"first": names[first], "second": names[second]} | found | adjusted)
+
+    @cached_property
+    def overall(self) -> OverallTest:
+        """The test that all the scores are equally good. That of two is the pair's own."""
+        if np.isnan(self._contrasts.spread).any():
+            df = len(self.names) - 1
+            return OverallTest(statistic=math.nan, df=df, pvalue=math.nan, reason=self._no_variance)
+        if len(self.names) == 2 and (pair := self.pair(*self.names)).reason is None:
+            return overall_test(pair.statistic**2, 1, 1.0, pair.df)
+        return self._contrasts.overall()
+
+    def venkatraman(
+        self, first: str, second: str, *, n_permutations: int = 2000, rng: Any = 0
+    ) -> CurveTest:
+        """Test whether two whole curves differ anywhere, as crossing curves of equal AUC do."""
+        scores = self._positions(first, second)
+        tallies = self.curves[first].tally, self.curves[second].tally
+        return curve_test(tallies, self._pairing, scores, n_permutations, rng)
+
+    def _positions(self, first: str, second: str) -> tuple[int, int]:
+        for name in (first, second):
+            if not isinstance(name, Hashable) or name not in self.curves:
+                known = ", ".join(map(repr, self.names[:_LISTED]))
+                more = ", ..." * (len(self.names) > _LISTED)
+                raise InputError(f"No score is named {name!r}. Use one of {known}{more}.")
+        if first == second:
+            raise InputError(f"Both scores are {first!r}. Name two different ones.")
+        return self.names.index(first), self.names.index(second)
+
+    def _difference(
+        self,
+        first: str,
+        second: str,
+        alternative: Alternative,
+        margin: float | None,
+        level: float | None,
+    ) -> Difference:
+        a, b = self._positions(first, second)
+        level = self.confidence_level if level is None else check_share("confidence_level", level)
+        method = self._method or (_DEFAULT if margin is None else "MOVER")
+        columns = self._tests(
+            method, np.array([a]), np.array([b]), alternative, -(margin or 0.0), level
+        )
+        found = {name: column.item() for name, column in columns.items()}
+        if len(self.names) == 2 and alternative == "two-sided":
+            adjusted = found["pvalue"]
+        else:
+            early, late = sorted((a, b))
+            place = early * (2 * len(self.names) - early - 3) // 2 + late - 1
+            adjusted = float(self.pairs.holm_pvalue[place])
+        return Difference(
+            first=first,
+            second=second,
+            holm_pvalue=adjusted,
+            method=self._named(method),
+            confidence_level=level,
+            alternative=alternative,
+            margin=margin,
+            same_ranking=self._pairing is not None and bool(self._pairing.alike(a, b)),
+            **found,
+        )
+
+    @cached_property
+    def _variances(self) -> Variance:
+        """Each AUC's own, as arrays."""
+        found = [auc_variance(curve.tally) for curve in self.curves.values()]
+        return Variance(*np.array(found, np.float64).T)
+
+    def _tests(
+        self,
+        method: str,
+        first: IntArray,
+        second: IntArray,
+        alternative: Alternative,
+        null: float,
+        level: float,
+    ) -> dict[str, Array]:
+        contrasts = self._contrasts
+        if method in _FROM_OWN_INTERVALS:
+            contrasts = _FROM_OWN_INTERVALS[method].of(contrasts, self._variances)
+        value = contrasts.values[first] - contrasts.values[second]
+        se, df = np.sqrt(contrasts.spread[first, second]), contrasts.degrees(first, second)
+        low, high, statistic, pvalue = np.full((4, len(first)), np.nan)
+        reason = np.full(len(first), None)
+        varies = se > 0
+        pairs = first[varies], second[varies]
+        low[varies], high[varies] = contrasts.limits(*pairs, level)
+        statistic[varies] = deviates = contrasts.deviates(*pairs, null, level)
+        pvalue[varies] = _pvalues(deviates, df[varies], alternative)
+        is_bound = np.zeros(len(first), np.bool_)
+        is_bound[varies] = contrasts.is_bound(*pairs, null) & (pvalue[varies] < 0.5)
+        if not varies.all():
+            level_with = (se == 0) & (value == 0)
+            same = level_with & (self._pairing is not None and self._pairing.alike(first, second))
+            low[same] = high[same] = 0
+            # No difference is no evidence of one. Anything more needs a variance.
+            certain = level_with if alternative == "two-sided" else same & (null == 0)
+            statistic[certain], pvalue[certain] = 0, 1
+            for cause, rows in (
+                (self._no_variance, np.isnan(se)),
+                (ComparisonReason.ZERO_VARIANCE, se == 0),
+                (ComparisonReason.SAME_RANKING, same),
+            ):
+                reason[rows] = np.array([cause], object)
+        return {
+            "value": value, "low": low, "high": high, "se": se,
+            "statistic": statistic, "df": df, "pvalue": pvalue, "reason": reason,
+            "pvalue_is_bound": is_bound,
+        }  # fmt: skip
+
+    def __repr__(self) -> str:
+        shown = [f"{name} {value:.3f}" for name, value in list(self.values.items())[:_LISTED]]
+        more = f" and {len(self.names) - _LISTED:,} more" * (len(self.names) > _LISTED)
+        omitted = f" ({self.n_omitted:,} rows omitted)" * (self.n_omitted > 0)
+        heading = f"{self.statistic}: {', '.join(shown)}{more}{omitted}"
+        if len(self.names) == 2:
+            return f"{heading}\n{self.pair(*self.names)}"
+        names = ["first", "second", "value", "low", "high", "pvalue", "holm_pvalue"]
+        names += [name for name in ("reason", "pvalue_is_bound") if any(self.pairs[name])]
+        table = Columns({name: self.pairs[name] for name in names})
+        intervals = f"Differences with {100 * self.confidence_level:g}% CI, {self.method}:"
+        return f"{heading}\nOverall: {self.overall}\n{intervals}\n{table}"
+
+
+def _pvalues(deviates: FloatArray, df: FloatArray, alternative: Alternative) -> FloatArray:
+    if alternative == "two-sided":
+        return 2 * upper_tail(np.abs(deviates), df)
+    return upper_tail(deviates if alternative == "greater" else -deviates, df)

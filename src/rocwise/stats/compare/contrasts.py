@@ -1,0 +1,231 @@
+"""The uncertainty of the differences between scores: from variances, or from resamples.
+
+Every method takes two arrays that number the first and the second score of some pairs.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
+from rocwise.engine.design import Variance
+from rocwise.stats.bootstrap.replicates import Replicates
+from rocwise.stats.compare.difference import ComparisonReason, OverallTest
+from rocwise.stats.distributions import critical_value
+
+# A variance this much smaller than those that it was subtracted from is mostly rounding error.
+_CANCELLED = 1e-7
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contrasts:
+    """Differences that are close to normal.
+
+    Attributes:
+        values: Each score's statistic.
+        spread: The variance of each pair's difference.
+        df: The degrees of freedom of a t test; infinite for a z test.
+        spread_df: The degrees of freedom with which the variances were estimated.
+    """
+
+    values: FloatArray
+    spread: FloatArray
+    df: float
+    spread_df: float
+
+    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
+        return np.full(len(first), self.df)
+
+    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        value = self.values[first] - self.values[second]
+        reach = (
+            critical_value(level, self.degrees(first, second)) * self.spread[first, second] ** 0.5
+        )
+        return np.array([np.maximum(value - reach, -1), np.minimum(value + reach, 1)])
+
+    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
+        """Each pair's z or t against a true difference of `null`. Its variance must be above 0."""
+        found: FloatArray = self.values[first] - self.values[second] - null
+        return found / self.spread[first, second] ** 0.5
+
+    def is_bound(self, first: IntArray, second: IntArray, null: float) -> BoolArray:
+        """Whether each pair's evidence against `null` may be stronger than its deviate shows."""
+        return np.zeros(len(first), np.bool_)
+
+    def overall(self) -> OverallTest:
+        """Test the differences from the first score, as far as they are linearly independent."""
+        to_first, gaps = self.spread[0, 1:], self.values[1:] - self.values[0]
+        covariance = (to_first[:, None] + to_first - self.spread[1:, 1:]) / 2
+        scale = np.sqrt(np.where(to_first > 0, to_first, 1.0))
+        strengths, axes = np.linalg.eigh(covariance / np.outer(scale, scale))
+        along, varies = (gaps / scale) @ axes, strengths > 1e-10 * max(strengths[-1], 1.0)
+        rank = int(varies.sum())
+        if rank > max(self.spread_df, 1):
+            return _no_test(rank, ComparisonReason.TOO_MANY_SCORES)
+        if np.abs(along[~varies]).sum() > 1e-4 * np.abs(along).sum():
+            return _no_test(rank, ComparisonReason.ZERO_VARIANCE)
+        if rank == 0:
+            return OverallTest(statistic=0.0, df=0, pvalue=1.0)
+        return self._tested(float(np.sum(along[varies] ** 2 / strengths[varies])), rank)
+
+    def _tested(self, statistic: float, rank: int) -> OverallTest:
+        """Hotelling's correction, wherever a pair's own test is not the plain z test."""
+        df = self.df if rank == 1 else self.spread_df
+        if math.isinf(df):
+            return overall_test(statistic, rank, 1.0, df)
+        return overall_test(statistic, rank, df / (df - rank + 1), df - rank + 1)
+
+
+def _no_test(rank: int, reason: ComparisonReason) -> OverallTest:
+    return OverallTest(statistic=math.nan, df=rank, pvalue=math.nan, reason=reason)
+
+
+def overall_test(statistic: float, rank: int, excess: float, df: float) -> OverallTest:
+    """By χ² at infinite `df`, or else by F, which is the statistic over `rank × excess`."""
+    from scipy.special import chdtrc, fdtrc
+
+    f = math.nan if math.isinf(df) else statistic / rank / excess
+    tail = chdtrc(rank, statistic) if math.isinf(df) else fdtrc(rank, df, f)
+    return OverallTest(statistic=statistic, df=rank, pvalue=float(tail), denominator_df=df, f=f)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IndependentContrasts(Contrasts):
+    """Separate samples: Welch's tests, with Satterthwaite's degrees of freedom.
+
+    Attributes:
+        variances: Each sample's own.
+        sizes: The effective size of each sample's smaller class.
+        unsteadiness: The sum, over each variance's parts, of the part squared over its df.
+    """
+
+    variances: FloatArray
+    sizes: FloatArray
+    unsteadiness: FloatArray
+
+    @classmethod
+    def of(cls, values: FloatArray, found: Sequence[Variance]) -> "IndependentContrasts":
+        variances = np.array([variance.total for variance in found])
+        return cls(
+            values=values,
+            spread=(variances[:, None] + variances) * (1 - np.eye(len(found))),
+            df=math.nan,
+            spread_df=math.inf,
+            variances=variances,
+            sizes=np.array([min(v.positive_size, v.negative_size) for v in found], np.float64),
+            unsteadiness=np.array([unsteadiness_of(variance) for variance in found]),
+        )
+
+    def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
+        with np.errstate(invalid="ignore"):
+            unsteadiness = self.unsteadiness[first] + self.unsteadiness[second]
+            degrees: FloatArray = self.spread[first, second] ** 2 / unsteadiness
+        return degrees
+
+    def overall(self) -> OverallTest:
+        """Welch's test, with each variance moved to the common AUC.
+
+        A sample whose AUC is high by chance also looks precise, so among many samples the
+        variances as estimated would raise false alarms.
+        """
+        if len(self.values) == 2 or not self.variances.any():
+            return super().overall()
+        aucs, sizes, rank = self.values, self.sizes, len(self.values) - 1
+        # Each sample's effective size, A(1 - A) / variance, with 3/4 of a misranked row added.
+        weights = (aucs * (1 - aucs) + 0.75 / sizes) / (self.variances + 0.5 / sizes**2)
+        common = np.average(aucs, weights=weights)
+        statistic = float(np.sum(weights * (aucs - common) ** 2) / (common * (1 - common)))
+        excess = float(np.sum((1 - weights / weights.sum()) ** 2 / np.maximum(sizes - 1, 1)))
+        span = rank * (rank + 2)
+        inflation = 1 + 2 * (rank - 1) * excess / span
+        return replace(
+            overall_test(statistic, rank, inflation, span / (3 * excess)), method="welch"
+        )
+
+    def _tested(self, statistic: float, rank: int) -> OverallTest:
+        return overall_test(statistic, rank, 1.0, self.degrees(np.array([0]), np.array([1])).item())
+
+
+def unsteadiness_of(variance: Variance) -> Any:
+    """A variance squared over its degrees of freedom: Satterthwaite's, without clusters."""
+    if math.isfinite(variance.df):
+        return variance.total**2 / variance.df
+    parts = (variance.positive, variance.positive_size), (variance.negative, variance.negative_size)
+    return sum(part**2 / max(size - 1, 1) for part, size in parts)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ResampledContrasts(Contrasts):
+    """Differences whose limits and tests are read off their bootstrap distributions.
+
+    Attributes:
+        resampled: A row for each score, a column for each resample.
+        influence: Unless the limits are plain percentiles: the jackknife's effects, a row for each
+            score, and the units that they stand for.
+        units: See `Replicates`.
+        is_widened: Whether the influence widens the limits, or else gives BCa's.
+    """
+
+    resampled: FloatArray
+    influence: tuple[FloatArray, FloatArray] | None
+    units: int | None
+    is_widened: bool = False
+
+    def _replicates(self, first: IntArray, second: IntArray) -> list[Replicates]:
+        def pair(a: int, b: int) -> Replicates:
+            values = self.resampled[a] - self.resampled[b]
+            found = Replicates(self.values[a] - self.values[b], values, units=self.units)
+            if self.influence is None:
+                return found
+            effects, stands_for = self.influence
+            return found.with_influence(effects[a] - effects[b], stands_for, self.is_widened)
+
+        return list(map(pair, first.tolist(), second.tolist()))
+
+    def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
+        found = [pair.limits(level) for pair in self._replicates(first, second)]
+        return np.array(found).reshape(-1, 2).T.clip(-1, 1)
+
+    def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
+        return np.array([pair.deviate(null) for pair in self._replicates(first, second)])
+
+    def is_bound(self, first: IntArray, second: IntArray, null: float) -> BoolArray:
+        return np.array([pair.is_bound(null) for pair in self._replicates(first, second)], np.bool_)
+
+
+def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
+    """The sum of squares of the difference of each two rows of `deviations`.
+
+    The first row is subtracted from all, in place. Rows of the same kind are known to be equal.
+    A result up to `noise` is zero.
+    """
+    deviations[1:] -= deviations[0]
+    spread = np.zeros((len(kinds), len(kinds)))
+    if len(kinds) == 2:
+        spread[0, 1] = spread[1, 0] = dot(deviations[1], deviations[1])
+    else:
+        deviations[0] = 0
+        products = deviations @ deviations.T
+        sums = products.diagonal()[:, None] + products.diagonal()
+        spread = sums - 2 * products
+        doubtful = (spread < _CANCELLED * sums) & (kinds[:, None] != kinds)
+        for a, b in zip(*np.triu(doubtful).nonzero(), strict=True):
+            gaps = deviations[a] - deviations[b]
+            spread[a, b] = spread[b, a] = dot(gaps, gaps)
+    spread[(spread <= noise) | (kinds[:, None] == kinds)] = 0
+    return spread
+
+
+def holm(pvalues: FloatArray) -> Array:
+    """Holm's step-down adjustment. A pair without a p-value still counts as a test.
+
+    >>> holm(np.array([0.01, 0.04, 0.03]))
+    array([0.03, 0.06, 0.06])
+    """
+    order = pvalues.argsort()
+    adjusted = np.empty(len(pvalues))
+    adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)

@@ -1,0 +1,288 @@
+"""Compare scores on the same rows, or curves from separate samples."""
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from rocwise.checks import check_choice, check_direction, check_share
+from rocwise.engine.arrays import (
+    Array,
+    ColumnLike,
+    Direction,
+    NanPolicy,
+    WeightKind,
+    dot,
+)
+from rocwise.engine.design import Design, Variance
+from rocwise.engine.inputs.matrix import map_columns, named_columns
+from rocwise.engine.inputs.sample import check_sample
+from rocwise.engine.placements import auc_variance, row_terms
+from rocwise.engine.resampling.resampler import Counts, Resampler, paired_resampler, resampler_of
+from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.engine.tally import Tally, tally_ranked
+from rocwise.engine.variance import unknown_weight_kind
+from rocwise.errors import InputError
+from rocwise.stats.bootstrap.intervals import (
+    Bootstrap,
+    BootstrapReason,
+    check_bootstrap,
+    expansion,
+    name_of,
+)
+from rocwise.stats.bootstrap.measures import AUC, Measure, find_measure
+from rocwise.stats.compare.comparison import Comparison
+from rocwise.stats.compare.contrasts import (
+    Contrasts,
+    IndependentContrasts,
+    ResampledContrasts,
+    spread_of,
+    unsteadiness_of,
+)
+from rocwise.stats.compare.venkatraman import Pairing
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.estimate import Reason, lone_unit
+
+Method = Literal["tempered-mover", "mover", "delong"] | Bootstrap | None
+
+_CLOSED_FORMS = {"tempered-mover": "tempered MOVER", "mover": "MOVER", "delong": "DeLong"}
+# The work and the memory grow with the number of pairs.
+MOST_SCORES, MOST_RESAMPLED_SCORES = 2000, 100
+# The rounding error of a placement, or of a statistic in one resample, is well under this.
+_ROUNDING = 1e-14
+
+
+def compare(
+    y_true: ColumnLike,
+    scores: Mapping[str, ColumnLike] | Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    direction: Direction | Mapping[str, Direction] = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+    confidence_level: float = 0.95,
+    statistic: str = "auc",
+    method: Method = None,
+    **where: Any,
+) -> Comparison:
+    """Compare two or more scores that were measured on the same rows.
+
+    The other arguments are those of `roc`. A row that lacks one score is lost to all of them.
+
+    Args:
+        scores: Columns by name: a mapping or a data frame, with up to 2,000 (100 to resample).
+        direction: One for all scores, or a mapping by name, in which the default is "higher".
+        statistic: "auc", or another name that `RocCurve.bootstrap` takes, with its arguments:
+            `statistic="sensitivity", specificity=0.9`.
+        method: For the AUC: "tempered-mover" (the default), which is DeLong's interval widened
+            where few rows are misranked; the more cautious "mover"; or "delong", as pROC prints
+            it. For any statistic, a `Bootstrap`.
+
+    >>> y = [1, 1, 1, 0, 0, 0]
+    >>> found = compare(y, {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]})
+    >>> found.delong.pair("new", "old")  # 8/9 - 6/9
+    new - old: 0.222 (95% CI -0.086 to 0.530, paired DeLong), p = 0.16
+    """
+    columns = named_columns(scores, "scores")
+    level = check_share("confidence_level", confidence_level)
+    measure, bootstrap = _choose(statistic, where, method, len(columns), "scores")
+    directions = _directions(direction, list(columns))
+    sample = check_sample(
+        y_true,
+        {f"scores[{name!r}]": column for name, column in columns.items()},
+        pos_label=pos_label,
+        sample_weight=sample_weight,
+        weight_kind=weight_kind,
+        cluster=cluster,
+        nan_policy=nan_policy,
+    )
+    if sample.weights is not None and weight_kind is None:
+        raise unknown_weight_kind()
+
+    def ranked(score: int) -> tuple[Ranking, Tally]:
+        ranking = rank(sample.scores[score], directions[score])
+        return ranking, tally_ranked(sample, sample.scores[score], directions[score], ranking)
+
+    rankings, tallies = zip(*map_columns(ranked, len(columns), len(sample.positive)), strict=True)
+    pairing = Pairing.of(sample, rankings, [tally.auc for tally in tallies])
+    if bootstrap is None:
+        contrasts, why = _paired_delong(pairing, tallies), _lone_unit(tallies)
+    else:
+        points = [measure.points_of(tally) for tally in tallies]
+        resampler = paired_resampler(sample, rankings, points, measure.stratified)
+        contrasts, why = _resampled([resampler], tallies, measure, bootstrap)
+    curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
+    return Comparison(
+        curves=dict(zip(columns, curves, strict=True)),
+        statistic=measure.name,
+        confidence_level=level,
+        _contrasts=contrasts,
+        _method=_method_name(method, bootstrap, tallies),
+        _pairing=pairing,
+        _no_variance=why,
+    )
+
+
+def compare_independent(
+    curves: Mapping[str, RocCurve],
+    *,
+    confidence_level: float = 0.95,
+    statistic: str = "auc",
+    method: Method = None,
+    **where: Any,
+) -> Comparison:
+    """Compare the curves of samples that share no row or cluster, such as two hospitals'.
+
+    Each curve's weights and clusters are honoured. The other arguments are those of `compare`.
+
+    >>> from rocwise import roc
+    >>> north, south = roc([1, 1, 0, 0], [4, 2, 3, 1]), roc([1, 1, 0, 0], [4, 1, 3, 2])
+    >>> compare_independent({"north": north, "south": south}).pair("north", "south").value
+    0.25
+    """
+    if not isinstance(curves, Mapping) or not all(isinstance(c, RocCurve) for c in curves.values()):
+        raise InputError(
+            "curves does not map names to curves. Pass them as in "
+            '{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}.'
+        )
+    level = check_share("confidence_level", confidence_level)
+    measure, bootstrap = _choose(statistic, where, method, len(curves), "curves")
+    tallies = [curve.tally for curve in curves.values()]
+    contrasts: Contrasts
+    if bootstrap is None:
+        aucs, why = np.array([tally.auc for tally in tallies]), _lone_unit(tallies)
+        contrasts = IndependentContrasts.of(aucs, [auc_variance(tally) for tally in tallies])
+    else:
+        resamplers = [resampler_of(t, measure.points_of(t), measure.stratified) for t in tallies]
+        contrasts, why = _resampled(resamplers, tallies, measure, bootstrap)
+    return Comparison(
+        curves=dict(curves),
+        statistic=measure.name,
+        confidence_level=level,
+        _contrasts=contrasts,
+        _method=_method_name(method, bootstrap, tallies),
+        _pairing=None,
+        _no_variance=why,
+    )
+
+
+def _choose(
+    statistic: str, where: dict[str, Any], method: Any, count: int, name: str
+) -> tuple[Measure, Bootstrap | None]:
+    """The statistic, and how to resample it; None for a closed form."""
+    measure = find_measure(statistic, where)
+    if isinstance(method, str):
+        check_choice("method", method, tuple(_CLOSED_FORMS))
+        if measure is not AUC:
+            raise InputError(f"{method!r} is for the AUC, not {measure.name}. Leave method out.")
+    is_closed = isinstance(method, str) or (method is None and measure is AUC)
+    most = MOST_SCORES if is_closed else MOST_RESAMPLED_SCORES
+    if count < 2:
+        raise InputError(f"{name} holds {count}. Pass two or more to compare.")
+    if count > most:
+        raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
+    # BCa finds skew in a difference that has none, and so raises false alarms.
+    return measure, None if is_closed else check_bootstrap(method, auto="widened-percentile")
+
+
+def _method_name(method: Any, bootstrap: Bootstrap | None, tallies: Sequence[Tally]) -> str | None:
+    if bootstrap is None:
+        return _CLOSED_FORMS.get(method)
+    return name_of(bootstrap, any(tally.is_clustered for tally in tallies))
+
+
+def _directions(direction: Any, names: list[str]) -> list[Direction]:
+    if not isinstance(direction, Mapping):
+        direction = dict.fromkeys(names, direction)
+    for name in direction.keys() - set(names):
+        raise InputError(f"direction names {name!r}, which is not in scores. Use a score's name.")
+    for one in direction.values():
+        check_direction(one)
+    return [direction.get(name, "higher") for name in names]
+
+
+def _lone_unit(tallies: Sequence[Tally]) -> Reason:
+    return lone_unit(is_clustered=all(min(tally.class_sizes) > 1 for tally in tallies))
+
+
+def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
+    sample = pairing.sample
+    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind, sample.cluster)
+    deviations = np.empty((len(tallies), design.n_deviations))
+
+    def fill(score: int) -> None:
+        terms = row_terms(tallies[score], pairing.rankings[score], sample.positive)
+        design.deviations(terms, out=deviations[score])
+
+    map_columns(fill, len(tallies), len(sample.positive))
+    size = float(design.sizes.min())
+    spread, df = spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
+    spread_df = size - 1
+    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
+        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
+        variance = Variance(
+            positive, negative, 0.0, design.sizes[0, 1], design.sizes[0, 0], math.inf
+        )
+        spread_df = variance.total**2 / unsteadiness_of(variance)
+    aucs = np.array([tally.auc for tally in tallies])
+    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
+
+
+def _resampled(
+    resamplers: Sequence[Resampler], tallies: Sequence[Tally], measure: Measure, method: Bootstrap
+) -> tuple[Contrasts, Reason]:
+    """Resample each sample on its own. A paired sample is one resampler that reads every score."""
+    found = [
+        _resample(resampler, measure, dataclasses.replace(method, rng=method.rng + number))
+        for number, resampler in enumerate(resamplers)
+    ]
+    values, resampled = (np.concatenate([one[part] for one in found]) for part in (0, 1))
+    influence = None
+    if method.method != "percentile":
+        from scipy.linalg import block_diag
+
+        effects, stands_for = zip(*(one[2] for one in found), strict=True)
+        influence = block_diag(*effects), np.concatenate(stands_for)
+    fewest = min(min(resampler.units) for resampler in resamplers)
+    units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
+    centred = (resampled - resampled.mean(axis=1, keepdims=True)) / math.sqrt(
+        method.n_resamples - 1
+    )
+    inflation = 1 if units is None else units / max(units - 1, 1)
+    contrasts = ResampledContrasts(
+        values=values,
+        spread=spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
+        df=math.inf if units is None else units - 1.0,
+        spread_df=fewest - 1.0,
+        resampled=resampled,
+        influence=influence,
+        units=units,
+        is_widened=method.method == "widened-percentile",
+    )
+    if fewest < 2:
+        return contrasts, BootstrapReason.NOTHING_TO_RESAMPLE
+    return contrasts, BootstrapReason.RESAMPLES_UNDEFINED
+
+
+def _resample(
+    resampler: Resampler, measure: Measure, method: Bootstrap
+) -> tuple[Array, Array, Any]:
+    """Each score's value, its resampled values, and the jackknife's effects and units."""
+    scores = range(len(resampler.paths))
+
+    def function(counts: Counts) -> Array:
+        return np.stack([measure.resampled(resampler, counts, s) for s in scores], axis=1)
+
+    values = function(resampler.observed())[0]
+    if min(resampler.units) < 2:
+        nothing = np.full((len(values), method.n_resamples), np.nan)
+        return values, nothing, (np.zeros((len(values), 1)), np.ones(1))
+    resampled = resampler.map_draws(function, method.n_resamples, method.rng).T
+    if method.method == "percentile":
+        return values, resampled, None
+    effects, units = resampler.influence(function)
+    return values, resampled, (effects.T, units)

@@ -1,0 +1,166 @@
+"""Choose a cut-off: by its value, by a target, or by a criterion."""
+
+import math
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from rocwise.checks import check_positive, check_prevalence, check_share, only_one
+from rocwise.engine.tally import Tally
+from rocwise.engine.thresholds import check_threshold, points_at
+from rocwise.errors import InputError
+from rocwise.stats.cutoffs.criteria import CRITERIA, NEED_PREVALENCE, precision
+from rocwise.stats.cutoffs.optimism import Choice
+from rocwise.stats.cutoffs.point import OperatingPoint, point_at
+from rocwise.stats.cutoffs.rule import TARGETS, Rule
+from rocwise.stats.cutoffs.search import SweepFunction, best_points
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost"]
+
+# Each option, and the criterion that it belongs to.
+_OPTIONS = {"beta": "fbeta", "miss_cost": "cost", "false_alarm_cost": "cost"}
+
+
+def at(
+    curve: "RocCurve",
+    threshold: Any = None,
+    *,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
+    fpr: float | None = None,
+    precision: float | None = None,
+    prevalence: float | None = None,
+    confidence_level: float = 0.95,
+) -> OperatingPoint:
+    """The operating point at a threshold, or at one target.
+
+    A target gives an observed score that meets it, never an interpolated or a nearest one: the
+    most specific for a `sensitivity`, the most sensitive for the others. If only calling no row
+    positive meets it, the point's threshold is None.
+
+    Args:
+        prevalence: The prevalence where the score will be used, if it is not the sample's.
+
+    The cut-off that misses no positive, with the fewest false alarms:
+
+    >>> from rocwise import roc
+    >>> point = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1]).at(sensitivity=1)
+    >>> point.threshold, point.tp, point.fp
+    (3, 3, 1)
+    """
+    name, given = only_one(
+        "at", threshold=threshold, sensitivity=sensitivity, specificity=specificity, fpr=fpr,
+        precision=precision,
+    )  # fmt: skip
+    level = check_share("confidence_level", confidence_level)
+    stated = check_prevalence(prevalence)
+    if name != "threshold":
+        rule = _rule(name, {"target": check_share(name, given, ends=True)}, stated)
+        return _chosen(curve.tally, rule, None, level, stated)
+    thresholds = check_threshold(given)
+    index = int(points_at(curve.tally, thresholds)[0])
+    return point_at(curve.tally, index, Rule("fixed"), level, stated, threshold=thresholds[0])
+
+
+def best(
+    curve: "RocCurve",
+    criterion: Criterion | SweepFunction = "youden",
+    *,
+    beta: float | None = None,
+    miss_cost: float | None = None,
+    false_alarm_cost: float | None = None,
+    prevalence: float | None = None,
+    min_sensitivity: float | None = None,
+    min_specificity: float | None = None,
+    max_fpr: float | None = None,
+    min_precision: float | None = None,
+    confidence_level: float = 0.95,
+) -> OperatingPoint:
+    """The best cut-off by a criterion, among those within any limits given.
+
+    Of tied cut-offs this returns the most sensitive; `.ties` has them all. A cut-off looks
+    better on the data that chose it than it is: quote `.corrected` beside it.
+
+    Args:
+        criterion: "youden" (sensitivity + specificity - 1), "corner" (closest to the top left),
+            "fbeta", "mcc", "cost" (least expected cost), or a function that takes the `sweep`
+            and returns the values to maximise.
+        beta: For "fbeta": how many times as much recall counts as precision. 1 if not given.
+        miss_cost, false_alarm_cost: For "cost". Each is 1 if not given.
+        prevalence: The prevalence where the score will be used, if it is not the sample's.
+
+    >>> from rocwise import roc
+    >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> [point.threshold for point in curve.best("youden").ties]
+    [3, 5]
+    >>> curve.best("cost", false_alarm_cost=2).threshold
+    5
+    """
+    level = check_share("confidence_level", confidence_level)
+    stated = check_prevalence(prevalence)
+    function = criterion if callable(criterion) else None
+    code = _check_criterion(criterion)
+    values = _check_options(code, beta=beta, miss_cost=miss_cost, false_alarm_cost=false_alarm_cost)
+    if function is not None:
+        values["name"] = getattr(function, "__name__", "<").partition("<")[0] or "your function"
+    limits = {
+        "min_sensitivity": min_sensitivity, "min_specificity": min_specificity,
+        "max_fpr": max_fpr, "min_precision": min_precision,
+    }  # fmt: skip
+    values |= {key: check_share(key, v, ends=True) for key, v in limits.items() if v is not None}
+    return _chosen(curve.tally, _rule(code, values, stated), function, level, stated)
+
+
+def _check_criterion(criterion: Any) -> str:
+    if callable(criterion):
+        return "custom"
+    if isinstance(criterion, str) and criterion in CRITERIA:
+        return criterion
+    raise InputError(
+        f"criterion is {criterion!r}. Use {', '.join(map(repr, CRITERIA))} or a function of the "
+        "sweep. For F1, use 'fbeta'; for accuracy, 'cost'."
+    )
+
+
+def _check_options(code: str, **options: Any) -> dict[str, Any]:
+    values = {}
+    for name, value in options.items():
+        if _OPTIONS[name] == code:
+            values[name] = 1.0 if value is None else check_positive(name, value)
+        elif value is not None:
+            raise InputError(f"{name} belongs to best({_OPTIONS[name]!r}). Use that, or drop it.")
+    return values
+
+
+def _rule(code: str, values: dict[str, Any], prevalence: float | None) -> Rule:
+    """A rule names the stated prevalence only if the cut-off depends on it."""
+    if prevalence is not None and (code in NEED_PREVALENCE or "min_precision" in values):
+        values["prevalence"] = prevalence
+    return Rule(code, values)
+
+
+def _chosen(
+    tally: Tally, rule: Rule, function: SweepFunction | None, level: float, prevalence: float | None
+) -> OperatingPoint:
+    tied = best_points(tally, rule, function)
+    if len(tied) == 0:
+        raise _unattainable(tally, rule)
+    choice = Choice(tally, rule, tied[:1] if rule.code in TARGETS else tied, function)
+    return point_at(tally, int(tied[0]), rule, level, prevalence, choice)
+
+
+def _unattainable(tally: Tally, rule: Rule) -> InputError:
+    if not rule.limits:
+        return InputError("criterion returned no number at any score. Check it on curve.sweep().")
+    if "precision" in rule.limits:
+        totals = (tally.positive_total, tally.negative_total)
+        highest = float(np.nanmax(precision(tally.tp, tally.fp, *totals, rule.prevalence)))
+        if highest < rule.limits["precision"]:
+            return InputError(
+                f"No cut-off reaches precision {rule.limits['precision']}. Lower the target to "
+                f"the highest that one does: {math.floor(highest * 1e6) / 1e6:g}."
+            )
+    return InputError(f"No cut-off meets the limits of the rule: {rule}. Relax a limit.")

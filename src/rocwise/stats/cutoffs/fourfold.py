@@ -1,0 +1,109 @@
+"""The 2x2 table at one point of a tally, and intervals for its proportions and ratios."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.engine.tally import Tally
+from rocwise.stats.distributions import critical_value, wilson_limits
+from rocwise.stats.effective_size import FN, FP, OTHER, TN, TP, Cells, design_at
+from rocwise.stats.estimate import Estimate, Reason, VarianceReason
+
+
+class PointReason(Reason):
+    NONE_CALLED_POSITIVE = "no row is called positive"
+    NONE_CALLED_NEGATIVE = "no row is called negative"
+
+
+class Proportion(NamedTuple):
+    """A share, and the independent observations that it is worth."""
+
+    value: float
+    size: float
+
+
+class Fourfold:
+    """The cells TP, FN, FP and TN. `reason` says why there are no intervals, if there are none."""
+
+    def __init__(self, tally: Tally, point: int, confidence_level: float) -> None:
+        self.design = design_at(tally, point)
+        self.cells, self.totals = self.design.cells, (tally.positive_total, tally.negative_total)
+        self.confidence_level = confidence_level
+        self.z = float(critical_value(confidence_level, max(self.design.df, 1)))
+        self.reason = VarianceReason.ONE_CLUSTER if self.design.df < 1 else None
+        if tally.weighting is not None and tally.weighting.kind is None:
+            self.reason = VarianceReason.NO_WEIGHT_KIND
+
+    def proportion(self, hits: Cells, misses: Cells = ()) -> Proportion:
+        """The share of some cells among those and others; by default, one's share of its class."""
+        misses = misses or (OTHER[hits[0]],)
+        hit, missed = (sum(self.cells[cell] for cell in cells) for cells in (hits, misses))
+        # A class's own total, which fractional weights added up again could miss by a bit.
+        is_class = {*hits, *misses} in ({TP, FN}, {FP, TN})
+        whole = self.totals[hits[0] // 2] if is_class else hit + missed
+        if whole == 0:
+            return Proportion(math.nan, 0.0)
+        size = 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
+        return Proportion(hit / whole, size)
+
+    def estimate(self, value: float, limits: Sequence[float], method: str) -> Estimate:
+        """An estimate from its low limit, high limit and standard error."""
+        low, high, se = limits if self.reason is None else (math.nan,) * 3
+        return Estimate(
+            value=value, low=float(low), high=float(high), se=float(se), method=method,
+            confidence_level=self.confidence_level, reason=self.reason,
+        )  # fmt: skip
+
+    def undefined(self, method: str) -> Estimate:
+        """What is left of a measure when every row gets the same call."""
+        is_any_called = self.cells[TP] + self.cells[FP] > 0
+        why = (
+            PointReason.NONE_CALLED_NEGATIVE if is_any_called else PointReason.NONE_CALLED_POSITIVE
+        )
+        return Estimate(
+            value=math.nan, method=method, confidence_level=self.confidence_level, reason=why
+        )
+
+    def wilson(self, hits: Cells, misses: Cells = ()) -> Estimate:
+        """A proportion with Wilson's score interval."""
+        value, size = self.proportion(hits, misses)
+        if math.isnan(value):
+            return self.undefined("wilson")
+        limits = (*wilson_limits(value, size, self.z), math.sqrt(value * (1 - value) / size))
+        return self.estimate(value, limits, "wilson")
+
+    def ratio(self, over: int, under: int, *, odds: bool = False) -> Estimate:
+        """The ratio of two cells' shares of their classes, or of their odds, by the log method.
+
+        An empty cell makes the ratio, and so its standard error, 0 or infinite. The other limit
+        then comes from adding a half to every cell.
+        """
+        shares = [self.proportion((cell,)) for cell in (over, under)]
+        a, b = shares[0].value, shares[1].value
+        top, bottom = (a * (1 - b), b * (1 - a)) if odds else (a, b)
+        if top == bottom == 0:
+            return self.undefined("log")
+        value = top / bottom if bottom else math.inf
+        extra = 0.0 if 0 < a < 1 and 0 < b < 1 else 0.5
+        (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(share, extra, odds) for share in shares)
+        se = add_errors(sd_a, sd_b, -self.design.correlation(over, under))
+        with np.errstate(over="ignore"):
+            low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
+        natural_se = value * se if value < math.inf else math.inf
+        limits = min(low, value), max(high, value), natural_se
+        return self.estimate(value, limits, "log-half" if extra else "log")
+
+
+def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, float]:
+    """The log of a share or of its odds, and its standard error."""
+    hits, misses = share.value * share.size + extra, (1 - share.value) * share.size + extra
+    if odds:
+        return math.log(hits / misses), math.sqrt(1 / hits + 1 / misses)
+    return math.log(hits / (hits + misses)), math.sqrt(misses / hits / (hits + misses))
+
+
+def add_errors(first: float, second: float, correlation: float) -> float:
+    """The error of a sum."""
+    return math.sqrt(max(first**2 + second**2 + 2 * correlation * first * second, 0.0))

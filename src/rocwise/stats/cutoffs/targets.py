@@ -1,0 +1,52 @@
+"""The interval for one rate at the cut-off where another meets its target.
+
+The true cut-off may be stricter or more lenient than the observed one. So the error allowed is
+shared between the two rates, as along an ellipse: the target moves by one part, and a Wilson
+interval at the point then reached takes the rest.
+"""
+
+import math
+
+from rocwise.engine.tally import Tally
+from rocwise.stats.cutoffs.fourfold import Fourfold
+from rocwise.stats.cutoffs.rule import Rule
+from rocwise.stats.cutoffs.search import best_points
+from rocwise.stats.distributions import wilson_limits
+from rocwise.stats.effective_size import FN, FP, TN, TP
+from rocwise.stats.estimate import Estimate
+
+_AIMED_AT = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
+
+
+def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate | None:
+    """Sensitivity (`cell` TP) or specificity (TN), allowing for the estimated threshold."""
+    fixed, target = table.wilson((cell,)), rule.values["target"]
+    if table.reason is not None or target in (0, 1):
+        return None
+    if rule.code == "fpr":
+        rule, target = Rule("specificity"), 1 - target
+    own = table.proportion((cell,))
+    aimed = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
+    margin = table.z * math.sqrt(target * (1 - target) / aimed.size)
+    # More true positives raise precision too, which lets the cut-off find yet more.
+    is_linked = rule.code == "precision" and cell == TP
+    tilt = math.asin(math.sqrt((1 - own.value) * (1 - aimed.value))) if is_linked else 0.0
+    limits = [fixed.low, fixed.high]
+    for angle in (math.pi / 4, math.pi / 2):
+        for side in (1, -1):
+            rate = _rate_at(tally, rule, target + side * margin * math.sin(angle), cell)
+            limits += wilson_limits(rate, own.size, table.z * math.cos(angle - tilt))
+    # So few cases may all lie on one side of the true cut-off, which then has no bound.
+    for share, end in ((target, 0.0), (1 - target, 1.0)):
+        if rule.code != "precision" and share**aimed.size > 1 - table.confidence_level:
+            limits.append(end)
+    low, high = min(limits), max(limits)
+    return table.estimate(fixed.value, (low, high, (high - low) / (2 * table.z)), "wilson-target")
+
+
+def _rate_at(tally: Tally, rule: Rule, target: float, cell: int) -> float:
+    moved = Rule(rule.code, {**rule.values, "target": min(max(target, 0.0), 1.0)})
+    point = next(iter(best_points(tally, moved)), 0)
+    if cell == TP:
+        return float(tally.tp[point] / tally.positive_total)
+    return float(1 - tally.fp[point] / tally.negative_total)

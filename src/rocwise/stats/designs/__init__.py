@@ -1,0 +1,1 @@
+"""The AUC over groups, folds and classes."""

@@ -1,0 +1,198 @@
+"""The cross-validated AUC, its interval and its mean curve."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rocwise.checks import check_direction
+from rocwise.engine.arrays import (
+    BoolArray,
+    ColumnLike,
+    Direction,
+    FloatArray,
+    NanPolicy,
+    WeightKind,
+    plain,
+)
+from rocwise.engine.design import Design, Variance
+from rocwise.engine.inputs.sample import Sample, check_sample
+from rocwise.engine.segments import map_segments
+from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.engine.tally import tally_ranked
+from rocwise.engine.variance import unknown_weight_kind
+from rocwise.errors import InputError
+from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
+from rocwise.stats.bootstrap.intervals import refuse_bootstrap
+from rocwise.stats.columns import Columns
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.designs.groups import group_columns
+from rocwise.stats.estimate import Estimate
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CrossValidatedAuc:
+    """The mean of the folds' AUCs, made by `roc_auc_cv`.
+
+    Attributes:
+        folds: Each fold's AUC, interval and counts, as `roc_auc_by` gives them.
+        n_omitted: Rows left out under `nan_policy="omit"`.
+    """
+
+    auc: float
+    folds: Columns
+    n_omitted: int
+    _variance: Variance | None
+    # The rows along each fold's curve, one fold after another, and which of them end a level.
+    _ranked: Sample
+    _last: BoolArray
+    _starts: list[int]
+    _direction: Direction
+
+    @cached_property
+    def curves(self) -> dict[Any, RocCurve]:
+        """Each fold's curve."""
+        spans = zip(self.folds.fold, itertools.pairwise(self._starts), strict=True)
+        return {plain(name): self._curve(slice(*at)) for name, at in spans}
+
+    def _curve(self, at: slice) -> RocCurve:
+        rows, last = self._ranked, self._last[at]
+        weights = None if rows.weights is None else rows.weights[at]
+        cluster = None
+        if rows.cluster is not None:
+            cluster = np.unique(rows.cluster[at], return_inverse=True)[1]
+        fold = Sample(rows.positive[at], (), weights, rows.weight_kind, cluster)
+        ranking = Ranking(np.arange(len(last)), last)
+        tally = tally_ranked(fold, rows.scores[0][at], self._direction, ranking)
+        return RocCurve(tally, rows.pos_label)
+
+    def auc_ci(
+        self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
+    ) -> Estimate:
+        """The interval for the mean true AUC of the models that were fitted, one for each fold."""
+        refuse_bootstrap(method, "A cross-validated AUC")
+        if self._variance is None:
+            raise unknown_weight_kind()
+        return auc_estimate(self.auc, self._variance, confidence_level, method)
+
+    def mean_curve(self) -> Columns:
+        """The folds' mean tpr at each fpr, at every corner of every fold. Its area is `auc`."""
+        fpr, tpr = _vertical_mean(list(self.curves.values()))
+        return Columns({"fpr": fpr, "tpr": tpr})
+
+    def __float__(self) -> float:
+        return self.auc
+
+    def __repr__(self) -> str:
+        shown = f"{self.auc:.3f}" if self._variance is None else self.auc_ci()
+        return f"Cross-validated AUC, {len(self.folds):,}-fold: {shown}"
+
+
+def roc_auc_cv(
+    y_true: ColumnLike,
+    y_score: ColumnLike,
+    *,
+    folds: ColumnLike,
+    pos_label: Any = None,
+    sample_weight: ColumnLike | None = None,
+    direction: Direction = "higher",
+    nan_policy: NanPolicy = "raise",
+    weight_kind: WeightKind | None = None,
+    cluster: ColumnLike | None = None,
+) -> CrossValidatedAuc:
+    """The mean AUC of out-of-fold scores. Scores of different folds are never compared.
+
+    Args:
+        folds: The fold in which each row was held out.
+        cluster: As for `roc`. For repeated cross-validation, stack the repeats, give each repeat's
+            folds names of their own, and pass the original row numbers here.
+
+    >>> roc_auc_cv([1, 0, 1, 0, 0], [9, 1, 4, 3, 5], folds=[1, 1, 2, 2, 2]).auc  # (1 + 1/2) / 2
+    0.75
+    """
+    check_direction(direction)
+    sample = check_sample(
+        y_true,
+        {"y_score": y_score},
+        pos_label=pos_label,
+        sample_weight=sample_weight,
+        weight_kind=weight_kind,
+        cluster=cluster,
+        groups=("folds", folds),
+        nan_policy=nan_policy,
+    )
+    assert sample.groups is not None
+    ranking = rank(sample.scores[0], direction, sample.groups.codes)
+    table = Columns(
+        {"fold": sample.groups.names} | group_columns(sample, ranking, 0.95, DEFAULT_METHOD)
+    )
+    _require_both_classes(table)
+    has_variance = sample.weights is None or weight_kind is not None
+    return CrossValidatedAuc(
+        auc=math.fsum(table.auc) / len(table),
+        folds=table,
+        n_omitted=sample.n_omitted,
+        _variance=_variance_of_mean(sample, ranking) if has_variance else None,
+        _ranked=_in_ranked_order(sample, ranking),
+        _last=ranking.last,
+        _starts=[0, *np.bincount(sample.groups.codes).cumsum().tolist()],
+        _direction=direction,
+    )
+
+
+def _require_both_classes(table: Columns) -> None:
+    lacking = np.isnan(table.auc).nonzero()[0]
+    if len(lacking):
+        raise InputError(
+            f"{len(lacking):,} of {len(table):,} folds have one class only, and so no AUC: in fold "
+            f"{plain(table.fold[lacking[0]])!r} {table.reason[lacking[0]]}. Use fewer folds, "
+            "stratified by class."
+        )
+
+
+def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
+    """The folds' DeLong variances, added up: each class of each fold is a stratum."""
+    assert sample.groups is not None
+    count = len(sample.groups.names)
+    terms = np.empty(len(sample.positive))
+    map_segments(lambda batch: terms.__setitem__(batch.rows, batch.terms / count), sample, ranking)
+    rest = sample.weights, sample.weight_kind, sample.cluster
+    folds = Design(2 * sample.groups.codes + sample.positive, (1, 2 * count), *rest)
+    own, shared = folds.variance_parts(terms)
+    # The sizes are those of the two whole classes, in which every fold weighs the same.
+    weights = folds.shares if sample.cluster is not None or rest[1] == "sampling" else rest[0]
+    classes = Design(sample.positive, (1, 2), weights, *rest[1:])
+    (n, m), df = classes.sizes[0].tolist(), float(np.min(classes.df))
+    tilts = classes.tilts(terms)[0, ::-1] if rest[1] == "sampling" else ()
+    return Variance(own[0, 1::2].sum(), own[0, ::2].sum(), shared[0], m, n, df, *tilts)
+
+
+def _in_ranked_order(sample: Sample, ranking: Ranking) -> Sample:
+    """A copy, so the caller's arrays may change before the curves are read."""
+    weights, cluster = (
+        None if own is None else ranking.gather(own) for own in (sample.weights, sample.cluster)
+    )
+    positive, scores = ranking.gather(sample.positive), ranking.gather(sample.scores[0])
+    return sample._replace(
+        positive=positive, scores=(scores,), weights=weights, cluster=cluster, groups=None
+    )
+
+
+def _vertical_mean(curves: list[RocCurve]) -> tuple[FloatArray, FloatArray]:
+    """The mean of polylines, exactly: add up their jumps, and the slopes of their ties."""
+    grid = np.unique(np.concatenate([curve.fpr for curve in curves]))
+    jumps, rises, widths = np.zeros(len(grid)), np.zeros(len(grid)), np.diff(grid)
+    for curve in curves:
+        at, run, rise = grid.searchsorted(curve.fpr), np.diff(curve.fpr), np.diff(curve.tpr)
+        upright = run == 0
+        np.add.at(jumps, at[:-1][upright], rise[upright])
+        if rise[~upright].any():
+            slopes = np.divide(rise, run, out=np.zeros(len(run)), where=~upright)
+            rises[1:] += slopes.repeat(np.diff(at)) * widths
+    # Each rate has a point before its jump, and one after it if there is a jump.
+    tpr = np.stack([rises, jumps], axis=1).cumsum()
+    kept = np.stack([np.ones(len(grid), np.bool_), jumps > 0], axis=1).ravel()
+    return grid.repeat(2)[kept], tpr[kept] / tpr[-1]

@@ -1,0 +1,257 @@
+"""Sample size and power: for one AUC, for two paired AUCs, and for an interval's width."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any, Literal, NamedTuple
+
+from rocwise.checks import check_choice, check_positive, check_share, is_number
+from rocwise.errors import InputError
+from rocwise.stats.planning.variance import MODELS, VarianceModel
+
+PlanningMethod = Literal["obuchowski", "binormal"]
+Sides = Literal["two-sided", "one-sided"]
+
+_NORMAL = NormalDist()
+_FEWEST_ROWS = 2  # DeLong's variance needs two rows in each class.
+_MOST_ROWS = 1e15
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class SampleSize:
+    """The rows that a study needs in each class, and what they were worked out for.
+
+    Attributes:
+        exact_positive, exact_negative: The formula's answers, before they are rounded up.
+        design: "one", "paired" or "width". Inputs that the design does not use are None.
+        null_auc: The value that `auc` is tested against: the baseline's, in a paired design.
+    """
+
+    exact_positive: float
+    exact_negative: float
+    design: Literal["one", "paired", "width"]
+    auc: float
+    alpha: float
+    method: PlanningMethod
+    alternative: Sides
+    power: float | None = None
+    null_auc: float | None = None
+    correlation: float | None = None
+    margin: float | None = None
+    width: float | None = None
+
+    @property
+    def n_positive(self) -> int:
+        return max(math.ceil(self.exact_positive), _FEWEST_ROWS)
+
+    @property
+    def n_negative(self) -> int:
+        return max(math.ceil(self.exact_negative), _FEWEST_ROWS)
+
+    @property
+    def n_total(self) -> int:
+        return self.n_positive + self.n_negative
+
+    def __repr__(self) -> str:
+        rows = f"{self.n_positive:,} positives and {self.n_negative:,} negatives"
+        source = "Obuchowski" if self.method == "obuchowski" else "binormal"
+        if self.power is None:
+            return (
+                f"{rows} give AUC {self.auc:g} a {100 * (1 - self.alpha):g}% CI "
+                f"of width {self.width:g} ({source} variance)"
+            )
+        aim = f"to tell AUC {self.auc:g} from {self.null_auc:g}"
+        if self.margin:
+            aim = f"to show AUC {self.auc:g} no more than {self.margin:g} below {self.null_auc:g}"
+        paired = f"paired, correlation {self.correlation:g}, " if self.design == "paired" else ""
+        return (
+            f"{rows} give {100 * self.power:g}% power {aim} "
+            f"({paired}{self.alternative} α {self.alpha:g}, {source} variance)"
+        )
+
+
+class _Test(NamedTuple):
+    """With m positives the test rejects when the estimate passes `bar` / √m."""
+
+    effect: float
+    bar: float
+    spread: float
+
+
+def sample_size(
+    auc: float,
+    *,
+    power: float | None = None,
+    null_auc: float | None = None,
+    baseline_auc: float | None = None,
+    correlation: float | None = None,
+    margin: float | None = None,
+    width: float | None = None,
+    negatives_per_positive: float = 1.0,
+    alpha: float = 0.05,
+    alternative: Sides = "two-sided",
+    method: PlanningMethod = "obuchowski",
+) -> SampleSize:
+    """How many positives and negatives a study needs.
+
+    Args:
+        auc: The AUC that you expect.
+        power: The chance of a significant result; 0.8 if not given.
+        null_auc: Test one AUC against this value; 0.5 if not given.
+        baseline_auc: Instead, compare with another score on the same rows that has this AUC.
+        correlation: Between those two scores within each class. Needed with `baseline_auc`.
+        margin: Show only that `auc` is no more than this below `baseline_auc` (non-inferiority).
+        width: Instead of a test, aim at an interval of level 1 - `alpha` that is this wide in all.
+        method: "obuchowski" is the usual formula, and pROC's. It leaves room for ordinal scores
+            and unequal spreads. "binormal" is the variance of DeLong's method on continuous scores
+            of equal spread: it needs fewer rows, and leaves no such room.
+
+    >>> plan = sample_size(0.75, power=0.9, negatives_per_positive=2)
+    >>> plan.n_positive, plan.n_negative
+    (20, 39)
+    """
+    ratio = check_positive("negatives_per_positive", negatives_per_positive, _MOST_ROWS)
+    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    if width is None:
+        power = check_share("power", 0.8 if power is None else power)
+        test = _test(
+            auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
+        )
+        positives = _positives_for(test, power, alpha)
+        null_auc = baseline_auc or null_auc or 0.5
+    else:
+        tested = {"power": power, "null_auc": null_auc, "baseline_auc": baseline_auc}
+        _refuse_with("width", **tested, correlation=correlation, margin=margin)
+        if alternative != "two-sided":
+            _refuse_with("width", alternative=alternative)
+        width = _check_fraction("width", width, 1, "0.1 for the AUC ± 0.05")
+        positives = _model(method).one(auc, ratio) * (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
+    return SampleSize(
+        exact_positive=positives,
+        exact_negative=positives * ratio,
+        design="width" if width else "paired" if baseline_auc else "one",
+        auc=auc,
+        alpha=alpha,
+        method=method,
+        alternative=alternative,
+        power=power,
+        null_auc=null_auc,
+        correlation=correlation,
+        margin=margin,
+        width=width,
+    )
+
+
+def power(
+    auc: float,
+    n_positive: float,
+    n_negative: float,
+    *,
+    null_auc: float | None = None,
+    baseline_auc: float | None = None,
+    correlation: float | None = None,
+    margin: float | None = None,
+    alpha: float = 0.05,
+    alternative: Sides = "two-sided",
+    method: PlanningMethod = "obuchowski",
+) -> float:
+    """The chance that a study of this size is significant in the expected direction.
+
+    It is the inverse of `sample_size`, and takes the same options.
+
+    >>> round(power(0.75, 20, 39), 2)
+    0.91
+    """
+    m = check_positive("n_positive", n_positive, _MOST_ROWS)
+    ratio = check_positive("n_negative", n_negative, _MOST_ROWS) / m
+    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    test = _test(
+        auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
+    )
+    return _NORMAL.cdf((test.effect * math.sqrt(m) - test.bar) / test.spread)
+
+
+def _test(
+    auc: float,
+    null_auc: float | None,
+    baseline_auc: float | None,
+    correlation: float | None,
+    margin: float | None,
+    ratio: float,
+    alpha: float,
+    alternative: Sides,
+    method: PlanningMethod,
+) -> _Test:
+    check_choice("alternative", alternative, ("two-sided", "one-sided"))
+    model = _model(method)
+    if baseline_auc is None:
+        for name, value in (("correlation", correlation), ("margin", margin)):
+            if value is not None:
+                raise InputError(f"{name} is for two paired scores. Pass baseline_auc with it.")
+        null_auc = _check_auc("null_auc", 0.5 if null_auc is None else null_auc)
+        effect, variances = abs(auc - null_auc), (model.one(null_auc, ratio), model.one(auc, ratio))
+    else:
+        _refuse_with("baseline_auc", null_auc=null_auc)
+        baseline = _check_auc("baseline_auc", baseline_auc)
+        effect = _paired_effect(auc - baseline, margin)
+        variances = model.paired(baseline, auc, _check_correlation(correlation), ratio)
+    z = -_NORMAL.inv_cdf(alpha / 2 if alternative == "two-sided" else alpha)
+    return _Test(effect, z * math.sqrt(variances[0]), math.sqrt(variances[1]))
+
+
+def _positives_for(test: _Test, power: float, alpha: float) -> float:
+    if test.effect < 1e-12:
+        raise InputError(
+            "auc equals the value that it is tested against, so no sample can tell them apart. "
+            "Pass the AUC that you expect, or a margin to show non-inferiority."
+        )
+    reach = test.bar + _NORMAL.inv_cdf(power) * test.spread
+    if power <= alpha or reach <= 0:
+        raise InputError(f"power is {power:g}, which needs no data. Use a value such as 0.8.")
+    return (reach / test.effect) ** 2
+
+
+def _paired_effect(difference: float, margin: float | None) -> float:
+    if margin is None:
+        return abs(difference)
+    effect = difference + _check_fraction("margin", margin, 1, "0.05")
+    if effect < 1e-12:
+        raise InputError(
+            f"auc is {-difference:g} below baseline_auc, which is not within the margin of "
+            f"{margin:g}. No sample can show non-inferiority: check auc and margin."
+        )
+    return effect
+
+
+def _model(method: PlanningMethod) -> VarianceModel:
+    check_choice("method", method, tuple(MODELS))
+    return MODELS[method]
+
+
+def _refuse_with(name: str, **others: Any) -> None:
+    for other, value in others.items():
+        if value is not None:
+            raise InputError(f"{name} and {other} belong to different designs. Pass only one.")
+
+
+def _check_fraction(name: str, value: Any, most: float, example: str) -> float:
+    if is_number(value) and 1e-100 < value < most:
+        return float(value)
+    raise InputError(f"{name} is {value!r}. Use a number between 0 and {most}, such as {example}.")
+
+
+def _check_auc(name: str, value: Any) -> float:
+    return _check_fraction(name, value, 1, "0.8")
+
+
+def _check_alpha(value: Any) -> float:
+    return _check_fraction("alpha", value, 0.5, "0.05")
+
+
+def _check_correlation(value: Any) -> float:
+    if is_number(value) and -1 < value < 1:
+        return float(value)
+    raise InputError(
+        f"correlation is {value!r}. A paired design needs the two scores' correlation within each "
+        "class, between -1 and 1. If it is unknown, 0 is the cautious choice."
+    )

@@ -1,0 +1,1 @@
+"""Rows that are seen once: in batches, or with no sort."""

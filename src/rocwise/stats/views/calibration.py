@@ -1,0 +1,134 @@
+"""For scores that are probabilities: how right they are, and what acting on them is worth."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rocwise.checks import check_prevalence
+from rocwise.engine.arrays import Array, ColumnLike, dot
+from rocwise.engine.tally import Tally
+from rocwise.engine.thresholds import check_thresholds, points_at
+from rocwise.errors import InputError
+from rocwise.stats.columns import Columns
+from rocwise.stats.views.hull import hull_points
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+
+def brier(curve: "RocCurve") -> float:
+    """The Brier score: the mean squared difference between probability and class (1 or 0).
+
+    >>> from rocwise import roc
+    >>> roc([1, 0], [0.5, 0.0]).brier
+    0.125
+    """
+    tally = _of_probabilities(curve, "The Brier score")
+
+    def squared_errors(tp: Array, fp: Array, levels: slice) -> float:
+        risk = tally.scores[levels].astype(np.float64, copy=False)
+        return float(dot(tp[1:] - tp[:-1], (1 - risk) ** 2) + dot(fp[1:] - fp[:-1], risk**2))
+
+    total = tally.positive_total + tally.negative_total
+    return float(sum(tally.map_stretches(squared_errors)) / total)
+
+
+def calibration(curve: "RocCurve") -> Columns:
+    """The isotonic calibration curve, which needs no bins: a row for each step, rising.
+
+    The probabilities from `low` to `high`, whose mean is `predicted`, hold `weight` rows, and
+    the share `observed` of those are positive. Calibrated scores have `observed` near `predicted`.
+
+    >>> from rocwise import roc
+    >>> roc([0, 1, 0, 1], [0.1, 0.2, 0.6, 0.9]).calibration()
+    low  high  predicted  observed  weight
+    0.1   0.1        0.1         0       1
+    0.2   0.6        0.4       0.5       2
+    0.9   0.9        0.9         1       1
+    """
+    tally = _of_probabilities(curve, "A calibration curve")
+    points = hull_points(tally)
+    starts, stops = points[:-1], points[1:]
+    positives = tally.tp[stops] - tally.tp[starts]
+    weight = positives + (tally.fp[stops] - tally.fp[starts])
+    at_each_score = tally.positives + tally.negatives
+    risk = np.add.reduceat(at_each_score * tally.scores.astype(np.float64, copy=False), starts)
+    steps = {
+        "low": tally.scores[stops - 1],
+        "high": tally.scores[starts],
+        "predicted": risk / weight,
+        "observed": positives / weight,
+        "weight": weight,
+    }
+    return Columns({name: column[::-1] for name, column in steps.items()})
+
+
+def decision_curve(
+    curve: "RocCurve", thresholds: ColumnLike | None = None, prevalence: float | None = None
+) -> Columns:
+    """The net benefit of treating the rows whose probability reaches each threshold.
+
+    Net benefit is true positives less false positives times the threshold's odds, per row. The
+    columns are `threshold`, `net_benefit`, `treat_all`, `treat_none`, and `avoided`: the net
+    treatments spared per row, against treating all.
+
+    Args:
+        thresholds: From 0 to under 1. By default 0.01, 0.02, ..., 0.99.
+        prevalence: The population's, where the sample's is not, as in a case-control study.
+
+    At 0.2 the odds are 1/4, so two true positives and one false give (2 - 1/4) / 4:
+
+    >>> from rocwise import roc
+    >>> roc([0, 1, 0, 1], [0.1, 0.2, 0.6, 0.9]).decision_curve([0.2]).net_benefit
+    array([0.4375])
+    """
+    tally = _of_probabilities(curve, "A decision curve")
+    given = np.arange(1, 100) / 100 if thresholds is None else _check_risks(thresholds)
+    share = check_prevalence(prevalence) or curve.prevalence
+    points, odds = points_at(tally, given), given / (1.0 - given.astype(np.float64))
+    hits = tally.tp[points] / tally.positive_total * share
+    false_alarms = tally.fp[points] / tally.negative_total * (1 - share)
+    net_benefit, treat_all = hits - false_alarms * odds, share - (1 - share) * odds
+    return Columns(
+        {
+            "threshold": given,
+            "net_benefit": net_benefit,
+            "treat_all": treat_all,
+            "treat_none": np.zeros(len(given)),
+            "avoided": (net_benefit - treat_all) / np.where(odds > 0, odds, np.nan),
+        }
+    )
+
+
+def _check_risks(thresholds: ColumnLike) -> Array:
+    given = check_thresholds(thresholds, "thresholds")
+    if (outside := (given < 0) | (given >= 1)).any():
+        raise InputError(
+            f"thresholds holds {given[outside][0]}. Use probabilities from 0 to under 1, such as "
+            "0.1 for 10%."
+        )
+    return given.astype(given.dtype if given.dtype.kind == "f" else np.float64)
+
+
+def holds_probabilities(tally: Tally) -> bool:
+    """Whether the scores can be probabilities of the positive class."""
+    return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)
+
+
+def _of_probabilities(curve: "RocCurve", what: str) -> Tally:
+    tally = curve.tally
+    if holds_probabilities(tally):
+        return tally
+    if tally.direction == "lower":
+        raise InputError(
+            f'{what} needs the positive class\'s probabilities, but direction is "lower". Pass 1 '
+            'less each score, with direction="higher".'
+        )
+    raise not_probabilities(what, tally.scores[-1], tally.scores[0])
+
+
+def not_probabilities(what: str, lowest: Any, highest: Any) -> InputError:
+    return InputError(
+        f"{what} needs probabilities, but y_score runs from {lowest} to {highest}. Pass the "
+        "positive class's probabilities, from 0 to 1."
+    )

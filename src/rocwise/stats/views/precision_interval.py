@@ -1,0 +1,88 @@
+"""A confidence interval for average precision."""
+
+import itertools
+import math
+from typing import TYPE_CHECKING
+
+from rocwise.checks import check_share
+from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.tally import Tally
+from rocwise.engine.variance import Variance, variance_of
+from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
+from rocwise.stats.bootstrap.measures import AVERAGE_PRECISION
+from rocwise.stats.distributions import critical_value, wilson_limits
+from rocwise.stats.estimate import Estimate, lone_unit
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+
+def average_precision_ci(
+    curve: "RocCurve", confidence_level: float = 0.95, *, method: Bootstrap | None = None
+) -> Estimate:
+    """Average precision with its confidence interval.
+
+    By default it is Wilson's interval, at the sample size that the delta method's variance
+    implies. It allows for error in the prevalence too. Pass a `Bootstrap` to resample instead.
+
+    >>> from rocwise import roc
+    >>> found = roc([0, 1] * 50, range(100)).average_precision_ci()
+    >>> round(found.value, 3), found.low < 0.5 < found.high
+    (0.529, True)
+    """
+    tally, level = curve.tally, check_share("confidence_level", confidence_level)
+    if method is not None:
+        return bootstrap_estimate(tally, AVERAGE_PRECISION, level, method)
+    value, variance = tally.average_precision, _variance(tally)
+    se, reason = math.sqrt(variance.total), None
+    low = high = math.nan
+    if math.isnan(se):
+        reason = lone_unit(tally.is_clustered)
+    else:
+        low, high = _limits(value, se, variance, float(critical_value(level, variance.df)))
+    return Estimate(
+        value=value, low=low, high=high, se=se, method="wilson", confidence_level=level,
+        reason=reason,
+    )  # fmt: skip
+
+
+def _limits(value: float, se: float, variance: Variance, z: float) -> tuple[float, float]:
+    """A sample with no high-scoring negative looks both better and steadier than it should.
+
+    So the lower limit's size allows for one unseen loss, of one and a half positives.
+    """
+    unseen = 1.5 / variance.positive_size
+    padded = (1 - value + unseen) / (se**2 / value + unseen**2)
+    size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else padded
+    low, high = wilson_limits(value, min(size, padded), z)[0], wilson_limits(value, size, z)[1]
+    return float(low), float(high)
+
+
+def _variance(tally: Tally) -> Variance:
+    """By the delta method. A row moves the precision at every positive from its own score on."""
+    m, n = tally.positive_total, tally.negative_total
+    average = tally.average_precision
+
+    def pulls(tp: Array, fp: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """At each score: precision, and what one more positive adds and a negative takes."""
+        called = tp[1:] + fp[1:]
+        precision, share = tp[1:] / called, (tp[1:] - tp[:-1]) / called
+        down = share * precision
+        return precision, share - down, down
+
+    def totals(tp: Array, fp: Array, levels: slice) -> tuple[int, float, float]:
+        _, up, down = pulls(tp, fp)
+        return levels.stop, up.sum(), down.sum()
+
+    stops, *sums = zip(*tally.map_stretches(totals)[::-1], strict=True)
+    running = (itertools.accumulate(own, initial=0.0) for own in sums)
+    beyond = dict(zip(stops, zip(*running, strict=True), strict=False))
+
+    def terms(tp: Array, fp: Array, levels: slice) -> tuple[FloatArray, FloatArray]:
+        precision, up, down = pulls(tp, fp)
+        later_up, later_down = beyond[levels.stop]
+        # Not centred by class, so that the prevalence's own error is counted too.
+        positive = precision + up[::-1].cumsum()[::-1] + (later_up - average)
+        return positive, (down[::-1].cumsum()[::-1] + later_down) * (-n / m)
+
+    return variance_of(tally, terms)

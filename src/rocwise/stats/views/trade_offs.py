@@ -1,0 +1,132 @@
+"""Other views of the same tally: precision and recall, DET, gain, the hull, and their summaries."""
+
+import bisect
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rocwise.checks import check_prevalence
+from rocwise.engine.arrays import plain
+from rocwise.stats.bootstrap.measures import find_measure
+from rocwise.stats.columns import Columns
+from rocwise.stats.cutoffs.criteria import precision
+from rocwise.stats.views.hull import hull_points
+
+if TYPE_CHECKING:
+    from rocwise.stats.curve import RocCurve
+
+
+def precision_recall(curve: "RocCurve", prevalence: float | None = None) -> Columns:
+    """Columns `threshold`, `recall` and `precision`: a row for each score, strictest first.
+
+    No end point is invented at recall 0. Draw steps, since a straight line between two points
+    cannot be attained. A useless score's precision is the prevalence: the sample's, or the one
+    stated.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1], [3, 2, 1]).precision_recall()
+    threshold  recall  precision
+            3     0.5          1
+            2     0.5        0.5
+            1       1     0.6667
+    """
+    tally, stated = curve.tally, check_prevalence(prevalence)
+    totals = (tally.positive_total, tally.negative_total)
+    return Columns(
+        {
+            "threshold": tally.scores,
+            "recall": lambda: tally.tpr[1:],
+            "precision": lambda: precision(tally.tp[1:], tally.fp[1:], *totals, stated),
+        }
+    )
+
+
+def det(curve: "RocCurve") -> Columns:
+    """The detection error trade-off: columns `threshold`, `fpr` and `fnr`, a row for each score.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1], [3, 2, 1]).det().fnr
+    array([0.5, 0.5, 0. ])
+    """
+    tally, m = curve.tally, curve.tally.positive_total
+    return Columns(
+        {
+            "threshold": tally.scores,
+            "fpr": lambda: tally.fpr[1:],
+            "fnr": lambda: (m - tally.tp[1:]) / m,
+        }
+    )
+
+
+def gain(curve: "RocCurve") -> Columns:
+    """Columns `threshold`, `called`, `gain` and `lift`, a row for each score.
+
+    Calling the share `called` of all rows finds the share `gain` of the positives, which is
+    `lift` times what calling rows at random would find.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).gain().lift.round(2)
+    array([2.  , 1.  , 1.33, 1.  ])
+    """
+    tally = curve.tally
+    total = tally.positive_total + tally.negative_total
+    table: Columns = Columns(
+        {
+            "threshold": tally.scores,
+            "called": lambda: (tally.tp[1:] + tally.fp[1:]) / total,
+            "gain": lambda: tally.tpr[1:],
+            "lift": lambda: table.gain / table.called,
+        }
+    )
+    return table
+
+
+def hull(curve: "RocCurve") -> Columns:
+    """The corners of the curve's convex hull: columns `threshold`, `fpr` and `tpr`.
+
+    Each is the cheapest cut-off for some costs and prevalence. The first is the origin, whose
+    threshold is None.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).hull().threshold
+    array([None, 4, 2, 1], dtype=object)
+    """
+    tally = curve.tally
+    points = hull_points(tally)
+    return Columns(
+        {
+            "threshold": np.array([None, *map(plain, tally.scores[points[1:] - 1])], object),
+            "fpr": tally.fp[points] / tally.negative_total,
+            "tpr": tally.tp[points] / tally.positive_total,
+        }
+    )
+
+
+def equal_error_rate(curve: "RocCurve") -> float:
+    """The error rate where the curve crosses FPR = 1 - TPR, interpolated across a tie.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).equal_error_rate
+    0.5
+    """
+    tp, fp = curve.tally.tp, curve.tally.fp
+    m, n = tp.item(-1), fp.item(-1)
+    after = bisect.bisect_left(range(len(tp)), 1, key=lambda at: fp.item(at) / n + tp.item(at) / m)
+    points = np.array([[after - 1, after, -1]])
+    return float(find_measure("equal_error_rate", {}).function(tp[points], fp[points])[0])
+
+
+def ks(curve: "RocCurve") -> float:
+    """The Kolmogorov-Smirnov statistic: the largest gap, either way, between TPR and FPR.
+
+    >>> from rocwise import roc
+    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).ks
+    0.5
+    """
+    m, n = curve.tally.positive_total, curve.tally.negative_total
+    return float(max(curve.tally.map_stretches(lambda tp, fp, _: abs(tp / m - fp / n).max())))
+
+
+def gini(curve: "RocCurve") -> float:
+    """The Gini coefficient, or Somers' D: 2 × AUC - 1."""
+    return 2 * curve.auc - 1

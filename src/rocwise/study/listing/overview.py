@@ -1,0 +1,132 @@
+"""A table's columns, and a command to try on them."""
+
+import shlex
+from dataclasses import asdict
+from typing import Any
+
+from rocwise.output import formats
+from rocwise.output.cells import clipped
+from rocwise.output.document import Block, Document, Paragraph, Section, Table
+from rocwise.output.strict_json import versioned
+from rocwise.output.wording import FULL_STOP, Lang, Phrase, listing, sentences
+from rocwise.study.listing.suggestion import Suggestion, suggestion
+from rocwise.study.parts.data import how_read, row_numbers
+from rocwise.study.present.command import option_words
+from rocwise.tables import ColumnProfile, Profile
+
+_MOST_COLUMNS = 100
+_LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
+
+_TITLE = Phrase("Columns of {name}", "{name} の列")
+_ALL_ROWS = Phrase("{n:,} {n:row|rows}.", "{n:,} 行。")
+_FIRST_ROWS = Phrase("From the first {n:,} rows.", "先頭の {n:,} 行から集計。")
+_NOT_DATA = Phrase(
+    "Titles, notes and summaries are not counted{rows}.", "表題・注記・集計{rows}は数えていません。"
+)
+_SHEETS = Phrase("Sheets: {names} (choose with --sheet).", "シート：{names}（--sheet で選択）。")
+_MORE = Phrase("{n:,} more {n:column is|columns are} not listed.", "ほかに {n:,} 列あります。")
+_HEADER = (
+    Phrase("Column", "列"),
+    Phrase("Holds", "種類"),
+    Phrase("Commonest values", "多い値"),
+    Phrase("Distinct", "値の数"),
+    Phrase("Missing", "欠測"),
+)
+_KINDS = {
+    "number": Phrase("numbers", "数値"),
+    "text": Phrase("text", "文字"),
+    "empty": Phrase("nothing", "空"),
+    "other": Phrase("other", "その他"),
+}
+_NEXT = Phrase("Next", "次の手順")
+_TRY = Phrase(
+    "Name the column of true classes and the scores to judge. For example:",
+    "正解（実際のクラス）の列と、評価するスコアの列を指定します。例：",
+)
+_RARER = Phrase(
+    "{label} is offered only because it is the rarer label. Check that it is the class to detect.",
+    "{label} は少ないほうの値として仮に選んだものです。検出したいクラスか確認してください。",
+)
+_GUESSED = Phrase(
+    "{label} is only a guess. Check that it is the class to detect.",
+    "{label} は仮に選んだものです。検出したいクラスか確認してください。",
+)
+_FOLLOW_UP = Phrase(
+    "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
+    "alone ignores how long each subject was followed.",
+    "{time} は追跡期間のようなので、スコアの候補から外しました。{truth} だけの解析では、"
+    "各対象の追跡期間の違いは考慮されません。",
+)
+_LACKS_HEADER = Phrase(
+    "The first row looks like data, so the columns are numbered. If it is the header, give "
+    "--header-row with its number.",
+    "先頭行はデータのようなので、列を番号で示します。見出しであれば、--header-row でその行番号を"
+    "指定してください。",
+)
+_DOUBTFUL_ENCODING = Phrase(
+    "The encoding is a guess: if any text looks wrong, give --encoding.",
+    "文字コードは推測です。文字化けしていれば --encoding を指定してください。",
+)
+
+
+def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
+    """What a user needs to write a first command. `source` is the words that name the table."""
+    extent = (_ALL_ROWS if profile.is_complete else _FIRST_ROWS)(lang, n=profile.rows)
+    about = [how_read(profile.origin, lang) + FULL_STOP(lang), extent]
+    if passed_over := profile.origin.title_rows + profile.footnotes:
+        about.append(_NOT_DATA(lang, rows=row_numbers(passed_over, lang)))
+    if profile.lacks_header:
+        about.append(_LACKS_HEADER(lang))
+    if profile.origin.is_encoding_doubtful:
+        about.append(_DOUBTFUL_ENCODING(lang))
+    if len(profile.sheets) > 1:
+        about.append(_SHEETS(lang, names=listing(list(profile.sheets), lang)))
+    rows = [_row(column, lang) for column in profile.columns[:_MOST_COLUMNS]]
+    blocks: list[Block] = [
+        Paragraph(sentences(about, lang)),
+        Table([title(lang) for title in _HEADER], rows, labels=3),
+    ]
+    if hidden := len(profile.columns) + profile.undescribed - len(rows):
+        blocks.append(Paragraph(_MORE(lang, n=hidden), "aside"))
+    sections = [Section("columns", "", blocks), _advice(profile, source, lang)]
+    return Document(_TITLE(lang, name=profile.origin.name), sections)
+
+
+def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:
+    """The same for programs."""
+    return versioned(asdict(profile) | {"command": _command(profile, suggestion(profile), source)})
+
+
+def _row(column: ColumnProfile, lang: Lang) -> list[str]:
+    most = _LONGEST_NUMBER if column.kind == "number" else _LONGEST_TEXT
+    if column.distinct <= len(column.common):
+        values = [f"{clipped(value, most)} ({count:,})" for value, count in column.common]
+    else:
+        values = [*(clipped(value, most) for value, _ in column.common[:3]), "…"]
+    counts = map(formats.count, (column.distinct, column.missing))
+    return [column.name, _KINDS[column.kind](lang), ", ".join(values), *counts]
+
+
+def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
+    found = suggestion(profile)
+    command = Paragraph(_command(profile, found, source), "code")
+    blocks: list[Block] = [Paragraph(_TRY(lang)), command]
+    if found.positive is not None:
+        phrase = _RARER if found.is_rarer else _GUESSED
+        blocks.append(Paragraph(phrase(lang, label=found.positive)))
+    if found.follow_up is not None:
+        blocks.append(Paragraph(_FOLLOW_UP(lang, time=found.follow_up, truth=found.truth)))
+    return Section("next", _NEXT(lang), blocks)
+
+
+def _command(profile: Profile, found: Suggestion, source: list[str]) -> str:
+    words = ["rocwise", *source]
+    if profile.lacks_header:
+        words.append("--no-header")
+    words += option_words("truth", found.truth or "COLUMN")
+    if found.is_multiclass:
+        words.append("--multiclass")
+    for field, label in (("positive", found.positive), ("negative", found.negative)):
+        if label is not None:
+            words += option_words(field, label)
+    return shlex.join(words + option_words("scores", found.scores or "COLUMN"))

@@ -1,0 +1,254 @@
+"""What happens at a cut-off, and along a sweep of thresholds."""
+
+from collections.abc import Iterator
+
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.output.messages import RATES, rule_text
+from rocwise.output.wording import Lang, Phrase, sentences
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.cutoffs.rule import Rule
+from rocwise.study.present.shared import (
+    abridged,
+    class_name,
+    cutoff_rule,
+    label,
+    threshold_text,
+    why_undefined,
+)
+from rocwise.study.results import Analysis, ScoreResult
+
+_MOST_IN_FULL = 6
+_MOST_SWEPT = 1000
+
+MEASURES = {
+    "sensitivity": (terms.SENSITIVITY, formats.percent),
+    "specificity": (terms.SPECIFICITY, formats.percent),
+    "ppv": (terms.PPV, formats.percent),
+    "npv": (terms.NPV, formats.percent),
+    "accuracy": (terms.ACCURACY, formats.percent),
+    "lr_positive": (terms.LR_POSITIVE, formats.ratio),
+    "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
+    "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
+}
+
+_TITLE = Phrase("Cut-off for {score}: {rule}", "{score} のカットオフ値：{rule}")
+_ALL_TITLE = Phrase("At the cut-offs", "カットオフ値での判定")
+_CHOSEN = Phrase("Chosen on these data for {rule}.", "このデータで{rule}閾値です。")
+_FIXED = Phrase(
+    "Given, not chosen on these data.", "指定された閾値で、データからは選んでいません。"
+)
+_FORCED = {
+    1: Phrase(
+        "The score has only one value, so there is no cut-off to choose.",
+        "スコアの値が1種類のため、選ぶべき閾値はありません。",
+    ),
+    2: Phrase(
+        "The score has only two values, so there is no cut-off to choose, and no optimism to "
+        "correct.",
+        "スコアの値が2種類のため、選ぶべき閾値はなく、楽観度の補正も不要です。",
+    ),
+}
+_MEETS = Phrase("This is the threshold with {rule}.", "これは{rule}閾値です。")
+_AT_TARGET = Phrase(
+    "{rate} where {aimed} is truly {target}: {estimate}.",
+    "真の{aimed}が {target} となる閾値での{rate}：{estimate}。",
+)
+_TARGET_UNKNOWN = Phrase(
+    "That allows for not knowing the true threshold; the table is for this very cut-off.",
+    "この区間は真の閾値が未知であることを考慮しています。表の区間はこのカットオフ値でのものです。",
+)
+_TIES = Phrase(
+    "Of {n:,} equally good cut-offs, this is the most sensitive.",
+    "同等の閾値が {n:,} 個あり、そのうち感度が最も高いものです。",
+)
+_POOLED = Phrase(
+    "It treats the folds' scores as one set.", "全分割のスコアをまとめて扱っています。"
+)
+_WEIGHTED = Phrase("{title}, in sums of weights", "{title}（重みの合計）")
+_MEASURE = Phrase("Measure", "指標")
+_ESTIMATE = Phrase("Estimate", "推定値")
+_CORRECTED = Phrase("Corrected", "補正値")
+_CORRECTED_RATE = Phrase("Corrected {rate}", "補正{rate}")
+_OWN_PREVALENCE = Phrase(
+    "Predictive values and accuracy hold at this sample's prevalence, {share}.",
+    "的中率と正診率は、このデータの有病率 {share} での値です。",
+)
+_GIVEN_PREVALENCE = Phrase(
+    "Predictive values and accuracy are for the stated prevalence, {share}.",
+    "的中率と正診率は、指定された有病率 {share} での値です。",
+)
+_STATED = Phrase(
+    "Predictive values are for the stated prevalence, {share}.",
+    "的中率は、指定された有病率 {share} での値です。",
+)
+_CORRECTION = Phrase(
+    "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
+    "data tend to give a little less.",
+    "データから選んだカットオフ値は成績を過大評価します。補正で除けるのはその一部で、"
+    "新しいデータでは補正値をやや下回る傾向があります。",
+)
+_STABILITY = Phrase(
+    "In {share} of {n:,} resamples the cut-off lay from {low} to {high}.",
+    "{n:,} 回の再標本の {share} で、カットオフ値は {low}～{high} でした。",
+)
+_BEYOND_ALL = Phrase("beyond every score", "全スコアの範囲外")
+_SWEEP_TITLE = Phrase("Thresholds for {score}", "{score} の閾値ごとの判定")
+_TPR = Phrase("TPR", terms.TPR.ja)
+_FPR = Phrase("FPR", terms.FPR.ja)
+
+
+def is_brief(analysis: Analysis) -> bool:
+    """Whether the cut-offs share one table, which has no intervals."""
+    return len(analysis.scores) > _MOST_IN_FULL or analysis.multiclass is not None
+
+
+def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
+    scores = [score for score in analysis.scores if not score.is_reversed]
+    if scores and is_brief(analysis):
+        return [_in_brief(scores, analysis, lang)]
+    return [_in_full(score, analysis, lang) for score in scores]
+
+
+def _how_chosen(score: ScoreResult, lang: Lang) -> str:
+    point = score.cutoff
+    rule = rule_text(point.rule, lang)
+    if not point.is_forced:
+        return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
+    said = [_FORCED[len(point.tally.scores)](lang)]
+    if point.rule != Rule("youden"):
+        said.append(_MEETS(lang, rule=rule))
+    return sentences(said, lang)
+
+
+def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
+    point = score.cutoff
+    how = [
+        _how_chosen(score, lang),
+        _TIES(lang, n=point.n_ties) * (point.n_ties > 1),
+        _POOLED(lang) * (score.folds is not None),
+    ]
+    reasons = ((term(lang), getattr(point, key).reason) for key, (term, _) in MEASURES.items())
+    blocks: list[Block] = [
+        Paragraph(sentences(how, lang)),
+        _fourfold(score, analysis, lang),
+        _measures(score, lang),
+        *_at_target(point, lang),
+        Paragraph(sentences(list(_small_print(score, lang)), lang), "aside"),
+        *why_undefined(reasons, lang),
+    ]
+    return Section("cutoff", _TITLE(lang, score=score.name, rule=cutoff_rule(score, lang)), blocks)
+
+
+def _matrix_caption(analysis: Analysis, lang: Lang) -> str:
+    title = terms.CONFUSION_MATRIX(lang)
+    return _WEIGHTED(lang, title=title) if analysis.plan.weight_kind == "sampling" else title
+
+
+def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
+    point = score.cutoff
+    header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.TOTAL)
+    cells = [(score.positive, point.tp, point.fn), (score.negative, point.fp, point.tn)]
+    rows = [
+        [class_name(analysis.plan, name), *map(formats.count, (yes, no, yes + no))]
+        for name, yes, no in cells
+    ]
+    return Table([term(lang) for term in header], rows, caption=_matrix_caption(analysis, lang))
+
+
+def _measures(score: ScoreResult, lang: Lang) -> Table:
+    point, corrected = score.cutoff, score.corrected
+    header = [_MEASURE(lang), _ESTIMATE(lang), formats.level(point.confidence_level, lang)]
+    rows = []
+    for key, (term, style) in MEASURES.items():
+        found = getattr(point, key)
+        rows.append([term(lang), formats.value(found, style), formats.span(found, lang, style)])
+        if corrected is not None:
+            rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
+    return Table(header + [_CORRECTED(lang)] * (corrected is not None), rows)
+
+
+def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
+    rates = {"sensitivity": point.sensitivity_at_target, "specificity": point.specificity_at_target}
+    lines = [
+        _AT_TARGET(
+            lang,
+            rate=RATES[rate](lang),
+            aimed=RATES[point.rule.code](lang).lower(),
+            target=formats.share(point.rule.values["target"]),
+            estimate=formats.estimate(found, lang, formats.percent, at=point.confidence_level),
+        )
+        for rate, found in rates.items()
+        if found is not None
+    ]
+    return [*map(Paragraph, lines), Paragraph(_TARGET_UNKNOWN(lang), "aside")] if lines else []
+
+
+def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
+    if score.cutoff.prevalence is None:
+        yield _OWN_PREVALENCE(lang, share=formats.percent(score.curve.prevalence))
+    else:
+        yield _GIVEN_PREVALENCE(lang, share=formats.share(score.cutoff.prevalence))
+    if (spread := score.stability) is not None:
+        low, high = (
+            _BEYOND_ALL(lang) if end is None else threshold_text(score, end)
+            for end in (spread.low, spread.high)
+        )
+        yield _CORRECTION(lang)
+        yield _STABILITY(
+            lang, share=formats.share(spread.share), n=spread.n_resamples, low=low, high=high
+        )
+
+
+def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Section:
+    is_corrected = any(score.corrected is not None for score in scores)
+    rates = ("sensitivity", "specificity") if is_corrected else ()
+    predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
+    header = [
+        (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
+        *(term(lang) for term in terms.CELLS.values()),
+        *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
+        *(MEASURES[name][0](lang) for name in predictive),
+    ]
+    rows = [
+        [
+            label(score),
+            *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
+            *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
+            *(formats.percent(getattr(score.cutoff, name).value) for name in predictive),
+        ]
+        for score in scores
+    ]
+    blocks: list[Block] = [Table(header, rows, caption=_matrix_caption(analysis, lang))]
+    if len(ways := {_how_chosen(score, lang) for score in scores}) == 1:
+        blocks.insert(0, Paragraph(ways.pop()))
+    if analysis.plan.prevalence is not None:
+        share = formats.share(analysis.plan.prevalence)
+        blocks.append(Paragraph(_STATED(lang, share=share), "aside"))
+    if is_corrected:
+        blocks.append(Paragraph(_CORRECTION(lang), "aside"))
+    return Section("cutoff", _ALL_TITLE(lang), blocks)
+
+
+def sweeps(analysis: Analysis, lang: Lang) -> Iterator[Section]:
+    header = [term(lang) for term in (terms.THRESHOLD, *terms.CELLS.values(), _TPR, _FPR)]
+    for score in analysis.scores:
+        if (sweep := score.sweep) is None:
+            continue
+        direction, inclusive = score.curve.direction, not analysis.plan.strict
+        columns = (
+            sweep[name][:_MOST_SWEPT].tolist() for name in ("threshold", *terms.CELLS, "tpr", "fpr")
+        )
+        rows = [
+            [
+                formats.rule(threshold, direction, lang, inclusive=inclusive),
+                *map(formats.count, counts),
+                *map(formats.decimal, (tpr, fpr)),
+            ]
+            for threshold, *counts, tpr, fpr in zip(*columns, strict=True)
+        ]
+        blocks: list[Block] = [
+            Table(header, rows),
+            *abridged(len(sweep) - len(rows), "--table", lang),
+        ]
+        yield Section("sweep", _SWEEP_TITLE(lang, score=label(score)), blocks)

@@ -1,0 +1,216 @@
+"""The classes, the directions, and an account of every row."""
+
+from collections.abc import Iterator, Sequence
+
+from rocwise.output import terms
+from rocwise.output.document import Facts, Section
+from rocwise.output.wording import COMMA, Lang, Phrase, listing
+from rocwise.study.present.shared import class_name, some
+from rocwise.study.results import Account, Analysis
+from rocwise.tables import Origin
+from rocwise.tables.results import FORMATS_OF_ROWS
+
+_MOST_ROW_NUMBERS = 20
+_MOST_LINES = 20
+_MOST_COLUMNS = 20
+
+_TITLE = Phrase("Data", "データ")
+_CLASS = Phrase("{truth} = {label} (n = {n:,})", "{truth} = {label}（n = {n:,}）")
+_CLASSES = Phrase("Classes", "クラス")
+_DIRECTION = Phrase("Direction", "向き")
+_POINTS = {
+    "higher": Phrase("higher scores point to {target}", "スコアが高いほど {target}"),
+    "lower": Phrase("lower scores point to {target}", "スコアが低いほど {target}"),
+}
+_POINTS_BOTH = Phrase(
+    "higher {higher}, and lower {lower}, point to {target}",
+    "{higher} は高いほど、{lower} は低いほど {target}",
+)
+_OWN_CLASS = Phrase("their own class", "そのクラス")
+_USED = Phrase("{read:,} read, {used:,} used", "読み込み {read:,} 行、使用 {used:,} 行")
+_AND_LEFT_OUT = Phrase(", {n:,} left out", "、除外 {n:,} 行")
+_SAME_ROWS = Phrase("; the same rows for every score", "（全スコアで同じ行）")
+_LEFT_OUT = Phrase("Left out", "除外")
+_CAUSES = {
+    "missing": Phrase("{column} is missing in {n:,}", "{column} の欠測 {n:,} 行"),
+    "other_label": Phrase("{column} is another class in {n:,}", "{column} が対象外の値 {n:,} 行"),
+    "zero_weight": Phrase("{column} is zero in {n:,}", "{column} が 0 の {n:,} 行"),
+}
+_ROW_NUMBERS = Phrase(" ({n:row|rows} {rows})", "（{rows} 行目）")
+_MORE_CAUSES = Phrase("{n:,} more {n:cause|causes}; see --json", "ほか {n:,} 件（--json を参照）")
+_FOOTNOTES = Phrase("Not data", "欄外")
+_FOOTNOTE_ROWS = Phrase("text under the table{rows}", "表の下の注記{rows}")
+_TITLE_ROWS = Phrase("text above the table{rows}", "表の上の表題など{rows}")
+_SUMMARY_ROWS = Phrase("summaries under the table{rows}", "表の下の集計{rows}")
+_CODES = Phrase("Missing codes", "欠測コード")
+_NOT_SCORED = Phrase("Not scored", "対象外の列")
+_PASSED_OVER = {
+    "identifier": Phrase("{names} ({n:an identifier|identifiers})", "{names}（識別子）"),
+    "constant": Phrase("{names} (one value throughout)", "{names}（値が一定）"),
+    "not_numeric": Phrase("{names} (not numbers)", "{names}（数値でない）"),
+    "empty": Phrase("{names} (empty)", "{names}（空）"),
+    "unnamed": Phrase("{n:column|columns} {names} (no name)", "{names} 列目（列名なし）"),
+}
+_AND_MORE = Phrase("{n:,} more (see --json)", "ほか {n:,} 列（--json を参照）")
+_CENSORED = Phrase("Limits", "測定限界")
+_BEYOND = {
+    "below": Phrase(
+        "{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value",
+        "{score} の {text}（{n:,} 行）は、どの測定値よりも低い順位",
+    ),
+    "above": Phrase(
+        "{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value",
+        "{score} の {text}（{n:,} 行）は、どの測定値よりも高い順位",
+    ),
+}
+_GRADES = Phrase("Grades", "順序")
+_WEIGHTS = Phrase("Weights", "重み")
+_WEIGHT_KINDS = {
+    "frequency": Phrase("{column}, as counts of repeated rows", "{column}（度数）"),
+    "sampling": Phrase("{column}, as sampling weights", "{column}（抽出ウェイト）"),
+}
+_CLUSTERS = Phrase("Clusters", "クラスター")
+_CLUSTER_COUNT = Phrase("{n:,} by {column}", "{column} による {n:,} 個")
+_HOLDING = Phrase(
+    "; {m:,} hold positives and {n:,} negatives", "（陽性を含む {m:,} 個、陰性を含む {n:,} 個）"
+)
+_READ_AS = Phrase("Read as", "形式")
+_SHEET = Phrase("sheet {sheet}", "シート「{sheet}」")
+_HEADER_ROW = Phrase("header in row {row}", "見出しは {row} 行目")
+_NO_HEADER = Phrase("no header", "見出しなし")
+_FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
+
+Fact = tuple[str, str]
+
+
+def data(analysis: Analysis, lang: Lang) -> Section:
+    first = analysis.scores[0]
+    if first.negative is None:
+        sizes = [
+            terms.CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
+            for score in analysis.scores
+        ]
+        classes = [
+            (_CLASSES(lang), some(sizes, lang)),
+            _direction(analysis, _OWN_CLASS(lang), lang),
+        ]
+    else:
+        counts = first.curve.n_positive, first.curve.n_negative
+        classes = class_facts(analysis, (first.positive, first.negative), counts, lang)
+    censored = [
+        _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
+        for score in analysis.scores
+        for each in score.censored
+    ]
+    grades = [f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades]
+    more = _under(_CENSORED(lang), censored, lang) + _under(_GRADES(lang), grades, lang)
+    return data_section(analysis, classes, more, lang)
+
+
+def class_facts(
+    account: Account, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
+) -> list[Fact]:
+    """Which class is positive, and which way the scores point to it."""
+    facts = [
+        (term(lang), _CLASS(lang, truth=account.plan.truth, label=label, n=n))
+        for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
+    ]
+    return [*facts, _direction(account, class_name(account.plan, labels[0]), lang)]
+
+
+def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
+    facts = [
+        *classes,
+        *_rows(account, lang),
+        *_passed_over(account, lang),
+        *more,
+        *_design(account, lang),
+    ]
+    if account.origin.format != "frame":
+        facts.append((_READ_AS(lang), how_read(account.origin, lang)))
+    return Section("data", _TITLE(lang), [Facts(facts)])
+
+
+def by_direction(account: Account) -> dict[str, list[str]]:
+    """The scores that point each way; a direction that none has is left out."""
+    found: dict[str, list[str]] = {}
+    for score in account.plan.scores:
+        found.setdefault(account.plan.direction(score), []).append(score)
+    return found
+
+
+def _direction(account: Account, target: str, lang: Lang) -> Fact:
+    found = by_direction(account)
+    names = {direction: some(scores, lang) for direction, scores in found.items()}
+    phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
+    return _DIRECTION(lang), phrase(lang, target=target, **names)
+
+
+def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
+    rows = account.rows
+    text = _USED(lang, read=rows.read, used=rows.used)
+    text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
+    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
+    causes = [
+        _CAUSES[reason](lang, column=column, n=n)
+        + row_numbers(() if numbers is None else numbers, lang)
+        for reason, column, n, numbers in account.left_out()
+    ]
+    yield from _under(_LEFT_OUT(lang), causes, lang)
+    if account.origin.missing_codes:
+        yield _CODES(lang), listing(list(account.origin.missing_codes), lang)
+
+
+def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
+    """The rows that are not data, and the columns that were not taken for scores."""
+    origin = account.origin
+    notes = [row for row in account.rows.footnotes if row not in origin.summary_rows]
+    for phrase, rows in (
+        (_TITLE_ROWS, origin.title_rows),
+        (_FOOTNOTE_ROWS, notes),
+        (_SUMMARY_ROWS, origin.summary_rows),
+    ):
+        if rows:
+            yield _FOOTNOTES(lang), phrase(lang, rows=row_numbers(rows, lang))
+    for reason, phrase in _PASSED_OVER.items():
+        if names := [each["column"] for each in origin.passed_over if each["reason"] == reason]:
+            shown = names[:_MOST_COLUMNS]
+            if len(names) > len(shown):
+                shown.append(_AND_MORE(lang, n=len(names) - len(shown)))
+            yield _NOT_SCORED(lang), phrase(lang, names=listing(shown, lang), n=len(names))
+
+
+def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:_MOST_LINES], _MORE_CAUSES(lang, n=len(lines) - _MOST_LINES)]
+    return [(label, line) for line in lines]
+
+
+def row_numbers(rows: Sequence[int], lang: Lang) -> str:
+    shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
+    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
+
+
+def _design(account: Account, lang: Lang) -> Iterator[Fact]:
+    plan, clusters = account.plan, account.clusters
+    if plan.weight_kind is not None:
+        yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
+    if clusters is not None:
+        text = _CLUSTER_COUNT(lang, n=clusters.total, column=plan.cluster)
+        if clusters.with_positives is not None:
+            text += _HOLDING(lang, m=clusters.with_positives, n=clusters.with_negatives)
+        yield _CLUSTERS(lang), text
+
+
+def how_read(origin: Origin, lang: Lang) -> str:
+    """The format, and whatever was decided while reading it."""
+    parts = [_FORMATS.get(origin.format, origin.format)]
+    if origin.encoding is not None:
+        parts.append(origin.encoding)
+    if origin.sheet is not None:
+        parts.append(_SHEET(lang, sheet=origin.sheet))
+    if origin.header_row is None and origin.format in FORMATS_OF_ROWS:
+        parts.append(_NO_HEADER(lang))
+    if origin.header_row not in (None, 1):
+        parts.append(_HEADER_ROW(lang, row=origin.header_row))
+    return COMMA(lang).join(parts)

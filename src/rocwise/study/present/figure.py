@@ -1,0 +1,144 @@
+"""Draw a whole study, for `Analysis.plot` and the command's `--plot`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+from matplotlib.axes import Axes
+
+from rocwise.checks import check_choice
+from rocwise.errors import InputError
+from rocwise.output.cells import wrap
+from rocwise.output.figures.kinds import KINDS, Kind, check_figure
+from rocwise.output.figures.lettering import literal
+from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
+from rocwise.output.figures.sheet import Sheet
+from rocwise.output.files import PathLike, replacing
+from rocwise.output.wording import Phrase
+from rocwise.study import Analysis, ScoreResult
+from rocwise.study.present.plots import Plot, StudyPlots
+from rocwise.study.present.reversal import advice
+
+_BEST_ONLY = Phrase(
+    "The {shown:,} of {total:,} scores with the highest AUC",
+    "{total:,} 個のスコアのうち、AUCの高い {shown:,} 個",
+)
+
+_MOST_PLOTS = 12
+_MOST_OPTIONS, _CAPTION_WIDTH = 3, 46
+# Past this many curves the default figure is a forest plot.
+_MOST_CURVES = 48
+
+
+def plot_analysis(analysis: Analysis, ax: Axes | None = None, **options: Any) -> Axes:
+    """Draw on `ax`, or on a new pyplot figure. Returns the Axes; of several plots, the first.
+
+    The options are those of `_plan`, and those that every function of `rocwise.plot` takes.
+    """
+    plots, caption, look = _plan(analysis, **options)
+    if ax is None:
+        with new_sheet() as sheet:
+            return _fill(sheet, plots, caption, look)
+    if len(plots) > 1:
+        raise InputError(
+            f"This figure has {len(plots)} plots, and ax holds one. Leave ax out, or choose one "
+            "score with score=."
+        )
+    with drawing(ax, **_titled(look, plots[0])) as panel:
+        plots[0].draw(panel)
+        _write_above(panel, caption)
+    return ax
+
+
+def save_analysis(
+    analysis: Analysis, path: PathLike, *, dpi: float | None = None, **options: Any
+) -> None:
+    """Write the figure as PNG, SVG, PDF or TIFF, by the suffix. It needs no display."""
+    form, sheet = check_figure(path), Sheet()
+    _fill(sheet, *_plan(analysis, **options))
+    with replacing(path, analysis.inputs) as file:
+        sheet.savefig(file, format=form, **({} if dpi is None else {"dpi": dpi}))
+
+
+def _plan(
+    analysis: Analysis,
+    *,
+    kind: Kind | None = None,
+    score: str | Sequence[str] | None = None,
+    log_fpr: bool = False,
+    band: bool | None = None,
+    **look: Unpack[Look],
+) -> tuple[list[Plot], str, Look]:
+    """The plots, a caption if some scores are reversed or left out, and the look of them all.
+
+    Args:
+        kind: By default "roc", or "forest" where there are too many curves to draw.
+        score: The score or scores to show, by default all.
+        band: By default a curve that is alone in its plot has one.
+    """
+    lang = look["lang"]
+    scores = _chosen(analysis, score)
+    if log_fpr and kind not in (None, "roc", "overview"):
+        raise InputError(f"A log FPR axis is for ROC curves, not for kind {kind!r}. Leave it out.")
+    kind = kind or ("forest" if sum(map(_curve_count, scores)) > _MOST_CURVES else "roc")
+    check_choice("kind", kind, KINDS)
+    planner = StudyPlots(analysis, scores, lang, log_fpr, band)
+    plots = planner.of_kind(kind)
+    if len(plots) > 1 and kind != "overview":
+        look.setdefault("legend", "below")  # In the same place under plots of the same kind.
+    names = {each.name for each in scores}
+    reversals = [each for each in analysis.reversals if each.name in names]
+    caption = _wrapped(advice(reversals, analysis.plan, lang, _MOST_OPTIONS))
+    if len(plots) <= _MOST_PLOTS:
+        return plots, "\n".join(caption), look
+    ranked = sorted(scores, key=lambda each: -each.auc.value)
+    plots = replace(planner, scores=ranked).of_kind(kind)
+    first_left_out = plots[_MOST_PLOTS].scores[0]
+    plots = [plot for plot in plots[:_MOST_PLOTS] if plot.scores[0] is not first_left_out]
+    shown = len({each.name for plot in plots for each in plot.scores})
+    return plots, "\n".join([*caption, _BEST_ONLY(lang, shown=shown, total=len(scores))]), look
+
+
+def _wrapped(text: str) -> list[str]:
+    return [literal(line, _CAPTION_WIDTH) for line in wrap(text, _CAPTION_WIDTH) if line]
+
+
+def _write_above(panel: Panel, caption: str) -> None:
+    """Clear of the plot's title, and of whatever else is written along its top."""
+    if caption:
+        lines = len(panel.ax.get_title().splitlines())
+        panel.note(caption, (0, 1), (0, (2.5 + 1.5 * lines) * panel.size), size=1.1 * panel.size)
+
+
+def _curve_count(score: ScoreResult) -> int:
+    return 1 if score.groups is None else len(score.groups)
+
+
+def _chosen(analysis: Analysis, names: str | Sequence[str] | None) -> Sequence[ScoreResult]:
+    if not names:
+        return analysis.scores
+    known = {score.name: score for score in analysis.scores}
+    names = [names] if isinstance(names, str) else names
+    for name in names:
+        if name not in known:
+            listed = ", ".join(map(repr, list(known)[:10]))
+            raise InputError(f"score is {name!r}, which was not analysed. Use one of {listed}.")
+    return [known[name] for name in dict.fromkeys(names)]
+
+
+def _titled(look: Look, plot: Plot) -> Look:
+    return look if "title" in look else look | {"title": plot.title}
+
+
+def _fill(sheet: Sheet, plots: list[Plot], caption: str, look: Look) -> Axes:
+    # Three to a row, except that four, which may be one score's overview, make a square.
+    count = len(plots)
+    axes = sheet.add_plots(count, 2 if count == 4 else 4 if count in (8, 12) else min(count, 3))
+    for ax, plot in zip(axes, plots, strict=True):
+        panel = Panel(ax, **_titled(look, plot))
+        plot.draw(panel)
+        panel.finish()
+        if ax is axes[0]:
+            _write_above(panel, caption)
+    sheet.fit()
+    return axes[0]

@@ -1,0 +1,81 @@
+"""What to do about scores that clearly run the other way. Every form of output leads with it."""
+
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from rocwise.output import formats
+from rocwise.output.wording import Lang, Phrase, sentences
+from rocwise.study.plan import Plan
+from rocwise.study.present.command import option_words
+from rocwise.study.present.shared import some
+from rocwise.study.results import Reversal
+
+_MOST_OPTIONS = 12
+
+_CHANGES = {
+    "higher": Phrase("Add {options} to the command.", "コマンドに {options} を追加してください。"),
+    "lower": Phrase(
+        "Remove {options} from the command.", "コマンドから {options} を外してください。"
+    ),
+}
+_MORE = Phrase(
+    "Do the same for {n:,} more, which --json lists.",
+    "ほかの {n:,} 個も同様です（--json で一覧できます）。",
+)
+# There --lower names every score or none, so it cannot mend only some.
+_CHECK_CLASSES = Phrase(
+    "Check that each score is paired with its own class (--class).",
+    "各スコアとクラスの対応（--class）を確認してください。",
+)
+_ONE = Phrase(
+    "The score {name} runs the other way: its AUC is {auc}, where chance gives 0.5.",
+    "{name} は向きが逆です（AUCは {auc}、偶然なら 0.5）。",
+)
+_SEVERAL = Phrase(
+    "The scores {names} run the other way: their AUCs are under the 0.5 that chance gives.",
+    "{names} は向きが逆です（AUCが偶然の水準 0.5 未満）。",
+)
+_OR_POSITIVE = Phrase(
+    "If instead the wrong class is positive, change --positive.",
+    "陽性とするクラスが逆の場合は、代わりに --positive を変更してください。",
+)
+
+
+def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_OPTIONS) -> str:
+    """The change to make, with at most `most` options, and why. Empty if nothing is reversed."""
+    if not found:
+        return ""
+    is_all = len(found) == len(plan.scores)
+    can_mend = is_all or not plan.multiclass
+    said = _changes(found, lang, most) if can_mend else [_CHECK_CLASSES(lang)]
+    if len(found) == 1:
+        said.append(_ONE(lang, name=found[0].name, auc=formats.decimal(found[0].auc)))
+    else:
+        said.append(_SEVERAL(lang, names=some([each.name for each in found], lang)))
+    if is_all and not plan.multiclass:
+        said.append(_OR_POSITIVE(lang))
+    return sentences(said, lang)
+
+
+def _changes(found: Sequence[Reversal], lang: Lang, most: int) -> list[str]:
+    said = [
+        phrase(lang, options=shlex.join(option_words("lower", names)))
+        for direction, phrase in _CHANGES.items()
+        if (names := _named(found[:most], direction))
+    ]
+    return [*said, _MORE(lang, n=len(found) - most)] if len(found) > most else said
+
+
+def _named(found: Sequence[Reversal], direction: str) -> tuple[str, ...]:
+    return tuple(each.name for each in found if each.direction == direction)
+
+
+def reversal_record(found: Sequence[Reversal], plan: Plan, lang: Lang) -> dict[str, Any] | None:
+    if not found:
+        return None
+    return {
+        "add_lower": _named(found, "higher"),
+        "remove_lower": _named(found, "lower"),
+        "text": advice(found, plan, lang),
+    }

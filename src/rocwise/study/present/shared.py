@@ -1,0 +1,110 @@
+"""What several sections say in the same way."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rocwise.output import formats, terms
+from rocwise.output.digits import short_threshold
+from rocwise.output.document import Paragraph
+from rocwise.output.messages import reason_text
+from rocwise.output.wording import Lang, Phrase, listing
+from rocwise.stats.estimate import Reason
+from rocwise.study.plan import Plan
+from rocwise.study.results import ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.stats.compare.comparison import Comparison
+
+_MOST_NAMED = 6
+_BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
+
+_ONLY = Phrase("{text} only", "{text} のみ")
+_ANY = Phrase("any, even {text}", "{text} を含む全て")
+_UNDEFINED = Phrase("{names}: {reason}.", "{names}：{reason}。")
+_MORE = Phrase("{n:,} more", "ほか {n:,} 件")
+_ABRIDGED = Phrase(
+    "{n:,} more {n:row is|rows are} not shown; {option} gives them all.",
+    "ほかに {n:,} 行あります。すべて出力するには {option} を指定してください。",
+)
+_RANGE = Phrase("{rate} {low} to {high}", "{rate} {low}～{high}")
+
+
+class Limits(NamedTuple):
+    """A value and its interval, taken from a row of a table."""
+
+    value: float
+    low: float
+    high: float
+
+
+def label(score: ScoreResult) -> str:
+    """What a result is called: its score, or its class if that is set against the rest."""
+    return score.positive if score.negative is None else score.name
+
+
+def class_name(plan: Plan, name: str | None) -> str:
+    """A class in a sentence. A label such as 1 or "yes" means nothing without its column."""
+    is_bare = _BARE_LABEL.fullmatch(str(name).casefold())
+    return f"{plan.truth} = {name}" if is_bare else str(name)
+
+
+def threshold_text(score: ScoreResult, value: Any) -> str:
+    """A threshold as the file spells it, less any long tail of digits that changes no count."""
+    if (text := score.spellings.get(value)) is not None:
+        return text
+    if not score.cutoff.rule.is_chosen:
+        return formats.threshold(value)
+    return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
+
+
+def cutoff_rule(score: ScoreResult, lang: Lang) -> str:
+    """Which scores are called positive, such as "≥ 15.05"."""
+    value, direction = score.cutoff.threshold, score.curve.direction
+    for each in score.censored:
+        if each.value == value:
+            is_strictest = (each.side == "above") == (direction == "higher")
+            return (_ONLY if is_strictest else _ANY)(lang, text=each.text)
+    return formats.rule(None if value is None else threshold_text(score, value), direction, lang)
+
+
+def some(names: list[str], lang: Lang) -> str:
+    """Names as running text, cut short if there are many."""
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], _MORE(lang, n=len(names) - _MOST_NAMED)]
+    return listing(names, lang)
+
+
+def why_undefined(found: Iterable[tuple[str, Reason | None]], lang: Lang) -> list[Paragraph]:
+    """A line for each reason, naming what it applies to."""
+    names: dict[Reason, list[str]] = {}
+    for name, reason in found:
+        if reason is not None:
+            names.setdefault(reason, []).append(name)
+    return [
+        Paragraph(_UNDEFINED(lang, names=some(own, lang), reason=reason_text(why, lang)), "aside")
+        for why, own in names.items()
+    ]
+
+
+def abridged(hidden: int, option: str, lang: Lang) -> list[Paragraph]:
+    """A line that says where the rest of a long table is, if there is more."""
+    return [Paragraph(_ABRIDGED(lang, n=hidden, option=option), "aside")] if hidden > 0 else []
+
+
+def partial_range(plan: Plan, lang: Lang) -> str:
+    """The range of the partial AUC: "false positive rate 0% to 20%"."""
+    ((rate, (low, high)),) = plan.partial.items()
+    name = (terms.FPR if rate == "fpr" else terms.SENSITIVITY)(lang).lower()
+    return _RANGE(lang, rate=name, low=formats.share(low), high=formats.share(high))
+
+
+def p_equals(pvalue: float, is_bound: bool = False) -> str:
+    """A p-value in a sentence: "p = 0.031", "p ≤ 0.010" or "p < 0.001"."""
+    text = formats.pvalue(pvalue, is_bound)
+    return f"p {text[0]} {text[1:]}" if text[0] in "<≤" else f"p = {text}"
+
+
+def beside_delong(found: "Comparison") -> "Comparison | None":
+    """DeLong's test of the same AUCs, which reviewers know, if another closed form was used."""
+    return None if found.delong is None or found.delong.method == found.method else found.delong

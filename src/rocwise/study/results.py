@@ -1,0 +1,236 @@
+"""What a study found."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from rocwise import __version__
+from rocwise.checks import LANGUAGES, Lang, check_choice
+from rocwise.engine.arrays import Direction
+from rocwise.engine.pickling import with_later_fields
+from rocwise.stats.columns import Columns
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.optimism import Corrected, Stability
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.estimate import Estimate
+from rocwise.stats.notes import Note, runs_the_other_way
+from rocwise.study.plan import Plan
+from rocwise.tables import Censored, Origin, RowAccount
+
+if TYPE_CHECKING:
+    from rocwise.stats.compare.comparison import Comparison
+    from rocwise.stats.designs.folds import CrossValidatedAuc
+    from rocwise.stats.designs.multiclass import MulticlassAuc
+
+
+class Reversal(NamedTuple):
+    """A score that clearly runs against the direction that it was given."""
+
+    name: str
+    auc: float
+    direction: Direction
+
+
+@with_later_fields
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class ScoreResult:
+    """One score's part of a study; in a multiclass study, one class against the rest.
+
+    Attributes:
+        name: The score's column.
+        positive, negative: The classes' labels. `negative` is None for "the other classes".
+        curve: The curve of all the rows. The areas to quote are the fields below.
+        is_thinned: Whether `curve` holds only some exact points, as under the Dask engine.
+        auc, average_precision: With folds, the means of the folds'.
+        cutoff: The reported operating point. That of a score that `is_reversed` is not reported.
+        corrected, stability: The cut-off's, if it was chosen on the data and resampled.
+        censored: Scores such as `<0.05`, and the numbers that stand in for them on the curve.
+        standardized_auc: The partial AUC on McClish's scale, where chance is 0.5.
+        groups: The AUC in each group of `by`, as `roc_auc_by` gives it.
+        group_curves: The curves of the groups with both classes, unless there are very many.
+        sweep: The confusion matrix at the thresholds that were asked for.
+        grades: If the score is ordered categories, those. The curve holds their places, from 0.
+    """
+
+    name: str
+    positive: str
+    negative: str | None
+    curve: RocCurve
+    auc: Estimate
+    average_precision: float
+    cutoff: OperatingPoint
+    is_thinned: bool = False
+    corrected: Corrected | None = None
+    stability: Stability | None = None
+    notes: tuple[Note, ...] = ()
+    censored: tuple[Censored, ...] = ()
+    partial_auc: Estimate | None = None
+    standardized_auc: Estimate | None = None
+    groups: Columns | None = None
+    group_curves: Mapping[str, RocCurve] = field(default_factory=dict)
+    group_comparison: "Comparison | None" = None
+    folds: "CrossValidatedAuc | None" = None
+    sweep: Columns | None = None
+    grades: tuple[str, ...] = ()
+
+    @property
+    def spellings(self) -> dict[float, str]:
+        """The text that a number on the curve stands for: a grade, or such as `<0.05`."""
+        return {each.value: each.text for each in self.censored} | dict(enumerate(self.grades))
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether the score clearly runs the other way, and so is neither ranked nor compared."""
+        return runs_the_other_way(self.auc, self.curve.n_positive, self.curve.n_negative)
+
+    def __repr__(self) -> str:
+        if self.is_reversed:
+            change = "Add it to" if self.curve.direction == "higher" else "Take it out of"
+            return f"{self.name} runs the other way. {change} lower=.\nAUC {self.auc}"
+        return f"{self.name}: AUC {self.auc}\n{self.cutoff}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clusters:
+    """How many clusters there are, and how many hold each class (None with many classes)."""
+
+    total: int
+    with_positives: int | None = None
+    with_negatives: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Account:
+    """What was asked, and of which rows.
+
+    Attributes:
+        rows: How many rows were read and used, and the numbers of those left out.
+        exclusions: How many rows are left out, by reason and column.
+        inputs: The files read, which are never written over.
+    """
+
+    plan: Plan
+    origin: Origin
+    rows: RowAccount
+    exclusions: Mapping[tuple[str, str], int]
+    clusters: Clusters | None = None
+    inputs: tuple[Path, ...] = ()
+
+    def left_out(self) -> Iterator[tuple[str, str, int, Any]]:
+        """Each reason and column, with its count and its row numbers; on Dask those are None."""
+        numbers = {(str(each.reason), each.column): each.rows for each in self.rows.left_out}
+        for (reason, column), count in self.exclusions.items():
+            yield reason, column, count, numbers.get((reason, column))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Analysis(Account):
+    """A whole study, made by `analyze`. It prints as the command's output.
+
+    `analysis["crp"]` is the result for one score. The methods below write in the language that
+    `analyze` was given, unless they are given another.
+
+    Attributes:
+        scores: A result for each score, in the order asked for.
+        comparison, partial_comparison: The scores' AUCs, and partial AUCs, against each other.
+            Reversed scores are left out.
+        multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
+            numbered in the order of the scores, and its AUC with the interval.
+        notes: What was not run. Each score has notes of its own.
+        versions: Those of rocwise and NumPy that ran it. A seed's resamples depend on both.
+    """
+
+    scores: tuple[ScoreResult, ...]
+    comparison: "Comparison | None" = None
+    partial_comparison: "Comparison | None" = None
+    multiclass: "MulticlassAuc | None" = None
+    multiclass_auc: Estimate | None = None
+    notes: tuple[Note, ...] = ()
+    versions: Mapping[str, str] = field(
+        default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
+    )
+
+    def __getitem__(self, score: str | int) -> ScoreResult:
+        if isinstance(score, str):
+            return {each.name: each for each in self.scores}[score]
+        return self.scores[score]
+
+    @property
+    def reversals(self) -> tuple[Reversal, ...]:
+        """The scores that clearly run the other way."""
+        found = (score for score in self.scores if score.is_reversed)
+        return tuple(Reversal(each.name, each.auc.value, each.curve.direction) for each in found)
+
+    def methods(self, lang: Lang | None = None) -> str:
+        """A paragraph for a paper, which says what was run."""
+        from rocwise.study.present.methods import methods
+
+        return methods(self, self._lang(lang))
+
+    def to_text(self, lang: Lang | None = None) -> str:
+        """The command's output, 80 columns wide."""
+        from rocwise.study.present.outputs import as_text
+
+        return as_text(self, self._lang(lang))
+
+    def to_markdown(self, lang: Lang | None = None) -> str:
+        """The same sections and tables as Markdown."""
+        from rocwise.study.present.outputs import as_markdown
+
+        return as_markdown(self, self._lang(lang))
+
+    def to_dict(self, lang: Lang | None = None) -> dict[str, Any]:
+        """The command's JSON as plain Python values."""
+        from rocwise.output.strict_json import expanded
+        from rocwise.study.present.records import analysis_record
+
+        record: dict[str, Any] = expanded(analysis_record(self, self._lang(lang)))
+        return record
+
+    def to_json(self, lang: Lang | None = None) -> str:
+        """One strict JSON object, as `--json` prints it."""
+        from rocwise.output.strict_json import dumps
+        from rocwise.study.present.records import analysis_record
+
+        return dumps(analysis_record(self, self._lang(lang)))
+
+    def save(
+        self, path: str | os.PathLike[str], *, lang: Lang | None = None, **figure: Any
+    ) -> None:
+        """Write the file that the suffix stands for, whole or not at all.
+
+        .html is the interactive report; .md, .txt and .json are as above; .csv is the confusion
+        matrix at every threshold; .png, .svg, .pdf and .tiff are a figure, which takes the
+        options of `plot`.
+        """
+        from rocwise.study.present.outputs import save
+
+        save(self, path, self._lang(lang), **figure)
+
+    def plot(self, ax: Any = None, *, lang: Lang | None = None, **options: Any) -> Any:
+        """Draw the curves with Matplotlib, or another `kind` of figure, and return the Axes."""
+        from rocwise.study.present.figure import plot_analysis
+
+        return plot_analysis(self, ax=ax, lang=self._lang(lang), **options)
+
+    def embed(self, lang: Lang | None = None) -> str:
+        """One line of HTML that holds a live figure, to paste into a post."""
+        from rocwise.output.page import embed_analysis
+
+        return embed_analysis(self, lang=self._lang(lang))
+
+    def _repr_html_(self) -> str:
+        from rocwise.output.page import notebook_html
+
+        return notebook_html(self, lang=self.plan.lang)
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _lang(self, lang: Lang | None) -> Lang:
+        check_choice("lang", lang := lang or self.plan.lang, LANGUAGES)
+        return lang

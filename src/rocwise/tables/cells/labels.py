@@ -1,0 +1,145 @@
+"""A column of cells as categories."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from rocwise.errors import InputError
+from rocwise.tables.cells.missing import missing_labels
+from rocwise.tables.grid import Place
+from rocwise.tables.results import Key
+from rocwise.tables.spelling import MISSING, label_key, listed, quoted
+
+_SAMPLE = 256
+_FEW = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    """Row `i` holds `names[codes[i]]`, or nothing if its code is -1."""
+
+    place: Place
+    codes: NDArray[np.signedinteger[Any]]
+    names: list[str]
+    counts: NDArray[np.int64]
+
+    def absent(self) -> NDArray[np.bool_] | None:
+        """Which rows have no label; None if all have one."""
+        return self.codes < 0 if self.counts.sum() < len(self.codes) else None
+
+    def commonest(self) -> list[int]:
+        return [int(code) for code in np.argsort(-self.counts, kind="stable")]
+
+    def key(self, keep: NDArray[np.bool_] | slice) -> Key:
+        """The categories of the rows kept."""
+        codes = self.codes[keep].astype(np.intp, copy=False)
+        if len(codes) == self.counts.sum():
+            return Key(codes=codes, names=tuple(self.names))
+        occurs = np.bincount(codes, minlength=len(self.names)) > 0
+        names = tuple(self.names[code] for code in np.flatnonzero(occurs).tolist())
+        return Key(codes=(np.cumsum(occurs) - 1)[codes], names=names)
+
+    def groups(self, keep: NDArray[np.bool_] | slice) -> Key:
+        """The same, with a count of each label's other rows."""
+        others = self.codes[:0] if isinstance(keep, slice) else self.codes[~keep]
+        counts = np.bincount(others[others >= 0], minlength=len(self.names)).tolist()
+        return replace(self.key(keep), omitted=dict(zip(self.names, counts, strict=True)))
+
+
+def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels:
+    """Merge the spellings of each label, and name it by its commonest one."""
+    codes, values, counts = _encoded(_scalars(column, place), place, most)
+    spellings = [str(value).strip() for value in _as_text(values).to_list()]
+    keys = [label_key(each) for each in spellings]
+    absent = {*MISSING}
+    if place.origin.missing_codes:
+        absent |= missing_labels([k for k in keys if k not in absent], place.origin.missing_codes)
+    names: dict[str, str] = {}
+    for index in np.argsort(-counts, kind="stable").tolist():
+        if keys[index] not in absent:
+            names.setdefault(keys[index], spellings[index])
+    code_of = {key: code for code, key in enumerate(sorted(names, key=_natural))}
+    merged = np.array([code_of.get(key, -1) for key in keys], dtype=codes.dtype)
+    totals = np.bincount(merged + 1, counts, len(names) + 1)[1:].astype(np.int64)
+    if not np.array_equal(merged, np.arange(len(merged))):
+        codes = np.append(merged, merged.dtype.type(-1)).take(codes)
+    return Labels(place, codes, [names[key] for key in code_of], totals)
+
+
+def identifiers_of(column: pl.Series, place: Place) -> Labels:
+    """Like `labels_of`, but letter case counts, and millions of values never reach Python."""
+    codes, values, counts = _encoded(as_identifiers(column, place), place, math.inf)
+    return Labels(place, codes, _as_text(values).to_list(), counts)
+
+
+def as_identifiers(column: pl.Series, place: Place) -> pl.Series:
+    """The column without surrounding spaces, and null where it is missing."""
+    column = _scalars(column, place)
+    if column.dtype == pl.String:
+        column = column.str.strip_chars()
+        column = column.set(column.str.to_lowercase().is_in(MISSING), None)
+        # As numbers they come in the order that Parquet gives, so resampling draws the same.
+        numbers = column.cast(pl.Int64, strict=False)
+        if numbers.null_count() == column.null_count() and numbers.cast(pl.String).equals(column):
+            column = numbers
+    return column
+
+
+def _scalars(column: pl.Series, place: Place) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        raise InputError(
+            f"{place} holds {column.dtype.base_type()} values, which cannot be labels. "
+            "Name a column with one word or number in each row."
+        )
+    return column.fill_nan(None) if column.dtype.is_float() else column
+
+
+def _encoded(
+    column: pl.Series, place: Place, most: float
+) -> tuple[NDArray[np.signedinteger[Any]], pl.Series, NDArray[np.int64]]:
+    """Each row's index into the sorted distinct values (-1 for null), those, and their counts."""
+    # Comparing with each of a few values is several times as fast as hashing every cell.
+    values = column.gather_every(len(column) // _SAMPLE + 1).drop_nulls().unique().sort()
+    if len(values) <= _FEW:
+        masks = [column.eq_missing(values.slice(code, 1)) for code in range(len(values))]
+        counts = np.array([mask.sum() for mask in masks], dtype=np.int64)
+        if counts.sum() + column.null_count() == len(column):
+            codes = np.full(len(column), -1, dtype=np.int8)
+            for code, mask in enumerate(masks):
+                codes += mask.to_numpy().view(np.int8) * np.int8(code + 1)
+            return codes, values, counts
+    if len(column) > most:
+        _check_count(column.head(2 * int(most)).unique().drop_nulls(), place, most)
+    values = column.unique().drop_nulls()
+    _check_count(values, place, most)
+    values = values.sort()
+    indexes = pl.int_range(len(values), eager=True)
+    wide = column.replace_strict(values, indexes, default=-1).fill_null(-1).to_numpy()
+    return wide, values, np.bincount(wide + 1, minlength=len(values) + 1)[1:]
+
+
+def _check_count(values: pl.Series, place: Place, most: float) -> None:
+    if len(values) > most:
+        some = listed([quoted(each) for each in values.sort().head(3)])
+        raise InputError(
+            f"{place} holds more than {most:,} different values, such as {some}, which is the "
+            "limit for classes. Give --truth the column that holds each row's true class."
+        )
+
+
+def _as_text(values: pl.Series) -> pl.Series:
+    text = values.cast(pl.String)
+    # Whole labels turn into floats wherever pandas meets a missing one.
+    return text.str.strip_suffix(".0") if values.dtype.is_float() else text
+
+
+def _natural(key: str) -> tuple[float, str]:
+    try:
+        number = float(key)
+    except ValueError:
+        return math.inf, key
+    return (math.inf if math.isnan(number) else number), key

@@ -1,0 +1,236 @@
+"""A column of cells as numbers. Polars casts what it can; Python sees only the rest, once each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from rocwise.errors import InputError
+from rocwise.tables.cells.missing import spells_code, without_codes
+from rocwise.tables.cells.notation import (
+    DIGITS,
+    GROUPED_BY_POINTS,
+    Habit,
+    Written,
+    is_missing,
+    marks_shown,
+    written,
+)
+from rocwise.tables.grid import Cells, Place, first_true, fits_float
+from rocwise.tables.results import TYPED_FORMATS
+from rocwise.tables.spelling import encoding_advice
+
+
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    place: Place
+    values: pl.Series
+    """Null or NaN where missing or unreadable; a censored cell holds its limit."""
+    text: pl.Series | None = None
+    """The cells, if they had to be parsed."""
+    bounds: Mapping[str, str] = field(default_factory=dict)
+    """The text of each censored cell, and its "<", "<=", ">" or ">="."""
+    unreadable: int | None = None
+    """The first row that holds other text. It is no error yet: it may be a footnote."""
+    grades: tuple[str, ...] = ()
+    """The ordered categories, if `values` are places among them."""
+
+    def checked(self, end: int) -> "Numbers":
+        """The rows before `end`, all of which must be numbers or missing."""
+        text = None if self.text is None else self.text.head(end)
+        if text is not None and (row := self.unreadable) is not None and row < end:
+            raise InputError(
+                f"{self.place} holds {self.place.cell(row, text[row])}, which is not numeric. "
+                "Write a number or a limit such as <0.05. To leave the row out, empty the cell or "
+                "give its text to --missing." + encoding_advice(self.place.origin, text[row])
+            )
+        return replace(self, values=self.values.head(end), text=text)
+
+    def absent(self) -> NDArray[np.bool_] | None:
+        """Which rows have no number; None if all have one."""
+        values = self.values
+        if values.dtype.is_float() and values.is_nan().any():
+            values = values.fill_nan(None)
+        return values.is_null().to_numpy() if values.has_nulls() else None
+
+    def array(self, keep: NDArray[np.bool_] | slice) -> NDArray[Any]:
+        """The values of the rows kept. Floats that came from text become integers if all are."""
+        values = self.values[keep] if isinstance(keep, slice) else self.values.filter(keep)
+        array = values.to_numpy()
+        is_untyped = self.place.origin.format not in TYPED_FORMATS or self.text is not None
+        if is_untyped and values.dtype.is_float() and _all_whole(array[:64]) and _all_whole(array):
+            return array.astype(np.int64) if fits_float(values) else array
+        return array
+
+
+def _all_whole(array: NDArray[Any]) -> bool:
+    return bool((array == np.floor(array)).all())
+
+
+def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
+    typed, text = cells.typed.get(position), cells.text.get(position)
+    codes = place.origin.missing_codes
+    if text is None:
+        numbers = _from_typed(cells.typed[position], place)
+    else:
+        if codes:
+            is_code = spells_code(text, codes)
+            text, typed = (
+                text.set(is_code, None),
+                None if typed is None else typed.set(is_code, None),
+            )
+        numbers = _from_text(text, typed, cells.habit, place)
+    return replace(numbers, values=without_codes(numbers.values, codes))
+
+
+def scores_of(cells: Cells, position: int, place: Place) -> Numbers:
+    """Like `numbers_of`, but ordered categories count by their place, unless they are numbers."""
+    if position not in cells.grades:
+        return numbers_of(cells, position, place)
+    declared = pl.Series(cells.grades[position], dtype=pl.String)
+    is_absent = pl.Series(map(is_missing, declared), dtype=pl.Boolean)
+    grades = declared.filter(~is_absent & ~spells_code(declared, place.origin.missing_codes))
+    if _are_rising_numbers(grades.to_list()):
+        return numbers_of(cells, position, place)
+    places = cells.text[position].cast(pl.Enum(grades), strict=False).to_physical()
+    return Numbers(place, places.cast(pl.Int64), grades=tuple(grades))
+
+
+def _are_rising_numbers(texts: Sequence[str]) -> bool:
+    numbers = [each for each in map(written, texts) if each and not each.bound]
+    values = [float(each.plain(each.marks[0])) for each in numbers]
+    return len(values) == len(texts) and values == sorted(set(values))
+
+
+def check_thousands(numbers: Numbers) -> None:
+    """Ask where every point may mark thousands, and that would put the rows in another order."""
+    if numbers.text is None:
+        return
+    is_number = numbers.values.is_not_null()
+    is_dotted = (numbers.text.str.contains(".", literal=True) & is_number).fill_null(False)
+    dotted = numbers.text.filter(is_dotted)
+    if dotted.is_empty() or not dotted.str.contains(GROUPED_BY_POINTS).all():
+        return
+    values = numbers.values.cast(pl.Float64)
+    # Where the column itself shows points to mark thousands, they have been read so.
+    thousands = (values * 1000).round().zip_with(is_dotted & (values.abs() < 1000), values)
+    if not values.rank("dense").equals(thousands.rank("dense")):
+        raise _ambiguous(numbers.place, numbers.text, dotted[0])
+
+
+def _from_typed(column: pl.Series, place: Place) -> Numbers:
+    if column.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
+        text = column.cast(pl.String)
+        numbers = _from_text(text, None, Habit(), place)
+        if numbers.values.n_unique() < column.n_unique():
+            raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+        return numbers
+    if not column.dtype.is_numeric() and column.dtype != pl.Boolean:
+        raise InputError(
+            f"{place} is not numeric: it holds {column.dtype.base_type()} values. "
+            "Name a column with one number in each row."
+        )
+    return Numbers(place, column)
+
+
+def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
+    simple = _simplified(text, habit)
+    values = simple.cast(pl.Float64, strict=False) if typed is None else typed
+    if values.null_count() == text.null_count() and fits_float(values):
+        return Numbers(place, values, text)
+    rest = text.filter(values.is_null()).drop_nulls()
+    if typed is None and rest.str.contains(r"[,，]|\..*\.").any():
+        # Beside 0,5 the cell 1.234 may be a thousand and more, unless one like 0.25 says not.
+        is_doubtful = text.str.contains(r"^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$")
+        is_fraction = values.is_not_null() & text.str.contains(r"^[^eE]*\.[^eE]*$") & ~is_doubtful
+        rest = pl.concat([rest, text.filter(is_doubtful), text.filter(is_fraction).head(1)])
+    parts = {each: written(each) for each in rest.unique(maintain_order=True).to_list()}
+    numbers = {each: number for each, number in parts.items() if number}
+
+    plain = _plain_forms(numbers, text, habit, place)
+    cleaned = text.replace_strict(plain, default=None, return_dtype=pl.String) if plain else None
+    if cleaned is not None:
+        values = cleaned.cast(pl.Float64).fill_null(values)
+    _check_percent(numbers, text, values, place)
+    bounds = {each: number.bound for each, number in numbers.items() if number.bound}
+    if not fits_float(values):
+        exact = simple if cleaned is None else cleaned.fill_null(simple)
+        values = _as_integers(exact, values, place, is_censored=bool(bounds))
+    others = [each for each, number in parts.items() if not number and not is_missing(each)]
+    return Numbers(place, values, text, bounds, first_true(text.is_in(others) & values.is_null()))
+
+
+def _simplified(text: pl.Series, habit: Habit) -> pl.Series:
+    """The column in a form that is safe to cast: a cell that needs thought will fail."""
+    mark = habit.for_point
+    needs_rewriting = mark != "." or text.str.contains(",", literal=True).any()
+    if needs_rewriting and mark and mark == habit.for_comma and _all_follow(text, mark):
+        text = text.str.replace_many({".": "", ",": "."} if mark == "," else {",": ""})
+    elif mark != ".":
+        text = text.set(text.str.contains(".", literal=True), None)
+    return text.str.strip_chars()
+
+
+def _all_follow(text: pl.Series, mark: str) -> bool:
+    """Whether every cell that has a point or a comma is written with this decimal mark."""
+    return text.str.contains(rf"^[^.,．，]*$|^[ <>=+-]*{DIGITS[mark]}([eE][+-]?\d+)?[ %]*$").all()
+
+
+def _plain_forms(
+    numbers: Mapping[str, Written], text: pl.Series, habit: Habit, place: Place
+) -> dict[str, str]:
+    """Each cell as Python would write it. One such as 1,234 follows the column, then the file."""
+    shown = set() if habit.is_declared else marks_shown(numbers.values())
+    if shown:
+        mark = shown.pop() if len(shown) == 1 else None
+        habit = Habit(mark, mark)
+    plain = {}
+    for cell, number in numbers.items():
+        mark = number.marks[0]
+        if number.is_ambiguous:
+            mark = habit.for_point if "." in number.digits else habit.for_comma
+        if mark is None:
+            raise _ambiguous(place, text, cell)
+        plain[cell] = number.plain(mark)
+    return plain
+
+
+def _ambiguous(place: Place, text: pl.Series, cell: str) -> InputError:
+    number = written(cell)
+    assert number is not None
+    return InputError(
+        f"{place} holds {place.first(text, cell)}, which is ambiguous: it is "
+        f"{float(number.plain('.')):g} with --decimal . and "
+        f"{float(number.plain(',')):g} with --decimal , so give one of these."
+    )
+
+
+def _check_percent(
+    numbers: Mapping[str, Written], text: pl.Series, values: pl.Series, place: Place
+) -> None:
+    percents = [cell for cell, number in numbers.items() if number.is_percent]
+    if not percents:
+        return
+    bare = first_true(~text.is_in(percents) & values.is_not_nan() & (values != 0))
+    if bare is not None:
+        raise InputError(
+            f"{place} holds {place.first(text, percents[0])} but {place.cell(bare, text[bare])}, "
+            "so its scale is ambiguous. Write a percent sign in every cell, or in none."
+        )
+
+
+def _as_integers(text: pl.Series, floats: pl.Series, place: Place, is_censored: bool) -> pl.Series:
+    """Large values as 64-bit integers if they all are; else as floats, unless that makes ties."""
+    floats = floats.fill_nan(None)
+    for dtype in () if is_censored else (pl.Int64, pl.UInt64):
+        integers = text.cast(dtype, strict=False)
+        if integers.null_count() == floats.null_count():
+            return integers
+    large = pl.DataFrame({"exact": text.cast(pl.Int128, strict=False), "rounded": floats})
+    large = large.filter(pl.col("rounded").abs() >= 2**53).drop_nulls()
+    if large["rounded"].n_unique() < large["exact"].n_unique():
+        raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+    return floats

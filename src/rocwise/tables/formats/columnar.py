@@ -1,0 +1,203 @@
+"""Sources whose columns come with names and types: Parquet, Arrow, JSON Lines and data frames."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import polars as pl
+
+from rocwise.engine.inputs.column import has_index, read_column
+from rocwise.errors import InputError
+from rocwise.tables.cells.notation import habit_of
+from rocwise.tables.formats import decoding
+from rocwise.tables.formats.dictionaries import stored_order
+from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
+from rocwise.tables.formats.paths import expanded
+from rocwise.tables.grid import Cells, Content, fits_float, parsing
+from rocwise.tables.limits import check_columns
+from rocwise.tables.results import Origin
+from rocwise.tables.spelling import quoted
+
+_FRAME = Origin(name="the data frame", format="frame")
+_SAMPLE_LINES = 1_000
+# Python's json module writes these bare, which is not JSON, and Polars refuses.
+_NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?= ?[,}])')
+
+Fetch = Callable[[list[int], int | None], Iterable[pl.Series]]
+
+
+@dataclass(frozen=True, slots=True)
+class Columnar:
+    origin: Origin
+    header: Sequence[str]
+    fetch: Fetch
+    decimal: str | None
+    files: Sequence[Content] = ()
+    above: Sequence[Sequence[str]] = ()
+
+    def __post_init__(self) -> None:
+        check_columns(len(self.header), self.origin.name)
+
+    def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
+        wanted = sorted(numbers | labels)
+        typed, text, grades = {}, {}, {}
+        for position, named in zip(wanted, self.fetch(wanted, limit), strict=True):
+            # Polars would take a name such as "^a$" for a pattern.
+            column = named.alias("")
+            if isinstance(column.dtype, pl.Enum):
+                grades[position] = column.dtype.categories.to_list()
+            elif column.dtype == pl.Categorical and position not in labels:
+                grades[position] = stored_order(self.files, self.header[position])
+            if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
+                text[position] = column.cast(pl.String)
+            else:
+                typed[position] = column
+        return Cells(typed=typed, text=text, habit=habit_of(self.decimal), grades=grades)
+
+
+def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
+    origin = Origin(name=name, format="parquet")
+    table = _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
+    return replace(table, files=[content])
+
+
+def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
+    named = expanded(name).absolute()
+    parts = [scan_part(file, named) for file in files]
+    header = header_of(parts)
+
+    def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
+        with parsing(name, "Parquet"):
+            # A look at the first rows takes in columns that nobody has asked for.
+            table = joined(parts, [header[each] for each in wanted], lenient=limit is not None)
+            return table.slice(0, limit).collect()
+
+    return Columnar(Origin(name=name, format="parquet"), header, fetch, decimal, files)
+
+
+def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None) -> Columnar:
+    def scan() -> pl.LazyFrame:
+        return pl.read_ipc_stream(content).lazy() if is_stream else pl.scan_ipc(content, glob=False)
+
+    table = _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
+    return replace(table, files=[content])
+
+
+@dataclass(frozen=True, slots=True)
+class JsonLines:
+    origin: Origin
+    header: Sequence[str]
+    content: Content
+    decimal: str | None
+    above: Sequence[Sequence[str]] = ()
+
+    def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
+        # A stream, because Polars would take a path for a glob.
+        with suppress(InputError), decoding.stream(self.content) as file:
+            cells = self._parsed(file, numbers - labels).cells(numbers, labels, limit)
+            if all(map(fits_float, cells.typed.values())):
+                return cells
+        source = decoding.in_memory(self.content).removeprefix(codecs.BOM_UTF8)
+        if b"NaN" in source or b"Infinity" in source:
+            source = _NOT_FINITE.sub(rb'":"\1"', source)
+        return self._parsed(source, set()).cells(numbers, labels, limit)
+
+    def _parsed(self, source: BinaryIO | bytes, floats: set[int]) -> Columnar:
+        """Declared, because a type guessed from the first lines would blank a later "<0.01"."""
+        schema = {
+            key: pl.Float64 if at in floats else pl.String for at, key in enumerate(self.header)
+        }
+        return _scanned(
+            lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines", self.decimal
+        )
+
+
+def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> JsonLines:
+    with parsing(origin.name, "JSON Lines (one object a line)", ValueError, TypeError):
+        lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+        keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
+    header = list(dict.fromkeys(keys))
+    check_columns(len(header), origin.name)
+    return JsonLines(origin, header, content, decimal)
+
+
+def _scanned(
+    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str, decimal: str | None
+) -> Columnar:
+    with parsing(origin.name, kind):
+        table = scan()
+        header = table.collect_schema().names()
+
+    def fetch(wanted: list[int], limit: int | None) -> pl.DataFrame:
+        with parsing(origin.name, kind):
+            return table.select(pl.nth(wanted)).slice(0, limit).collect()
+
+    return Columnar(origin, header, fetch, decimal)
+
+
+def open_frame(frame: Any, decimal: str | None) -> Columnar:
+    """A data frame of any library that narwhals knows, or a mapping of names to columns."""
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return _scanned(frame.lazy, _FRAME, "a table", decimal)
+    if not isinstance(frame, Mapping):
+        frame = _narwhals_frame(frame)
+    keys = list(frame if isinstance(frame, Mapping) else frame.columns)
+
+    def column(key: Any) -> Any:
+        return frame[key] if isinstance(frame, Mapping) else frame.get_column(key).to_native()
+
+    def fetch(wanted: list[int], limit: int | None) -> list[pl.Series]:
+        columns = _aligned({keys[each]: column(keys[each]) for each in wanted})
+        return [each.slice(0, limit) for each in columns]
+
+    return Columnar(_FRAME, [str(key) for key in keys], fetch, decimal)
+
+
+def _narwhals_frame(frame: Any) -> Any:
+    import narwhals as nw
+
+    try:
+        return nw.from_native(frame, eager_only=True)
+    except nw.exceptions.DuplicateError as error:
+        raise InputError(f"The data frame has duplicate headers. Rename one. {error}") from error
+    except TypeError as error:
+        raise InputError(
+            f"Cannot read a table from a {type(frame).__name__}. Give a path, a pandas, Polars or "
+            "Arrow data frame, or a dict of columns; rocwise.distributed takes Dask and Spark."
+        ) from error
+
+
+def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
+    columns = {name: _series(values, f"Column {quoted(name)}") for name, values in given.items()}
+    if len({len(each) for each in columns.values()}) > 1:
+        lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
+        raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
+    indexes = [values.index for values in given.values() if has_index(values)]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("The Series have different indexes. Join them in one DataFrame first.")
+    return list(columns.values())
+
+
+def _series(data: Any, name: str) -> pl.Series:
+    """One column in Polars; as text unless it is all numbers, so 0.3 may stand beside "<0.1"."""
+    column = read_column(data, name)
+    values = column.values if column.categories is None else column.categories
+    if column.ordered and (numbers := read_column(values, name)).categories is None:
+        values = numbers.values
+    if values.dtype.kind in "biuf" and values.dtype.itemsize <= 8:
+        series = pl.Series(values)
+    else:
+        values = np.datetime_as_string(values, "auto") if values.dtype.kind == "M" else values
+        series = pl.Series([str(each) for each in values], dtype=pl.String)
+    if column.ordered and not (series.dtype != pl.String and series.is_sorted()):
+        names = series.cast(pl.String)
+        series = names.cast(pl.Enum(names.unique(maintain_order=True)))
+    if column.categories is not None:
+        series = series.gather(column.values)
+    return series if column.missing is None else series.set(pl.Series(column.missing), None)

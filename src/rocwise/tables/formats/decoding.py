@@ -1,0 +1,115 @@
+"""From bytes to UTF-8, which is what Polars parses."""
+
+import codecs
+import io
+import locale
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import filterfalse
+from typing import BinaryIO
+
+from rocwise.errors import InputError
+from rocwise.tables.grid import Content
+from rocwise.tables.results import Origin
+from rocwise.tables.spelling import quoted
+from rocwise.tables.wanted import Options
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
+# Nearly any bytes are valid cp1252, and many are valid cp932. Garbled words score up to 0.004,
+# and a few real ones 0.006 or more.
+_LEAST_CONFIDENCE = 0.005
+_BLOCK = 2**17
+_HEAD = 2**22
+
+
+def stream(content: Content) -> BinaryIO:
+    return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+
+def in_memory(content: Content) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
+
+
+def as_utf8(content: Content, name: str, options: Options) -> tuple[Content, str, bool]:
+    """The content in UTF-8, the name of the encoding that it had, and whether that is in doubt."""
+    if options.encoding:
+        return *_converted(content, name, options.encoding), False
+    encoding, is_doubtful = _detected(content, name)
+    if is_doubtful and (options.lang == "ja" or _in_japanese_locale()):
+        with suppress(InputError):
+            return *_converted(content, name, "cp932"), False
+    return *_converted(content, name, encoding), is_doubtful
+
+
+def check_readable(origin: Origin, holder: str, texts: Iterable[str]) -> None:
+    """Where the encoding is in doubt, refuse any text in use that depends on it."""
+    if origin.is_encoding_doubtful and (text := next(filterfalse(str.isascii, texts), None)):
+        raise InputError(
+            f"{holder} holds text in an encoding that cannot be told from so little of it: as "
+            f"{origin.encoding} it reads {quoted(text)}. Give --encoding, such as cp932 or euc-jp "
+            "(Japanese), cp1252 (Western), cp949 (Korean), gbk (Chinese) or cp1251 (Russian)."
+        )
+
+
+def _in_japanese_locale() -> bool:
+    named = os.environ.get("LC_ALL") or os.environ.get("LANG")
+    return (named or locale.setlocale(locale.LC_CTYPE)).lower().startswith("ja")
+
+
+def _converted(content: Content, name: str, encoding: str) -> tuple[Content, str]:
+    try:
+        if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
+            return content, "utf-8"
+        return in_memory(content).decode(encoding).encode(), encoding
+    except LookupError:
+        raise InputError(
+            f"--encoding {quoted(encoding)} is not an encoding. Try utf-8, utf-16, cp932 or cp1252."
+        ) from None
+    except UnicodeError as error:
+        raise undecodable(name, encoding, error) from error
+
+
+def head(content: Content, name: str) -> str:
+    """The first few megabytes of UTF-8 content, as whole lines where it has any."""
+    with stream(content) as file:
+        data = file.read(_HEAD)
+    if len(data) == _HEAD:
+        data = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1] or data
+    try:
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(data)
+    except UnicodeError as error:
+        raise undecodable(name, "utf-8", error) from error
+
+
+def undecodable(name: str, encoding: str, error: UnicodeError) -> InputError:
+    where = ""
+    if isinstance(error, UnicodeDecodeError):
+        line = error.object.count(b"\n", 0, error.start) + 1
+        where = f" from line {line} on"
+    return InputError(
+        f"Cannot read {name} as {encoding}{where}: it is in another encoding, or truncated. "
+        "Give --encoding, such as cp932 or cp1252, or save it as UTF-8."
+    )
+
+
+def _detected(content: Content, name: str) -> tuple[str, bool]:
+    # ASCII says nothing about an encoding, so the sample starts where the ASCII ends. A file
+    # that has nothing else is spared the fifth of a second that chardet would spend on it.
+    with stream(content) as file:
+        while (block := file.read(_BLOCK)).isascii() and b"\0" not in block:
+            if not block:
+                return "utf-8", False
+        sample = block + file.read(_BLOCK // 2)
+
+    import chardet
+
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, no_match_encoding="cp932", compat_names=False
+    )
+    if (encoding := found["encoding"]) is None:
+        raise InputError(
+            f"Cannot read {name}: it is binary, and no table that rocwise knows. Save it as CSV, "
+            "Excel, Parquet, Arrow or JSON Lines; if it is text after all, give --encoding."
+        )
+    return encoding, found["confidence"] < _LEAST_CONFIDENCE

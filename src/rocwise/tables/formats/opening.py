@@ -1,0 +1,153 @@
+"""Which format a source is in. Its first bytes decide, since names are often wrong."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from rocwise.engine.forks import claim_polars
+from rocwise.errors import InputError
+from rocwise.tables import limits
+from rocwise.tables.formats import columnar, decoding
+from rocwise.tables.formats.delimited import open_delimited
+from rocwise.tables.formats.paths import expanded, parquet_files
+from rocwise.tables.grid import Content, Grid, parsing
+from rocwise.tables.results import FORMATS_OF_ROWS, Origin
+from rocwise.tables.wanted import Options
+
+_GZIP = b"\x1f\x8b"
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PARQUET = b"PAR1"
+_ARROW_FILE = b"ARROW1\0"
+_ARROW_STREAM = b"\xff\xff\xff\xff"
+# How text starts that would otherwise be taken for a CSV file with the wrong columns.
+_NOT_TABLES = {
+    r"\s*\Z": "it is empty",
+    r"\s*\[\s*[{\[]": "it is a JSON array. Save it as JSON Lines or CSV",
+    r'\s*(?:(?:#|//).*\s+)++\{\s*"': "JSON Lines cannot hold comments. Delete those at its top",
+    r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table)[\s>]": (
+        "it is HTML or XML, as a web page or its export is. If it shows a table, open it in a "
+        "spreadsheet and save that as xlsx or CSV"
+    ),
+}
+
+
+class Piped(NamedTuple):
+    """What came through a pipe, which can be read only once."""
+
+    name: str
+    content: bytes
+
+
+def drained(source: object) -> object:
+    """The source in a form that can be opened again and again."""
+    if isinstance(source, str) and source == "-":
+        if sys.stdin is None:
+            raise InputError("Standard input is closed. Pipe a table into it, or name a file.")
+        return Piped("standard input", sys.stdin.buffer.read())
+    if isinstance(source, str | os.PathLike):
+        with _opening(source):
+            if (file := expanded(source)).is_fifo():
+                return Piped(os.fspath(source), file.read_bytes())
+    return source
+
+
+def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
+    """Open `source` at the header that holds `names`, or at the likeliest one."""
+    claim_polars()
+    source = drained(source)
+    if isinstance(source, Piped):
+        grid = _open_content(source.content, source.name, names, options)
+    elif isinstance(source, str | os.PathLike):
+        with _opening(source):
+            grid = _open_path(os.fspath(source), names, options)
+    else:
+        grid = columnar.open_frame(source, options.decimal)
+    origin = grid.origin
+    if options.sheet is not None and origin.sheet is None:
+        raise InputError(f"There are no sheets in {origin.name}. Leave out --sheet.")
+    if not options.finds_header and origin.format not in FORMATS_OF_ROWS:
+        option = "--no-header" if options.no_header else "--header-row"
+        raise InputError(f"The columns of {origin.name} carry their names. Leave out {option}.")
+    return grid
+
+
+@contextmanager
+def _opening(source: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot open {source}: {error.strerror}.") from error
+
+
+def _open_path(name: str, names: Sequence[str], options: Options) -> Grid:
+    files = parquet_files(name)
+    if len(files) > 1 or expanded(name).is_dir():
+        if other := next((each for each in files if not _starts(each, _PARQUET)), None):
+            raise InputError(
+                f"Only Parquet files can be read together, and {other} is not one. Name one file."
+            )
+        return columnar.open_parquet_files(files, name, options.decimal)
+    if not files[0].is_file():
+        raise InputError(f"Cannot read {name}: it is not a file.")
+    return _open_content(files[0], name, names, options)
+
+
+def _open_content(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
+    if _starts(content, _GZIP):
+        content = _unpacked(decoding.in_memory(content), name)
+    if _starts(content, _PARQUET) and not _is_header(content):
+        return columnar.open_parquet(content, name, options.decimal)
+    if _starts(content, _ARROW_FILE, _ARROW_STREAM):
+        return columnar.open_arrow(content, name, _starts(content, _ARROW_STREAM), options.decimal)
+    if _starts(content, _ZIP, _OLD_OFFICE):
+        from rocwise.tables.formats.workbooks import open_workbook
+
+        return open_workbook(content, name, _starts(content, _ZIP), names, options)
+    return _open_text(content, name, names, options)
+
+
+def _open_text(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
+    content, encoding, is_doubtful = decoding.as_utf8(content, name, options)
+    origin = Origin(name=name, format="csv", encoding=encoding, is_encoding_doubtful=is_doubtful)
+    head = decoding.head(content, name)
+    for start, finding in _NOT_TABLES.items():
+        if re.match(start, head):
+            raise InputError(f"Cannot read {name}: {finding}.")
+    if re.match(r'\s*\{\s*"', head):
+        origin = replace(origin, format="jsonl")
+        return columnar.open_json_lines(content, head, origin, options.decimal)
+    return open_delimited(content, head, origin, names, options)
+
+
+def _starts(content: Content, *signatures: bytes) -> bool:
+    with decoding.stream(content) as file:
+        return file.read(8).startswith(signatures)
+
+
+def _is_header(content: Content) -> bool:
+    """PAR1 is also a protein, and so may well name the first column of a CSV file."""
+    with decoding.stream(content) as file:
+        return re.fullmatch(rb"[\t\r\n -~]{12}", file.read(12)) is not None
+
+
+def _unpacked(packed: bytes, name: str) -> bytes:
+    import gzip
+    import zlib
+
+    limit = max(limits.GZIP_BYTES, limits.GZIP_RATIO * len(packed))
+    unpacked = io.BytesIO()
+    with parsing(name, "gzip", EOFError, zlib.error), gzip.open(io.BytesIO(packed)) as file:
+        while block := file.read(2**22):
+            unpacked.write(block)
+            if unpacked.tell() > limit:
+                raise InputError(
+                    f"Cannot read {name}: it unpacks to more than {limits.GZIP_RATIO} times its "
+                    "size, which is the limit. If that is right, unpack it first."
+                )
+    return unpacked.getvalue()
