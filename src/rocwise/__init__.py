@@ -29,7 +29,7 @@ _NAMES_BY_MODULE = {
     "stats.designs.groups": ("roc_auc_by",),
     "stats.metrics": ("average_precision", "roc_auc"),
     "stats.designs.multiclass": ("roc_auc_multiclass",),
-    "stats.notes": ("Note",),
+    "message": ("Note",),
     "stats.cutoffs.point": ("OperatingPoint",),
     "stats.planning.power": ("SampleSize", "power", "sample_size"),
     "stats.bands.smooth": ("SmoothCurve",),
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from rocwise import plot as plot
     from rocwise.errors import InputError as InputError
     from rocwise.explanation import explain as explain
+    from rocwise.message import Note as Note
     from rocwise.stats.bands.band import Band as Band
     from rocwise.stats.bands.smooth import SmoothCurve as SmoothCurve
     from rocwise.stats.bootstrap.intervals import Bootstrap as Bootstrap
@@ -60,7 +61,6 @@ if TYPE_CHECKING:
     from rocwise.stats.estimate import Estimate as Estimate
     from rocwise.stats.metrics import average_precision as average_precision
     from rocwise.stats.metrics import roc_auc as roc_auc
-    from rocwise.stats.notes import Note as Note
     from rocwise.stats.planning.power import SampleSize as SampleSize
     from rocwise.stats.planning.power import power as power
     from rocwise.stats.planning.power import sample_size as sample_size

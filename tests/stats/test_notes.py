@@ -39,7 +39,7 @@ def test_each_cause_gives_its_note_alone(code, curve):
 
 def test_a_perfect_ranking_with_poor_probabilities_says_how_many_are_misclassified():
     notes = rw.roc([1, 1, 1, 0, 0, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1]).notes
-    assert notes[-1] == rw.Note("miscalibrated", {"share": 1 / 7})
+    assert (notes[-1].code, notes[-1].values) == ("miscalibrated", {"share": 1 / 7})
     right = rw.roc([1, 1, 1, 1, 0, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1]).notes
     assert [note.code for note in right] == ["few_cases"]
 

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Sequence
 
 from rocwise.cli import streams
-from rocwise.errors import InputError
+from rocwise.errors import InputError, speaking
 
 # 0, 1 and 3 are the gate's verdicts, so no failure may use them. Python's own would be 1.
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
@@ -55,8 +55,13 @@ def _run(words: list[str]) -> int:
     try:
         name = _SUBCOMMANDS[words.pop(0)] if words and words[0] in _SUBCOMMANDS else "analyze"
         command = importlib.import_module(f"rocwise.cli.{name}")
-        options = command.parser().read(words)
-        return 0 if options is None else int(command.run(options))
+        parser = command.parser()
+        options = parser.read(words)
+        flags = {
+            each.dest: each.option_strings[0] for each in parser._actions if each.option_strings
+        }
+        with speaking((options or {}).get("lang", "en"), flags):
+            return 0 if options is None else int(command.run(options))
     except InputError as error:
         streams.complain(str(error))
         return BAD_INPUT

@@ -9,7 +9,7 @@ from rocwise.engine.thresholds import check_thresholds
 from rocwise.errors import InputError
 from rocwise.explanation import Explanation, explain, explain_curve
 from rocwise.explanation.lesson_list import lesson_list
-from rocwise.output.messages import note_text
+from rocwise.output.terms import note_text
 from rocwise.stats.curve import roc
 from rocwise.study import typed_numbers as grid
 from rocwise.study.checks import in_command_terms

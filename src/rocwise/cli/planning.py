@@ -2,49 +2,38 @@
 
 from typing import Any
 
+from rocwise.message import Lang, Message
 from rocwise.output import formats
 from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
-from rocwise.output.wording import Lang, Phrase
 from rocwise.stats.planning.power import SampleSize
 from rocwise.study.present.records import fields
 
-_TITLE = Phrase("Sample size", "必要症例数")
-_ANSWER = Phrase(
-    "The study needs {m:,} positives and {n:,} negatives, {total:,} in all.",
-    "陽性 {m:,} 例、陰性 {n:,} 例、合計 {total:,} 例が必要です。",
-)
-_AIM = Phrase("Aim", "目的")
+_TITLE = Message("Sample size")
+_ANSWER = Message("The study needs {m:,} positives and {n:,} negatives, {total:,} in all.")
+_AIM = Message("Aim")
 _AIMS = {
-    "one": Phrase(
-        "to tell an AUC of {auc:g} from {null_auc:g}", "AUC {auc:g} と {null_auc:g} の差を検出する"
+    "one": Message("to tell an AUC of {auc:g} from {null_auc:g}"),
+    "paired": Message(
+        "to tell an AUC of {auc:g} from another score's {null_auc:g} on the same cases"
     ),
-    "paired": Phrase(
-        "to tell an AUC of {auc:g} from another score's {null_auc:g} on the same cases",
-        "同じ症例で、AUC {auc:g} と別のスコアの {null_auc:g} の差を検出する",
-    ),
-    "margin": Phrase(
+    "margin": Message(
         "to show that an AUC of {auc:g} is no more than {margin:g} below another score's "
-        "{null_auc:g} on the same cases",
-        "同じ症例で、AUC {auc:g} が別のスコアの {null_auc:g} に対して非劣性（マージン {margin:g}）"
-        "であることを示す",
+        "{null_auc:g} on the same cases"
     ),
-    "width": Phrase(
-        "to give an AUC of {auc:g} a {level} of width {width:g}",
-        "AUC {auc:g} の{level}の幅を {width:g} にする",
-    ),
+    "width": Message("to give an AUC of {auc:g} a {level} of width {width:g}"),
 }
-_POWER = Phrase("Power", "検出力")
-_ALPHA = Phrase("Significance", "有意水準")
+_POWER = Message("Power")
+_ALPHA = Message("Significance")
 _SIDES = {
-    "two-sided": Phrase("{alpha}, two-sided", "両側 {alpha}"),
-    "one-sided": Phrase("{alpha}, one-sided", "片側 {alpha}"),
+    "two-sided": Message("{alpha}, two-sided"),
+    "one-sided": Message("{alpha}, one-sided"),
 }
-_CORRELATION = Phrase("Correlation", "スコア間の相関")
-_VARIANCE = Phrase("Variance", "分散")
+_CORRELATION = Message("Correlation")
+_VARIANCE = Message("Variance")
 _MODELS = {
-    "obuchowski": Phrase("Obuchowski's formula", "Obuchowskiの式"),
-    "binormal": Phrase("binormal, with equal spreads", "等分散の双正規モデル"),
+    "obuchowski": Message("Obuchowski's formula"),
+    "binormal": Message("binormal, with equal spreads"),
 }
 
 

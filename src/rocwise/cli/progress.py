@@ -6,14 +6,14 @@ from typing import Any, Self
 
 from rocwise.cli import streams
 from rocwise.engine.threads import try_to_start
+from rocwise.message import Lang, Message
 from rocwise.output.cells import encodable
-from rocwise.output.wording import Lang, Phrase
 
 _PATIENCE = 1.0  # Seconds. Quicker work shows nothing, and never pays for loading Rich.
 _STEPS = {
-    "reading": Phrase("Reading", "読み込み中"),
-    "scoring": Phrase("Computing", "計算中"),
-    "writing": Phrase("Writing", "書き出し中"),
+    "reading": Message("Reading"),
+    "scoring": Message("Computing"),
+    "writing": Message("Writing"),
 }
 
 

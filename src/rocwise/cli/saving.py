@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 from rocwise.cli import streams
 from rocwise.cli.parsing import Options
 from rocwise.errors import InputError
+from rocwise.message import Lang, Message
 from rocwise.output.files import check_output
-from rocwise.output.wording import Lang, Phrase
 from rocwise.study import Analysis, checks
 from rocwise.study.present import outputs
 from rocwise.study.reading import input_files
 
-WROTE = Phrase("Wrote {path}", "{path} に保存しました")
+WROTE = Message("Wrote {path}")
 
 
 class Outputs(NamedTuple):

@@ -13,6 +13,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.variance import require_weight_kind, variance_from_squares
 from rocwise.errors import InputError
+from rocwise.message import Note
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.curve import RocCurve
@@ -20,7 +21,7 @@ from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import best_points
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.notes import Note, summary_notes
+from rocwise.stats.notes import summary_notes
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

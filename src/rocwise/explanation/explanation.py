@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rocwise.checks import check_choice, check_direction
+from rocwise.checks import check_choice, check_direction, check_lang
 from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy
 from rocwise.engine.inputs.sample import check_sample
 from rocwise.engine.tally import build_tally
@@ -13,11 +13,11 @@ from rocwise.errors import InputError
 from rocwise.explanation import story, words
 from rocwise.explanation.lessons import LESSONS
 from rocwise.explanation.walk import Walk, check_walk
+from rocwise.message import Lang, sentences
 from rocwise.output.document import Block, Document, Paragraph, Section
 from rocwise.output.files import PathLike, write_text
 from rocwise.output.markdown import markdown
 from rocwise.output.terminal import terminal
-from rocwise.output.wording import Lang, check_lang, sentences
 from rocwise.stats.auc.pairs import Pairs
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
@@ -190,7 +190,10 @@ def _lesson(
     title, moral, cases, evidence = LESSONS[name]
     curves = [case.curve() for case in cases]
     walks = tuple(
-        replace(check_walk(curve, thresholds, inclusive, max_steps), title=case.title(lang))
+        replace(
+            check_walk(curve, thresholds, inclusive, max_steps),
+            title=case.title(lang) if case.title else "",
+        )
         for case, curve in zip(cases, curves, strict=True)
     )
     blocks: tuple[Block, ...] = (Paragraph(moral(lang)),)

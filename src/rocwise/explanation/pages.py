@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from rocwise.explanation.player import SCRIPTS, STYLES, framed, player
 from rocwise.explanation.walk import FEWEST_STEPS, Walk
+from rocwise.message import Lang
 from rocwise.output.document import Section
 from rocwise.output.page.report import notebook_output
 from rocwise.output.page.snippet import SNIPPET_BYTES
 from rocwise.output.page.templating import page, render
-from rocwise.output.wording import Lang
 
 Parts = list[tuple[Walk, list[Section]]]
 

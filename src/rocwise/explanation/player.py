@@ -12,6 +12,7 @@ from rocwise.engine.areas import doubled_pairs
 from rocwise.engine.condense.thinning import thin_counts
 from rocwise.explanation import story, words
 from rocwise.explanation.walk import Row, Walk
+from rocwise.message import Lang
 from rocwise.output import formats
 from rocwise.output.cells import printable
 from rocwise.output.page.drawing import roc_line
@@ -20,7 +21,6 @@ from rocwise.output.page.series import short
 from rocwise.output.page.snippet import Frame, data_uri, snippet
 from rocwise.output.page.stops import cell_text, counts_at, packed
 from rocwise.output.page.templating import page, render
-from rocwise.output.wording import Lang
 
 STYLES, SCRIPTS = "base plot player", "figure drag player"
 

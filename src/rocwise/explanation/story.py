@@ -5,9 +5,9 @@ import numpy as np
 from rocwise.engine.areas import doubled_pairs
 from rocwise.explanation import words
 from rocwise.explanation.walk import Step, Walk
+from rocwise.message import FULL_STOP, Lang, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.output.wording import FULL_STOP, Lang, sentences
 
 # Up to these sizes every pair, and every step's matrix, is drawn.
 LARGEST_MARKED_CLASS, _MOST_MATRICES = 12, 13

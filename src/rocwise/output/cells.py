@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from rocwise.message import WIDE
+
 # Patterns with wide ranges are slow to compile, so each waits for text that needs it.
 # Control codes, line separators, lone surrogates, and the marks that reorder a line.
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
 # A line may break at a space or beside a Japanese character, but no line starts with closing
 # punctuation or a small kana, and none ends with an opening bracket.
 _UNBROKEN = f"[ァ-ヺー]{{1,12}}|[{WIDE}]|[^ {WIDE}]+(?:～[^ {WIDE}]+)?"

@@ -7,21 +7,22 @@ from typing import Any, Protocol
 import numpy as np
 
 from rocwise.engine.arrays import Direction
-from rocwise.output.wording import Lang, Phrase
-from rocwise.stats.estimate import decimals_for
+from rocwise.message import Lang, Message
+from rocwise.stats.estimate import decimals_for, percentage
 
 UNDEFINED = "–"
+share = percentage
 
-_SPAN = Phrase("{low} to {high}", "{low}～{high}")
-_BRACKETED = Phrase("{value} ({span})", "{value}（{span}）")
-_LEVEL = Phrase("{level} CI", "{level}信頼区間")
+_SPAN = Message("{low} to {high}")
+_BRACKETED = Message("{value} ({span})")
+_LEVEL = Message("{level} CI")
 _RULES = {
-    ("higher", True): Phrase("≥ {value}", "{value} 以上"),
-    ("higher", False): Phrase("> {value}", "{value} 超"),
-    ("lower", True): Phrase("≤ {value}", "{value} 以下"),
-    ("lower", False): Phrase("< {value}", "{value} 未満"),
+    ("higher", True): Message("≥ {value}"),
+    ("higher", False): Message("> {value}"),
+    ("lower", True): Message("≤ {value}"),
+    ("lower", False): Message("< {value}"),
 }
-_NO_CUTOFF = Phrase("none (all negative)", "なし（全て陰性）")
+_NO_CUTOFF = Message("none (all negative)")
 
 
 class Interval(Protocol):
@@ -88,11 +89,6 @@ def count(value: float) -> str:
     if float(value).is_integer():
         return f"{int(value):,}"
     return f"{value:,.1f}" if value >= 10 else ratio(value)
-
-
-def share(value: float) -> str:
-    """A share that the user gave, such as a confidence level, with no padding: "97.5%"."""
-    return f"{100 * value:.10g}%"
 
 
 def pvalue(value: float, is_bound: bool = False) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 from rocwise.engine.arrays import Array
 from rocwise.engine.condense.thinning import thin
 from rocwise.engine.tally import Tally
+from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
 from rocwise.output.terminal import DIM, Screen
-from rocwise.output.wording import Lang, Phrase
 from rocwise.study.present.shared import label
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ _BRAILLE_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]
 _MARGIN = len("1.00 ┤")
 _NARROWEST_LEGEND = 24
 
-_MARKS = Phrase("Each number marks its curve's cut-off.", "数字は各曲線のカットオフ値の位置。")
-_UNMARKED = Phrase("{entry} (reversed)", "{entry}（向きが逆）")
+_MARKS = Message("Each number marks its curve's cut-off.")
+_UNMARKED = Message("{entry} (reversed)")
 
 
 def sketch(scores: Sequence["ScoreResult"], lang: Lang, screen: Screen) -> list[str]:

@@ -3,6 +3,9 @@
 import enum
 import math
 from dataclasses import dataclass
+from typing import Self
+
+from rocwise.message import Message
 
 _METHOD_NAMES = {
     "delong": "DeLong",
@@ -17,10 +20,17 @@ _METHOD_NAMES = {
 
 
 class Reason(enum.StrEnum):
-    """Why a value is undefined. It is an English sentence, and its `code` is for translation.
+    """Why a value is undefined: an English clause, with its `code` and its `message`.
 
     Each module subclasses this with the reasons that it can give.
     """
+
+    message: Message
+
+    def __new__(cls, message: Message) -> Self:
+        reason = str.__new__(cls, message.text)
+        reason._value_, reason.message = message.text, message
+        return reason
 
     @property
     def code(self) -> str:
@@ -28,9 +38,11 @@ class Reason(enum.StrEnum):
 
 
 class VarianceReason(Reason):
-    ONE_ROW = "a class has only one row, so the variance is unknown"
-    ONE_CLUSTER = "a class lies in only one cluster, so the variance is unknown"
-    NO_WEIGHT_KIND = 'an interval on weighted data needs weight_kind, "frequency" or "sampling"'
+    ONE_ROW = Message("a class has only one row, so the variance is unknown")
+    ONE_CLUSTER = Message("a class lies in only one cluster, so the variance is unknown")
+    NO_WEIGHT_KIND = Message(
+        'an interval on weighted data needs weight_kind, "frequency" or "sampling"'
+    )
 
 
 def lone_unit(is_clustered: bool) -> Reason:
@@ -69,6 +81,11 @@ class Estimate:
             f"{self.value:.{digits}f} ({100 * self.confidence_level:g}% CI {self.low:.{digits}f} "
             f"to {self.high:.{digits}f}, {_METHOD_NAMES.get(self.method, self.method)})"
         )
+
+
+def percentage(value: float) -> str:
+    """A share that the user gave, such as a confidence level, with no padding: "97.5%"."""
+    return f"{100 * value:.10g}%"
 
 
 def decimals_for(low: float, high: float) -> int:

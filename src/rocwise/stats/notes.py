@@ -1,16 +1,16 @@
 """Notes: signs that a result may not mean what it seems to."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rocwise.engine.arrays import plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
+from rocwise.message import Note
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.message import Message
 from rocwise.stats.views.calibration import holds_probabilities
 
 if TYPE_CHECKING:
@@ -19,41 +19,44 @@ if TYPE_CHECKING:
 _FEW = 10
 _SUSPICIOUS_AUC = 0.995
 
-
-class Note(Message):
-    """Something to check before a result is quoted: a `code`, its `values`, and `text`."""
-
-    ENGLISH: ClassVar[Mapping[str, str]] = {
-        "reversed": (
-            "The AUC is {auc:.3f}, under 0.5, so the score may be reversed. Check the positive "
-            "class, and whether {opposite} scores are the ones that point to it."
-        ),
-        "near_perfect": (
-            "An AUC of {auc:.4f} is suspiciously near 1. Look for leakage: the outcome among "
-            "the score's inputs, or test rows that were also trained on."
-        ),
-        "constant": "Every row has the same score, so nothing is ranked. Check the score column.",
-        "two_valued": (
-            "The score takes only two values. If they are predicted classes, pass the "
-            "probabilities behind them: classes usually understate the AUC."
-        ),
-        "few_cases": (
-            "There are very few cases ({n_positive:,} positive, {n_negative:,} negative). "
-            "Treat every figure as rough, and collect more before choosing a cut-off."
-        ),
-        "few_clusters": (
-            "There are very few clusters ({n_positive:,} with positives, {n_negative:,} with "
-            "negatives). Treat the intervals as rough; more clusters help, more rows hardly do."
-        ),
-        "uneven_weights": (
-            "A few rows carry most of the weight: they are worth {n_positive:,.0f} positive and "
-            "{n_negative:,.0f} negative cases. Check the largest weights."
-        ),
-        "miscalibrated": (
-            "The AUC is 1, yet a cut-off of 0.5 misclassifies {share:.1%} of the rows: ROC "
-            "judges ranking, not calibration. Choose another cut-off, or recalibrate."
-        ),
-    }
+REVERSED = Note(
+    "reversed",
+    "The AUC is {auc:.3f}, under 0.5, so the score may be reversed. Check the positive class, and "
+    "whether {opposite} scores are the ones that point to it.",
+)
+NEAR_PERFECT = Note(
+    "near_perfect",
+    "An AUC of {auc:.4f} is suspiciously near 1. Look for leakage: the outcome among the score's "
+    "inputs, or test rows that were also trained on.",
+)
+CONSTANT = Note(
+    "constant", "Every row has the same score, so nothing is ranked. Check the score column."
+)
+TWO_VALUED = Note(
+    "two_valued",
+    "The score takes only two values. If they are predicted classes, pass the probabilities behind "
+    "them: classes usually understate the AUC.",
+)
+FEW_CASES = Note(
+    "few_cases",
+    "There are very few cases ({n_positive:,} positive, {n_negative:,} negative). Treat every "
+    "figure as rough, and collect more before choosing a cut-off.",
+)
+FEW_CLUSTERS = Note(
+    "few_clusters",
+    "There are very few clusters ({n_positive:,} with positives, {n_negative:,} with negatives). "
+    "Treat the intervals as rough; more clusters help, more rows hardly do.",
+)
+UNEVEN_WEIGHTS = Note(
+    "uneven_weights",
+    "A few rows carry most of the weight: they are worth {n_positive:,.0f} positive and "
+    "{n_negative:,.0f} negative cases. Check the largest weights.",
+)
+MISCALIBRATED = Note(
+    "miscalibrated",
+    "The AUC is 1, yet a cut-off of 0.5 misclassifies {share:.1%} of the rows: ROC judges ranking, "
+    "not calibration. Choose another cut-off, or recalibrate.",
+)
 
 
 def notes(curve: "RocCurve") -> tuple[Note, ...]:
@@ -76,13 +79,13 @@ def summary_notes(auc: float, m: int, n: int, n_scores: int, direction: str) -> 
     # Beyond chance, but neither by a hair on huge data nor only at the extreme on tiny data.
     if auc < 0.5 - min(max(2 * _chance_se(m, n), 0.02), 0.15):
         opposite = "lower" if direction == "higher" else "higher"
-        yield Note("reversed", {"auc": auc, "opposite": opposite})
+        yield REVERSED.of(auc=auc, opposite=opposite)
     if auc >= _SUSPICIOUS_AUC and min(m, n) >= 30 and m + n >= 200:
-        yield Note("near_perfect", {"auc": auc})
+        yield NEAR_PERFECT.of(auc=auc)
     if n_scores <= 2:
-        yield Note("constant" if n_scores == 1 else "two_valued")
+        yield CONSTANT if n_scores == 1 else TWO_VALUED
     if min(m, n) < _FEW:
-        yield Note("few_cases", {"n_positive": m, "n_negative": n})
+        yield FEW_CASES.of(n_positive=m, n_negative=n)
 
 
 def runs_the_other_way(auc: Estimate, m: int, n: int) -> bool:
@@ -118,12 +121,12 @@ def _design_notes(tally: Tally) -> Iterator[Note]:
             for own in (rows.positive, ~rows.positive)
         )
         if min(m, n) < _FEW:
-            yield Note("few_clusters", {"n_positive": m, "n_negative": n})
+            yield FEW_CLUSTERS.of(n_positive=m, n_negative=n)
     if weighting is not None and min(tally.class_sizes) >= _FEW:
         squares = (weighting.positive_squares, weighting.negative_squares)
         sizes = [1 / float(own.sum()) for own in squares if own is not None]
         if sizes and round(min(sizes)) < _FEW:
-            yield Note("uneven_weights", {"n_positive": sizes[0], "n_negative": sizes[1]})
+            yield UNEVEN_WEIGHTS.of(n_positive=sizes[0], n_negative=sizes[1])
 
 
 def _calibration_notes(tally: Tally) -> Iterator[Note]:
@@ -131,4 +134,4 @@ def _calibration_notes(tally: Tally) -> Iterator[Note]:
         (point,) = points_at(tally, np.array([0.5]))
         m, n = tally.positive_total, tally.negative_total
         if wrong := plain(m - tally.tp[point] + tally.fp[point]):
-            yield Note("miscalibrated", {"share": wrong / (m + n)})
+            yield MISCALIBRATED.of(share=wrong / (m + n))

@@ -6,8 +6,8 @@ from typing import Any
 
 from rocwise.distributed.parquet import read_rocs
 from rocwise.errors import InputError
+from rocwise.study import notes as notes_
 from rocwise.study.checks import in_command_terms
-from rocwise.study.notes import StudyNote
 from rocwise.study.plan import Plan
 from rocwise.study.reading import input_files
 from rocwise.study.results import Analysis, ScoreResult
@@ -54,6 +54,6 @@ def dask_study(source: Any, plan: Plan) -> Analysis:
         rows=RowAccount(read=found.read, used=found.used),
         exclusions=dict(found.left_out.items()),
         scores=tuple(scores),
-        notes=(StudyNote("dask_only"),),
+        notes=(notes_.DASK_ONLY,),
         inputs=input_files(source),
     )

@@ -4,10 +4,11 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rocwise.checks import LANGUAGES, Lang, check_choice, check_positive, check_share
+from rocwise.checks import check_choice, check_positive, check_share
 from rocwise.engine.arrays import Direction, WeightKind
 from rocwise.engine.pickling import with_later_fields
 from rocwise.errors import InputError
+from rocwise.message import LANGUAGES, Lang
 from rocwise.stats.auc.interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap.intervals import Bootstrap, check_resamples
 from rocwise.study import checks

@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from rocwise import __version__
-from rocwise.checks import LANGUAGES, Lang, check_choice
+from rocwise.checks import check_choice
 from rocwise.engine.arrays import Direction
 from rocwise.engine.pickling import with_later_fields
+from rocwise.message import LANGUAGES, Lang, Note
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.optimism import Corrected, Stability
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.notes import Note, runs_the_other_way
+from rocwise.stats.notes import runs_the_other_way
 from rocwise.study.plan import Plan
 from rocwise.tables import Censored, Origin, RowAccount
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from rocwise.checks import Lang
 from rocwise.engine.arrays import WeightKind, plain
 from rocwise.errors import InputError
+from rocwise.message import Lang
 from rocwise.study.cutoff import requests
 from rocwise.study.plan import Plan
 from rocwise.study.reading import numeric_columns

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rocwise.engine.arrays import Array
+from rocwise.message import Note
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.notes import Note
 from rocwise.study import cutoff, sweep
+from rocwise.study import notes as notes_
 from rocwise.study.checks import in_command_terms
-from rocwise.study.notes import StudyNote
 from rocwise.study.plan import Plan
 from rocwise.study.reading import account_of, design_of, read_binary
 from rocwise.study.results import Analysis, ScoreResult
@@ -54,7 +54,7 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
     partial_comparison = None
     if comparison is not None and plan.partial:
         if plan.resamples is None and _is_large(plan, table.rows.used):
-            not_compared = (StudyNote("partial_not_compared"),)
+            not_compared = (notes_.PARTIAL_NOT_COMPARED,)
         else:
             partial_comparison = _among(sound, table, plan, statistic="partial_auc", **plan.partial)
     return Analysis(
@@ -68,9 +68,9 @@ def binary_study(source: Any, plan: Plan, progress: Progress) -> Analysis:
 
 def _why_not_compared(plan: Plan) -> tuple[Note, ...]:
     if len(plan.scores) > MOST_COMPARED:
-        return (StudyNote("too_many_to_compare", {"most": MOST_COMPARED}),)
+        return (notes_.TOO_MANY_TO_COMPARE.of(most=MOST_COMPARED),)
     if len(plan.scores) > 1 and plan.fold is not None:
-        return (StudyNote("folds_not_compared"),)
+        return (notes_.FOLDS_NOT_COMPARED,)
     return ()
 
 
@@ -134,7 +134,7 @@ def score_results(
         progress("scoring", len(results), len(plan.scores))
     is_chosen = any(result.cutoff.is_chosen and not result.is_reversed for result in results)
     if is_chosen and not plan.guarantee and not corrects and plan.resamples is None:
-        return tuple(results), (StudyNote("not_corrected"),)
+        return tuple(results), (notes_.NOT_CORRECTED,)
     return tuple(results), ()
 
 
@@ -168,12 +168,12 @@ def _sweep_and_notes(
 ) -> dict[str, Any]:
     notes, ends = curve.notes, sweep.score_range(curve, censored)
     if not point.rule.is_chosen and sweep.are_beyond_scores(point.threshold, curve):
-        notes = (StudyNote("cutoff_beyond_scores", {"cutoff": point.threshold, **ends}), *notes)
+        notes = (notes_.CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends), *notes)
     if thresholds is None:
         return {"notes": notes}
     if isinstance(plan.thresholds, str):
         sweep.check_percentages("--thresholds", plan.thresholds, curve)
     thresholds, undecided = sweep.decided(thresholds, censored, curve, strict=plan.strict)
     if sweep.are_beyond_scores(thresholds, curve):
-        notes += (StudyNote("thresholds_beyond_scores", ends),)
+        notes += (notes_.THRESHOLDS_BEYOND_SCORES.of(**ends),)
     return {"notes": notes + undecided, "sweep": curve.sweep(thresholds, not plan.strict)}

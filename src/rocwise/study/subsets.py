@@ -9,15 +9,16 @@ import numpy as np
 
 from rocwise.engine.inputs.sample import Roster
 from rocwise.errors import InputError
+from rocwise.message import Note
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.comparison import Comparison
 from rocwise.stats.compare.scores import compare_independent
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.designs.folds import roc_auc_cv
 from rocwise.stats.designs.groups import listed_in_full, roc_auc_by
-from rocwise.stats.notes import Note, is_reversed
+from rocwise.stats.notes import is_reversed
+from rocwise.study import notes as notes_
 from rocwise.study.checks import in_command_terms
-from rocwise.study.notes import StudyNote
 from rocwise.study.plan import Plan
 from rocwise.study.reading import design_of, identifier_across_groups
 from rocwise.study.results import ScoreResult
@@ -73,15 +74,15 @@ def _with_folds(score: ScoreResult, table: BinaryTable, key: Key, plan: Plan) ->
 def _why_not_compared(key: Key, table: BinaryTable, plan: Plan) -> tuple[Note, ...]:
     if (column := identifier_across_groups(table, plan)) is not None:
         values = {"column": column, "by": plan.by, "option": shlex.join(["--cluster", column])}
-        return (StudyNote("groups_share_subjects", values),)
+        return (notes_.GROUPS_SHARE_SUBJECTS.of(**values),)
     if len(key.names) > MOST_GROUPS_COMPARED:
-        return (StudyNote("too_many_groups", {"most": MOST_GROUPS_COMPARED}),)
+        return (notes_.TOO_MANY_GROUPS.of(most=MOST_GROUPS_COMPARED),)
     if plan.cluster is not None:
         clusters = table.keys[plan.cluster].codes
         home = np.zeros(len(clusters), np.intp)
         home[clusters] = key.codes
         if np.any(home[clusters] != key.codes):
-            return (StudyNote("groups_share_clusters"),)
+            return (notes_.GROUPS_SHARE_CLUSTERS,)
     return ()
 
 
@@ -119,7 +120,7 @@ def _compared(curves: Mapping[str, RocCurve], plan: Plan) -> Comparison:
 def _reversed_groups(curves: Mapping[str, RocCurve], plan: Plan) -> tuple[Note, ...]:
     """They stay in the test: a score that fails in one group is what it is meant to find."""
     return tuple(
-        StudyNote("reversed_in_group", {"by": plan.by, "group": name, "auc": curve.auc})
+        notes_.REVERSED_IN_GROUP.of(by=plan.by, group=name, auc=curve.auc)
         for name, curve in curves.items()
         if is_reversed(curve)
     )

@@ -9,22 +9,23 @@ import numpy as np
 from rocwise.engine.arrays import Array, plain
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
+from rocwise.message import Note
 from rocwise.stats.curve import RocCurve
+from rocwise.study import notes as notes_
 from rocwise.study import typed_numbers as grid
-from rocwise.study.notes import StudyNote
 from rocwise.study.plan import Plan
 from rocwise.tables import Censored
 
 
 def decided(
     thresholds: Array, censored: Sequence[Censored], curve: RocCurve, *, strict: bool
-) -> tuple[Array, tuple[StudyNote, ...]]:
+) -> tuple[Array, tuple[Note, ...]]:
     """The thresholds at which every row's call is known, and notes on the others."""
     notes = []
     for each in censored:
         kept = thresholds[is_decided(thresholds, each, curve, strict=strict)]
         if count := len(thresholds) - len(kept):
-            notes.append(StudyNote("undecided_thresholds", {"count": count, "text": each.text}))
+            notes.append(notes_.UNDECIDED_THRESHOLDS.of(count=count, text=each.text))
         thresholds = kept
     return thresholds, tuple(notes)
 

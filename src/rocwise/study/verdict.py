@@ -2,11 +2,10 @@
 
 from typing import Any
 
+from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Document, Facts, Paragraph, Section
-from rocwise.output.messages import reason_text
 from rocwise.output.strict_json import versioned
-from rocwise.output.wording import Lang, Phrase, sentences
 from rocwise.stats.estimate import decimals_for
 from rocwise.study.gate import Gate
 from rocwise.study.parts.data import class_facts, data_section
@@ -16,59 +15,47 @@ from rocwise.study.present.reversal import advice, reversal_record
 from rocwise.study.present.shared import partial_range
 
 _TITLES = {
-    "pass": Phrase("Gate: PASS", "ゲート判定：合格"),
-    "regression": Phrase("Gate: REGRESSION", "ゲート判定：性能低下"),
-    "inconclusive": Phrase("Gate: INCONCLUSIVE", "ゲート判定：判定不能"),
+    "pass": Message("Gate: PASS"),
+    "regression": Message("Gate: REGRESSION"),
+    "inconclusive": Message("Gate: INCONCLUSIVE"),
 }
 _FINDINGS = {
-    "pass": Phrase(
-        "{candidate} is not worse than {baseline} by more than the margin of {margin}.",
-        "{candidate} が {baseline} に劣るとしても、その差はマージン {margin} 以内です。",
+    "pass": Message(
+        "{candidate} is not worse than {baseline} by more than the margin of {margin}."
     ),
-    "regression": Phrase(
-        "{candidate} is worse than {baseline} by more than the margin of {margin}.",
-        "{candidate} は {baseline} よりも、マージン {margin} を超えて劣っています。",
+    "regression": Message(
+        "{candidate} is worse than {baseline} by more than the margin of {margin}."
     ),
-    "inconclusive": Phrase(
-        "These rows cannot tell whether {candidate} is within {margin} of {baseline}.",
-        "{candidate} の {baseline} に対する低下が {margin} 以内かどうか、このデータでは"
-        "判断できません。",
+    "inconclusive": Message(
+        "These rows cannot tell whether {candidate} is within {margin} of {baseline}."
     ),
 }
 _BECAUSE = {
-    "pass": Phrase("The whole interval lies above {bar}.", "信頼区間の全体が {bar} を上回ります。"),
-    "regression": Phrase(
-        "The whole interval lies below {bar}.", "信頼区間の全体が {bar} を下回ります。"
-    ),
-    "inconclusive": Phrase(
-        "The interval includes {bar}; more rows would narrow it.",
-        "信頼区間が {bar} を含みます。行数を増やすと区間は狭くなります。",
-    ),
+    "pass": Message("The whole interval lies above {bar}."),
+    "regression": Message("The whole interval lies below {bar}."),
+    "inconclusive": Message("The interval includes {bar}; more rows would narrow it."),
 }
-_REASON = Phrase("Here {reason}.", "{reason}。")
-_UNSCORED = Phrase(
+_REASON = Message("Here {reason}.")
+_UNSCORED = Message(
     "It would pass, but has no score for {n:,} {n:row|rows} that {baseline} has one for. Score "
-    "them, or take them out of the file.",
-    "残りの行では合格ですが、{baseline} にスコアのある {n:,} 行で候補のスコアが欠けています。"
-    "スコアを補うか、その行をファイルから除いてください。",
+    "them, or take them out of the file."
 )
-_STILL_WORSE = Phrase(
-    "The candidate is significantly worse, though: the whole interval lies below 0.",
-    "ただし、信頼区間の全体が 0 を下回っており、有意に劣っています。",
+_STILL_WORSE = Message(
+    "The candidate is significantly worse, though: the whole interval lies below 0."
 )
-_NO_PASS = Phrase("Until then, no candidate can pass.", "それまで、合格とは判定しません。")
-_AS_GIVEN = Phrase("As it is given, {finding}", "指定された向きのままでは、{finding}")
-_RELATIVE = Phrase("{margin} ({share} of the baseline)", "{margin}（基準の {share}）")
+_NO_PASS = Message("Until then, no candidate can pass.")
+_AS_GIVEN = Message("As it is given, {finding}")
+_RELATIVE = Message("{margin} ({share} of the baseline)")
 _METRICS = {
     "auc": terms.AUC,
-    "partial_auc": Phrase("standardized partial AUC, {span}", "標準化部分AUC（{span}）"),
-    "tpr": Phrase("true positive rate at an FPR of {fpr}", "偽陽性率 {fpr} での真陽性率"),
+    "partial_auc": Message("standardized partial AUC, {span}"),
+    "tpr": Message("true positive rate at an FPR of {fpr}"),
 }
-_METRIC = Phrase("Metric", "指標")
-_BASELINE = Phrase("Baseline", "基準")
-_CANDIDATE = Phrase("Candidate", "候補")
-_MARGIN = Phrase("Margin", "マージン")
-_METHOD = Phrase("Method", "方法")
+_METRIC = Message("Metric")
+_BASELINE = Message("Baseline")
+_CANDIDATE = Message("Candidate")
+_MARGIN = Message("Margin")
+_METHOD = Message("Method")
 
 
 def _lead(gate: Gate, margin: str, lang: Lang) -> str:
@@ -81,7 +68,7 @@ def _lead(gate: Gate, margin: str, lang: Lang) -> str:
     elif found.reason is None:
         why = _BECAUSE[gate.verdict](lang, bar=f"-{margin}" if gate.margin else "0")
     else:
-        why = _REASON(lang, reason=reason_text(found.reason, lang))
+        why = _REASON(lang, reason=found.reason.message(lang))
     finding = _FINDINGS[gate.verdict](lang, margin=margin, **names)
     said = [mend, _AS_GIVEN(lang, finding=finding), why] if mend else [finding, why]
     if gate.verdict != "regression" and gate.is_significantly_worse:

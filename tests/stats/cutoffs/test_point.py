@@ -304,8 +304,8 @@ def test_the_rule_is_a_code_with_values_and_words():
     values = {"miss_cost": 5, "false_alarm_cost": 1, "max_fpr": 0.3, "prevalence": 0.1}
     assert (rule.code, rule.values, rule.is_chosen) == ("cost", values, True)
     assert str(rule) == (
-        "least cost, a miss costing 5 and a false alarm 1, "
-        "with false positive rate at most 0.3, at prevalence 0.1"
+        "least expected cost, a miss costing 5 and a false alarm 1, keeping false positive rate "
+        "at most 30%, at a prevalence of 10%"
     )
 
 

@@ -9,17 +9,17 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from rocwise.message import Message
 from rocwise.output import formats, terms
 from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.panel import COLOURS, Panel
 from rocwise.output.figures.traces import Trace, class_names, cutoff_text, entry
-from rocwise.output.wording import Phrase
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.views.histogram import Histogram, histogram
 
-_SHARE_OF_CLASS = Phrase("Share of the class (%)", "クラス内の割合（%）")
-_THRESHOLD_ON = Phrase("Threshold of {name}", "{name} の閾値")
-_LOG_AXIS = Phrase("{name} (log scale)", "{name}（対数目盛）")
+_SHARE_OF_CLASS = Message("Share of the class (%)")
+_THRESHOLD_ON = Message("Threshold of {name}")
+_LOG_AXIS = Message("{name} (log scale)")
 
 # A dark and a light colour, which stay apart in grey.
 _CLASS_COLOURS = (COLOURS[0], COLOURS[5])
@@ -118,7 +118,7 @@ def _unsigned_percent(height: float, _: float) -> str:
     return f"{abs(height):g}" if abs(height) <= 100 else ""
 
 
-def _cells(point: OperatingPoint) -> list[tuple[Phrase, Any]]:
+def _cells(point: OperatingPoint) -> list[tuple[Message, Any]]:
     return [(term, getattr(point, cell)) for cell, term in terms.CELLS.items()]
 
 

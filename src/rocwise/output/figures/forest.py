@@ -7,23 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.output import formats
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import COLOURS, Panel
 from rocwise.output.figures.sheet import SIDE
-from rocwise.output.wording import Phrase
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
 
-MEAN = Phrase("Mean", "平均")
-OVERALL = Phrase("Overall", "全体")
-_INTERVAL = Phrase("CI", "信頼区間")
-_RANKED = Phrase("{n:,} in order of AUC", "AUCの順に {n:,} 件")
-_SOME_DRAWN = Phrase("{n:,} drawn, at even steps", "等間隔に {n:,} 件を表示")
-_WITHOUT_AUC = Phrase("{n:,} more {n:has|have} no AUC", "ほか {n:,} 件はAUCなし")
-_CLASS_SIZES = Phrase("Pos. / neg.", "陽性 / 陰性")
-_HEADING = Phrase("AUC ({level})", "AUC（{level}）")
+MEAN = Message("Mean")
+OVERALL = Message("Overall")
+_INTERVAL = Message("CI")
+_RANKED = Message("{n:,} in order of AUC")
+_SOME_DRAWN = Message("{n:,} drawn, at even steps")
+_WITHOUT_AUC = Message("{n:,} more {n:has|have} no AUC")
+_CLASS_SIZES = Message("Pos. / neg.")
+_HEADING = Message("AUC ({level})")
 
 _MOST_NAMED_ROWS = 60
 # More lines than this could not be told apart.

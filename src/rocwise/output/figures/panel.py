@@ -10,12 +10,12 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation
 
-from rocwise.checks import check_choice
+from rocwise.checks import check_choice, check_lang
 from rocwise.errors import InputError
+from rocwise.message import Lang
 from rocwise.output.figures.legends import GUIDE, PLACES, add_legend
 from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.sheet import Sheet
-from rocwise.output.wording import Lang, check_lang
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. The dashes do the same in
 # grey. The two lists' lengths share no factor, so 56 curves pass before a style repeats.

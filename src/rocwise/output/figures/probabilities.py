@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.message import Message
 from rocwise.output import formats
 from rocwise.output.figures.panel import GREY, Panel
 from rocwise.output.figures.traces import Trace, entry
-from rocwise.output.wording import Phrase
 
-_PREDICTED = Phrase("Predicted probability", "予測確率")
-_OBSERVED = Phrase("Observed share of positives", "実際の陽性割合")
-_BRIER = Phrase("Brier score {value}", "Brierスコア {value}")
-_THRESHOLD_PROBABILITY = Phrase("Threshold probability", "閾値確率")
-_NET_BENEFIT = Phrase("Net benefit", "ネットベネフィット")
-_MODEL = Phrase("Treat by the score", "スコアで判断")
-_TREAT_ALL = Phrase("Treat all", "全員に介入")
-_TREAT_NONE = Phrase("Treat none", "誰にも介入しない")
+_PREDICTED = Message("Predicted probability")
+_OBSERVED = Message("Observed share of positives")
+_BRIER = Message("Brier score {value}")
+_THRESHOLD_PROBABILITY = Message("Threshold probability")
+_NET_BENEFIT = Message("Net benefit")
+_MODEL = Message("Treat by the score")
+_TREAT_ALL = Message("Treat all")
+_TREAT_NONE = Message("Treat none")
 
 # The area, in square points, of the dot of a step that holds every row.
 _WHOLE_DOT = 220

@@ -10,21 +10,21 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.condense.thinning import PIXELS, thin_counts
+from rocwise.message import Message
 from rocwise.output import formats, terms
 from rocwise.output.figures.panel import GREY, Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
-from rocwise.output.wording import Phrase
 from rocwise.stats.bootstrap.measures import Span
 from rocwise.stats.designs.folds import CrossValidatedAuc
 from rocwise.stats.estimate import Estimate
 
-_AT_CUTOFF = Phrase("sensitivity {tpr}, specificity {tnr}", "感度 {tpr}、特異度 {tnr}")
+_AT_CUTOFF = Message("sensitivity {tpr}, specificity {tnr}")
 _RANGE = {
-    "fpr": Phrase("False positive rate {span}", "偽陽性率 {span}"),
-    "tpr": Phrase("Sensitivity {span}", "感度 {span}"),
+    "fpr": Message("False positive rate {span}"),
+    "tpr": Message("Sensitivity {span}"),
 }
-_MEAN = Phrase("Mean of {n} folds", "{n} 分割の平均")
-_EACH_FOLD = Phrase("Each fold", "各分割")
+_MEAN = Message("Mean of {n} folds")
+_EACH_FOLD = Message("Each fold")
 
 _RAREST_DECADE = -12
 _BEND_POINTS = 1200

@@ -7,10 +7,10 @@ import numpy as np
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.condense.thinning import View, thin
+from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.output.digits import short_threshold
 from rocwise.output.figures.lettering import literal
-from rocwise.output.wording import Lang, Phrase
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
@@ -44,7 +44,7 @@ class Trace:
         kept = thin(tally, [view])
         return confusion_columns(tally, tally.scores[kept - 1], tally.tp[kept], tally.fp[kept])
 
-    def cutoff_text(self, lang: Lang, term: Phrase = terms.CUTOFF) -> str:
+    def cutoff_text(self, lang: Lang, term: Message = terms.CUTOFF) -> str:
         return "" if self.cutoff is None else cutoff_text(self.cutoff, lang, self.rule, term)
 
 
@@ -56,7 +56,7 @@ def area_text(term: str, area: Estimate | float | None, lang: Lang) -> str:
 
 
 def cutoff_text(
-    point: OperatingPoint, lang: Lang, rule: str | None = None, term: Phrase = terms.CUTOFF
+    point: OperatingPoint, lang: Lang, rule: str | None = None, term: Message = terms.CUTOFF
 ) -> str:
     """Such as "Cut-off ≥ 15.05". A chosen one loses the digits that change no count."""
     if rule is None:

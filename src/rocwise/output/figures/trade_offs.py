@@ -5,32 +5,32 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.output.digits import short_threshold
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
-from rocwise.output.wording import Lang, Phrase
 from rocwise.stats.views.equal_error import equal_error_threshold
 
-_RECALL_AXIS = Phrase("Recall (sensitivity)", "再現率（感度）")
-_PRECISION_AXIS = Phrase("Precision (positive predictive value)", "適合率（陽性的中率）")
-_CHANCE = Phrase("Chance (prevalence {share})", "偶然の水準（有病率 {share}）")
-_FPR_PERCENT = Phrase("False positive rate (%)", "偽陽性率（%）")
-_FNR_PERCENT = Phrase("False negative rate (%)", "偽陰性率（%）")
-_EQUAL_ERROR = Phrase("Equal error rate {rate}", "等誤り率 {rate}")
+_RECALL_AXIS = Message("Recall (sensitivity)")
+_PRECISION_AXIS = Message("Precision (positive predictive value)")
+_CHANCE = Message("Chance (prevalence {share})")
+_FPR_PERCENT = Message("False positive rate (%)")
+_FNR_PERCENT = Message("False negative rate (%)")
+_EQUAL_ERROR = Message("Equal error rate {rate}")
 _MEETING = {
-    True: Phrase("{rate}, at {threshold}", "{rate}（閾値 {threshold}）"),
-    False: Phrase("{rate}, near {threshold}", "{rate}（閾値 {threshold} 付近）"),
+    True: Message("{rate}, at {threshold}"),
+    False: Message("{rate}, near {threshold}"),
 }
-_EQUAL_ERRORS = Phrase("Equal errors", "誤り率が等しい点")
+_EQUAL_ERRORS = Message("Equal errors")
 # Beside an equal error rate, a bare "Cut-off" would be taken for the threshold of that.
 _CUTOFFS = {
-    "youden": Phrase("Youden's cut-off", "Youden指数のカットオフ値"),
-    "fixed": Phrase("Given cut-off", "指定したカットオフ値"),
+    "youden": Message("Youden's cut-off"),
+    "fixed": Message("Given cut-off"),
 }
-_CHOSEN = Phrase("Chosen cut-off", "選択したカットオフ値")
-_RATES = Phrase("FPR {fpr}, FNR {fnr}", "偽陽性率 {fpr}、偽陰性率 {fnr}")
+_CHOSEN = Message("Chosen cut-off")
+_RATES = Message("FPR {fpr}, FNR {fnr}")
 
 _DET_TICKS = np.array([1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999])
 # Rates of 0 and 1 are at infinity on a probit axis: this is far enough off the plot.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from markupsafe import Markup
 
+from rocwise.message import Lang
 from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Bullets, Facts, Paragraph, Section, Table
 from rocwise.output.page import words
-from rocwise.output.wording import Lang
 
 _MOST_ROWS, _FEWEST_BLOCKS = 512, 12
 _LONGEST_CELL, _LONGEST_PARAGRAPH = 1_000, 20_000

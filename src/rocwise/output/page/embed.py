@@ -3,6 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
+from rocwise.checks import check_lang
+from rocwise.message import Lang
 from rocwise.output import formats, terms
 from rocwise.output.cells import clipped
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
@@ -11,7 +13,6 @@ from rocwise.output.page.explorer import Detail, Explorer, within
 from rocwise.output.page.series import Series, short
 from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, snippet
 from rocwise.output.page.templating import page
-from rocwise.output.wording import Lang, check_lang
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rocwise.message import Lang
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
 from rocwise.output.page import drawing
@@ -12,7 +13,6 @@ from rocwise.output.page.series import Series
 from rocwise.output.page.snippet import data_uri
 from rocwise.output.page.stops import has_intervals, lookups
 from rocwise.output.page.templating import render
-from rocwise.output.wording import Lang
 
 _FEWEST_STOPS = 40
 _POSTER_COLUMNS = 48

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from rocwise.message import Lang
 from rocwise.output.document import Document, Paragraph, Section
 from rocwise.output.page import words
 from rocwise.output.page.abridge import sections_within
@@ -11,7 +12,6 @@ from rocwise.output.page.embed import explorer_of, framed
 from rocwise.output.page.explorer import Detail, Explorer, within
 from rocwise.output.page.snippet import with_inert_text
 from rocwise.output.page.templating import page, render
-from rocwise.output.wording import Lang
 
 if TYPE_CHECKING:
     from rocwise.study import Analysis

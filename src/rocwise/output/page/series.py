@@ -9,10 +9,10 @@ import numpy as np
 from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
+from rocwise.message import Lang
 from rocwise.output import terms
 from rocwise.output.cells import clipped
 from rocwise.output.page.axis import ScoreAxis
-from rocwise.output.wording import Lang
 from rocwise.stats.bands.band import Band
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint

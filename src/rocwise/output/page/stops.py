@@ -11,13 +11,13 @@ import numpy as np
 
 from rocwise.engine.arrays import IntArray, plain
 from rocwise.engine.tally import Tally
+from rocwise.message import Lang
 from rocwise.output import formats, terms
 from rocwise.output.cells import printable
 from rocwise.output.digits import short_thresholds
 from rocwise.output.page import words
 from rocwise.output.page.paths import units
 from rocwise.output.page.series import Series
-from rocwise.output.wording import Lang
 from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.sweep import confusion_columns
 from rocwise.stats.distributions import critical_value, wilson_limits

@@ -9,6 +9,7 @@ import numpy as np
 
 from rocwise.checks import check_choice, check_share
 from rocwise.engine.arrays import FloatArray
+from rocwise.message import Message
 from rocwise.stats.bands.band import check_rates, drawing_rates
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.estimate import Estimate, Reason
@@ -20,10 +21,12 @@ SmoothMethod = Literal["maximum-likelihood", "least-squares"]
 
 
 class SmoothReason(Reason):
-    TOO_FEW_POINTS = "the curve has too few points away from the edges to fix a binormal shape"
-    NO_CONVERGENCE = "the binormal fit did not converge"
-    NO_LIKELIHOOD = "the least-squares fit has no likelihood; bootstrap it instead"
-    DEPENDENT_ROWS = (
+    TOO_FEW_POINTS = Message(
+        "the curve has too few points away from the edges to fix a binormal shape"
+    )
+    NO_CONVERGENCE = Message("the binormal fit did not converge")
+    NO_LIKELIHOOD = Message("the least-squares fit has no likelihood; bootstrap it instead")
+    DEPENDENT_ROWS = Message(
         "the likelihood does not allow for these weights or clusters; bootstrap instead"
     )
 

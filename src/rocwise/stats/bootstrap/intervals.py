@@ -16,6 +16,7 @@ from rocwise.engine.resampling.resampled import resampled_tallies
 from rocwise.engine.resampling.resampler import Counts, Resampler, resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.bootstrap.measures import Measure, find_measure
 from rocwise.stats.bootstrap.replicates import Replicates
 from rocwise.stats.estimate import Estimate, Reason
@@ -35,10 +36,14 @@ _NAMES = {
 
 
 class BootstrapReason(Reason):
-    NOTHING_TO_RESAMPLE = "a class has only one row or cluster, so resampling cannot vary it"
-    RESAMPLES_ALL_ALIKE = "every resample gave the same value, which shows nothing of its error"
-    STATISTIC_UNDEFINED = "the statistic is undefined on these rows"
-    RESAMPLES_UNDEFINED = "the statistic is undefined in too many resamples"
+    NOTHING_TO_RESAMPLE = Message(
+        "a class has only one row or cluster, so resampling cannot vary it"
+    )
+    RESAMPLES_ALL_ALIKE = Message(
+        "every resample gave the same value, which shows nothing of its error"
+    )
+    STATISTIC_UNDEFINED = Message("the statistic is undefined on these rows")
+    RESAMPLES_UNDEFINED = Message("the statistic is undefined in too many resamples")
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,18 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from rocwise.message import Message
 from rocwise.stats.estimate import Estimate, Reason
 
 Alternative = Literal["two-sided", "greater", "less"]
 
 
 class ComparisonReason(Reason):
-    SAME_RANKING = "the scores rank every row alike"
-    ZERO_VARIANCE = "the estimated variance of the difference is zero, which proves nothing"
-    TOO_MANY_SCORES = "there are too few rows or clusters to test so many scores at once"
+    SAME_RANKING = Message("the scores rank every row alike")
+    ZERO_VARIANCE = Message(
+        "the estimated variance of the difference is zero, which proves nothing"
+    )
+    TOO_MANY_SCORES = Message("there are too few rows or clusters to test so many scores at once")
 
 
 def p_text(pvalue: float, is_bound: bool = False) -> str:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.engine.tally import Tally
+from rocwise.message import Message
 from rocwise.stats.distributions import critical_value, wilson_limits
 from rocwise.stats.effective_size import FN, FP, OTHER, TN, TP, Cells, design_at
 from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 
 
 class PointReason(Reason):
-    NONE_CALLED_POSITIVE = "no row is called positive"
-    NONE_CALLED_NEGATIVE = "no row is called negative"
+    NONE_CALLED_POSITIVE = Message("no row is called positive")
+    NONE_CALLED_NEGATIVE = Message("no row is called negative")
 
 
 class Proportion(NamedTuple):

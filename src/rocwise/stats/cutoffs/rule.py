@@ -1,9 +1,12 @@
 """How a cut-off came about."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
 
-from rocwise.stats.message import Message
+from rocwise.message import Message
+from rocwise.stats.estimate import percentage
 
 # The keys that bound a search, in a rule's values and as arguments of `best`.
 LIMITS = {
@@ -13,39 +16,56 @@ LIMITS = {
     "min_precision": "precision",
 }
 TARGETS = tuple(LIMITS.values())
-_LIMIT_WORDS = {
-    "sensitivity": "sensitivity at least",
-    "specificity": "specificity at least",
-    "fpr": "false positive rate at most",
-    "precision": "precision at least",
+
+# A rule reads on from "the threshold with".
+_WORDING = {
+    "fixed": Message("fixed beforehand"),
+    "sensitivity": Message("the highest specificity at a sensitivity of at least {target}"),
+    "specificity": Message("the highest sensitivity at a specificity of at least {target}"),
+    "fpr": Message("the highest sensitivity at a false positive rate of at most {target}"),
+    "precision": Message(
+        "the highest sensitivity at a positive predictive value of at least {target}"
+    ),
+    "youden": Message("the highest Youden's index"),
+    "corner": Message("the least distance to the top left corner"),
+    "fbeta": Message("the highest F{beta:g} score"),
+    "mcc": Message("the highest Matthews correlation"),
+    "cost": Message(
+        "the least expected cost, a miss costing {miss_cost:g} and a false alarm "
+        "{false_alarm_cost:g}"
+    ),
+    "custom": Message("the highest value of {name}"),
+    "guaranteed_sensitivity": Message(
+        "a true sensitivity of at least {target}, guaranteed with {confidence} confidence"
+    ),
+    "guaranteed_specificity": Message(
+        "a true specificity of at least {target}, guaranteed with {confidence} confidence"
+    ),
 }
+_BOUNDS = {
+    "sensitivity": Message("sensitivity at least {bound}"),
+    "specificity": Message("specificity at least {bound}"),
+    "fpr": Message("false positive rate at most {bound}"),
+    "precision": Message("positive predictive value at least {bound}"),
+}
+_BOTH = Message("{limit} and {another}")
+_WITHIN = Message("{rule}, keeping {limits}")
+_AT_PREVALENCE = Message("{rule}, at a prevalence of {share}")
 
 
-class Rule(Message):
+@dataclass(frozen=True, repr=False)
+class Rule:
     """How a cut-off was arrived at: a `code`, its `values`, and `text`.
 
     Besides the values that the text shows, there may be `prevalence`, and the limits given to
     `best`: `min_sensitivity`, `min_specificity`, `max_fpr` and `min_precision`.
 
     >>> Rule("fbeta", {"beta": 2.0, "min_specificity": 0.9})
-    highest F2 score, with specificity at least 0.9
+    highest F2 score, keeping specificity at least 90%
     """
 
-    ENGLISH: ClassVar[Mapping[str, str]] = {
-        "fixed": "fixed beforehand",
-        "sensitivity": "highest specificity with sensitivity at least {target}",
-        "specificity": "highest sensitivity with specificity at least {target}",
-        "fpr": "highest sensitivity with false positive rate at most {target}",
-        "precision": "highest sensitivity with precision at least {target}",
-        "youden": "highest Youden's index",
-        "corner": "closest to the top left corner",
-        "fbeta": "highest F{beta:g} score",
-        "mcc": "highest Matthews correlation",
-        "cost": "least cost, a miss costing {miss_cost:g} and a false alarm {false_alarm_cost:g}",
-        "custom": "highest value of {name}",
-        "guaranteed_sensitivity": "true sensitivity at least {target}, confidence {confidence}",
-        "guaranteed_specificity": "true specificity at least {target}, confidence {confidence}",
-    }
+    code: str
+    values: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @property
     def is_chosen(self) -> bool:
@@ -65,11 +85,24 @@ class Rule(Message):
         return {rate: self.values[key] for key, rate in LIMITS.items() if key in self.values}
 
     @property
-    def text(self) -> str:
-        parts = [super().text]
+    def message(self) -> Message:
+        """What the cut-off was chosen for, in any language."""
+        shares = {
+            key: percentage(self.values[key]) for key in {"target", "confidence"} & {*self.values}
+        }
+        said = _WORDING[self.code].of(**{**self.values, **shares})
         if self.code not in TARGETS and self.limits:
-            bounds = (f"{_LIMIT_WORDS[rate]} {bound}" for rate, bound in self.limits.items())
-            parts.append(f"with {' and '.join(bounds)}")
+            bounds = (_BOUNDS[rate].of(bound=percentage(at)) for rate, at in self.limits.items())
+            limits = reduce(lambda limit, another: _BOTH.of(limit=limit, another=another), bounds)
+            said = _WITHIN.of(rule=said, limits=limits)
         if self.prevalence is not None:
-            parts.append(f"at prevalence {self.prevalence}")
-        return ", ".join(parts)
+            said = _AT_PREVALENCE.of(rule=said, share=percentage(self.prevalence))
+        return said
+
+    @property
+    def text(self) -> str:
+        """The same in English."""
+        return self.message.text.removeprefix("the ")
+
+    def __repr__(self) -> str:
+        return self.text

@@ -11,6 +11,7 @@ from rocwise.engine.inputs.sample import Roster, Sample, check_sample
 from rocwise.engine.segments import Segments, map_segments
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.variance import Variance
+from rocwise.message import Message
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_limits
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
@@ -18,9 +19,9 @@ from rocwise.stats.estimate import Reason, VarianceReason, lone_unit
 
 
 class GroupReason(Reason):
-    NO_POSITIVES = "there are no positive rows"
-    NO_NEGATIVES = "there are no negative rows"
-    NO_ROWS = "every row was left out"
+    NO_POSITIVES = Message("there are no positive rows")
+    NO_NEGATIVES = Message("there are no negative rows")
+    NO_ROWS = Message("every row was left out")
 
 
 # What a group with no rows holds, besides counts of 0.

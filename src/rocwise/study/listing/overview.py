@@ -4,11 +4,11 @@ import shlex
 from dataclasses import asdict
 from typing import Any
 
+from rocwise.message import FULL_STOP, Lang, Message, listing, sentences
 from rocwise.output import formats
 from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
 from rocwise.output.strict_json import versioned
-from rocwise.output.wording import FULL_STOP, Lang, Phrase, listing, sentences
 from rocwise.study.listing.suggestion import Suggestion, suggestion
 from rocwise.study.parts.data import how_read, row_numbers
 from rocwise.study.present.command import option_words
@@ -17,56 +17,40 @@ from rocwise.tables import ColumnProfile, Profile
 _MOST_COLUMNS = 100
 _LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
 
-_TITLE = Phrase("Columns of {name}", "{name} の列")
-_ALL_ROWS = Phrase("{n:,} {n:row|rows}.", "{n:,} 行。")
-_FIRST_ROWS = Phrase("From the first {n:,} rows.", "先頭の {n:,} 行から集計。")
-_NOT_DATA = Phrase(
-    "Titles, notes and summaries are not counted{rows}.", "表題・注記・集計{rows}は数えていません。"
-)
-_SHEETS = Phrase("Sheets: {names} (choose with --sheet).", "シート：{names}（--sheet で選択）。")
-_MORE = Phrase("{n:,} more {n:column is|columns are} not listed.", "ほかに {n:,} 列あります。")
+_TITLE = Message("Columns of {name}")
+_ALL_ROWS = Message("{n:,} {n:row|rows}.")
+_FIRST_ROWS = Message("From the first {n:,} rows.")
+_NOT_DATA = Message("Titles, notes and summaries are not counted{rows}.")
+_SHEETS = Message("Sheets: {names} (choose with --sheet).")
+_MORE = Message("{n:,} more {n:column is|columns are} not listed.")
 _HEADER = (
-    Phrase("Column", "列"),
-    Phrase("Holds", "種類"),
-    Phrase("Commonest values", "多い値"),
-    Phrase("Distinct", "値の数"),
-    Phrase("Missing", "欠測"),
+    Message("Column"),
+    Message("Holds"),
+    Message("Commonest values"),
+    Message("Distinct"),
+    Message("Missing"),
 )
 _KINDS = {
-    "number": Phrase("numbers", "数値"),
-    "text": Phrase("text", "文字"),
-    "empty": Phrase("nothing", "空"),
-    "other": Phrase("other", "その他"),
+    "number": Message("numbers"),
+    "text": Message("text"),
+    "empty": Message("nothing"),
+    "other": Message("other"),
 }
-_NEXT = Phrase("Next", "次の手順")
-_TRY = Phrase(
-    "Name the column of true classes and the scores to judge. For example:",
-    "正解（実際のクラス）の列と、評価するスコアの列を指定します。例：",
+_NEXT = Message.within("heading", "Next")
+_TRY = Message("Name the column of true classes and the scores to judge. For example:")
+_RARER = Message(
+    "{label} is offered only because it is the rarer label. Check that it is the class to detect."
 )
-_RARER = Phrase(
-    "{label} is offered only because it is the rarer label. Check that it is the class to detect.",
-    "{label} は少ないほうの値として仮に選んだものです。検出したいクラスか確認してください。",
-)
-_GUESSED = Phrase(
-    "{label} is only a guess. Check that it is the class to detect.",
-    "{label} は仮に選んだものです。検出したいクラスか確認してください。",
-)
-_FOLLOW_UP = Phrase(
+_GUESSED = Message("{label} is only a guess. Check that it is the class to detect.")
+_FOLLOW_UP = Message(
     "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
-    "alone ignores how long each subject was followed.",
-    "{time} は追跡期間のようなので、スコアの候補から外しました。{truth} だけの解析では、"
-    "各対象の追跡期間の違いは考慮されません。",
+    "alone ignores how long each subject was followed."
 )
-_LACKS_HEADER = Phrase(
+_LACKS_HEADER = Message(
     "The first row looks like data, so the columns are numbered. If it is the header, give "
-    "--header-row with its number.",
-    "先頭行はデータのようなので、列を番号で示します。見出しであれば、--header-row でその行番号を"
-    "指定してください。",
+    "--header-row with its number."
 )
-_DOUBTFUL_ENCODING = Phrase(
-    "The encoding is a guess: if any text looks wrong, give --encoding.",
-    "文字コードは推測です。文字化けしていれば --encoding を指定してください。",
-)
+_DOUBTFUL_ENCODING = Message("The encoding is a guess: if any text looks wrong, give --encoding.")
 
 
 def overview(profile: Profile, source: list[str], lang: Lang) -> Document:

@@ -2,10 +2,10 @@
 
 import math
 
+from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Bullets, Paragraph, Section, Table
-from rocwise.output.messages import note_text
-from rocwise.output.wording import Lang, Phrase, sentences
+from rocwise.output.terms import note_text
 from rocwise.study.present.reversal import advice
 from rocwise.study.present.shared import (
     class_name,
@@ -17,51 +17,35 @@ from rocwise.study.present.shared import (
 )
 from rocwise.study.results import Analysis, ScoreResult
 
-_ONE = Phrase(
-    "For telling {positive} from {negative}, {score} has an AUC of {auc}.",
-    "{positive} と {negative} の判別における {score} のAUCは {auc}です。",
+_ONE = Message("For telling {positive} from {negative}, {score} has an AUC of {auc}.")
+_BEST = Message("For telling {positive} from {negative}, {score} has the highest AUC: {auc}.")
+_JOINT_BEST = Message(
+    "For telling {positive} from {negative}, {names} share the highest AUC, {auc}."
 )
-_BEST = Phrase(
-    "For telling {positive} from {negative}, {score} has the highest AUC: {auc}.",
-    "{positive} と {negative} の判別でAUCが最も高いのは {score} で、{auc}です。",
+_OF_FOLDS = Message("That is the mean of {n:,} folds.")
+_AHEAD = Message("That is {gap} above {other} ({p}).")
+_NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
+_ADJUSTED = Message("Holm {p}")
+_AT_CUTOFF = Message(
+    "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity {specificity}."
 )
-_JOINT_BEST = Phrase(
-    "For telling {positive} from {negative}, {names} share the highest AUC, {auc}.",
-    "{positive} と {negative} の判別でAUCが最も高いのは {names} で、いずれも {auc} です。",
+_MULTICLASS = Message(
+    "Over {n:,} classes, the {scheme} AUC ({average}) is {auc}. Each class against the rest:"
 )
-_OF_FOLDS = Phrase("That is the mean of {n:,} folds.", "これは {n:,} 分割の平均です。")
-_AHEAD = Phrase("That is {gap} above {other} ({p}).", "{other} との差は {gap}（{p}）です。")
-_NOT_CLEARLY_AHEAD = Phrase(
-    "Its lead of {gap} over {other} could be chance ({p}).",
-    "{other} との差は {gap} で、有意ではありません（{p}）。",
-)
-_ADJUSTED = Phrase("Holm {p}", "Holm補正 {p}")
-_AT_CUTOFF = Phrase(
-    "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity "
-    "{specificity}.",
-    "{score} {rule}を陽性とすると、感度は {sensitivity}、特異度は {specificity} です。",
-)
-_MULTICLASS = Phrase(
-    "Over {n:,} classes, the {scheme} AUC ({average}) is {auc}. Each class against the rest:",
-    "{n:,} クラスの{scheme}AUC（{average}）は {auc}です。各クラス対その他の結果：",
-)
-SCHEMES = {"ovo": Phrase("one-vs-one", "一対一"), "ovr": Phrase("one-vs-rest", "一対他")}
+SCHEMES = {"ovo": Message("one-vs-one"), "ovr": Message("one-vs-rest")}
 AVERAGES = {
-    "macro": Phrase("unweighted mean", "単純平均"),
-    "weighted": Phrase("mean weighted by class size", "クラスの大きさによる加重平均"),
+    "macro": Message("unweighted mean"),
+    "weighted": Message("mean weighted by class size"),
 }
-_NO_CUTOFF = Phrase(
-    "Until then, no cut-off is given for {n:it|them}.", "それまで、カットオフ値は示しません。"
+_NO_CUTOFF = Message("Until then, no cut-off is given for {n:it|them}.")
+_NO_VERDICT = Message(
+    "Until then, {n:it gets|they get} no cut-off or comparison, and no score is called the best."
 )
-_NO_VERDICT = Phrase(
-    "Until then, {n:it gets|they get} no cut-off or comparison, and no score is called the best.",
-    "それまで、そのカットオフ値と比較は示さず、最良のスコアも判定しません。",
-)
-_REVERSED = Phrase("reversed", "向きが逆")
-_NOTES = Phrase("Notes", "注意")
-_ABOUT = Phrase("{names}: {text}", "{names}：{text}")
+_REVERSED = Message("reversed")
+_NOTES = Message("Notes")
+_ABOUT = Message("{names}: {text}")
 _MOST_OF_A_KIND = 3
-_LIKEWISE = Phrase("The same holds for {names}.", "{names} も同様です。")
+_LIKEWISE = Message("The same holds for {names}.")
 
 
 def answer(analysis: Analysis, lang: Lang) -> Section:

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.output.messages import reason_text
-from rocwise.output.wording import Lang, Phrase
 from rocwise.stats.columns import Columns
 from rocwise.study.present.shared import (
     Limits,
@@ -26,30 +25,21 @@ if TYPE_CHECKING:
 _MOST_PAIRS = 50
 _MOST_ROWS = 200
 
-_COMPARISON = Phrase("Comparison of AUCs", "AUCの比較")
-_PARTIAL_COMPARISON = Phrase("Comparison of partial AUCs", "部分AUCの比較")
-_PAIR = Phrase("Pair", "比較")
-_HOLM = Phrase("Holm p", "Holm補正p")
-_OVERALL = Phrase(
-    "Test that all {n:,} are equal: {statistic}, {p}.",
-    "全体の検定（{n:,} 個すべてが等しい）：{statistic}、{p}。",
-)
-_BY_DELONG = Phrase("by DeLong's test", "DeLong検定では")
-_NO_OVERALL = Phrase("No test of all at once: {reason}.", "全体の検定はできません：{reason}。")
-_WITH_BEST = Phrase(
-    "These are the pairs with {best}; --json gives all {n:,}.",
-    "{best} を含む組だけを示しています。全 {n:,} 組は --json で出力できます。",
-)
-_FOLDS = Phrase("{score} in each fold", "分割ごとの {score}")
-_LEFT_OUT = Phrase("Left out", "除外")
-_CLASS_PAIRS = Phrase("Pairs of classes", "クラスの組ごとのAUC")
-_AREAS = Phrase("Other areas", "その他の指標")
-_STANDARDIZED = Phrase("Standardized", "標準化部分AUC")
-_PARTIAL_PRINT = Phrase(
-    "Over {span}. Standardized, chance is 0.5 and the best is 1.",
-    "{span} の範囲。標準化すると、偶然が 0.5、最良が 1 になります。",
-)
-_BY_CHANCE = Phrase("By chance (prevalence)", "偶然の水準（有病率）")
+_COMPARISON = Message("Comparison of AUCs")
+_PARTIAL_COMPARISON = Message("Comparison of partial AUCs")
+_PAIR = Message("Pair")
+_HOLM = Message("Holm p")
+_OVERALL = Message("Test that all {n:,} are equal: {statistic}, {p}.")
+_BY_DELONG = Message("by DeLong's test")
+_NO_OVERALL = Message("No test of all at once: {reason}.")
+_WITH_BEST = Message("These are the pairs with {best}; --json gives all {n:,}.")
+_FOLDS = Message("{score} in each fold")
+_LEFT_OUT = Message("Left out")
+_CLASS_PAIRS = Message("Pairs of classes")
+_AREAS = Message("Other areas")
+_STANDARDIZED = Message("Standardized")
+_PARTIAL_PRINT = Message("Over {span}. Standardized, chance is 0.5 and the best is 1.")
+_BY_CHANCE = Message("By chance (prevalence)")
 
 
 def comparisons(analysis: Analysis, lang: Lang) -> Iterator[Section]:
@@ -98,7 +88,7 @@ def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[st
 def _overall(found: "Comparison", lang: Lang) -> Paragraph:
     test = found.overall
     if test.reason is not None and math.isnan(test.pvalue):
-        return Paragraph(_NO_OVERALL(lang, reason=reason_text(test.reason, lang)))
+        return Paragraph(_NO_OVERALL(lang, reason=test.reason.message(lang)))
     p = p_equals(test.pvalue)
     return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.output.messages import RATES, rule_text
-from rocwise.output.wording import Lang, Phrase, sentences
+from rocwise.output.terms import RATES
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.study.present.shared import (
@@ -32,70 +32,45 @@ MEASURES = {
     "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
 }
 
-_TITLE = Phrase("Cut-off for {score}: {rule}", "{score} のカットオフ値：{rule}")
-_ALL_TITLE = Phrase("At the cut-offs", "カットオフ値での判定")
-_CHOSEN = Phrase("Chosen on these data for {rule}.", "このデータで{rule}閾値です。")
-_FIXED = Phrase(
-    "Given, not chosen on these data.", "指定された閾値で、データからは選んでいません。"
-)
+_TITLE = Message("Cut-off for {score}: {rule}")
+_ALL_TITLE = Message("At the cut-offs")
+_CHOSEN = Message("Chosen on these data for {rule}.")
+_FIXED = Message("Given, not chosen on these data.")
 _FORCED = {
-    1: Phrase(
-        "The score has only one value, so there is no cut-off to choose.",
-        "スコアの値が1種類のため、選ぶべき閾値はありません。",
-    ),
-    2: Phrase(
+    1: Message("The score has only one value, so there is no cut-off to choose."),
+    2: Message(
         "The score has only two values, so there is no cut-off to choose, and no optimism to "
-        "correct.",
-        "スコアの値が2種類のため、選ぶべき閾値はなく、楽観度の補正も不要です。",
+        "correct."
     ),
 }
-_MEETS = Phrase("This is the threshold with {rule}.", "これは{rule}閾値です。")
-_AT_TARGET = Phrase(
-    "{rate} where {aimed} is truly {target}: {estimate}.",
-    "真の{aimed}が {target} となる閾値での{rate}：{estimate}。",
+_MEETS = Message("This is the threshold with {rule}.")
+_AT_TARGET = Message("{rate} where {aimed} is truly {target}: {estimate}.")
+_TARGET_UNKNOWN = Message(
+    "That allows for not knowing the true threshold; the table is for this very cut-off."
 )
-_TARGET_UNKNOWN = Phrase(
-    "That allows for not knowing the true threshold; the table is for this very cut-off.",
-    "この区間は真の閾値が未知であることを考慮しています。表の区間はこのカットオフ値でのものです。",
+_TIES = Message("Of {n:,} equally good cut-offs, this is the most sensitive.")
+_POOLED = Message("It treats the folds' scores as one set.")
+_WEIGHTED = Message("{title}, in sums of weights")
+_MEASURE = Message("Measure")
+_ESTIMATE = Message("Estimate")
+_CORRECTED = Message("Corrected")
+_CORRECTED_RATE = Message("Corrected {rate}")
+_OWN_PREVALENCE = Message(
+    "Predictive values and accuracy hold at this sample's prevalence, {share}."
 )
-_TIES = Phrase(
-    "Of {n:,} equally good cut-offs, this is the most sensitive.",
-    "同等の閾値が {n:,} 個あり、そのうち感度が最も高いものです。",
+_GIVEN_PREVALENCE = Message(
+    "Predictive values and accuracy are for the stated prevalence, {share}."
 )
-_POOLED = Phrase(
-    "It treats the folds' scores as one set.", "全分割のスコアをまとめて扱っています。"
-)
-_WEIGHTED = Phrase("{title}, in sums of weights", "{title}（重みの合計）")
-_MEASURE = Phrase("Measure", "指標")
-_ESTIMATE = Phrase("Estimate", "推定値")
-_CORRECTED = Phrase("Corrected", "補正値")
-_CORRECTED_RATE = Phrase("Corrected {rate}", "補正{rate}")
-_OWN_PREVALENCE = Phrase(
-    "Predictive values and accuracy hold at this sample's prevalence, {share}.",
-    "的中率と正診率は、このデータの有病率 {share} での値です。",
-)
-_GIVEN_PREVALENCE = Phrase(
-    "Predictive values and accuracy are for the stated prevalence, {share}.",
-    "的中率と正診率は、指定された有病率 {share} での値です。",
-)
-_STATED = Phrase(
-    "Predictive values are for the stated prevalence, {share}.",
-    "的中率は、指定された有病率 {share} での値です。",
-)
-_CORRECTION = Phrase(
+_STATED = Message("Predictive values are for the stated prevalence, {share}.")
+_CORRECTION = Message(
     "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
-    "data tend to give a little less.",
-    "データから選んだカットオフ値は成績を過大評価します。補正で除けるのはその一部で、"
-    "新しいデータでは補正値をやや下回る傾向があります。",
+    "data tend to give a little less."
 )
-_STABILITY = Phrase(
-    "In {share} of {n:,} resamples the cut-off lay from {low} to {high}.",
-    "{n:,} 回の再標本の {share} で、カットオフ値は {low}～{high} でした。",
-)
-_BEYOND_ALL = Phrase("beyond every score", "全スコアの範囲外")
-_SWEEP_TITLE = Phrase("Thresholds for {score}", "{score} の閾値ごとの判定")
-_TPR = Phrase("TPR", terms.TPR.ja)
-_FPR = Phrase("FPR", terms.FPR.ja)
+_STABILITY = Message("In {share} of {n:,} resamples the cut-off lay from {low} to {high}.")
+_BEYOND_ALL = Message("beyond every score")
+_SWEEP_TITLE = Message("Thresholds for {score}")
+_TPR = Message("TPR")
+_FPR = Message("FPR")
 
 
 def is_brief(analysis: Analysis) -> bool:
@@ -112,7 +87,7 @@ def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
 
 def _how_chosen(score: ScoreResult, lang: Lang) -> str:
     point = score.cutoff
-    rule = rule_text(point.rule, lang)
+    rule = point.rule.message(lang)
     if not point.is_forced:
         return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
     said = [_FORCED[len(point.tally.scores)](lang)]

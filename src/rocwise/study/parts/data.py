@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from rocwise.message import COMMA, Lang, Message, listing
 from rocwise.output import terms
 from rocwise.output.document import Facts, Section
-from rocwise.output.wording import COMMA, Lang, Phrase, listing
 from rocwise.study.present.shared import class_name, some
 from rocwise.study.results import Account, Analysis
 from rocwise.tables import Origin
@@ -14,70 +14,59 @@ _MOST_ROW_NUMBERS = 20
 _MOST_LINES = 20
 _MOST_COLUMNS = 20
 
-_TITLE = Phrase("Data", "データ")
-_CLASS = Phrase("{truth} = {label} (n = {n:,})", "{truth} = {label}（n = {n:,}）")
-_CLASSES = Phrase("Classes", "クラス")
-_DIRECTION = Phrase("Direction", "向き")
+_TITLE = Message("Data")
+_CLASS = Message("{truth} = {label} (n = {n:,})")
+_CLASSES = Message("Classes")
+_DIRECTION = Message("Direction")
 _POINTS = {
-    "higher": Phrase("higher scores point to {target}", "スコアが高いほど {target}"),
-    "lower": Phrase("lower scores point to {target}", "スコアが低いほど {target}"),
+    "higher": Message("higher scores point to {target}"),
+    "lower": Message("lower scores point to {target}"),
 }
-_POINTS_BOTH = Phrase(
-    "higher {higher}, and lower {lower}, point to {target}",
-    "{higher} は高いほど、{lower} は低いほど {target}",
-)
-_OWN_CLASS = Phrase("their own class", "そのクラス")
-_USED = Phrase("{read:,} read, {used:,} used", "読み込み {read:,} 行、使用 {used:,} 行")
-_AND_LEFT_OUT = Phrase(", {n:,} left out", "、除外 {n:,} 行")
-_SAME_ROWS = Phrase("; the same rows for every score", "（全スコアで同じ行）")
-_LEFT_OUT = Phrase("Left out", "除外")
+_POINTS_BOTH = Message("higher {higher}, and lower {lower}, point to {target}")
+_OWN_CLASS = Message("their own class")
+_USED = Message("{read:,} read, {used:,} used")
+_AND_LEFT_OUT = Message(", {n:,} left out")
+_SAME_ROWS = Message("; the same rows for every score")
+_LEFT_OUT = Message("Left out")
 _CAUSES = {
-    "missing": Phrase("{column} is missing in {n:,}", "{column} の欠測 {n:,} 行"),
-    "other_label": Phrase("{column} is another class in {n:,}", "{column} が対象外の値 {n:,} 行"),
-    "zero_weight": Phrase("{column} is zero in {n:,}", "{column} が 0 の {n:,} 行"),
+    "missing": Message("{column} is missing in {n:,}"),
+    "other_label": Message("{column} is another class in {n:,}"),
+    "zero_weight": Message("{column} is zero in {n:,}"),
 }
-_ROW_NUMBERS = Phrase(" ({n:row|rows} {rows})", "（{rows} 行目）")
-_MORE_CAUSES = Phrase("{n:,} more {n:cause|causes}; see --json", "ほか {n:,} 件（--json を参照）")
-_FOOTNOTES = Phrase("Not data", "欄外")
-_FOOTNOTE_ROWS = Phrase("text under the table{rows}", "表の下の注記{rows}")
-_TITLE_ROWS = Phrase("text above the table{rows}", "表の上の表題など{rows}")
-_SUMMARY_ROWS = Phrase("summaries under the table{rows}", "表の下の集計{rows}")
-_CODES = Phrase("Missing codes", "欠測コード")
-_NOT_SCORED = Phrase("Not scored", "対象外の列")
+_ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
+_MORE_CAUSES = Message("{n:,} more {n:cause|causes}; see --json")
+_FOOTNOTES = Message("Not data")
+_FOOTNOTE_ROWS = Message("text under the table{rows}")
+_TITLE_ROWS = Message("text above the table{rows}")
+_SUMMARY_ROWS = Message("summaries under the table{rows}")
+_CODES = Message("Missing codes")
+_NOT_SCORED = Message("Not scored")
 _PASSED_OVER = {
-    "identifier": Phrase("{names} ({n:an identifier|identifiers})", "{names}（識別子）"),
-    "constant": Phrase("{names} (one value throughout)", "{names}（値が一定）"),
-    "not_numeric": Phrase("{names} (not numbers)", "{names}（数値でない）"),
-    "empty": Phrase("{names} (empty)", "{names}（空）"),
-    "unnamed": Phrase("{n:column|columns} {names} (no name)", "{names} 列目（列名なし）"),
+    "identifier": Message("{names} ({n:an identifier|identifiers})"),
+    "constant": Message("{names} (one value throughout)"),
+    "not_numeric": Message("{names} (not numbers)"),
+    "empty": Message("{names} (empty)"),
+    "unnamed": Message("{n:column|columns} {names} (no name)"),
 }
-_AND_MORE = Phrase("{n:,} more (see --json)", "ほか {n:,} 列（--json を参照）")
-_CENSORED = Phrase("Limits", "測定限界")
+_AND_MORE = Message("{n:,} more (see --json)")
+_CENSORED = Message("Limits")
 _BEYOND = {
-    "below": Phrase(
-        "{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value",
-        "{score} の {text}（{n:,} 行）は、どの測定値よりも低い順位",
-    ),
-    "above": Phrase(
-        "{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value",
-        "{score} の {text}（{n:,} 行）は、どの測定値よりも高い順位",
-    ),
+    "below": Message("{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value"),
+    "above": Message("{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value"),
 }
-_GRADES = Phrase("Grades", "順序")
-_WEIGHTS = Phrase("Weights", "重み")
+_GRADES = Message("Grades")
+_WEIGHTS = Message("Weights")
 _WEIGHT_KINDS = {
-    "frequency": Phrase("{column}, as counts of repeated rows", "{column}（度数）"),
-    "sampling": Phrase("{column}, as sampling weights", "{column}（抽出ウェイト）"),
+    "frequency": Message("{column}, as counts of repeated rows"),
+    "sampling": Message("{column}, as sampling weights"),
 }
-_CLUSTERS = Phrase("Clusters", "クラスター")
-_CLUSTER_COUNT = Phrase("{n:,} by {column}", "{column} による {n:,} 個")
-_HOLDING = Phrase(
-    "; {m:,} hold positives and {n:,} negatives", "（陽性を含む {m:,} 個、陰性を含む {n:,} 個）"
-)
-_READ_AS = Phrase("Read as", "形式")
-_SHEET = Phrase("sheet {sheet}", "シート「{sheet}」")
-_HEADER_ROW = Phrase("header in row {row}", "見出しは {row} 行目")
-_NO_HEADER = Phrase("no header", "見出しなし")
+_CLUSTERS = Message("Clusters")
+_CLUSTER_COUNT = Message("{n:,} by {column}")
+_HOLDING = Message("; {m:,} hold positives and {n:,} negatives")
+_READ_AS = Message("Read as")
+_SHEET = Message("sheet {sheet}")
+_HEADER_ROW = Message("header in row {row}")
+_NO_HEADER = Message("no header")
 _FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
 
 Fact = tuple[str, str]

@@ -8,21 +8,18 @@ from matplotlib.axes import Axes
 
 from rocwise.checks import check_choice
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.output.cells import wrap
 from rocwise.output.figures.kinds import KINDS, Kind, check_figure
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
-from rocwise.output.wording import Phrase
 from rocwise.study import Analysis, ScoreResult
 from rocwise.study.present.plots import Plot, StudyPlots
 from rocwise.study.present.reversal import advice
 
-_BEST_ONLY = Phrase(
-    "The {shown:,} of {total:,} scores with the highest AUC",
-    "{total:,} 個のスコアのうち、AUCの高い {shown:,} 個",
-)
+_BEST_ONLY = Message("The {shown:,} of {total:,} scores with the highest AUC")
 
 _MOST_PLOTS = 12
 _MOST_OPTIONS, _CAPTION_WIDTH = 3, 46

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from rocwise.message import Lang, Message, listing, sentences
 from rocwise.output import formats
-from rocwise.output.messages import rule_text
-from rocwise.output.wording import Lang, Phrase, listing, sentences
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.study.parts.answer import AVERAGES, SCHEMES
 from rocwise.study.parts.cutoffs import MEASURES, is_brief
@@ -116,7 +115,7 @@ def _aucs(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield say.REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
 
 
-def _tests(phrase: Phrase, found: "Comparison | None", plan: Plan, lang: Lang) -> Iterator[str]:
+def _tests(phrase: Message, found: "Comparison | None", plan: Plan, lang: Lang) -> Iterator[str]:
     if found is None or not (found.pairs.pvalue >= 0).any():
         return
     yield phrase(lang, method=method_text(found.method, plan, lang))
@@ -158,11 +157,11 @@ def _groups(analysis: Analysis, lang: Lang) -> Iterator[str]:
 
 def _cutoffs(analysis: Analysis, lang: Lang) -> Iterator[str]:
     plan, scores = analysis.plan, [score for score in analysis.scores if not score.is_reversed]
-    by_way: dict[tuple[Phrase, str], list[ScoreResult]] = {}
+    by_way: dict[tuple[Message, str], list[ScoreResult]] = {}
     for score in scores:
         way = say.FORCED if score.cutoff.is_forced else say.FIXED, ""
         if score.cutoff.is_chosen:
-            way = say.CHOSEN, rule_text(score.cutoff.rule, lang)
+            way = say.CHOSEN, score.cutoff.rule.message(lang)
         by_way.setdefault(way, []).append(score)
     for (phrase, rule), own in by_way.items():
         values = some([f"{label(score)} {cutoff_rule(score, lang)}" for score in own], lang)

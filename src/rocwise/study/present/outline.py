@@ -2,15 +2,15 @@
 
 from pathlib import PurePath
 
+from rocwise.message import Lang, Message
 from rocwise.output.document import Document, Paragraph, Section
-from rocwise.output.wording import Lang, Phrase
 from rocwise.study.parts import answer, comparisons, cutoffs, data
 from rocwise.study.present.methods import methods
 from rocwise.study.results import Analysis
 
-_TITLE = Phrase("ROC analysis", "ROC解析")
-_TITLE_OF = Phrase("ROC analysis of {name}", "{name} のROC解析")
-_METHODS = Phrase("Methods", "統計手法")
+_TITLE = Message("ROC analysis")
+_TITLE_OF = Message("ROC analysis of {name}")
+_METHODS = Message("Methods")
 
 
 def outline(analysis: Analysis, lang: Lang) -> Document:

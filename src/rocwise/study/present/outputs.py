@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from rocwise.errors import InputError
+from rocwise.message import Lang
 from rocwise.output.files import PathLike, replacing, write_text
 from rocwise.output.terminal import PLAIN, Screen, terminal
 from rocwise.output.terminal_plot import sketch
-from rocwise.output.wording import Lang
 from rocwise.study.present.outline import outline
 from rocwise.study.results import Analysis
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from rocwise.errors import InputError
+from rocwise.message import Lang, Message
 from rocwise.output import terms
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
@@ -16,19 +17,18 @@ from rocwise.output.figures.probabilities import draw_calibration, draw_decision
 from rocwise.output.figures.roc_plot import draw_folds, draw_roc
 from rocwise.output.figures.traces import Trace, area_text, entry
 from rocwise.output.figures.trade_offs import draw_det, draw_precision_recall
-from rocwise.output.wording import Lang, Phrase
 from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.views.calibration import holds_probabilities
 from rocwise.study import Analysis, ScoreResult
 from rocwise.study.present.shared import class_name, cutoff_rule, label
 
-_POOLED = Phrase("All folds pooled", "全分割をまとめた結果")
-_NO_CUTOFF = Phrase("Reversed, so no cut-off", "向きが逆のため、カットオフ値なし")
-_EACH_CLASS = Phrase("Each class against the rest", "各クラス 対 その他")
+_POOLED = Message("All folds pooled")
+_NO_CUTOFF = Message("Reversed, so no cut-off")
+_EACH_CLASS = Message("Each class against the rest")
 _ALL_CLASSES = {
-    "ovo": Phrase("One-vs-one AUC", "1対1 AUC"),
-    "ovr": Phrase("One-vs-rest AUC", "1対他 AUC"),
+    "ovo": Message("One-vs-one AUC"),
+    "ovr": Message("One-vs-rest AUC"),
 }
 
 _MOST_CURVES = 7

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.engine.condense.thinning import thin
+from rocwise.message import Lang, Note
 from rocwise.output import terms
-from rocwise.output.messages import note_text
 from rocwise.output.strict_json import Rows, versioned
-from rocwise.output.wording import Lang
+from rocwise.output.terms import note_text
 from rocwise.stats.columns import Columns
 from rocwise.stats.estimate import Estimate
-from rocwise.stats.notes import Note
 from rocwise.study.parts.cutoffs import MEASURES
 from rocwise.study.present.command import command_line
 from rocwise.study.present.methods import methods

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats
-from rocwise.output.wording import Lang, Phrase, sentences
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
 from rocwise.study.present.shared import some
@@ -14,32 +14,17 @@ from rocwise.study.results import Reversal
 _MOST_OPTIONS = 12
 
 _CHANGES = {
-    "higher": Phrase("Add {options} to the command.", "コマンドに {options} を追加してください。"),
-    "lower": Phrase(
-        "Remove {options} from the command.", "コマンドから {options} を外してください。"
-    ),
+    "higher": Message("Add {options} to the command."),
+    "lower": Message("Remove {options} from the command."),
 }
-_MORE = Phrase(
-    "Do the same for {n:,} more, which --json lists.",
-    "ほかの {n:,} 個も同様です（--json で一覧できます）。",
-)
+_MORE = Message("Do the same for {n:,} more, which --json lists.")
 # There --lower names every score or none, so it cannot mend only some.
-_CHECK_CLASSES = Phrase(
-    "Check that each score is paired with its own class (--class).",
-    "各スコアとクラスの対応（--class）を確認してください。",
+_CHECK_CLASSES = Message("Check that each score is paired with its own class (--class).")
+_ONE = Message("The score {name} runs the other way: its AUC is {auc}, where chance gives 0.5.")
+_SEVERAL = Message(
+    "The scores {names} run the other way: their AUCs are under the 0.5 that chance gives."
 )
-_ONE = Phrase(
-    "The score {name} runs the other way: its AUC is {auc}, where chance gives 0.5.",
-    "{name} は向きが逆です（AUCは {auc}、偶然なら 0.5）。",
-)
-_SEVERAL = Phrase(
-    "The scores {names} run the other way: their AUCs are under the 0.5 that chance gives.",
-    "{names} は向きが逆です（AUCが偶然の水準 0.5 未満）。",
-)
-_OR_POSITIVE = Phrase(
-    "If instead the wrong class is positive, change --positive.",
-    "陽性とするクラスが逆の場合は、代わりに --positive を変更してください。",
-)
+_OR_POSITIVE = Message("If instead the wrong class is positive, change --positive.")
 
 
 def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_OPTIONS) -> str:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rocwise.message import Lang, Message, listing
 from rocwise.output import formats, terms
 from rocwise.output.digits import short_threshold
 from rocwise.output.document import Paragraph
-from rocwise.output.messages import reason_text
-from rocwise.output.wording import Lang, Phrase, listing
 from rocwise.stats.estimate import Reason
 from rocwise.study.plan import Plan
 from rocwise.study.results import ScoreResult
@@ -19,15 +18,12 @@ if TYPE_CHECKING:
 _MOST_NAMED = 6
 _BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
 
-_ONLY = Phrase("{text} only", "{text} のみ")
-_ANY = Phrase("any, even {text}", "{text} を含む全て")
-_UNDEFINED = Phrase("{names}: {reason}.", "{names}：{reason}。")
-_MORE = Phrase("{n:,} more", "ほか {n:,} 件")
-_ABRIDGED = Phrase(
-    "{n:,} more {n:row is|rows are} not shown; {option} gives them all.",
-    "ほかに {n:,} 行あります。すべて出力するには {option} を指定してください。",
-)
-_RANGE = Phrase("{rate} {low} to {high}", "{rate} {low}～{high}")
+_ONLY = Message("{text} only")
+_ANY = Message("any, even {text}")
+_UNDEFINED = Message("{names}: {reason}.")
+_MORE = Message("{n:,} more")
+_ABRIDGED = Message("{n:,} more {n:row is|rows are} not shown; {option} gives them all.")
+_RANGE = Message("{rate} {low} to {high}")
 
 
 class Limits(NamedTuple):
@@ -82,7 +78,7 @@ def why_undefined(found: Iterable[tuple[str, Reason | None]], lang: Lang) -> lis
         if reason is not None:
             names.setdefault(reason, []).append(name)
     return [
-        Paragraph(_UNDEFINED(lang, names=some(own, lang), reason=reason_text(why, lang)), "aside")
+        Paragraph(_UNDEFINED(lang, names=some(own, lang), reason=why.message(lang)), "aside")
         for why, own in names.items()
     ]
 

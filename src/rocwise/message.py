@@ -1,0 +1,186 @@
+"""Everything that rocwise says, in any language and to any caller.
+
+A template is English text for `str.format`, and its own key in each catalogue under `locale/`.
+Besides the usual fields it may hold these:
+
+    {n:row|rows}                 the form that suits `n`: one, or any other number
+    {@confidence_level}          an argument's name, which the command spells `--level`
+    {@positive:=}                the same, as a keyword: `positive=`, or `--positive`
+    {@weight_kind:frequency}     with a value: `weight_kind="frequency"`, `--weight-kind frequency`
+"""
+
+import copy
+import functools
+import re
+import string
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+Lang = str
+# How a caller spells the arguments that it does not call by the library's names.
+Names = Mapping[str, str]
+
+_LOCALE = Path(__file__).with_name("locale")
+LANGUAGES = ("en", *sorted(each.name for each in _LOCALE.iterdir() if each.is_dir()))
+
+WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
+# Japanese sets a space between itself and Latin text, and none within itself.
+_OPTIONAL_SPACE = f"(?<=[{WIDE}])(?: \0|\0 )(?=[{WIDE}])|\0"
+
+
+class Message:
+    """A template with values. Call it with a language and any further values to get its text.
+
+    Values are put in as they are, and escaping is the renderer's job. One that is a message
+    itself is said in the same language.
+
+    >>> used = Message("{n:,} {n:pear|pears}")
+    >>> used("en", n=1), used.of(n=1200).text
+    ('1 pear', '1,200 pears')
+    >>> Message("Give {@confidence_level:0.9}.").said("en", {"confidence_level": "--level"})
+    'Give --level 0.9.'
+    """
+
+    def __init__(self, template: str, /, **values: Any) -> None:
+        self.template, self.values = template, values
+
+    @classmethod
+    def within(cls, context: str, template: str) -> Self:
+        """For English that has several translations. `context` tells the translator which."""
+        return cls(f"{context}\x04{template}")
+
+    def of(self, **values: Any) -> Self:
+        """The same message with these values as well."""
+        bound = copy.copy(self)
+        bound.values = self.values | values
+        return bound
+
+    def said(self, lang: Lang, names: Names | None = None) -> str:
+        """The text, for a caller who spells the arguments as in `names`."""
+        template = _translator(lang)(self.template).rpartition("\x04")[2]
+        if not self.values and "{@" not in template:
+            return template
+        text = _Formatter(lang, names or {}).vformat(template, (), self.values)
+        return text if lang == "en" else re.sub(_OPTIONAL_SPACE, "", text)
+
+    def __call__(self, lang: Lang, /, **values: Any) -> str:
+        return (self.of(**values) if values else self).said(lang)
+
+    @property
+    def text(self) -> str:
+        """The English."""
+        return self.said("en")
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+
+class Note(Message):
+    """Something to check before a result is quoted, or something that was not run.
+
+    Attributes:
+        code: What kind of note it is, in any language.
+        values: The numbers and names in it.
+        text: The English. Call the note with a language for another.
+
+    >>> import rocwise as rw
+    >>> (note,) = rw.roc([1, 0, 1, 0], [4, 3, 2, 1]).notes
+    >>> note.code, note.values
+    ('few_cases', {'n_positive': 2, 'n_negative': 2})
+    """
+
+    def __init__(self, code: str, template: str, /, **values: Any) -> None:
+        super().__init__(template, **values)
+        self.code = code
+
+
+class Argument(str):
+    """As a message's value: the name of an argument, which prints as `{@name}` would."""
+
+    __slots__ = ()
+
+
+COMMA, FULL_STOP = Message(", "), Message(".")
+AND, OR = Message("{most} and {last}"), Message("{most} or {last}")
+_NEXT_SENTENCE = Message("{sentence} {next}")
+
+
+class Listed(NamedTuple):
+    """As a message's value: several items, with commas and a `conjunction` such as `AND`."""
+
+    items: Sequence[Any]
+    conjunction: Message | None = None
+
+
+def listing(items: Iterable[str], lang: Lang) -> str:
+    """Items as running text.
+
+    >>> listing("abc", "en"), listing("abc", "ja")
+    ('a, b and c', 'a、b、c')
+    """
+    return _Formatter(lang, {}).text_of(Listed(list(items), AND), "")
+
+
+def sentences(parts: Iterable[str], lang: Lang) -> str:
+    """Sentences as a paragraph, passing over empty ones."""
+    return _NEXT_SENTENCE(lang, sentence="", next="").join(filter(None, parts))
+
+
+@functools.cache
+def _translator(lang: Lang) -> Callable[[str], str]:
+    if lang == "en":
+        return str
+    import gettext
+
+    return gettext.translation("rocwise", _LOCALE, [lang]).gettext
+
+
+class _Formatter(string.Formatter):
+    def __init__(self, lang: Lang, names: Names) -> None:
+        self._lang, self._names = lang, names
+
+    def get_value(self, key: Any, args: Any, kwargs: Mapping[str, Any]) -> Any:
+        return Argument(key[1:]) if key.startswith("@") else kwargs[key]
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = self.text_of(value, format_spec)
+        return text if self._lang == "en" else f"\0{text}\0"
+
+    def text_of(self, value: Any, spec: str) -> str:
+        if isinstance(value, Argument):
+            return _spelt(self._names.get(value, value), spec.replace("\0", ""))
+        if isinstance(value, Message):
+            return value.said(self._lang, self._names)
+        if isinstance(value, Listed):
+            *most, last = [self.text_of(item, "") for item in value.items] or [""]
+            if value.conjunction is None or not most:
+                return COMMA(self._lang).join([*most, last])
+            return value.conjunction(self._lang, most=COMMA(self._lang).join(most), last=last)
+        return spec.split("|")[value != 1] if "|" in spec else format(value, spec)
+
+
+def _spelt(name: str, value: str) -> str:
+    """An argument and its value, as they are typed on the command or in Python."""
+    if not value:
+        return name
+    if name.startswith("-"):
+        import shlex
+
+        return name if value in ("=", "True") else f"{name} {shlex.quote(value)}"
+    if value == "=":
+        return f"{name}="
+    is_bare = re.fullmatch(r"True|False|None|-?\d+(\.\d+)?(e-?\d+)?", value)
+    return (
+        f"{name}={value}"
+        if is_bare
+        else f'{name}="{value}"'
+        if '"' not in value
+        else f"{name}={value!r}"
+    )
