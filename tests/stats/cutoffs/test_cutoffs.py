@@ -243,7 +243,7 @@ def test_guarantee_counts_clusters_and_weights_for_what_they_are_worth():
         (lambda c: c.at(2, prevalence=1), "prevalence is 1"),
         (lambda c: c.at(precision=0.9), "highest that one does: 0.666666"),
         (lambda c: c.best("f1"), "For F1, use 'fbeta'"),
-        (lambda c: c.best(miss_cost=5), r"miss_cost belongs to best\('cost'\)"),
+        (lambda c: c.best(miss_cost=5), 'miss_cost belongs to criterion="cost"'),
         (lambda c: c.best("cost", miss_cost=-1), "miss_cost is -1"),
         (lambda c: c.best(min_sensitivity=1, max_fpr=0), "Relax a limit"),
         (lambda c: c.best(lambda sweep: 1.0), "one number for each row"),

@@ -103,7 +103,7 @@ def test_plans_print_as_sentences_and_pickle():
         ({"width": 0.1, "power": 0.8}, "width and power"),
         ({"width": 0.1, "alternative": "one-sided"}, "width and alternative"),
         ({"width": 0}, "width is 0"),
-        ({"baseline_auc": 0.7}, "correlation is None"),
+        ({"baseline_auc": 0.7}, "correlation is not given"),
         ({"correlation": 0.5}, "Pass baseline_auc"),
         ({"margin": 0.05}, "Pass baseline_auc"),
         ({**PAIRED, "null_auc": 0.6}, "baseline_auc and null_auc"),

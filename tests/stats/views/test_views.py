@@ -134,7 +134,7 @@ def test_net_benefit_equals_dcurves(prevalence):
     [
         (lambda: rw.roc([0, 1], [-2, 3]).brier, "runs from -2 to 3"),
         (lambda: rw.brier_score([0, 1], [0.5, 3]), "runs from 0.5 to 3"),
-        (lambda: rw.roc([0, 1], [0, 1], direction="lower").calibration(), 'direction is "lower"'),
+        (lambda: rw.roc([0, 1], [0, 1], direction="lower").calibration(), "direction is 'lower'"),
         (lambda: rw.roc([0, 1], [0, 1]).decision_curve([10]), "thresholds holds 10"),
         (
             lambda: rw.roc([0, 1], [0, 1], sample_weight=[1, 2]).average_precision_ci(),

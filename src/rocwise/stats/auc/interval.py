@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_share
+from rocwise.checks import check_choice, check_share, refusal
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
-from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
 from rocwise.stats.bootstrap.measures import AUC
 from rocwise.stats.distributions import TINY, critical_value, wilson_floor
@@ -45,7 +45,7 @@ def auc_ci(
     if isinstance(method, Bootstrap):
         return bootstrap_estimate(curve.tally, AUC, confidence_level, method)
     if isinstance(method, str) and "boot" in method.lower():
-        raise InputError(f"method is {method!r}. To resample, pass method=rocwise.Bootstrap().")
+        raise refusal("method", method, Message("To resample, pass method=rocwise.Bootstrap()."))
     return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
 
 

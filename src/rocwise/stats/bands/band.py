@@ -11,6 +11,7 @@ from rocwise.checks import check_share
 from rocwise.engine.arrays import FloatArray, StaysReadOnly, read_only
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.bands.order_limits import Ellipse, mid_limits, outer_limits, tpr_at
 from rocwise.stats.columns import Columns
 from rocwise.stats.distributions import critical_value
@@ -109,14 +110,15 @@ def pointwise(curve: "RocCurve", fpr: Any = None, confidence_level: float = 0.95
 
 def check_rates(fpr: Any) -> FloatArray:
     """False positive rates from the caller, as floats from 0 to 1."""
-    advice = "Pass false positive rates from 0 to 1, such as 0.1 for a specificity of 90%."
+    advice = Message("Pass false positive rates from 0 to 1, such as 0.1 for a specificity of 90%.")
     try:
         rates = np.asarray(fpr, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"fpr is not numeric ({error}). {advice}") from None
-    outside = ~((rates >= 0) & (rates <= 1))
-    if outside.any():
-        raise InputError(f"fpr holds {rates[outside][0]:g}. {advice}")
+        raise InputError(
+            "{@fpr} is not numeric ({why}). {advice}", why=error, advice=advice
+        ) from None
+    if len(outside := rates[~((rates >= 0) & (rates <= 1))]):
+        raise InputError("{@fpr} holds {rate:g}. {advice}", rate=outside[0], advice=advice)
     return rates
 
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_flag, check_share, is_whole
+from rocwise.checks import check_choice, check_flag, check_share, is_whole, refusal
 from rocwise.engine.arrays import Array
 from rocwise.engine.placements import auc_influence
 from rocwise.engine.resampling.resampled import resampled_tallies
 from rocwise.engine.resampling.resampler import Counts, Resampler, resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
-from rocwise.message import Message
+from rocwise.message import Argument, Listed, Message
 from rocwise.stats.bootstrap.measures import Measure, find_measure
 from rocwise.stats.bootstrap.replicates import Replicates
 from rocwise.stats.estimate import Estimate, Reason
@@ -140,10 +140,8 @@ def _estimate(
 def check_resamples(name: str, count: Any) -> int:
     """A number of resamples or permutations within the limits."""
     if not (is_whole(count) and _FEWEST_RESAMPLES <= count <= _MOST_RESAMPLES):
-        raise InputError(
-            f"{name} is {count!r}. Use a whole number from {_FEWEST_RESAMPLES} to "
-            f"{_MOST_RESAMPLES:,}; 2,000 suits a 95% interval."
-        )
+        advice = Message("Use a whole number from {least} to {most:,}; 2,000 suits a 95% interval.")
+        raise refusal(name, count, advice.of(least=_FEWEST_RESAMPLES, most=_MOST_RESAMPLES))
     return int(count)
 
 
@@ -153,7 +151,7 @@ def check_seed(rng: Any) -> int:
         return int(np.random.default_rng(rng).integers(1 << 63))
     if is_whole(rng) and rng >= 0:
         return int(rng)
-    raise InputError(f"rng is {rng!r}. Pass a whole number from 0, a NumPy Generator or None.")
+    raise refusal("rng", rng, Message("Pass a whole number from 0, a NumPy Generator or None."))
 
 
 def check_bootstrap(method: Any, auto: Limits = "expanded-bca") -> Bootstrap:
@@ -162,13 +160,13 @@ def check_bootstrap(method: Any, auto: Limits = "expanded-bca") -> Bootstrap:
         return Bootstrap(method=auto)
     if isinstance(method, Bootstrap):
         return dataclasses.replace(method, method=auto) if method.method == "auto" else method
-    raise InputError(f"method is {method!r}. Pass a Bootstrap, as in rocwise.Bootstrap(2000).")
+    raise refusal("method", method, Message("Pass a Bootstrap, as in rocwise.Bootstrap(2000)."))
 
 
-def refuse_bootstrap(method: Any, what: str) -> None:
+def refuse_bootstrap(method: Any, what: Message | str) -> None:
     """For intervals that have a closed form only."""
     if isinstance(method, Bootstrap):
-        raise InputError(f"{what} has no bootstrap interval. Leave method out.")
+        raise InputError("{what} has no bootstrap interval. Leave {@method} out.", what=what)
 
 
 def bootstrap(
@@ -208,8 +206,9 @@ def bootstrap(
         return bootstrap_estimate(tally, measure, confidence_level, method)
     if where:
         raise InputError(
-            f"{', '.join(where)} cannot go with a function as the statistic. Use it inside the "
-            "function instead."
+            "{given} cannot go with a function as the statistic. Use it inside the function "
+            "instead.",
+            given=Listed([*map(Argument, where)]),
         )
     resampler = resampler_of(tally, None, bool(stratified))
 
@@ -226,5 +225,6 @@ def _number(value: Any) -> float:
         return math.nan if value is None else float(value)
     except (TypeError, ValueError):
         raise InputError(
-            f"statistic returned a {type(value).__name__}. Return one number, such as curve.auc."
+            "{@statistic} returned a {type}. Return one number, such as curve.auc.",
+            type=type(value).__name__,
         ) from None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_flag, check_share
+from rocwise.checks import check_choice, check_flag, check_share, refusal
 from rocwise.engine.areas import precision_sum, trapezoid_area
 from rocwise.engine.arrays import Array, FloatArray, IntArray, dot
 from rocwise.engine.resampling.resampler import (
@@ -19,6 +19,7 @@ from rocwise.engine.resampling.resampler import (
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
+from rocwise.message import Argument, Listed, Message
 from rocwise.stats.cutoffs.criteria import meets, rounding_of
 from rocwise.stats.cutoffs.sweep import rates_of
 
@@ -134,13 +135,16 @@ class Span(NamedTuple):
 def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> Span:
     """The one range that was given."""
     if (fpr is None) == (tpr is None):
-        raise InputError("A partial AUC needs one range. Pass fpr=(0, 0.2) or tpr=(0.8, 1).")
+        raise InputError(
+            "A partial AUC needs one range. Pass {@fpr:=}(0, 0.2) or {@tpr:=}(0.8, 1)."
+        )
     axis, given = ("fpr", fpr) if tpr is None else ("tpr", tpr)
     if not hasattr(given, "__len__") or isinstance(given, str) or len(given) != 2:
-        raise InputError(f"{axis} is {given!r}. Pass the range's two ends, as in {axis}=(0, 0.2).")
-    low, high = (check_share(f"An end of {axis}", end, ends=True) for end in given)
+        raise refusal(axis, given, Message("Pass the range's two ends, as in (0, 0.2)."))
+    name = Message("An end of {axis}", axis=Argument(axis))
+    low, high = (check_share(name, end, ends=True) for end in given)
     if high - low < 1e-12:
-        raise InputError(f"{axis} is {given!r}, an empty range. Put the smaller end first.")
+        raise refusal(axis, given, Message("That is an empty range. Put the smaller end first."))
     return Span(axis, low, high, check_flag("standardize", standardize))
 
 
@@ -186,11 +190,11 @@ def find_measure(name: str, options: dict[str, Any]) -> Measure:
     if name in _WHOLE_CURVE:
         if not given:
             return _WHOLE_CURVE[name]
-        wanted = "no further argument"
+        wanted = Message("no further argument")
     elif name == "partial_auc":
         if given <= {"fpr", "tpr", "standardize"}:
             return check_span(**options).measure()
-        wanted = "fpr= or tpr=, and standardize="
+        wanted = Message("{@fpr:=} or {@tpr:=}, and {@standardize:=}")
     elif given == {"threshold"}:
         return _at_threshold(name, options["threshold"])
     elif name in _TARGETS:
@@ -200,8 +204,13 @@ def find_measure(name: str, options: dict[str, Any]) -> Measure:
             axis, rate = ("tpr", target) if other == "sensitivity" else ("fpr", 1 - target)
             points = partial(corners_near, axis, rate, rate)
             return Measure(f"{name} at {other} {target:g}", partial(function, target), points)
-        wanted = f"one of threshold= and {other}="
+        wanted = Message("one of {@threshold:=} and {other:=}", other=Argument(other))
     else:
-        wanted = "threshold="
-    found = ", ".join(f"{key}=" for key in options) or "none"
-    raise InputError(f"The statistic {name!r} takes {wanted}, but was given {found}.")
+        wanted = Message("{@threshold:=}")
+    found = Listed([Message("{key:=}", key=Argument(key)) for key in options] or [Message("none")])
+    raise InputError(
+        "The statistic {name!r} takes {wanted}, but was given {found}.",
+        name=name,
+        wanted=wanted,
+        found=found,
+    )

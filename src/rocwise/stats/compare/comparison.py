@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_share, is_number
+from rocwise.checks import check_choice, check_share, is_number, refusal
 from rocwise.engine.arrays import Array, FloatArray, IntArray
 from rocwise.engine.design import Variance
 from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
+from rocwise.message import Listed, Message
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.contrasts import Contrasts, ResampledContrasts, holm, overall_test
 from rocwise.stats.compare.difference import Alternative, ComparisonReason, Difference, OverallTest
@@ -100,8 +101,8 @@ class Comparison:
         one-sided verdict needs each limit to hold by itself.
         """
         if not is_number(margin) or not 0 <= margin < 1:
-            raise InputError(
-                f"margin is {margin!r}. Pass the loss that you can accept, as in 0.02."
+            raise refusal(
+                "margin", margin, Message("Pass the loss that you can accept, as in 0.02.")
             )
         return self._difference(first, second, "greater", float(margin), confidence_level)
 
@@ -142,11 +143,14 @@ class Comparison:
     def _positions(self, first: str, second: str) -> tuple[int, int]:
         for name in (first, second):
             if not isinstance(name, Hashable) or name not in self.curves:
-                known = ", ".join(map(repr, self.names[:_LISTED]))
-                more = ", ..." * (len(self.names) > _LISTED)
-                raise InputError(f"No score is named {name!r}. Use one of {known}{more}.")
+                known = [*map(repr, self.names[:_LISTED]), "..."][: len(self.names)]
+                raise InputError(
+                    "No score is named {name!r}. Use one of {known}.",
+                    name=name,
+                    known=Listed(known),
+                )
         if first == second:
-            raise InputError(f"Both scores are {first!r}. Name two different ones.")
+            raise InputError("Both scores are {name!r}. Name two different ones.", name=first)
         return self.names.index(first), self.names.index(second)
 
     def _difference(

@@ -25,6 +25,7 @@ from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
+from rocwise.message import Argument
 from rocwise.stats.bootstrap.intervals import (
     Bootstrap,
     BootstrapReason,
@@ -146,8 +147,8 @@ def compare_independent(
     """
     if not isinstance(curves, Mapping) or not all(isinstance(c, RocCurve) for c in curves.values()):
         raise InputError(
-            "curves does not map names to curves. Pass them as in "
-            '{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}.'
+            "{@curves} does not map names to curves. Pass them as in {example}.",
+            example='{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}',
         )
     level = check_share("confidence_level", confidence_level)
     measure, bootstrap = _choose(statistic, where, method, len(curves), "curves")
@@ -178,13 +179,24 @@ def _choose(
     if isinstance(method, str):
         check_choice("method", method, tuple(_CLOSED_FORMS))
         if measure is not AUC:
-            raise InputError(f"{method!r} is for the AUC, not {measure.name}. Leave method out.")
+            raise InputError(
+                "{method!r} is for the AUC, not {statistic!r}. Leave {@method} out.",
+                method=method,
+                statistic=statistic,
+            )
     is_closed = isinstance(method, str) or (method is None and measure is AUC)
     most = MOST_SCORES if is_closed else MOST_RESAMPLED_SCORES
     if count < 2:
-        raise InputError(f"{name} holds {count}. Pass two or more to compare.")
+        raise InputError(
+            "{name} holds {n}. Pass two or more to compare.", name=Argument(name), n=count
+        )
     if count > most:
-        raise InputError(f"{name} holds {count:,}, and this method takes {most:,}. Pass fewer.")
+        raise InputError(
+            "{name} holds {n:,}, and this method takes {most:,}. Pass fewer.",
+            name=Argument(name),
+            n=count,
+            most=most,
+        )
     # BCa finds skew in a difference that has none, and so raises false alarms.
     return measure, None if is_closed else check_bootstrap(method, auto="widened-percentile")
 
@@ -199,7 +211,9 @@ def _directions(direction: Any, names: list[str]) -> list[Direction]:
     if not isinstance(direction, Mapping):
         direction = dict.fromkeys(names, direction)
     for name in direction.keys() - set(names):
-        raise InputError(f"direction names {name!r}, which is not in scores. Use a score's name.")
+        raise InputError(
+            "{@direction} names {name!r}, which is not in {@scores}. Use a score's name.", name=name
+        )
     for one in direction.values():
         check_direction(one)
     return [direction.get(name, "higher") for name in names]

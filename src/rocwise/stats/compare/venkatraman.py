@@ -13,6 +13,7 @@ from rocwise.engine.resampling.permutation import independent_distances, paired_
 from rocwise.engine.sort.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.compare.difference import p_text
 
@@ -105,16 +106,18 @@ def curve_test(
 
 
 def _check_design(tally: Tally, paired: bool) -> None:
-    instead = "Compare the AUC or a partial AUC instead."
     if not tally.is_counted:
-        raise InputError(f"Venkatraman's test has no form for sampling weights. {instead}")
-    if tally.is_clustered and not paired:
-        raise InputError(f"Venkatraman's independent test has no form for clusters. {instead}")
-    if tally.weighting is not None and sum(tally.class_sizes) > _MOST_OBSERVATIONS:
-        raise InputError(
-            f"The frequency weights add up to {sum(tally.class_sizes):,}, and Venkatraman's test "
-            f"takes {_MOST_OBSERVATIONS:,}. {instead}"
+        why = Message("Venkatraman's test has no form for sampling weights")
+    elif tally.is_clustered and not paired:
+        why = Message("Venkatraman's independent test has no form for clusters")
+    elif tally.weighting is not None and (n := sum(tally.class_sizes)) > _MOST_OBSERVATIONS:
+        why = Message(
+            "The frequency weights add up to {n:,}, and Venkatraman's test takes {most:,}"
         )
+        why = why.of(n=n, most=_MOST_OBSERVATIONS)
+    else:
+        return
+    raise InputError("{why}. Compare the AUC or a partial AUC instead.", why=why)
 
 
 def _written_out(tally: Tally) -> tuple[BoolArray, IntArray]:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rocwise.checks import check_positive, check_prevalence, check_share, only_one
+from rocwise.checks import check_positive, check_prevalence, check_share, only_one, refusal
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
+from rocwise.message import Argument, Listed, Message
 from rocwise.stats.cutoffs.criteria import CRITERIA, NEED_PREVALENCE, precision
 from rocwise.stats.cutoffs.optimism import Choice
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
@@ -119,10 +120,11 @@ def _check_criterion(criterion: Any) -> str:
         return "custom"
     if isinstance(criterion, str) and criterion in CRITERIA:
         return criterion
-    raise InputError(
-        f"criterion is {criterion!r}. Use {', '.join(map(repr, CRITERIA))} or a function of the "
-        "sweep. For F1, use 'fbeta'; for accuracy, 'cost'."
+    advice = Message(
+        "Use {criteria} or a function of the sweep. For F1, use 'fbeta'; for accuracy, 'cost'.",
+        criteria=Listed([*map(repr, CRITERIA)]),
     )
+    raise refusal("criterion", criterion, advice)
 
 
 def _check_options(code: str, **options: Any) -> dict[str, Any]:
@@ -131,7 +133,11 @@ def _check_options(code: str, **options: Any) -> dict[str, Any]:
         if _OPTIONS[name] == code:
             values[name] = 1.0 if value is None else check_positive(name, value)
         elif value is not None:
-            raise InputError(f"{name} belongs to best({_OPTIONS[name]!r}). Use that, or drop it.")
+            raise InputError(
+                "{name} belongs to {@criterion:{owner}}. Use that, or drop it.",
+                name=Argument(name),
+                owner=_OPTIONS[name],
+            )
     return values
 
 
@@ -154,13 +160,19 @@ def _chosen(
 
 def _unattainable(tally: Tally, rule: Rule) -> InputError:
     if not rule.limits:
-        return InputError("criterion returned no number at any score. Check it on curve.sweep().")
+        return InputError(
+            "{@criterion} returned no number at any score. Check it on curve.sweep()."
+        )
     if "precision" in rule.limits:
         totals = (tally.positive_total, tally.negative_total)
         highest = float(np.nanmax(precision(tally.tp, tally.fp, *totals, rule.prevalence)))
         if highest < rule.limits["precision"]:
             return InputError(
-                f"No cut-off reaches precision {rule.limits['precision']}. Lower the target to "
-                f"the highest that one does: {math.floor(highest * 1e6) / 1e6:g}."
+                "No cut-off reaches precision {target}. Lower the target to the highest that one "
+                "does: {highest:g}.",
+                target=rule.limits["precision"],
+                highest=math.floor(highest * 1e6) / 1e6,
             )
-    return InputError(f"No cut-off meets the limits of the rule: {rule}. Relax a limit.")
+    return InputError(
+        "No cut-off meets the limits of the rule: {rule}. Relax a limit.", rule=rule.message
+    )

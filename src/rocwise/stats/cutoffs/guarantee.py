@@ -7,9 +7,11 @@ from rocwise.checks import check_prevalence, check_share, only_one
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.effective_size import OTHER, TN, TP, design_at, end_tilt
+from rocwise.stats.estimate import percentage
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
@@ -105,14 +107,15 @@ def _errors_allowed(size: float, target: float, level: float) -> int:
 
 def _too_few(tally: Tally, rate: str, target: float, level: float, size: float) -> InputError:
     needed = math.ceil(math.log1p(-level) / math.log(target))
-    cases = "positives" if rate == "sensitivity" else "negatives"
-    found = f"there are {size:,.0f}"
-    if tally.is_clustered or not tally.is_counted:
-        found = (
-            f"these {'clusters' if tally.is_clustered else 'weighted rows'} are worth {size:.1f}"
-        )
-    reachable = math.floor(1000 * (1 - level) ** (1 / size)) / 1000
+    found = Message("there are {size:,.0f}")
+    if tally.is_clustered:
+        found = Message("these clusters are worth {size:.1f}")
+    elif not tally.is_counted:
+        found = Message("these weighted rows are worth {size:.1f}")
+    cases = Message("{n:,} positives") if rate == "sensitivity" else Message("{n:,} negatives")
     return InputError(
-        f"{rate}={target} with {100 * level:g}% confidence needs at least {needed:,} {cases}, and "
-        f"{found}. Collect more, or lower the target to {reachable}."
-    )
+        "{rate:{target}} with {level} confidence needs at least {cases}, and {found}. Collect "
+        "more, or lower the target to {reachable}.",
+        rate=Argument(rate), target=target, level=percentage(level), cases=cases.of(n=needed),
+        found=found.of(size=size), reachable=math.floor(1000 * (1 - level) ** (1 / size)) / 1000,
+    )  # fmt: skip

@@ -240,9 +240,10 @@ class OperatingPoint:
         gaps = values != values if missing is None else missing | (values != values)
         if gaps.any():
             raise InputError(
-                f"scores is NaN or missing in {np.count_nonzero(gaps):,} of {len(gaps):,} rows "
-                f"(first at position {gaps.argmax()}). Fill them in, or leave those rows out."
-            )
+                "{@scores} is NaN or missing in {n:,} of {total:,} rows (first at position "
+                "{first}). Fill them in, or leave those rows out.",
+                n=np.count_nonzero(gaps), total=len(gaps), first=gaps.argmax(),
+            )  # fmt: skip
         if self.threshold is None:
             return np.zeros(len(values), bool)
         return is_called(values, self.threshold, self.direction)

@@ -119,8 +119,10 @@ def custom_merits(tally: Tally, rule: Rule, function: SweepFunction) -> FloatArr
     merits = np.asarray(function(confusion_columns(tally, tally.scores, tp, fp)))
     if merits.shape != tp.shape or merits.dtype.kind not in "biuf":
         raise InputError(
-            f"criterion returned {merits.dtype} values of shape {merits.shape}. Return one number "
-            "for each row of the sweep, such as: lambda sweep: sweep.tpr - 2 * sweep.fpr"
+            "{@criterion} returned {type} values of shape {shape}. Return one number for each row "
+            "of the sweep, such as: lambda sweep: sweep.tpr - 2 * sweep.fpr",
+            type=merits.dtype,
+            shape=merits.shape,
         )
     totals = (tally.positive_total, tally.negative_total)
     found: FloatArray = within_limits(

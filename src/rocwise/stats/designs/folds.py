@@ -25,6 +25,7 @@ from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.tally import tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
@@ -73,7 +74,7 @@ class CrossValidatedAuc:
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
     ) -> Estimate:
         """The interval for the mean true AUC of the models that were fitted, one for each fold."""
-        refuse_bootstrap(method, "A cross-validated AUC")
+        refuse_bootstrap(method, Message("A cross-validated AUC"))
         if self._variance is None:
             raise unknown_weight_kind()
         return auc_estimate(self.auc, self._variance, confidence_level, method)
@@ -147,10 +148,11 @@ def _require_both_classes(table: Columns) -> None:
     lacking = np.isnan(table.auc).nonzero()[0]
     if len(lacking):
         raise InputError(
-            f"{len(lacking):,} of {len(table):,} folds have one class only, and so no AUC: in fold "
-            f"{plain(table.fold[lacking[0]])!r} {table.reason[lacking[0]]}. Use fewer folds, "
-            "stratified by class."
-        )
+            "{n:,} of {total:,} folds have one class only, and so no AUC: in fold {fold!r} {why}. "
+            "Use fewer folds, stratified by class.",
+            n=len(lacking), total=len(table), fold=plain(table.fold[lacking[0]]),
+            why=table.reason[lacking[0]].message,
+        )  # fmt: skip
 
 
 def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:

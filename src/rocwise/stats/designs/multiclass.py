@@ -14,6 +14,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.inputs.classes import ClassRows, check_classes
 from rocwise.engine.tally import build_tally
 from rocwise.engine.variance import unknown_weight_kind
+from rocwise.message import Message
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
@@ -44,7 +45,7 @@ class MulticlassAuc:
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
     ) -> Estimate:
         """The mean AUC with its interval. The methods are the closed forms of `RocCurve.auc_ci`."""
-        refuse_bootstrap(method, "A multiclass AUC")
+        refuse_bootstrap(method, Message("A multiclass AUC"))
         if not self._has_intervals:
             raise unknown_weight_kind()
         return auc_estimate(self.auc, self._variance, confidence_level, method)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
-from rocwise.checks import check_choice, check_positive, check_share, is_number
+from rocwise.checks import check_choice, check_positive, check_share, is_number, refusal
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.stats.planning.variance import MODELS, VarianceModel
 
 PlanningMethod = Literal["obuchowski", "binormal"]
@@ -124,7 +125,7 @@ def sample_size(
         _refuse_with("width", **tested, correlation=correlation, margin=margin)
         if alternative != "two-sided":
             _refuse_with("width", alternative=alternative)
-        width = _check_fraction("width", width, 1, "0.1 for the AUC ± 0.05")
+        width = _check_fraction("width", width, 1, Message("0.1 for the AUC ± 0.05"))
         positives = _model(method).one(auc, ratio) * (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
     return SampleSize(
         exact_positive=positives,
@@ -187,7 +188,10 @@ def _test(
     if baseline_auc is None:
         for name, value in (("correlation", correlation), ("margin", margin)):
             if value is not None:
-                raise InputError(f"{name} is for two paired scores. Pass baseline_auc with it.")
+                raise InputError(
+                    "{name} is for two paired scores. Pass {@baseline_auc} with it.",
+                    name=Argument(name),
+                )
         null_auc = _check_auc("null_auc", 0.5 if null_auc is None else null_auc)
         effect, variances = abs(auc - null_auc), (model.one(null_auc, ratio), model.one(auc, ratio))
     else:
@@ -202,12 +206,14 @@ def _test(
 def _positives_for(test: _Test, power: float, alpha: float) -> float:
     if test.effect < 1e-12:
         raise InputError(
-            "auc equals the value that it is tested against, so no sample can tell them apart. "
-            "Pass the AUC that you expect, or a margin to show non-inferiority."
+            "{@auc} equals the value that it is tested against, so no sample can tell them apart. "
+            "Pass the AUC that you expect, or a {@margin} to show non-inferiority."
         )
     reach = test.bar + _NORMAL.inv_cdf(power) * test.spread
     if power <= alpha or reach <= 0:
-        raise InputError(f"power is {power:g}, which needs no data. Use a value such as 0.8.")
+        raise InputError(
+            "{@power} is {power:g}, which needs no data. Use a value such as 0.8.", power=power
+        )
     return (reach / test.effect) ** 2
 
 
@@ -217,8 +223,10 @@ def _paired_effect(difference: float, margin: float | None) -> float:
     effect = difference + _check_fraction("margin", margin, 1, "0.05")
     if effect < 1e-12:
         raise InputError(
-            f"auc is {-difference:g} below baseline_auc, which is not within the margin of "
-            f"{margin:g}. No sample can show non-inferiority: check auc and margin."
+            "{@auc} is {gap:g} below {@baseline_auc}, which is not within the margin of "
+            "{margin:g}. No sample can show non-inferiority: check {@auc} and {@margin}.",
+            gap=-difference,
+            margin=margin,
         )
     return effect
 
@@ -231,13 +239,18 @@ def _model(method: PlanningMethod) -> VarianceModel:
 def _refuse_with(name: str, **others: Any) -> None:
     for other, value in others.items():
         if value is not None:
-            raise InputError(f"{name} and {other} belong to different designs. Pass only one.")
+            raise InputError(
+                "{name} and {other} belong to different designs. Pass only one.",
+                name=Argument(name),
+                other=Argument(other),
+            )
 
 
-def _check_fraction(name: str, value: Any, most: float, example: str) -> float:
+def _check_fraction(name: str, value: Any, most: float, example: str | Message) -> float:
     if is_number(value) and 1e-100 < value < most:
         return float(value)
-    raise InputError(f"{name} is {value!r}. Use a number between 0 and {most}, such as {example}.")
+    advice = Message("Use a number between 0 and {most}, such as {example}.")
+    raise refusal(name, value, advice.of(most=most, example=example))
 
 
 def _check_auc(name: str, value: Any) -> float:
@@ -251,7 +264,10 @@ def _check_alpha(value: Any) -> float:
 def _check_correlation(value: Any) -> float:
     if is_number(value) and -1 < value < 1:
         return float(value)
-    raise InputError(
-        f"correlation is {value!r}. A paired design needs the two scores' correlation within each "
-        "class, between -1 and 1. If it is unknown, 0 is the cautious choice."
+    advice = Message(
+        "A paired design needs the two scores' correlation within each class, between -1 and 1. If "
+        "it is unknown, 0 is the cautious choice."
     )
+    if value is None:
+        raise InputError("{@correlation} is not given. {advice}", advice=advice)
+    raise refusal("correlation", value, advice)

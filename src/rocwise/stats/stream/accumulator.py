@@ -1,12 +1,11 @@
 """A ROC curve from rows that arrive in batches."""
 
 import copy
-import numbers
 from typing import Any
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_direction
+from rocwise.checks import check_choice, check_direction, is_whole, refusal
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind
 from rocwise.engine.condense.bounded import Sketch
 from rocwise.engine.condense.merge import Census, join_exactly
@@ -14,6 +13,7 @@ from rocwise.engine.inputs.sample import Sample, check_sample, typed_weights
 from rocwise.engine.sort.keys import sorted_pieces
 from rocwise.engine.tally import build_tally
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.stats.curve import RocCurve
 
 # Rows wait until there are this many, or a few for each score held, and are then tallied at once.
@@ -55,12 +55,12 @@ class Accumulator:
         check_direction(direction)
         check_choice("nan_policy", nan_policy, ("raise", "omit"))
         check_choice("weight_kind", weight_kind, ("frequency", "sampling", None))
-        is_count = isinstance(max_scores, numbers.Integral)
-        if max_scores is not None and not (is_count and max_scores >= _FEWEST_SCORES):
-            raise InputError(
-                f"max_scores is {max_scores!r}. Use a whole number from {_FEWEST_SCORES}, such as "
-                "1_000_000, or leave it out for an exact curve."
+        if max_scores is not None and not (is_whole(max_scores) and max_scores >= _FEWEST_SCORES):
+            advice = Message(
+                "Use a whole number from {least}, such as 1_000_000, or leave it out for an exact "
+                "curve."
             )
+            raise refusal("max_scores", max_scores, advice.of(least=_FEWEST_SCORES))
         self._pos_label = pos_label
         self._direction: Direction = direction
         self._nan_policy: NanPolicy = nan_policy
@@ -101,14 +101,15 @@ class Accumulator:
         """Add the rows of another accumulator, which is left as it is, and return this one."""
         if not isinstance(other, Accumulator):
             raise InputError(
-                f"other is a {type(other).__name__}. Pass an Accumulator, or add rows with update."
+                "{@other} is a {type}. Pass an Accumulator, or add rows with update.",
+                type=type(other).__name__,
             )
         for name in _SETTINGS:
             if (ours := getattr(self, f"_{name}")) != (theirs := getattr(other, f"_{name}")):
                 raise InputError(
-                    f"The accumulators differ in {name}: {ours!r} and {theirs!r}. "
-                    f"Make both with the same {name}."
-                )
+                    "The accumulators differ in {name}: {ours!r} and {theirs!r}. Make both with "
+                    "the same {name}.", name=Argument(name), ours=ours, theirs=theirs,
+                )  # fmt: skip
         self._census.add(other._census, self._pos_label)
         self._sketch.absorb(other._sketch)
         for batch in list(other._waiting):

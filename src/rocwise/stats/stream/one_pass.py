@@ -13,7 +13,7 @@ from rocwise.engine.threads import map_blocks
 from rocwise.engine.thresholds import check_threshold, is_called
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
-from rocwise.stats.views.calibration import not_probabilities
+from rocwise.stats.views.calibration import BRIER_SCORE, not_probabilities
 
 
 def operating_point(
@@ -87,7 +87,7 @@ def brier_score(
 
     def squared_errors(rows: slice) -> float:
         if risks[rows].min() < 0 or risks[rows].max() > 1:
-            raise not_probabilities("The Brier score", risks.min(), risks.max())
+            raise not_probabilities(BRIER_SCORE, risks.min(), risks.max())
         errors = risks[rows].astype(np.float64, copy=False) - sample.positive[rows]
         return float(dot(errors, errors if weights is None else errors * weights[rows]))
 

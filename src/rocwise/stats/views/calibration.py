@@ -9,11 +9,14 @@ from rocwise.engine.arrays import Array, ColumnLike, dot
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.columns import Columns
 from rocwise.stats.views.hull import hull_points
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
+
+BRIER_SCORE = Message("The Brier score")
 
 
 def brier(curve: "RocCurve") -> float:
@@ -23,7 +26,7 @@ def brier(curve: "RocCurve") -> float:
     >>> roc([1, 0], [0.5, 0.0]).brier
     0.125
     """
-    tally = _of_probabilities(curve, "The Brier score")
+    tally = _of_probabilities(curve, BRIER_SCORE)
 
     def squared_errors(tp: Array, fp: Array, levels: slice) -> float:
         risk = tally.scores[levels].astype(np.float64, copy=False)
@@ -46,7 +49,7 @@ def calibration(curve: "RocCurve") -> Columns:
     0.2   0.6        0.4       0.5       2
     0.9   0.9        0.9         1       1
     """
-    tally = _of_probabilities(curve, "A calibration curve")
+    tally = _of_probabilities(curve, Message("A calibration curve"))
     points = hull_points(tally)
     starts, stops = points[:-1], points[1:]
     positives = tally.tp[stops] - tally.tp[starts]
@@ -82,7 +85,7 @@ def decision_curve(
     >>> roc([0, 1, 0, 1], [0.1, 0.2, 0.6, 0.9]).decision_curve([0.2]).net_benefit
     array([0.4375])
     """
-    tally = _of_probabilities(curve, "A decision curve")
+    tally = _of_probabilities(curve, Message("A decision curve"))
     given = np.arange(1, 100) / 100 if thresholds is None else _check_risks(thresholds)
     share = check_prevalence(prevalence) or curve.prevalence
     points, odds = points_at(tally, given), given / (1.0 - given.astype(np.float64))
@@ -104,8 +107,9 @@ def _check_risks(thresholds: ColumnLike) -> Array:
     given = check_thresholds(thresholds, "thresholds")
     if (outside := (given < 0) | (given >= 1)).any():
         raise InputError(
-            f"thresholds holds {given[outside][0]}. Use probabilities from 0 to under 1, such as "
-            "0.1 for 10%."
+            "{@thresholds} holds {value}. Use probabilities from 0 to under 1, such as 0.1 for "
+            "10%.",
+            value=given[outside][0],
         )
     return given.astype(given.dtype if given.dtype.kind == "f" else np.float64)
 
@@ -115,20 +119,24 @@ def holds_probabilities(tally: Tally) -> bool:
     return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)
 
 
-def _of_probabilities(curve: "RocCurve", what: str) -> Tally:
+def _of_probabilities(curve: "RocCurve", what: Message) -> Tally:
     tally = curve.tally
     if holds_probabilities(tally):
         return tally
     if tally.direction == "lower":
         raise InputError(
-            f'{what} needs the positive class\'s probabilities, but direction is "lower". Pass 1 '
-            'less each score, with direction="higher".'
+            "{what} needs the positive class's probabilities, but {@direction} is 'lower'. Pass 1 "
+            "less each score, with {@direction:higher}.",
+            what=what,
         )
     raise not_probabilities(what, tally.scores[-1], tally.scores[0])
 
 
-def not_probabilities(what: str, lowest: Any, highest: Any) -> InputError:
+def not_probabilities(what: Message, lowest: Any, highest: Any) -> InputError:
     return InputError(
-        f"{what} needs probabilities, but y_score runs from {lowest} to {highest}. Pass the "
-        "positive class's probabilities, from 0 to 1."
+        "{what} needs probabilities, but {@y_score} runs from {lowest} to {highest}. Pass the "
+        "positive class's probabilities, from 0 to 1.",
+        what=what,
+        lowest=lowest,
+        highest=highest,
     )
