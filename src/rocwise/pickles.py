@@ -1,0 +1,284 @@
+"""Open pickled results: the one place that knows what they hold, and how that has changed."""
+
+import contextlib
+import dataclasses
+import enum
+import functools
+import importlib
+import math
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO, Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.message import Note
+from rocwise.stats.compare import comparison
+from rocwise.stats.distributions import critical_value
+
+State = dict[str, Any]
+
+# The classes that results hold, by module. A second module is where 0.1.0 had them.
+_OURS = {
+    "errors": "InputError _Shown",
+    "message": "Argument Listed Message",
+    "message stats.notes": "Note",
+    "pickles": "Comparison",
+    "sklearn.inputs": "ParameterError",
+    "engine.tally": "Rows Tally Weighting",
+    "engine.design": "Variance",
+    "engine.inputs.classes engine.classes": "ClassRows",
+    "engine.inputs.labels engine.labels": "Groups",
+    "engine.inputs.sample engine.sample": "Roster Sample",
+    "engine.sort.ranking engine.ranking": "Ranking",
+    "engine.condense.merge engine.merge": "Census",
+    "engine.condense.bounded engine.sketch": "Sketch",
+    "stats.columns": "Columns",
+    "stats.curve": "RocCurve",
+    "stats.estimate": "Estimate VarianceReason",
+    "stats.auc.pairs stats.pairs": "Pairs",
+    "stats.bands.band stats.band": "Band",
+    "stats.bands.order_limits stats.order_limits": "Ellipse",
+    "stats.bands.smooth stats.smooth": "SmoothCurve SmoothReason",
+    "stats.bootstrap.intervals stats.bootstrap": "Bootstrap BootstrapReason",
+    "stats.compare.comparison stats.comparison": "Comparison",
+    "stats.compare.contrasts stats.contrasts": "Contrasts IndependentContrasts ResampledContrasts",
+    "stats.compare.difference stats.difference": "ComparisonReason Difference OverallTest",
+    "stats.compare.venkatraman stats.venkatraman": "CurveTest Pairing",
+    "stats.cutoffs.fourfold stats.fourfold": "PointReason",
+    "stats.cutoffs.optimism stats.optimism": "Choice Corrected Stability _Rechosen",
+    "stats.cutoffs.point stats.point": "OperatingPoint",
+    "stats.cutoffs.rule stats.rule": "Rule",
+    "stats.designs.folds stats.folds": "CrossValidatedAuc",
+    "stats.designs.groups stats.groups": "GroupReason",
+    "stats.designs.multiclass stats.multiclass": "MulticlassAuc",
+    "stats.planning.power stats.power": "SampleSize",
+    "stats.stream.accumulator stats.stream": "Accumulator",
+    "distributed.curve": "DistributedCurve",
+    "tables.results": "Censored LeftOut Origin RowAccount",
+    "study.plan analysis.plan": "Plan",
+    "study.results analysis.results": "Analysis Clusters ScoreResult",
+    "output.document render.document": "Bullets Facts Paragraph Section Table",
+    "explanation.explanation render.explain.explanation": "Explanation",
+    "explanation.walk render.explain.walk": "Row Step Walk",
+}
+# Arrays, and what scores, labels and group keys can be. Some libraries have had several paths.
+_THEIRS = {
+    "builtins": "bytes complex frozenset object set",
+    "copyreg": "_reconstructor",
+    "datetime": "date datetime time timedelta timezone tzinfo",
+    "decimal": "Decimal",
+    "fractions": "Fraction",
+    "uuid": "SafeUUID UUID",
+    "zoneinfo": "ZoneInfo",
+    "numpy": "dtype ndarray",
+    "numpy._core._internal": "_convert_to_stringdtype_kwargs",
+    "numpy._core.multiarray": "_reconstruct scalar",
+    "numpy._core.numeric": "_frombuffer",
+    "pytz": "FixedOffset _UTC _p",
+    "dateutil.tz.tz": "_ttinfo tzfile tzlocal tzoffset tzutc",
+    "dateutil.tz._tzfile": "_unpickle tzfile",
+    "pandas": "Interval Period",
+    "pandas._libs.interval": "Interval",
+    "pandas._libs.tslibs.period": "Period",
+    "pandas._libs.tslibs.timedeltas": "_timedelta_unpickle",
+    "pandas._libs.tslibs.timestamps": "_unpickle_timestamp",
+    "pandas._libs.tslibs.offsets": "YearEnd QuarterEnd MonthEnd Week BusinessDay Day Hour Minute "
+    "Second Milli Micro Nano",
+}
+_HOMES = {f"{home}.{name}": home for home, names in _THEIRS.items() for name in names.split()} | {
+    f"rocwise.{module}.{name}": f"rocwise.{modules.split()[0]}"
+    for modules, names in _OURS.items()
+    for module in modules.split()
+    for name in names.split()
+}
+_HOMES["rocwise.analysis.notes.StudyNote"] = "rocwise.message"
+# Caches, which are worked out again, and the tracebacks that Dask has pickled with every error.
+_DROPPED = {"Fourfold", "Counted", "Weighted", "Clustered", "MoverContrasts"}
+_PYTHON_2 = {"__builtin__": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib"}
+
+
+def load(
+    file: str | os.PathLike[str] | IO[bytes], *, allow: Iterable[Callable[..., Any]] = ()
+) -> Any:
+    """Open a result, or a list or dict of results, that any release of rocwise pickled.
+
+    It keeps the numbers that it was stored with. Whatever was not yet worked out then is worked
+    out by this release. A file that names anything but the types that results hold is refused.
+    That stops the usual attacks through pickles, but is no sandbox: open files that you trust.
+
+    Args:
+        file: A path, or a file that is open for reading bytes.
+        allow: Further classes and functions that the file may name, such as the `Enum` of your
+            labels or your own criterion for a cut-off.
+
+    >>> import io, pickle
+    >>> import rocwise as rw
+    >>> load(io.BytesIO(pickle.dumps(rw.roc([1, 1, 0, 0], [4, 2, 3, 1])))).auc
+    0.75
+    """
+    allowed = {f"{each.__module__}.{each.__qualname__}": each for each in allow}
+    try:
+        with contextlib.ExitStack() as stack:
+            if isinstance(file, str | os.PathLike):
+                file = stack.enter_context(Path(file).expanduser().open("rb"))
+            return _Unpickler(file, allowed).load()
+    except InputError:
+        raise
+    except Exception as error:  # A damaged pickle can raise anything.
+        raise InputError(
+            "Cannot open {@file}: {text}. Pass the path of a whole file that pickle.dump wrote, "
+            'or that file opened with "rb".',
+            text=str(error),
+        ) from error
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, file: IO[bytes], allowed: dict[str, Any]) -> None:
+        super().__init__(file)
+        self._allowed: State = _STAND_INS | allowed
+
+    def find_class(self, module: str, name: str) -> Any:
+        path = f"{_PYTHON_2.get(module, module)}.{name}"
+        if path in self._allowed:
+            return self._allowed[path]
+        if module.startswith("tblib") or (module.startswith("rocwise.") and name in _DROPPED):
+            return _Dropped
+        if path not in _HOMES:
+            raise _refusal(path)
+        found = getattr(importlib.import_module(_HOMES[path]), name.replace("StudyNote", "Note"))
+        upgrade = _UPGRADES.get(path.removeprefix("rocwise."))
+        is_listed = dataclasses.is_dataclass(found) and "__setstate__" in vars(found)
+        return _upgrading(found, upgrade or dict) if upgrade or is_listed else found
+
+
+def _refusal(name: str) -> InputError:
+    return InputError(
+        "The file names {name}, which is no part of a rocwise result. If it is a class or "
+        "function that you trust, pass it in {@allow:=}.",
+        name=name,
+    )
+
+
+class _Dropped:
+    def __init__(self, *_: Any) -> None: ...
+
+
+def _member(owner: Any, name: str) -> Any:
+    """The two things that pickles need `getattr` for."""
+    if isinstance(owner, enum.EnumType) and name in owner.__members__:
+        return owner.__members__[name]
+    if owner is ZoneInfo and name == "_unpickle":
+        return getattr(owner, name)
+    raise _refusal(f"getattr({getattr(owner, '__name__', '...')}, {name!r})")
+
+
+_STAND_INS = {
+    "builtins.getattr": _member,
+    "_codecs.encode": str.encode,
+    # An analysis opens on a system that cannot make the other's paths.
+    "pathlib.PosixPath": Path,
+    "pathlib.WindowsPath": Path,
+    "tblib.pickling_support.unpickle_exception": lambda kind, args, *_: kind(*args),
+    "tblib.pickling_support.unpickle_exception_with_attrs": lambda kind, attrs, *_: kind(
+        *attrs["args"]
+    ),
+}
+
+
+@functools.cache
+def _upgrading(cls: Any, upgrade: Callable[[State], State]) -> type:
+    """A class whose instances turn into `cls` once their state is up to date."""
+
+    def set_state(self: Any, state: Any) -> None:
+        if isinstance(state, list):  # A dataclass with slots, which may have gained last fields.
+            state = dict(zip((each.name for each in dataclasses.fields(cls)), state, strict=False))
+        state = upgrade({k: v for k, v in state.items() if not isinstance(v, _Dropped)})
+        for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
+            if each.name not in state:
+                make: Any = each.default_factory
+                state[each.name] = each.default if make is dataclasses.MISSING else make()
+        for name, value in ({"__class__": cls} | state).items():
+            object.__setattr__(self, name, value)
+
+    return type(cls.__name__, (cls,), {"__slots__": (), "__setstate__": set_state})
+
+
+class Comparison(comparison.Comparison):
+    """As 0.1.0 compared: non-inferiority by MOVER, and MOVER's p from its limit at one level."""
+
+    def non_inferiority(self, first: str, second: str, **options: Any) -> Any:
+        by_mover = dataclasses.replace(self, _method="MOVER")
+        found = comparison.Comparison.non_inferiority(by_mover, first, second, **options)
+        return dataclasses.replace(found, holm_pvalue=self.pair(first, second).holm_pvalue)
+
+    @functools.cached_property
+    def delong(self) -> comparison.Comparison:
+        state = {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
+        return dataclasses.replace(comparison.Comparison(**state), _method="DeLong")
+
+    def _tests(self, method: Any, *given: Any) -> State:
+        found, (alternative, null, level) = super()._tests(method, *given), given[2:]
+        if method == "MOVER":
+            at = found["se"] > 0
+            value, low, high, df = (found[name][at] for name in ("value", "low", "high", "df"))
+            reach = np.where(value > null, value - low, high - value)
+            found["statistic"][at] = t = critical_value(level, df) * (value - null) / reach
+            found["pvalue"][at] = comparison._pvalues(t, df, alternative)
+        return found
+
+
+def _comparison(state: State) -> State:
+    if (pairs := state.get("pairs")) is not None:
+        state["pairs"] = type(pairs)(pairs.to_dict() | {"pvalue_is_bound": pairs.pvalue < 0})
+    if state["_method"] in (None, "MOVER"):
+        state |= {"__class__": Comparison, "_method": state["_method"] or "DeLong"}
+    return state
+
+
+def _overall_test(state: State) -> State:
+    from scipy.special import fdtri
+
+    df, denominator = state["df"], state["denominator_df"]
+    if not math.isfinite(denominator):
+        return state
+    # The upper tail of F is the lower tail of its reciprocal, which keeps a small p's digits.
+    f = float(1 / fdtri(denominator, df, state["pvalue"])) if state["pvalue"] else math.inf
+    # Of the two tests, Wald's alone scales by this.
+    wald = state["statistic"] / df * denominator / (denominator + df - 1)
+    return state | ({"f": wald} if math.isclose(f, wald) else {"f": f, "method": "welch"})
+
+
+def _point(state: State) -> State:
+    for rate in ("sensitivity", "specificity"):
+        if rate in state and state[rate].method == "wilson-target":
+            state[f"{rate}_at_target"] = state.pop(rate)
+    return state
+
+
+def _note(home: str, package: str, state: State) -> State:
+    """Notes had no template, so take it from the constant with the same code."""
+    importlib.import_module(home)
+    modules = (module for name, module in list(sys.modules.items()) if name.startswith(package))
+    notes = (each for module in modules for each in vars(module).values() if isinstance(each, Note))
+    return vars(next(each for each in notes if each.code == state["code"]).of(**state["values"]))
+
+
+def _analysis(state: State) -> State:
+    return state | {"versions": {"rocwise": "0.1.0"}}
+
+
+# By the paths of 0.1.0.
+_UPGRADES: dict[str, Callable[[State], State]] = {
+    "stats.comparison.Comparison": _comparison,
+    "stats.difference.OverallTest": _overall_test,
+    "stats.point.OperatingPoint": _point,
+    "stats.notes.Note": functools.partial(_note, "rocwise.stats.notes", "rocwise.stats.notes"),
+    "analysis.notes.StudyNote": functools.partial(_note, "rocwise.study.run", "rocwise.study"),
+    "analysis.results.Analysis": _analysis,
+}
