@@ -14,61 +14,71 @@ __version__ = "0.2.0"
 
 # Names load on first use, so a program pays only for the parts that it calls.
 _NAMES_BY_MODULE = {
-    "study": ("Analysis", "analyze"),
-    "errors": ("InputError",),
-    "explanation": ("explain",),
-    "stats.bands.band": ("Band",),
-    "stats.bootstrap.intervals": ("Bootstrap",),
-    "stats.columns": ("Columns",),
-    "stats.compare.scores": ("compare", "compare_independent"),
-    "stats.compare.comparison": ("Comparison",),
-    "stats.curve": ("RocCurve", "roc"),
-    "stats.compare.difference": ("Difference",),
-    "stats.estimate": ("Estimate",),
-    "stats.designs.folds": ("roc_auc_cv",),
-    "stats.designs.groups": ("roc_auc_by",),
-    "stats.metrics": ("average_precision", "roc_auc"),
-    "stats.designs.multiclass": ("roc_auc_multiclass",),
-    "message": ("Note",),
-    "stats.cutoffs.point": ("OperatingPoint",),
-    "stats.planning.power": ("SampleSize", "power", "sample_size"),
-    "stats.bands.smooth": ("SmoothCurve",),
-    "stats.stream.accumulator": ("Accumulator",),
-    "stats.stream.one_pass": ("brier_score", "operating_point"),
+    "errors": "InputError",
+    "explanation": "Explanation explain",
+    "message": "Message Note",
+    "stats.auc.pairs": "Pairs",
+    "stats.bands.band": "Band",
+    "stats.bands.smooth": "SmoothCurve",
+    "stats.bootstrap.intervals": "Bootstrap",
+    "stats.columns": "Columns",
+    "stats.compare.comparison": "Comparison",
+    "stats.compare.difference": "Difference OverallTest",
+    "stats.compare.scores": "compare compare_independent",
+    "stats.compare.venkatraman": "CurveTest",
+    "stats.curve": "RocCurve roc",
+    "stats.cutoffs.optimism": "Corrected Stability",
+    "stats.cutoffs.point": "OperatingPoint",
+    "stats.cutoffs.rule": "Rule",
+    "stats.designs.folds": "CrossValidatedAuc roc_auc_cv",
+    "stats.designs.groups": "roc_auc_by",
+    "stats.designs.multiclass": "MulticlassAuc roc_auc_multiclass",
+    "stats.estimate": "Estimate Reason",
+    "stats.metrics": "average_precision roc_auc",
+    "stats.planning.power": "SampleSize power sample_size",
+    "stats.stream.accumulator": "Accumulator",
+    "stats.stream.one_pass": "brier_score operating_point",
+    "study": "analyze",
+    "study.results": "Analysis Clusters Reversal ScoreResult",
 }
-_HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+_HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from rocwise import distributed as distributed
-    from rocwise import plot as plot
+    # isort: off
+    from rocwise import distributed as distributed, plot as plot
     from rocwise.errors import InputError as InputError
-    from rocwise.explanation import explain as explain
-    from rocwise.message import Note as Note
+    from rocwise.explanation import Explanation as Explanation, explain as explain
+    from rocwise.message import Message as Message, Note as Note
+    from rocwise.stats.auc.pairs import Pairs as Pairs
     from rocwise.stats.bands.band import Band as Band
     from rocwise.stats.bands.smooth import SmoothCurve as SmoothCurve
     from rocwise.stats.bootstrap.intervals import Bootstrap as Bootstrap
     from rocwise.stats.columns import Columns as Columns
     from rocwise.stats.compare.comparison import Comparison as Comparison
     from rocwise.stats.compare.difference import Difference as Difference
+    from rocwise.stats.compare.difference import OverallTest as OverallTest
     from rocwise.stats.compare.scores import compare as compare
     from rocwise.stats.compare.scores import compare_independent as compare_independent
-    from rocwise.stats.curve import RocCurve as RocCurve
-    from rocwise.stats.curve import roc as roc
+    from rocwise.stats.compare.venkatraman import CurveTest as CurveTest
+    from rocwise.stats.curve import RocCurve as RocCurve, roc as roc
+    from rocwise.stats.cutoffs.optimism import Corrected as Corrected, Stability as Stability
     from rocwise.stats.cutoffs.point import OperatingPoint as OperatingPoint
+    from rocwise.stats.cutoffs.rule import Rule as Rule
+    from rocwise.stats.designs.folds import CrossValidatedAuc as CrossValidatedAuc
     from rocwise.stats.designs.folds import roc_auc_cv as roc_auc_cv
     from rocwise.stats.designs.groups import roc_auc_by as roc_auc_by
+    from rocwise.stats.designs.multiclass import MulticlassAuc as MulticlassAuc
     from rocwise.stats.designs.multiclass import roc_auc_multiclass as roc_auc_multiclass
-    from rocwise.stats.estimate import Estimate as Estimate
-    from rocwise.stats.metrics import average_precision as average_precision
-    from rocwise.stats.metrics import roc_auc as roc_auc
-    from rocwise.stats.planning.power import SampleSize as SampleSize
-    from rocwise.stats.planning.power import power as power
+    from rocwise.stats.estimate import Estimate as Estimate, Reason as Reason
+    from rocwise.stats.metrics import average_precision as average_precision, roc_auc as roc_auc
+    from rocwise.stats.planning.power import SampleSize as SampleSize, power as power
     from rocwise.stats.planning.power import sample_size as sample_size
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point
-    from rocwise.study import Analysis as Analysis
     from rocwise.study import analyze as analyze
+    from rocwise.study.results import Analysis as Analysis, Clusters as Clusters
+    from rocwise.study.results import Reversal as Reversal, ScoreResult as ScoreResult
 else:
     __all__ = sorted(_HOMES)
 

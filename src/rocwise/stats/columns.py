@@ -9,6 +9,17 @@ import numpy as np
 from rocwise.engine.arrays import Array, read_only
 
 _SHOWN = 20
+# One rate, by the names that medicine, detection and retrieval give it.
+_SENSITIVITY = ("sensitivity", "tpr", "recall")
+
+
+def rate_named(name: str) -> str:
+    """The name that rules and statistics use for a rate, whichever of its names was typed.
+
+    >>> rate_named("recall"), rate_named("fpr")
+    ('sensitivity', 'fpr')
+    """
+    return "sensitivity" if name in _SENSITIVITY else name
 
 
 class Columns:
@@ -35,7 +46,13 @@ class Columns:
         """The columns' names, in order."""
         return tuple(self._columns)
 
+    def _own(self, name: str) -> str:
+        """A column of sensitivities answers to each of that rate's names."""
+        alike = (own for own in self._columns if rate_named(own) == rate_named(name))
+        return name if name in self._columns else next(alike, name)
+
     def __getitem__(self, name: str) -> Array:
+        name = self._own(name)
         column = self._columns[name]
         if callable(column):
             column = self._columns[name] = column()
@@ -44,7 +61,7 @@ class Columns:
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name not in self._columns:
+        if self._own(name) not in self._columns:
             raise AttributeError(f"No column {name!r}. The columns are {', '.join(self.names)}.")
         return self[name]
 

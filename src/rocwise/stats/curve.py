@@ -1,13 +1,14 @@
 """The curve object. Each verb is written, and documented, in the module of its topic."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from rocwise.checks import check_direction
 from rocwise.engine import device
 from rocwise.engine.arrays import Array, ColumnLike, Direction, FloatArray, NanPolicy, WeightKind
 from rocwise.engine.inputs.sample import check_sample
-from rocwise.engine.tally import Tally, build_tally
+from rocwise.engine.tally import build_tally
+from rocwise.message import Lang
 from rocwise.stats import notes
 from rocwise.stats.auc import interval as auc_interval
 from rocwise.stats.auc import partial
@@ -15,12 +16,32 @@ from rocwise.stats.bands import band, smooth
 from rocwise.stats.bootstrap import intervals as bootstrap
 from rocwise.stats.cutoffs import choice as cutoffs
 from rocwise.stats.cutoffs import guarantee, sweep
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.result import Result
+from rocwise.stats.tallied import Tallied
 from rocwise.stats.views import calibration, precision_interval
 from rocwise.stats.views import trade_offs as views
 
 
+class PlotOptions(TypedDict, total=False):
+    """The keywords of `rocwise.plot.roc`, which a type checker can see without Matplotlib."""
+
+    name: str | None
+    band: bool
+    cutoff: Any
+    partial_fpr: tuple[float, float] | None
+    partial_tpr: tuple[float, float] | None
+    log_fpr: bool
+    confidence_level: float | None
+    method: auc_interval.AucMethod | bootstrap.Bootstrap | None
+    lang: Lang
+    title: str | None
+    legend: str | None
+    line: dict[str, Any] | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class RocCurve:
+class RocCurve(Tallied, Result):
     """An empirical ROC curve, made by `roc`. Ask it for areas, intervals, cut-offs and figures.
 
     Attributes:
@@ -29,9 +50,9 @@ class RocCurve:
         n_omitted: Rows left out under `nan_policy="omit"`.
     """
 
-    tally: Tally
     pos_label: Any = 1
     n_omitted: int = 0
+    _DERIVED = "auc average_precision n_positive n_negative direction thresholds fpr tpr notes"
 
     @property
     def auc(self) -> float:
@@ -103,20 +124,27 @@ class RocCurve:
     calibration = calibration.calibration
     notes = property(notes.notes)
 
-    def plot(self, ax: Any = None, **options: Any) -> Any:
+    def plot(self, ax: Any = None, **options: Unpack[PlotOptions]) -> Any:
         """Draw the curve with Matplotlib and return the Axes. See `rocwise.plot.roc`."""
         from rocwise.plot import roc
 
         return roc(self, ax=ax, **options)
 
-    def embed(self, **options: Any) -> str:
+    def embed(
+        self,
+        *,
+        name: str | None = None,
+        classes: tuple[str, str] | None = None,
+        cutoff: OperatingPoint | float | None = None,
+        lang: Lang = "en",
+    ) -> str:
         """One line of HTML that holds a live figure, to paste into a post.
 
         The options are `name`, `classes`, `cutoff` and `lang`: see docs/blog.md.
         """
         from rocwise.output.page import embed_curve
 
-        return embed_curve(self, **options)
+        return embed_curve(self, name=name, classes=classes, cutoff=cutoff, lang=lang)
 
     def _repr_html_(self) -> str:
         return self.embed()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from rocwise.message import Message
+from rocwise.stats.result import MethodName, Result
 
 _METHOD_NAMES = {
     "delong": "DeLong",
@@ -51,7 +52,7 @@ def lone_unit(is_clustered: bool) -> Reason:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Estimate:
+class Estimate(Result):
     """A statistic with its confidence interval.
 
     What the data cannot give is NaN, and `reason` then says why.
@@ -64,7 +65,7 @@ class Estimate:
     low: float = math.nan
     high: float = math.nan
     se: float = math.nan
-    method: str
+    method: MethodName
     confidence_level: float = 0.95
     reason: Reason | None = None
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,11 +9,10 @@ from rocwise.engine.arrays import plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
 from rocwise.message import Note
+from rocwise.stats.auc.interval import auc_ci
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.tallied import Tallied
 from rocwise.stats.views.calibration import holds_probabilities
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
 
 _FEW = 10
 _SUSPICIOUS_AUC = 0.995
@@ -59,7 +57,7 @@ MISCALIBRATED = Note(
 )
 
 
-def notes(curve: "RocCurve") -> tuple[Note, ...]:
+def notes(curve: Tallied) -> tuple[Note, ...]:
     """What to check before quoting this curve. Ordinary data gets no notes.
 
     >>> from rocwise import roc
@@ -102,10 +100,10 @@ def runs_the_other_way(auc: Estimate, m: int, n: int) -> bool:
     return bool(auc.value < 0.5 - min(max(2 * se, 0.05), 0.25))
 
 
-def is_reversed(curve: "RocCurve") -> bool:
+def is_reversed(curve: Tallied) -> bool:
     """The same of a curve. One above chance is spared the pass that its variance takes."""
     sizes = curve.tally.class_sizes
-    return curve.auc < 0.5 and runs_the_other_way(curve.auc_ci(), *sizes)
+    return curve.tally.auc < 0.5 and runs_the_other_way(auc_ci(curve), *sizes)
 
 
 def _chance_se(m: int, n: int) -> float:

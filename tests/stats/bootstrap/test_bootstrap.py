@@ -222,7 +222,7 @@ def test_the_standardised_area_runs_from_chance_to_perfect(axis):
         (lambda c: c.bootstrap("area"), "statistic is 'area'"),
         (lambda c: c.bootstrap("ppv"), "takes threshold="),
         (lambda c: c.bootstrap(lambda c: c.tpr), "Return one number"),
-        (lambda c: c.bootstrap(method=2000), "Pass a Bootstrap"),
+        (lambda c: c.bootstrap(method=2000), "Use rocwise.Bootstrap"),
         (lambda c: c.partial_auc(), "needs one range"),
         (lambda c: c.partial_auc(fpr=0.2), "two ends"),
         (lambda c: c.partial_auc(tpr=(1, 0.8)), "smaller end first"),

@@ -1,30 +1,27 @@
 """Confidence intervals for an AUC, from its value and its variance alone."""
 
 import math
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_share, refusal
+from rocwise.checks import check_choice, check_share
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
-from rocwise.message import Message
-from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
+from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate, check_method
 from rocwise.stats.bootstrap.measures import AUC
 from rocwise.stats.distributions import TINY, critical_value, wilson_floor
 from rocwise.stats.estimate import Estimate, lone_unit
+from rocwise.stats.tallied import Tallied
 
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
-
-AucMethod = Literal["logit-wilson", "logit", "delong"]
+AucMethod = Literal["logit-wilson", "logit", "delong", "newcombe"]
 DEFAULT_METHOD: AucMethod = "logit-wilson"
 
-_METHODS = get_args(AucMethod)
+AUC_METHODS = get_args(AucMethod)
 
 
 def auc_ci(
-    curve: "RocCurve",
+    curve: Tallied,
     confidence_level: float = 0.95,
     *,
     method: AucMethod | Bootstrap = DEFAULT_METHOD,
@@ -42,11 +39,10 @@ def auc_ci(
     >>> curve.auc_ci(method="delong")  # 8/9 ± 1.96 × √2/9
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
+    tally, method = curve.tally, check_method(method, AUC_METHODS)
     if isinstance(method, Bootstrap):
-        return bootstrap_estimate(curve.tally, AUC, confidence_level, method)
-    if isinstance(method, str) and "boot" in method.lower():
-        raise refusal("method", method, Message("To resample, pass method=rocwise.Bootstrap()."))
-    return auc_estimate(curve.auc, auc_variance(curve.tally), confidence_level, method)
+        return bootstrap_estimate(tally, AUC, confidence_level, method)
+    return auc_estimate(tally.auc, auc_variance(tally), confidence_level, method)
 
 
 def auc_estimate(
@@ -76,7 +72,7 @@ def auc_limits(
     method: AucMethod = DEFAULT_METHOD,
 ) -> tuple[Any, Any]:
     """The lower and upper limits for floats, or for arrays over groups. NaN passes through."""
-    check_choice("method", method, _METHODS)
+    check_choice("method", method, AUC_METHODS)
     level = check_share("confidence_level", confidence_level)
     z = critical_value(level, variance.df)
     if method == DEFAULT_METHOD:
@@ -87,7 +83,7 @@ def auc_limits(
     if method == "delong":
         return np.maximum(auc - z * se, 0.0), np.minimum(auc + z * se, 1.0)
     floor, mirrored = (_logit_floor(side, z * se) for side in (auc, 1 - auc))
-    if np.any(flat := _has_no_spread(auc, se)):
+    if np.any(flat := se >= 0 if method == "newcombe" else _has_no_spread(auc, se)):
         floor = np.where(flat, _newcombe_floor(auc, variance, z), floor)
         mirrored = np.where(flat, _newcombe_floor(1 - auc, variance, z), mirrored)
     return floor, 1 - mirrored

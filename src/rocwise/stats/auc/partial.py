@@ -1,7 +1,7 @@
 """The area under a part of the curve, and its interval."""
 
 import dataclasses
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -9,22 +9,24 @@ from rocwise.engine.arrays import FloatArray
 from rocwise.engine.placements import partial_variance
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance
-from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate, auc_limits
-from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
-from rocwise.stats.bootstrap.measures import Span, check_span
+from rocwise.stats.auc.interval import (
+    AUC_METHODS,
+    DEFAULT_METHOD,
+    AucMethod,
+    auc_estimate,
+    auc_limits,
+)
+from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate, check_method
+from rocwise.stats.bootstrap.measures import Range, Span, check_span
 from rocwise.stats.cutoffs.criteria import rounding_of
 from rocwise.stats.estimate import Estimate
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
-
-Range = tuple[float, float]
+from rocwise.stats.tallied import Tallied
 
 _ADDED_ROW = 0.75
 
 
 def partial_auc(
-    curve: "RocCurve",
+    curve: Tallied,
     fpr: Range | None = None,
     *,
     tpr: Range | None = None,
@@ -50,7 +52,7 @@ def partial_auc(
 
 
 def partial_auc_ci(
-    curve: "RocCurve",
+    curve: Tallied,
     fpr: Range | None = None,
     *,
     tpr: Range | None = None,
@@ -70,6 +72,7 @@ def partial_auc_ci(
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
     span, tally = check_span(fpr, tpr, standardize), curve.tally
+    method = check_method(method, AUC_METHODS)
     if isinstance(method, Bootstrap):
         return bootstrap_estimate(tally, span.measure(), confidence_level, method)
     area, width = _area(tally, span), span.high - span.low

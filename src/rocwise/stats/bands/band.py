@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 import numpy as np
 
-from rocwise.checks import check_share
+from rocwise.checks import check_choice, check_share
 from rocwise.engine.arrays import FloatArray, StaysReadOnly, read_only
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
@@ -16,22 +16,22 @@ from rocwise.stats.bands.order_limits import Ellipse, mid_limits, outer_limits, 
 from rocwise.stats.columns import Columns
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.effective_size import effective_sizes
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.result import MethodName, Result
+from rocwise.stats.tallied import Tallied
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Band(StaysReadOnly):
+class Band(StaysReadOnly, Result):
     """A band that holds the whole true curve, at every FPR at once, with the given confidence.
 
     `at` gives the limits anywhere. `fpr`, `low` and `high` are enough points to draw them.
     """
 
     confidence_level: float
-    method: str = field(default="order statistics", init=False)
+    method: MethodName = field(default="order statistics", init=False)
     _tally: Tally
     _ellipse: Ellipse
+    _DERIVED = "fpr low high area"
 
     def at(self, fpr: Any) -> tuple[FloatArray, FloatArray]:
         """The lower and upper limits for the TPR, in the shape of `fpr`."""
@@ -72,7 +72,12 @@ class Band(StaysReadOnly):
         )
 
 
-def band(curve: "RocCurve", confidence_level: float = 0.95) -> Band:
+def band(
+    curve: Tallied,
+    confidence_level: float = 0.95,
+    *,
+    method: Literal["order statistics"] = "order statistics",
+) -> Band:
     """A confidence band for the whole curve. It assumes nothing about the scores' distribution.
 
     Across a tie the true curve is taken as straight, like the observed one. Sampling weights and
@@ -84,12 +89,13 @@ def band(curve: "RocCurve", confidence_level: float = 0.95) -> Band:
     (array([0. , 0.9]), array([1., 1.]))
     """
     level = check_share("confidence_level", confidence_level)
+    check_choice("method", method, (Band.method,))
     sizes = effective_sizes(curve.tally)
     ellipse = Ellipse(_simultaneous_radius(level, *sorted(sizes)), *sizes)
     return Band(confidence_level=level, _tally=curve.tally, _ellipse=ellipse)
 
 
-def pointwise(curve: "RocCurve", fpr: Any = None, confidence_level: float = 0.95) -> Columns:
+def pointwise(curve: Tallied, fpr: Any = None, confidence_level: float = 0.95) -> Columns:
     """Intervals for the TPR at each FPR on its own: columns `fpr`, `tpr`, `low` and `high`.
 
     They allow for the error in both classes. Joined up they are not a band: the true curve leaves

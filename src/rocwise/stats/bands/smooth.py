@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from rocwise.message import Message
 from rocwise.stats.bands.band import check_rates, drawing_rates
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.estimate import Estimate, Reason
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.result import Result
+from rocwise.stats.tallied import Tallied
 
 SmoothMethod = Literal["maximum-likelihood", "least-squares"]
 
@@ -32,7 +31,7 @@ class SmoothReason(Reason):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SmoothCurve:
+class SmoothCurve(Result):
     """The binormal curve TPR = Φ(a + b Φ⁻¹(FPR)).
 
     If some order-preserving scale makes both classes normal, `a` is the gap between their means and
@@ -46,6 +45,7 @@ class SmoothCurve:
     reason: Reason | None = None
     _covariance: FloatArray | None = None
     _class_sizes: tuple[int, int]
+    _DERIVED = "auc"
 
     @property
     def auc(self) -> float:
@@ -69,9 +69,12 @@ class SmoothCurve:
         tpr: FloatArray = ndtr(self.a + self.b * ndtri(check_rates(fpr)))
         return tpr
 
-    def auc_ci(self, confidence_level: float = 0.95) -> Estimate:
+    def auc_ci(
+        self, confidence_level: float = 0.95, *, method: Literal["binormal"] = "binormal"
+    ) -> Estimate:
         """The area with a t interval on the probit scale. It trusts the binormal model."""
         level = check_share("confidence_level", confidence_level)
+        check_choice("method", method, ("binormal",))
         normal, probit, reason = NormalDist(), self._auc_probit, self.reason
         if self._covariance is None:
             fitted = self.method == "maximum-likelihood"
@@ -89,7 +92,7 @@ class SmoothCurve:
             low=normal.cdf(probit - margin),
             high=normal.cdf(probit + margin),
             se=se * normal.pdf(probit),
-            method="binormal",
+            method=method,
             confidence_level=level,
             reason=reason,
         )
@@ -107,7 +110,7 @@ class SmoothCurve:
         )
 
 
-def smooth(curve: "RocCurve", method: SmoothMethod = "maximum-likelihood") -> SmoothCurve:
+def smooth(curve: Tallied, method: SmoothMethod = "maximum-likelihood") -> SmoothCurve:
     """Fit a binormal curve. Only the order of the scores matters, and weights are honoured.
 
     Args:

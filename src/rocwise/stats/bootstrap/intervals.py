@@ -3,9 +3,9 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, TypeVar, Unpack, get_args
 
 import numpy as np
 
@@ -16,15 +16,14 @@ from rocwise.engine.resampling.resampled import resampled_tallies
 from rocwise.engine.resampling.resampler import Counts, Resampler, resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
-from rocwise.message import Argument, Listed, Message
-from rocwise.stats.bootstrap.measures import Measure, find_measure
+from rocwise.message import OR, Argument, Listed, Message
+from rocwise.stats.bootstrap.measures import Measure, Statistic, Where, find_measure
 from rocwise.stats.bootstrap.replicates import Replicates
 from rocwise.stats.estimate import Estimate, Reason
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.tallied import Tallied
 
 Limits = Literal["percentile", "bca", "expanded-bca", "widened-percentile"]
+_Curve = TypeVar("_Curve", bound=Tallied)
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 20, 1_000_000
 _NAMES = {
@@ -154,13 +153,30 @@ def check_seed(rng: Any) -> int:
     raise refusal("rng", rng, Message("Pass a whole number from 0, a NumPy Generator or None."))
 
 
+def check_method(method: Any, closed_forms: Collection[str] = (), design: str = "") -> Any:
+    """A `Bootstrap` or the code of a closed form, from either or from a result's `method`.
+
+    >>> check_method("paired tempered MOVER", ["tempered-mover"], "paired")
+    'tempered-mover'
+    >>> check_method("expanded percentile bootstrap")  # As results on clusters call it.
+    Bootstrap(n_resamples=2000, rng=0, method='percentile')
+    """
+    if isinstance(method, Bootstrap):
+        return method
+    code = str(method).removeprefix(f"{design} ").lower().replace(" ", "-")
+    if code in closed_forms:
+        return code
+    for limits in reversed(get_args(Limits)):  # "expanded-bca" comes before "bca".
+        if code in (f"{limits}-bootstrap", f"expanded-{limits}-bootstrap"):
+            return Bootstrap(method=limits)
+    choices = Listed([*map(repr, closed_forms), "rocwise.Bootstrap()"], OR)
+    raise refusal("method", method, Message("Use {choices}.", choices=choices))
+
+
 def check_bootstrap(method: Any, auto: Limits = "expanded-bca") -> Bootstrap:
     """The given `Bootstrap`, or the default one for None, with "auto" settled."""
-    if method is None:
-        return Bootstrap(method=auto)
-    if isinstance(method, Bootstrap):
-        return dataclasses.replace(method, method=auto) if method.method == "auto" else method
-    raise refusal("method", method, Message("Pass a Bootstrap, as in rocwise.Bootstrap(2000)."))
+    found: Bootstrap = Bootstrap() if method is None else check_method(method)
+    return dataclasses.replace(found, method=auto) if found.method == "auto" else found
 
 
 def refuse_bootstrap(method: Any, what: Message | str) -> None:
@@ -170,13 +186,13 @@ def refuse_bootstrap(method: Any, what: Message | str) -> None:
 
 
 def bootstrap(
-    curve: "RocCurve",
-    statistic: "str | Callable[[RocCurve], Any]" = "auc",
+    curve: _Curve,
+    statistic: Statistic | Callable[[_Curve], Any] = "auc",
     confidence_level: float = 0.95,
     *,
     method: Bootstrap | None = None,
     stratified: bool | None = None,
-    **where: Any,
+    **where: Unpack[Where],
 ) -> Estimate:
     """Any statistic of the curve, with a bootstrap interval.
 

@@ -1,8 +1,8 @@
 """The statistics of a curve, as functions of running counts with a leading axis of resamples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 import numpy as np
 
@@ -19,9 +19,28 @@ from rocwise.engine.resampling.resampler import (
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
-from rocwise.message import Argument, Listed, Message
+from rocwise.message import OR, Argument, Listed, Message
+from rocwise.stats.columns import rate_named
 from rocwise.stats.cutoffs.criteria import meets, rounding_of
 from rocwise.stats.cutoffs.sweep import rates_of
+
+Range = tuple[float, float]
+Statistic = Literal[
+    "auc", "average_precision", "gini", "ks", "equal_error_rate", "partial_auc", "sensitivity",
+    "tpr", "recall", "specificity", "fpr", "youden", "ppv", "npv", "accuracy", "f1",
+]  # fmt: skip
+
+
+class Where(TypedDict, total=False):
+    """Where on the curve to take a statistic."""
+
+    threshold: Any
+    sensitivity: float
+    recall: float
+    specificity: float
+    tpr: float | Range
+    fpr: float | Range
+    standardize: bool
 
 
 class Measure(NamedTuple):
@@ -148,69 +167,66 @@ def check_span(fpr: Any = None, tpr: Any = None, standardize: bool = False) -> S
     return Span(axis, low, high, check_flag("standardize", standardize))
 
 
-def _sensitivity_at(specificity: float, tp: Array, fp: Array) -> Any:
-    near = _window(fp, 1 - specificity, 1 - specificity)
-    is_met = meets("specificity", specificity, fp[:, near], fp[:, -1:], rounding_of(fp))
-    return tp[np.arange(len(tp)), near.start + is_met.sum(axis=1) - 1] / tp[:, -1]
+_FREE_OF_PREVALENCE = ("sensitivity", "specificity", "fpr", "youden")
+# For each rate, the targets that it can be taken at.
+_TARGETS = {
+    "sensitivity": ("specificity", "fpr"), "specificity": ("sensitivity",), "fpr": ("sensitivity",),
+}  # fmt: skip
 
 
-def _specificity_at(sensitivity: float, tp: Array, fp: Array) -> Any:
-    near = _window(tp, sensitivity, sensitivity)
-    is_met = meets("sensitivity", sensitivity, tp[:, near], tp[:, -1:], rounding_of(tp))
-    first = near.start + is_met.argmax(axis=1)
-    return (fp[:, -1] - fp[np.arange(len(fp)), first]) / fp[:, -1]
-
-
-_FREE_OF_PREVALENCE = ("sensitivity", "specificity", "youden")
-_AT_THRESHOLD = (*_FREE_OF_PREVALENCE, "ppv", "npv", "accuracy", "f1")
+def _rate(name: str, tp: Array, fp: Array, at: Any) -> Array:
+    """A rate at one point of each resample."""
+    rows, column = np.arange(len(tp)), "tpr" if name == "sensitivity" else name
+    return rates_of(tp[rows, at], fp[rows, at], tp[:, -1], fp[:, -1])[column]()
 
 
 def _at_threshold(name: str, threshold: Any) -> Measure:
-    given, column = check_threshold(threshold), "tpr" if name == "sensitivity" else name
-
-    def function(tp: Array, fp: Array) -> Array:
-        return rates_of(tp[:, 1], fp[:, 1], tp[:, 2], fp[:, 2])[column]()
+    given = check_threshold(threshold)
 
     def points(tally: Tally) -> IntArray:
         return np.array([0, points_at(tally, given)[0], len(tally.scores)])
 
-    return Measure(f"{name} at threshold {given[0]}", function, points, name in _FREE_OF_PREVALENCE)
+    title = f"{name} at threshold {given[0]}".replace("fpr", "FPR")
+    return Measure(title, partial(_rate, name, at=1), points, name in _FREE_OF_PREVALENCE)
 
 
-_TARGETS = {
-    "sensitivity": ("specificity", _sensitivity_at),
-    "specificity": ("sensitivity", _specificity_at),
-}
+def _at_target(name: str, aim: str, target: float) -> Measure:
+    by_tpr, place = aim == "sensitivity", 1 - target if aim == "specificity" else target
+
+    def function(tp: Array, fp: Array) -> Array:
+        along = tp if by_tpr else fp
+        near = _window(along, place, place)
+        is_met = meets(aim, target, along[:, near], along[:, -1:], rounding_of(along))
+        at = is_met.argmax(axis=1) if by_tpr else is_met.sum(axis=1) - 1
+        return _rate(name, tp, fp, near.start + at)
+
+    points = partial(corners_near, "tpr" if by_tpr else "fpr", place, place)
+    return Measure(f"{name} at {aim} {target:g}".replace("fpr", "FPR"), function, points)
 
 
-def find_measure(name: str, options: dict[str, Any]) -> Measure:
+def find_measure(name: str, options: Mapping[str, Any]) -> Measure:
     """The statistic that a user named, with the keyword arguments that say where to take it."""
-    check_choice("statistic", name, (*_WHOLE_CURVE, "partial_auc", *_AT_THRESHOLD))
-    given = set(options)
+    check_choice("statistic", name, get_args(Statistic))
+    given, rate = list(options), rate_named(name)
     if name in _WHOLE_CURVE:
         if not given:
             return _WHOLE_CURVE[name]
-        wanted = Message("no further argument")
+        wanted: Message | Listed = Message("no further argument")
     elif name == "partial_auc":
-        if given <= {"fpr", "tpr", "standardize"}:
+        if {*given} <= {"fpr", "tpr", "standardize"}:
             return check_span(**options).measure()
         wanted = Message("{@fpr:=} or {@tpr:=}, and {@standardize:=}")
-    elif given == {"threshold"}:
-        return _at_threshold(name, options["threshold"])
-    elif name in _TARGETS:
-        other, function = _TARGETS[name]
-        if given == {other}:
-            target = check_share(other, options[other], ends=True)
-            axis, rate = ("tpr", target) if other == "sensitivity" else ("fpr", 1 - target)
-            points = partial(corners_near, axis, rate, rate)
-            return Measure(f"{name} at {other} {target:g}", partial(function, target), points)
-        wanted = Message("one of {@threshold:=} and {other:=}", other=Argument(other))
+    elif given == ["threshold"]:
+        return _at_threshold(rate, options["threshold"])
+    elif len(given) == 1 and (aim := rate_named(given[0])) in _TARGETS.get(rate, ()):
+        return _at_target(rate, aim, check_share(given[0], options[given[0]], ends=True))
     else:
-        wanted = Message("{@threshold:=}")
-    found = Listed([Message("{key:=}", key=Argument(key)) for key in options] or [Message("none")])
+        wanted = Listed(_keywords("threshold", *_TARGETS.get(rate, ())), OR)
     raise InputError(
         "The statistic {name!r} takes {wanted}, but was given {found}.",
-        name=name,
-        wanted=wanted,
-        found=found,
-    )
+        name=name, wanted=wanted, found=Listed(_keywords(*given) or [Message("none")]),
+    )  # fmt: skip
+
+
+def _keywords(*names: str) -> list[Message]:
+    return [Message("{key:=}", key=Argument(name)) for name in names]

@@ -22,6 +22,7 @@ from rocwise.stats.compare.venkatraman import CurveTest, Pairing, curve_test
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.distributions import upper_tail
 from rocwise.stats.estimate import Reason
+from rocwise.stats.result import MethodName, Result
 
 _LISTED = 10
 _PAIRS_PER_BLOCK = 4096
@@ -30,7 +31,7 @@ _FROM_OWN_INTERVALS = {_DEFAULT: TemperedContrasts, "MOVER": MoverContrasts}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison:
+class Comparison(Result):
     """Scores side by side, made by `compare` or `compare_independent`.
 
     Attributes:
@@ -47,6 +48,7 @@ class Comparison:
     _pairing: Pairing | None
     # Why a variance is NaN, if one is.
     _no_variance: Reason
+    _DERIVED = "names values method n_omitted pairs overall"
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -54,7 +56,7 @@ class Comparison:
         return tuple(self.curves)
 
     @property
-    def method(self) -> str:
+    def method(self) -> MethodName:
         """How the intervals and tests are made."""
         return self._named(self._method or _DEFAULT)
 
@@ -133,9 +135,16 @@ class Comparison:
         return self._contrasts.overall()
 
     def venkatraman(
-        self, first: str, second: str, *, n_permutations: int = 2000, rng: Any = 0
+        self,
+        first: str,
+        second: str,
+        *,
+        n_permutations: int = 2000,
+        rng: Any = 0,
+        method: str | None = None,
     ) -> CurveTest:
         """Test whether two whole curves differ anywhere, as crossing curves of equal AUC do."""
+        check_choice("method", method, (self._named("Venkatraman"), None))
         scores = self._positions(first, second)
         tallies = self.curves[first].tally, self.curves[second].tally
         return curve_test(tallies, self._pairing, scores, n_permutations, rng)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from rocwise.message import Message
 from rocwise.stats.estimate import Estimate, Reason
+from rocwise.stats.result import MethodName, Result
 
 Alternative = Literal["two-sided", "greater", "less"]
 
@@ -24,7 +25,7 @@ def p_text(pvalue: float, is_bound: bool = False) -> str:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Difference:
+class Difference(Result):
     """The first score's statistic less the second's, with its interval and its test.
 
     What the data cannot give is NaN, and `reason` then says why.
@@ -49,13 +50,14 @@ class Difference:
     df: float
     pvalue: float
     holm_pvalue: float
-    method: str
+    method: MethodName
     confidence_level: float = 0.95
     alternative: Alternative = "two-sided"
     margin: float | None = None
     same_ranking: bool = False
     reason: Reason | None = None
     pvalue_is_bound: bool = False
+    _DERIVED = "non_inferior"
 
     @property
     def non_inferior(self) -> bool:
@@ -82,7 +84,7 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class OverallTest:
+class OverallTest(Result):
     """The test that all scores are equally good: Wald's, or Welch's for separate samples.
 
     Attributes:

@@ -3,11 +3,11 @@
 import dataclasses
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_direction, check_share
+from rocwise.checks import check_direction, check_share
 from rocwise.engine.arrays import (
     Array,
     ColumnLike,
@@ -30,10 +30,11 @@ from rocwise.stats.bootstrap.intervals import (
     Bootstrap,
     BootstrapReason,
     check_bootstrap,
+    check_method,
     expansion,
     name_of,
 )
-from rocwise.stats.bootstrap.measures import AUC, Measure, find_measure
+from rocwise.stats.bootstrap.measures import AUC, Measure, Statistic, Where, find_measure
 from rocwise.stats.compare.comparison import Comparison
 from rocwise.stats.compare.contrasts import (
     Contrasts,
@@ -66,9 +67,9 @@ def compare(
     weight_kind: WeightKind | None = None,
     cluster: ColumnLike | None = None,
     confidence_level: float = 0.95,
-    statistic: str = "auc",
+    statistic: Statistic = "auc",
     method: Method = None,
-    **where: Any,
+    **where: Unpack[Where],
 ) -> Comparison:
     """Compare two or more scores that were measured on the same rows.
 
@@ -90,7 +91,7 @@ def compare(
     """
     columns = named_columns(scores, "scores")
     level = check_share("confidence_level", confidence_level)
-    measure, bootstrap = _choose(statistic, where, method, len(columns), "scores")
+    measure, chosen = _choose(statistic, where, method, len(columns), "paired")
     directions = _directions(direction, list(columns))
     sample = check_sample(
         y_true,
@@ -110,19 +111,19 @@ def compare(
 
     rankings, tallies = zip(*map_columns(ranked, len(columns), len(sample.positive)), strict=True)
     pairing = Pairing.of(sample, rankings, [tally.auc for tally in tallies])
-    if bootstrap is None:
+    if not isinstance(chosen, Bootstrap):
         contrasts, why = _paired_delong(pairing, tallies), _lone_unit(tallies)
     else:
         points = [measure.points_of(tally) for tally in tallies]
         resampler = paired_resampler(sample, rankings, points, measure.stratified)
-        contrasts, why = _resampled([resampler], tallies, measure, bootstrap)
+        contrasts, why = _resampled([resampler], tallies, measure, chosen)
     curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
     return Comparison(
         curves=dict(zip(columns, curves, strict=True)),
         statistic=measure.name,
         confidence_level=level,
         _contrasts=contrasts,
-        _method=_method_name(method, bootstrap, tallies),
+        _method=_method_name(chosen, tallies),
         _pairing=pairing,
         _no_variance=why,
     )
@@ -132,9 +133,9 @@ def compare_independent(
     curves: Mapping[str, RocCurve],
     *,
     confidence_level: float = 0.95,
-    statistic: str = "auc",
+    statistic: Statistic = "auc",
     method: Method = None,
-    **where: Any,
+    **where: Unpack[Where],
 ) -> Comparison:
     """Compare the curves of samples that share no row or cluster, such as two hospitals'.
 
@@ -151,60 +152,56 @@ def compare_independent(
             example='{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}',
         )
     level = check_share("confidence_level", confidence_level)
-    measure, bootstrap = _choose(statistic, where, method, len(curves), "curves")
+    measure, chosen = _choose(statistic, where, method, len(curves), "independent")
     tallies = [curve.tally for curve in curves.values()]
     contrasts: Contrasts
-    if bootstrap is None:
+    if not isinstance(chosen, Bootstrap):
         aucs, why = np.array([tally.auc for tally in tallies]), _lone_unit(tallies)
         contrasts = IndependentContrasts.of(aucs, [auc_variance(tally) for tally in tallies])
     else:
         resamplers = [resampler_of(t, measure.points_of(t), measure.stratified) for t in tallies]
-        contrasts, why = _resampled(resamplers, tallies, measure, bootstrap)
+        contrasts, why = _resampled(resamplers, tallies, measure, chosen)
     return Comparison(
         curves=dict(curves),
         statistic=measure.name,
         confidence_level=level,
         _contrasts=contrasts,
-        _method=_method_name(method, bootstrap, tallies),
+        _method=_method_name(chosen, tallies),
         _pairing=None,
         _no_variance=why,
     )
 
 
 def _choose(
-    statistic: str, where: dict[str, Any], method: Any, count: int, name: str
-) -> tuple[Measure, Bootstrap | None]:
-    """The statistic, and how to resample it; None for a closed form."""
+    statistic: str, where: Mapping[str, Any], method: Any, count: int, design: str
+) -> tuple[Measure, Any]:
+    """The statistic, and a `Bootstrap`, a closed form's code, or None for the default form."""
     measure = find_measure(statistic, where)
-    if isinstance(method, str):
-        check_choice("method", method, tuple(_CLOSED_FORMS))
-        if measure is not AUC:
-            raise InputError(
-                "{method!r} is for the AUC, not {statistic!r}. Leave {@method} out.",
-                method=method,
-                statistic=statistic,
-            )
-    is_closed = isinstance(method, str) or (method is None and measure is AUC)
-    most = MOST_SCORES if is_closed else MOST_RESAMPLED_SCORES
-    if count < 2:
+    if method is not None:
+        method = check_method(method, _CLOSED_FORMS, design)
+    if isinstance(method, str) and measure is not AUC:
         raise InputError(
-            "{name} holds {n}. Pass two or more to compare.", name=Argument(name), n=count
+            "{method!r} is for the AUC, not {statistic!r}. Leave {@method} out.",
+            method=method,
+            statistic=statistic,
         )
+    is_closed = measure is AUC and not isinstance(method, Bootstrap)
+    most = MOST_SCORES if is_closed else MOST_RESAMPLED_SCORES
+    held = {"name": Argument("scores" if design == "paired" else "curves"), "n": count}
+    if count < 2:
+        raise InputError("{name} holds {n}. Pass two or more to compare.", **held)
     if count > most:
         raise InputError(
-            "{name} holds {n:,}, and this method takes {most:,}. Pass fewer.",
-            name=Argument(name),
-            n=count,
-            most=most,
+            "{name} holds {n:,}, and this method takes {most:,}. Pass fewer.", most=most, **held
         )
     # BCa finds skew in a difference that has none, and so raises false alarms.
-    return measure, None if is_closed else check_bootstrap(method, auto="widened-percentile")
+    return measure, method if is_closed else check_bootstrap(method, auto="widened-percentile")
 
 
-def _method_name(method: Any, bootstrap: Bootstrap | None, tallies: Sequence[Tally]) -> str | None:
-    if bootstrap is None:
-        return _CLOSED_FORMS.get(method)
-    return name_of(bootstrap, any(tally.is_clustered for tally in tallies))
+def _method_name(method: Any, tallies: Sequence[Tally]) -> str | None:
+    if isinstance(method, Bootstrap):
+        return name_of(method, any(tally.is_clustered for tally in tallies))
+    return _CLOSED_FORMS.get(method)
 
 
 def _directions(direction: Any, names: list[str]) -> list[Direction]:

@@ -16,6 +16,7 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.compare.difference import p_text
+from rocwise.stats.result import MethodName, Result
 
 # Frequency weights are written out as rows, up to this many.
 _MOST_OBSERVATIONS = 10_000_000
@@ -56,7 +57,7 @@ def _equal(one: Ranking, other: Ranking) -> bool:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class CurveTest:
+class CurveTest(Result):
     """A test that two ROC curves are the same everywhere.
 
     Attributes:
@@ -67,7 +68,7 @@ class CurveTest:
     statistic: float
     pvalue: float
     n_permutations: int
-    method: str
+    method: MethodName
 
     def __repr__(self) -> str:
         return (

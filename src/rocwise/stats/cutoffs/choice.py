@@ -1,23 +1,22 @@
 """Choose a cut-off: by its value, by a target, or by a criterion."""
 
 import math
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from rocwise.checks import check_positive, check_prevalence, check_share, only_one, refusal
+from rocwise.checks import check_positive, check_prevalence, check_share, clash, only_one, refusal
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
 from rocwise.message import Argument, Listed, Message
+from rocwise.stats.columns import rate_named
 from rocwise.stats.cutoffs.criteria import CRITERIA, NEED_PREVALENCE, precision
 from rocwise.stats.cutoffs.optimism import Choice
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import TARGETS, Rule
 from rocwise.stats.cutoffs.search import SweepFunction, best_points
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.tallied import Tallied
 
 Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost"]
 
@@ -26,13 +25,15 @@ _OPTIONS = {"beta": "fbeta", "miss_cost": "cost", "false_alarm_cost": "cost"}
 
 
 def at(
-    curve: "RocCurve",
+    curve: Tallied,
     threshold: Any = None,
     *,
     sensitivity: float | None = None,
     specificity: float | None = None,
     fpr: float | None = None,
     precision: float | None = None,
+    tpr: float | None = None,
+    recall: float | None = None,
     prevalence: float | None = None,
     confidence_level: float = 0.95,
 ) -> OperatingPoint:
@@ -54,12 +55,12 @@ def at(
     """
     name, given = only_one(
         "at", threshold=threshold, sensitivity=sensitivity, specificity=specificity, fpr=fpr,
-        precision=precision,
+        precision=precision, tpr=tpr, recall=recall,
     )  # fmt: skip
     level = check_share("confidence_level", confidence_level)
     stated = check_prevalence(prevalence)
     if name != "threshold":
-        rule = _rule(name, {"target": check_share(name, given, ends=True)}, stated)
+        rule = _rule(rate_named(name), {"target": check_share(name, given, ends=True)}, stated)
         return _chosen(curve.tally, rule, None, level, stated)
     thresholds = check_threshold(given)
     index = int(points_at(curve.tally, thresholds)[0])
@@ -67,7 +68,7 @@ def at(
 
 
 def best(
-    curve: "RocCurve",
+    curve: Tallied,
     criterion: Criterion | SweepFunction = "youden",
     *,
     beta: float | None = None,
@@ -78,6 +79,8 @@ def best(
     min_specificity: float | None = None,
     max_fpr: float | None = None,
     min_precision: float | None = None,
+    min_tpr: float | None = None,
+    min_recall: float | None = None,
     confidence_level: float = 0.95,
 ) -> OperatingPoint:
     """The best cut-off by a criterion, among those within any limits given.
@@ -107,11 +110,10 @@ def best(
     values = _check_options(code, beta=beta, miss_cost=miss_cost, false_alarm_cost=false_alarm_cost)
     if function is not None:
         values["name"] = getattr(function, "__name__", "<").partition("<")[0] or "your function"
-    limits = {
-        "min_sensitivity": min_sensitivity, "min_specificity": min_specificity,
-        "max_fpr": max_fpr, "min_precision": min_precision,
-    }  # fmt: skip
-    values |= {key: check_share(key, v, ends=True) for key, v in limits.items() if v is not None}
+    values |= _check_limits(
+        min_sensitivity=min_sensitivity, min_tpr=min_tpr, min_recall=min_recall,
+        min_specificity=min_specificity, max_fpr=max_fpr, min_precision=min_precision,
+    )  # fmt: skip
     return _chosen(curve.tally, _rule(code, values, stated), function, level, stated)
 
 
@@ -139,6 +141,14 @@ def _check_options(code: str, **options: Any) -> dict[str, Any]:
                 owner=_OPTIONS[name],
             )
     return values
+
+
+def _check_limits(**limits: float | None) -> dict[str, float]:
+    typed: dict[str, str] = {}
+    for name in (name for name, bound in limits.items() if bound is not None):
+        if (first := typed.setdefault(name[:4] + rate_named(name[4:]), name)) != name:
+            raise clash(first, name)
+    return {key: check_share(name, limits[name], ends=True) for key, name in typed.items()}
 
 
 def _rule(code: str, values: dict[str, Any], prevalence: float | None) -> Rule:

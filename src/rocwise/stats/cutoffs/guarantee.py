@@ -1,27 +1,28 @@
 """The cut-off whose true sensitivity or specificity meets a target, with stated confidence."""
 
 import math
-from typing import TYPE_CHECKING
 
 from rocwise.checks import check_prevalence, check_share, only_one
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
+from rocwise.stats.columns import rate_named
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.effective_size import OTHER, TN, TP, design_at, end_tilt
 from rocwise.stats.estimate import percentage
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.tallied import Tallied
 
 
 def guarantee(
-    curve: "RocCurve",
+    curve: Tallied,
     *,
     sensitivity: float | None = None,
     specificity: float | None = None,
+    tpr: float | None = None,
+    recall: float | None = None,
+    fpr: float | None = None,
     confidence_level: float = 0.95,
     prevalence: float | None = None,
 ) -> OperatingPoint:
@@ -39,15 +40,21 @@ def guarantee(
     >>> point.threshold, point.fn
     (41, 0)
     """
-    rate, given = only_one("guarantee", sensitivity=sensitivity, specificity=specificity)
-    target, level = check_share(rate, given), check_share("confidence_level", confidence_level)
+    name, given = only_one(
+        "guarantee", sensitivity=sensitivity, specificity=specificity, tpr=tpr, recall=recall,
+        fpr=fpr,
+    )  # fmt: skip
+    rate, target = rate_named(name), check_share(name, given)
+    if rate == "fpr":  # Rounded, since in binary 1 - 0.18 is a little over 0.82.
+        rate, target = "specificity", min(max(round(1 - target, 15), 1e-15), 1 - 1e-15)
+    level = check_share("confidence_level", confidence_level)
     stated = check_prevalence(prevalence)
     tally = curve.tally
     require_weight_kind(tally)
     cell = TP if rate == "sensitivity" else TN
     size = _size_at(tally, cell, 0)
     if _errors_allowed(size, target, level) < 0:
-        raise _too_few(tally, rate, target, level, size)
+        raise _too_few(tally, name, given, target, level, size)
     if tally.is_clustered or not tally.is_counted:
         # Rows near the cut-off may weigh more than most, which only their own variance shows.
         near = _point_with(tally, cell, 1 - target, 1)
@@ -105,17 +112,24 @@ def _errors_allowed(size: float, target: float, level: float) -> int:
     return low
 
 
-def _too_few(tally: Tally, rate: str, target: float, level: float, size: float) -> InputError:
+def _too_few(
+    tally: Tally, name: str, given: float, target: float, level: float, size: float
+) -> InputError:
     needed = math.ceil(math.log1p(-level) / math.log(target))
     found = Message("there are {size:,.0f}")
     if tally.is_clustered:
         found = Message("these clusters are worth {size:.1f}")
     elif not tally.is_counted:
         found = Message("these weighted rows are worth {size:.1f}")
-    cases = Message("{n:,} positives") if rate == "sensitivity" else Message("{n:,} negatives")
+    is_sensitivity = rate_named(name) == "sensitivity"
+    cases = Message("{n:,} positives") if is_sensitivity else Message("{n:,} negatives")
+    reachable = math.floor(1000 * (1 - level) ** (1 / size)) / 1000
+    step = Message("lower the target to {to}", to=reachable)
+    if name == "fpr":
+        step = Message("raise the target to {to:g}", to=1 - reachable)
     return InputError(
         "{rate:{target}} with {level} confidence needs at least {cases}, and {found}. Collect "
-        "more, or lower the target to {reachable}.",
-        rate=Argument(rate), target=target, level=percentage(level), cases=cases.of(n=needed),
-        found=found.of(size=size), reachable=math.floor(1000 * (1 - level) ** (1 / size)) / 1000,
+        "more, or {step}.",
+        rate=Argument(name), target=given, level=percentage(level), cases=cases.of(n=needed),
+        found=found.of(size=size), step=step,
     )  # fmt: skip

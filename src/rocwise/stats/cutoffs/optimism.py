@@ -24,6 +24,7 @@ from rocwise.stats.cutoffs.search import (
 )
 from rocwise.stats.distributions import wilson_limits
 from rocwise.stats.effective_size import effective_sizes
+from rocwise.stats.result import Result
 
 # The most cut-offs that a resample chooses among.
 _MOST_CONTENDERS = 1024
@@ -32,7 +33,7 @@ _REACH = 4.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Corrected:
+class Corrected(Result):
     """A chosen cut-off's apparent values, each less its estimated optimism."""
 
     sensitivity: float
@@ -40,6 +41,18 @@ class Corrected:
     youden: float
     accuracy: float
     n_resamples: int
+
+    @property
+    def tpr(self) -> float:
+        """The sensitivity."""
+        return self.sensitivity
+
+    recall = tpr
+
+    @property
+    def fpr(self) -> float:
+        """The false positive rate, 1 - specificity."""
+        return 1 - self.specificity
 
     def __repr__(self) -> str:
         return (
@@ -50,7 +63,7 @@ class Corrected:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Stability:
+class Stability(Result):
     """The scores between which a `share` of the resamples put the cut-off.
 
     An end is None where the resamples called no row positive.

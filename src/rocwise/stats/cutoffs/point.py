@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from rocwise.engine.arrays import BoolArray, ColumnLike, Direction, plain
 from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.sample import as_numbers
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import is_called
+from rocwise.engine.thresholds import check_thresholds, is_called
 from rocwise.errors import InputError
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.columns import Columns
@@ -24,10 +24,11 @@ from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.targets import rate_at_target
 from rocwise.stats.effective_size import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.result import Result
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class OperatingPoint:
+class OperatingPoint(Result):
     """A cut-off, its 2x2 table and its accuracy. Intervals are computed when first read.
 
     Attributes:
@@ -60,6 +61,10 @@ class OperatingPoint:
     tally: Tally = field(compare=False)
     _index: int = field(compare=False)
     _choice: Choice | None = field(compare=False)
+    _DERIVED = (
+        "is_chosen n_ties sensitivity specificity sensitivity_at_target specificity_at_target "
+        "ppv npv accuracy lr_positive lr_negative odds_ratio tpr fpr youden f1 mcc"
+    )
 
     @property
     def is_chosen(self) -> bool:
@@ -162,6 +167,8 @@ class OperatingPoint:
         """Sensitivity as a plain number: the point's height on the curve."""
         return float(self.tp / self.tally.positive_total)
 
+    recall = tpr
+
     @property
     def fpr(self) -> float:
         """The false positive rate, 1 - specificity, as a plain number."""
@@ -234,8 +241,14 @@ class OperatingPoint:
         """The same cut-off, with predictive values for a population of the given prevalence."""
         return replace(self, prevalence=check_share("prevalence", prevalence))
 
-    def predict(self, scores: ColumnLike) -> BoolArray:
+    @overload
+    def predict(self, scores: float) -> bool: ...
+    @overload
+    def predict(self, scores: ColumnLike) -> BoolArray: ...
+    def predict(self, scores: ColumnLike) -> BoolArray | bool:
         """Apply the cut-off to new scores: True where a row is called positive."""
+        if np.isscalar(scores) or getattr(scores, "ndim", 1) == 0:
+            return bool(self.predict(check_thresholds(scores, "scores"))[0])
         values, missing, *_ = as_numbers(read_column(scores, "scores"), "scores")
         gaps = values != values if missing is None else missing | (values != values)
         if gaps.any():

@@ -7,6 +7,7 @@ from typing import Any
 
 from rocwise.message import Message
 from rocwise.stats.estimate import percentage
+from rocwise.stats.result import Result
 
 # The keys that bound a search, in a rule's values and as arguments of `best`.
 LIMITS = {
@@ -54,7 +55,7 @@ _AT_PREVALENCE = Message("{rule}, at a prevalence of {share}")
 
 
 @dataclass(frozen=True, repr=False)
-class Rule:
+class Rule(Result):
     """How a cut-off was arrived at: a `code`, its `values`, and `text`.
 
     Besides the values that the text shows, there may be `prevalence`, and the limits given to
@@ -66,6 +67,7 @@ class Rule:
 
     code: str
     values: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    _DERIVED = "text"
 
     @property
     def is_chosen(self) -> bool:

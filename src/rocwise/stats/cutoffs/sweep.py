@@ -1,7 +1,7 @@
 """The confusion matrix and its rates at many thresholds."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,14 +10,10 @@ from rocwise.engine.arrays import Array, ColumnLike, FloatArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.stats.columns import Columns
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.tallied import Tallied
 
 
-def sweep(
-    curve: "RocCurve", thresholds: ColumnLike | None = None, inclusive: bool = True
-) -> Columns:
+def sweep(curve: Tallied, thresholds: ColumnLike | None = None, inclusive: bool = True) -> Columns:
     """The confusion matrix and its rates at every distinct score, or at the given thresholds.
 
     A row is called positive when `score >= threshold`, or `score > threshold` if not

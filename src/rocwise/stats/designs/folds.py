@@ -32,10 +32,11 @@ from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.groups import group_columns
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class CrossValidatedAuc:
+class CrossValidatedAuc(Result):
     """The mean of the folds' AUCs, made by `roc_auc_cv`.
 
     Attributes:

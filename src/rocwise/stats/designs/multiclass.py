@@ -21,19 +21,21 @@ from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.groups import GroupReason
 from rocwise.stats.estimate import Estimate, VarianceReason
+from rocwise.stats.result import Result
 
 Scheme = Literal["ovo", "ovr"]
 Average = Literal["macro", "weighted"]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class MulticlassAuc:
+class MulticlassAuc(Result):
     """The mean AUC over classes, made by `roc_auc_multiclass`. Each part is computed when read."""
 
     scheme: Scheme
     average: Average
     direction: Direction
     _rows: ClassRows
+    _DERIVED = "auc labels n_omitted classes pairs"
 
     @cached_property
     def auc(self) -> float:

@@ -9,6 +9,7 @@ from rocwise.checks import check_choice, check_positive, check_share, is_number,
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.stats.planning.variance import MODELS, VarianceModel
+from rocwise.stats.result import Result
 
 PlanningMethod = Literal["obuchowski", "binormal"]
 Sides = Literal["two-sided", "one-sided"]
@@ -19,7 +20,7 @@ _MOST_ROWS = 1e15
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class SampleSize:
+class SampleSize(Result):
     """The rows that a study needs in each class, and what they were worked out for.
 
     Attributes:
@@ -40,6 +41,7 @@ class SampleSize:
     correlation: float | None = None
     margin: float | None = None
     width: float | None = None
+    _DERIVED = "n_positive n_negative n_total"
 
     @property
     def n_positive(self) -> int:

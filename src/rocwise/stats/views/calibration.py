@@ -1,6 +1,6 @@
 """For scores that are probabilities: how right they are, and what acting on them is worth."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +11,13 @@ from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.stats.columns import Columns
+from rocwise.stats.tallied import Tallied
 from rocwise.stats.views.hull import hull_points
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
 
 BRIER_SCORE = Message("The Brier score")
 
 
-def brier(curve: "RocCurve") -> float:
+def brier(curve: Tallied) -> float:
     """The Brier score: the mean squared difference between probability and class (1 or 0).
 
     >>> from rocwise import roc
@@ -36,7 +34,7 @@ def brier(curve: "RocCurve") -> float:
     return float(sum(tally.map_stretches(squared_errors)) / total)
 
 
-def calibration(curve: "RocCurve") -> Columns:
+def calibration(curve: Tallied) -> Columns:
     """The isotonic calibration curve, which needs no bins: a row for each step, rising.
 
     The probabilities from `low` to `high`, whose mean is `predicted`, hold `weight` rows, and
@@ -67,7 +65,7 @@ def calibration(curve: "RocCurve") -> Columns:
 
 
 def decision_curve(
-    curve: "RocCurve", thresholds: ColumnLike | None = None, prevalence: float | None = None
+    curve: Tallied, thresholds: ColumnLike | None = None, prevalence: float | None = None
 ) -> Columns:
     """The net benefit of treating the rows whose probability reaches each threshold.
 
@@ -87,10 +85,10 @@ def decision_curve(
     """
     tally = _of_probabilities(curve, Message("A decision curve"))
     given = np.arange(1, 100) / 100 if thresholds is None else _check_risks(thresholds)
-    share = check_prevalence(prevalence) or curve.prevalence
+    m, n = tally.positive_total, tally.negative_total
+    share = check_prevalence(prevalence) or float(m / (m + n))
     points, odds = points_at(tally, given), given / (1.0 - given.astype(np.float64))
-    hits = tally.tp[points] / tally.positive_total * share
-    false_alarms = tally.fp[points] / tally.negative_total * (1 - share)
+    hits, false_alarms = tally.tp[points] / m * share, tally.fp[points] / n * (1 - share)
     net_benefit, treat_all = hits - false_alarms * odds, share - (1 - share) * odds
     return Columns(
         {
@@ -119,7 +117,7 @@ def holds_probabilities(tally: Tally) -> bool:
     return tally.direction == "higher" and bool(tally.scores[-1] >= 0 and tally.scores[0] <= 1)
 
 
-def _of_probabilities(curve: "RocCurve", what: Message) -> Tally:
+def _of_probabilities(curve: Tallied, what: Message) -> Tally:
     tally = curve.tally
     if holds_probabilities(tally):
         return tally

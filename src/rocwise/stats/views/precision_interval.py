@@ -2,23 +2,24 @@
 
 import itertools
 import math
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from rocwise.checks import check_share
 from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance, variance_of
-from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate
+from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate, check_method
 from rocwise.stats.bootstrap.measures import AVERAGE_PRECISION
 from rocwise.stats.distributions import critical_value, wilson_limits
 from rocwise.stats.estimate import Estimate, lone_unit
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
+from rocwise.stats.tallied import Tallied
 
 
 def average_precision_ci(
-    curve: "RocCurve", confidence_level: float = 0.95, *, method: Bootstrap | None = None
+    curve: Tallied,
+    confidence_level: float = 0.95,
+    *,
+    method: Literal["wilson"] | Bootstrap | None = None,
 ) -> Estimate:
     """Average precision with its confidence interval.
 
@@ -31,7 +32,7 @@ def average_precision_ci(
     (0.529, True)
     """
     tally, level = curve.tally, check_share("confidence_level", confidence_level)
-    if method is not None:
+    if method is not None and isinstance(method := check_method(method, ["wilson"]), Bootstrap):
         return bootstrap_estimate(tally, AVERAGE_PRECISION, level, method)
     value, variance = tally.average_precision, _variance(tally)
     se, reason = math.sqrt(variance.total), None

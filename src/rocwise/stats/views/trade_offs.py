@@ -1,7 +1,6 @@
 """Other views of the same tally: precision and recall, DET, gain, the hull, and their summaries."""
 
 import bisect
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,13 +9,11 @@ from rocwise.engine.arrays import plain
 from rocwise.stats.bootstrap.measures import find_measure
 from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.criteria import precision
+from rocwise.stats.tallied import Tallied
 from rocwise.stats.views.hull import hull_points
 
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
 
-
-def precision_recall(curve: "RocCurve", prevalence: float | None = None) -> Columns:
+def precision_recall(curve: Tallied, prevalence: float | None = None) -> Columns:
     """Columns `threshold`, `recall` and `precision`: a row for each score, strictest first.
 
     No end point is invented at recall 0. Draw steps, since a straight line between two points
@@ -41,7 +38,7 @@ def precision_recall(curve: "RocCurve", prevalence: float | None = None) -> Colu
     )
 
 
-def det(curve: "RocCurve") -> Columns:
+def det(curve: Tallied) -> Columns:
     """The detection error trade-off: columns `threshold`, `fpr` and `fnr`, a row for each score.
 
     >>> from rocwise import roc
@@ -58,7 +55,7 @@ def det(curve: "RocCurve") -> Columns:
     )
 
 
-def gain(curve: "RocCurve") -> Columns:
+def gain(curve: Tallied) -> Columns:
     """Columns `threshold`, `called`, `gain` and `lift`, a row for each score.
 
     Calling the share `called` of all rows finds the share `gain` of the positives, which is
@@ -81,7 +78,7 @@ def gain(curve: "RocCurve") -> Columns:
     return table
 
 
-def hull(curve: "RocCurve") -> Columns:
+def hull(curve: Tallied) -> Columns:
     """The corners of the curve's convex hull: columns `threshold`, `fpr` and `tpr`.
 
     Each is the cheapest cut-off for some costs and prevalence. The first is the origin, whose
@@ -102,7 +99,7 @@ def hull(curve: "RocCurve") -> Columns:
     )
 
 
-def equal_error_rate(curve: "RocCurve") -> float:
+def equal_error_rate(curve: Tallied) -> float:
     """The error rate where the curve crosses FPR = 1 - TPR, interpolated across a tie.
 
     >>> from rocwise import roc
@@ -116,7 +113,7 @@ def equal_error_rate(curve: "RocCurve") -> float:
     return float(find_measure("equal_error_rate", {}).function(tp[points], fp[points])[0])
 
 
-def ks(curve: "RocCurve") -> float:
+def ks(curve: Tallied) -> float:
     """The Kolmogorov-Smirnov statistic: the largest gap, either way, between TPR and FPR.
 
     >>> from rocwise import roc
@@ -127,6 +124,6 @@ def ks(curve: "RocCurve") -> float:
     return float(max(curve.tally.map_stretches(lambda tp, fp, _: abs(tp / m - fp / n).max())))
 
 
-def gini(curve: "RocCurve") -> float:
+def gini(curve: Tallied) -> float:
     """The Gini coefficient, or Somers' D: 2 × AUC - 1."""
-    return 2 * curve.auc - 1
+    return 2 * curve.tally.auc - 1
