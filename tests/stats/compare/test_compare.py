@@ -297,3 +297,20 @@ def two(**options):
 def test_refusals(call, message):
     with pytest.raises(rw.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "where", [{"statistic": "equal_error_rate"}, {"statistic": "fpr", "tpr": 0.8}]
+)
+def test_a_higher_error_rate_is_the_inferior_one(where):
+    y, noise = np.arange(400) % 2, np.random.default_rng(0).normal(size=(2, 400))
+    found = rw.compare(y, {"good": noise[0] + 3 * y, "poor": noise[1] + 0.5 * y}, **where)
+    assert found.values["poor"] > found.values["good"] + 0.2
+    gain, loss = (
+        found.non_inferiority(*names, margin=0.05) for names in (found.names, found.names[::-1])
+    )
+    assert (gain.non_inferior, gain.pvalue < 0.025) == (True, True)
+    assert (loss.non_inferior, loss.pvalue < 0.025) == (False, False)
+    for margin, verdict in ((loss.high + 0.01, True), (loss.high - 0.01, False)):
+        near = found.non_inferiority("poor", "good", margin=margin)
+        assert (near.non_inferior, near.pvalue < 0.025) == (verdict, verdict)

@@ -112,6 +112,9 @@ _WHOLE_CURVE = {
     "equal_error_rate": Measure("equal error rate", _equal_error_rate),
 }
 
+# How the names of the statistics that are better when lower begin.
+ERROR_RATES = ("equal error rate", "FPR")
+
 
 class Span(NamedTuple):
     """The range of a partial area, along the "fpr" or the "tpr" axis."""

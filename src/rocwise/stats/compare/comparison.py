@@ -14,6 +14,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
 from rocwise.message import Listed, Message
+from rocwise.stats.bootstrap.measures import ERROR_RATES
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.contrasts import Contrasts, ResampledContrasts, holm, overall_test
 from rocwise.stats.compare.difference import Alternative, ComparisonReason, Difference, OverallTest
@@ -106,7 +107,8 @@ class Comparison(Result):
             raise refusal(
                 "margin", margin, Message("Pass the loss that you can accept, as in 0.02.")
             )
-        return self._difference(first, second, "greater", float(margin), confidence_level)
+        better: Alternative = "less" if self.statistic.startswith(ERROR_RATES) else "greater"
+        return self._difference(first, second, better, float(margin), confidence_level)
 
     @cached_property
     def pairs(self) -> Columns:
@@ -173,9 +175,8 @@ class Comparison(Result):
         a, b = self._positions(first, second)
         level = self.confidence_level if level is None else check_share("confidence_level", level)
         method = self._method or (_DEFAULT if margin is None else "MOVER")
-        columns = self._tests(
-            method, np.array([a]), np.array([b]), alternative, -(margin or 0.0), level
-        )
+        null = margin if margin and alternative == "less" else -(margin or 0.0)
+        columns = self._tests(method, np.array([a]), np.array([b]), alternative, null, level)
         found = {name: column.item() for name, column in columns.items()}
         if len(self.names) == 2 and alternative == "two-sided":
             adjusted = found["pvalue"]

@@ -62,7 +62,8 @@ class Difference(Result):
     @property
     def non_inferior(self) -> bool:
         """Whether the first score is shown to be worse by less than `margin`, if at all."""
-        return self.reason is ComparisonReason.SAME_RANKING or self.low > -(self.margin or 0.0)
+        loss = self.high if self.margin is not None and self.alternative == "less" else -self.low
+        return self.reason is ComparisonReason.SAME_RANKING or loss < (self.margin or 0.0)
 
     def __float__(self) -> float:
         return self.value
