@@ -38,7 +38,7 @@ _NAMES_BY_MODULE = {
     "stats.planning.power": "SampleSize power sample_size",
     "stats.stream.accumulator": "Accumulator",
     "stats.stream.one_pass": "brier_score operating_point",
-    "study": "analyze",
+    "study.run": "analyze",
     "study.results": "Analysis Clusters Reversal ScoreResult",
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
@@ -76,7 +76,7 @@ if TYPE_CHECKING:
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point
-    from rocwise.study import analyze as analyze
+    from rocwise.study.run import analyze as analyze
     from rocwise.study.results import Analysis as Analysis, Clusters as Clusters
     from rocwise.study.results import Reversal as Reversal, ScoreResult as ScoreResult
 else:

@@ -79,11 +79,12 @@ def only_one(verb: str, **arguments: Any) -> tuple[str, Any]:
     return given[0]
 
 
-def needs(name: str, other: str) -> InputError:
+def needs(name: str, other: str | Message) -> InputError:
+    other = Argument(other) if isinstance(other, str) else other
     return InputError(
         "{name} means nothing without {other}. Add that, or leave it out.",
         name=Argument(name),
-        other=Argument(other),
+        other=other,
     )
 
 

@@ -355,7 +355,7 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} --engine dask --by site --cutoff 1", "cannot do --by, --cutoff"),
         (f"{STUDY} --engine dask --table t.csv", "cannot do --table"),
         (f"{STUDY} --scheduler here", "without --engine dask"),
-        (f"{STUDY} --json --markdown", "not allowed"),
+        (f"{STUDY} --json --markdown", "--json cannot go with --markdown"),
         (f"{STUDY} --plot f.jpg", ".png"),
         (f"{STUDY} --report r.docx", ".html"),
         (f"{STUDY} --table t.xlsx", "writes CSV"),

@@ -179,7 +179,7 @@ def test_a_signal_during_a_write_leaves_no_draft(name, before, code):
     script = f"""
 import signal, sys
 from rocwise.cli import main
-from rocwise.output import threshold_table
+from rocwise.study.present import threshold_table
 
 def pieces(*_, **__):
     yield b"new"

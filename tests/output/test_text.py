@@ -18,6 +18,7 @@ from rocwise.output.files import replacing
 from rocwise.output.markdown import markdown
 from rocwise.output.terminal import PLAIN, Screen, terminal
 from rocwise.output.terminal_plot import sketch
+from rocwise.study.parts.aucs import Aucs
 
 HOSTILE = [
     "=SUM(A1)",
@@ -69,7 +70,7 @@ def test_a_wide_table_keeps_every_number_whole(columns):
 def test_the_drawn_curve_goes_where_the_curve_goes():
     def ink(labels):
         found = rw.analyze({"y": labels, "s": [4, 3, 2, 1]}, truth="y", scores="s")
-        rows = [line[6:40] for line in sketch(found.scores, "en", PLAIN)[1:18]]
+        rows = [line[6:40] for line in sketch([*Aucs().series(found, "en")], "en", PLAIN)[1:18]]
         return {(r, c) for r, row in enumerate(rows) for c, x in enumerate(row) if x not in " ."}
 
     assert ink([1, 1, 0, 0]) == {(r, 0) for r in range(17)} | {(0, c) for c in range(34)}

@@ -10,7 +10,6 @@ import pytest
 from oracles import all_pairs_auc, counts_at
 
 import rocwise as rw
-from rocwise.study import scoring
 from rocwise.study import typed_numbers as grid
 
 RNG, ROWS = np.random.default_rng(3), np.arange(90)
@@ -95,7 +94,7 @@ def test_multiclass_matches_columns_to_classes_by_name_and_never_by_order():
     assert found.multiclass_auc.value == pytest.approx(mean(expected.values()))
 
     unnamed = dict(zip("abc", table.values(), strict=True)) | {"pet": pets}
-    with pytest.raises(rw.InputError, match="--class"):
+    with pytest.raises(rw.InputError, match="Give classes="):
         rw.analyze(unnamed, truth="pet", multiclass=True)
     found = rw.analyze(unnamed, truth="pet", multiclass=True, classes=list(expected))
     pairs = found.to_dict()["multiclass"]["pairs"]
@@ -142,10 +141,10 @@ def test_the_seed_reaches_every_resampling():
 
 
 def test_work_left_out_on_large_data_is_said_to_be(monkeypatch):
-    monkeypatch.setattr(scoring, "MOST_RESAMPLED_ROWS", 50)
+    monkeypatch.setattr("rocwise.study.work.MOST_RESAMPLED_ROWS", 50)
     partial = study(["a", "b"], lower="b", partial_fpr=(0, 0.2))
     assert (partial.partial_comparison, partial.notes[0].code) == (None, "partial_not_compared")
-    monkeypatch.setattr(scoring, "MOST_COMPARED", 1)
+    monkeypatch.setattr("rocwise.study.parts.comparisons.MOST_COMPARED", 1)
     found = study(["a", "b"], cluster="pair")
     assert [note.code for note in found.notes] == ["too_many_to_compare", "not_corrected"]
     assert "not corrected" in found.methods()

@@ -9,10 +9,11 @@ import polars as pl
 import pytest
 
 from rocwise import tables
-from rocwise.study.plan import Plan
-from rocwise.study.reading import identifier_across_groups, read_binary
 
-PLAN = Plan(truth="y", scores=("p",), by="g")
+
+def identifier_across_groups(source):
+    table = tables.read(source, truth="y", scores=["p"], groups=["g"], subjects_by="g")
+    return table.identifier_across_groups
 
 
 def stacked(*truths, name="id"):
@@ -31,7 +32,7 @@ def test_rows_left_out_are_counted_by_group():
 
 @pytest.mark.parametrize("name", ["id", "PatientID", "subject", "Case no.", "患者ID", "症例番号"])
 def test_the_same_subjects_in_each_group_are_found(name):
-    assert identifier_across_groups(stacked([0, 1, 1, 0], [0, 1, 1], name=name), PLAN) == name
+    assert identifier_across_groups(stacked([0, 1, 1, 0], [0, 1, 1], name=name)) == name
 
 
 @pytest.mark.parametrize(
@@ -45,16 +46,16 @@ def test_the_same_subjects_in_each_group_are_found(name):
     ],
 )
 def test_other_numbering_is_not(frame):
-    assert identifier_across_groups(frame, PLAN) is None
+    assert identifier_across_groups(frame) is None
 
 
 def test_large_tables_with_a_rare_class():
     one, other = np.random.default_rng(1).random((2, 20_000)) < 0.01
-    assert identifier_across_groups(stacked(one, one), PLAN) == "id"
-    assert identifier_across_groups(stacked(one, other), PLAN) is None
+    assert identifier_across_groups(stacked(one, one)) == "id"
+    assert identifier_across_groups(stacked(one, other)) is None
 
 
 def test_standard_input_is_read_once(monkeypatch):
     text = stacked([0, 1, 1], [0, 1, 1]).to_csv(index=False)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    assert identifier_across_groups(read_binary("-", PLAN), PLAN) == "id"
+    assert identifier_across_groups("-") == "id"

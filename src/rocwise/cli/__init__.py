@@ -7,13 +7,18 @@ import sys
 import threading
 from collections.abc import Sequence
 
+from rocwise.checks import check_lang
 from rocwise.cli import streams
-from rocwise.errors import InputError, speaking
+from rocwise.cli.parsing import language
+from rocwise.errors import InputError
+from rocwise.message import Message
 
 # 0, 1 and 3 are the gate's verdicts, so no failure may use them. Python's own would be 1.
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
 
 _SUBCOMMANDS = {"explain": "explain", "gate": "gate", "sample-size": "sample_size"}
+_NO_MEMORY = Message("Out of memory. Name fewer scores, or give Parquet and --engine dask.")
+_FAULT = Message("This is a fault in rocwise, not a result.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -52,27 +57,28 @@ def _unwind_on_signals() -> None:
 
 
 def _run(words: list[str]) -> int:
+    lang, flags = "en", {}
     try:
         name = _SUBCOMMANDS[words.pop(0)] if words and words[0] in _SUBCOMMANDS else "analyze"
-        command = importlib.import_module(f"rocwise.cli.{name}")
-        parser = command.parser()
-        options = parser.read(words)
-        flags = {
-            each.dest: each.option_strings[0] for each in parser._actions if each.option_strings
-        }
-        with speaking((options or {}).get("lang", "en"), flags):
-            return 0 if options is None else int(command.run(options))
+        module = importlib.import_module(f"rocwise.cli.{name}")
+        lang, flags = language(words), module.COMMAND.flags
+        if "--help" in words or "-h" in words:
+            streams.show(module.COMMAND.help(lang))
+            return 0
+        options = module.COMMAND.read(words)
+        check_lang(options.setdefault("lang", lang))
+        return int(module.run(options))
     except InputError as error:
-        streams.complain(str(error))
+        streams.complain(error.message.said(lang, flags))
         return BAD_INPUT
     except _Stopped as stopped:
         return 128 + int(stopped.args[0])
     except KeyboardInterrupt:
         return INTERRUPTED
     except MemoryError:
-        streams.complain("Out of memory. Name fewer scores, or give Parquet and --engine dask.")
+        streams.complain(_NO_MEMORY(lang))
     except BaseException:  # A panic in a compiled library is no Exception.
         import traceback
 
-        streams.complain(f"This is a fault in rocwise, not a result.\n{traceback.format_exc()}")
+        streams.complain(f"{_FAULT(lang)}\n{traceback.format_exc()}")
     return CRASHED

@@ -1,80 +1,58 @@
 """`rocwise FILE`: a whole study, or the file's columns."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from rocwise import __version__
-from rocwise.cli import parsing, streams
-from rocwise.cli.parsing import Options, Parser, share
+from rocwise.checks import clash
+from rocwise.cli import streams
+from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_options
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.output.cells import printable
+from rocwise.study.options import COLUMNS, OUTPUT, Option
+from rocwise.study.parts import OPTIONS
 
 if TYPE_CHECKING:
-    from rocwise.study import Analysis
+    from rocwise.study.results import Analysis
 
-_USAGE = """rocwise FILE --truth COL --score COL [--score COL ...] [options]
+
+_USAGE = Message("""usage: rocwise FILE --truth COL --score COL [--score COL ...] [options]
        rocwise FILE          list the columns and suggest a command
        rocwise explain       build a ROC curve step by step
        rocwise gate          pass or fail a new model against the old
-       rocwise sample-size   plan a study"""
+       rocwise sample-size   plan a study""")
 _EXAMPLE = "rocwise study.xlsx --truth outcome --positive poor --score crp"
-_EXAMPLES = f"""examples:
-  {_EXAMPLE}
-  rocwise study.csv --truth ill --score crp --score egfr --lower egfr --lang ja
-  rocwise study.csv --truth ill --score crp --sensitivity 95% --prevalence 2%
-  rocwise study.csv --truth ill --score crp --report crp.html --plot crp.pdf
-  rocwise scores/ --truth y --score p --by country --json
 
-exit codes: 0 done, 2 bad input or usage, 70 a fault in rocwise"""
-_READING = ("sheet", "encoding", "decimal", "no_header", "header_row", "missing")
-
-
-def parser() -> Parser:
-    about = "ROC analysis of a table: AUCs with intervals, comparisons, cut-offs, reports."
-    found = Parser("rocwise", _USAGE, about, _EXAMPLES)
-    add = parsing.add_columns(found).add_argument
-    add("--score", dest="scores", metavar="COL", action="append", help="a score; repeat to compare")
-    add("--all-scores", action="store_true", help="every other numeric column is a score")
-    _add_cutoff(found)
-    design = parsing.add_design(found)
-    add = design.add_argument
-    add("--by", metavar="COL", help="an AUC for each group, and their comparison")
-    add("--fold", metavar="COL", help="the mean AUC over cross-validation folds")
-    add("--multiclass", nargs="?", const="ovo", metavar="SCHEME",
-        help="one score for each class: ovo (default) or ovr")  # fmt: skip
-    add("--average", metavar="KIND", help="over the classes: macro (default) or weighted")
-    add("--class", dest="classes", metavar="VALUE", action="append",
-        help="each score's class, unless its name says")  # fmt: skip
-    parsing.add_partial(design)
-    parsing.add_intervals(
-        found, "logit-wilson (default), logit, delong, bootstrap, bca or percentile"
-    )
-    parsing.add_sweep(found)
-    add = parsing.add_reading(found).add_argument
-    add("--engine", metavar="NAME", help="memory (default), or dask for Parquet beyond memory")
-    add("--scheduler", metavar="ADDRESS", help="a Dask cluster (default: a local one)")
-    add = parsing.add_output(found, "json", "markdown", "methods", "embed").add_argument
-    add("--report", metavar="OUT.html", help="write the interactive report (or .md, .txt, .json)")
-    add("--table", metavar="OUT.csv", help="write every threshold's counts; - prints them")
-    add("--plot", metavar="OUT.png", help="write a figure: .png, .svg, .pdf or .tiff")
-    add("--plot-kind", metavar="KIND", help="roc, histogram, rates, confusion, precision-recall, "
-        "det, calibration, decision, forest or overview")  # fmt: skip
-    add("--log-fpr", action="store_true", help="give the figure a log FPR axis")
-    add("--version", action="store_true", help="print the version")
-    return found
-
-
-def _add_cutoff(found: Parser) -> None:
-    add = found.add_argument_group("cut-off").add_argument
-    add("--cutoff", metavar="RULE", action="append", help="a value fixed beforehand, or youden "
-        "(default), corner, mcc, cost, f1, f2; repeat for one a score")  # fmt: skip
-    add("--sensitivity", metavar="P", type=share, help="reach at least this sensitivity")
-    add("--specificity", metavar="P", type=share, help="reach at least this specificity")
-    add("--fpr", metavar="P", type=share, help="keep to at most this false positive rate")
-    add("--precision", metavar="P", type=share, help="reach at least this PPV")
-    add("--guarantee", action="store_true", help="reach the target in the population too")
-    add("--miss-cost", metavar="X", type=float, help="the cost of a false negative")
-    add("--false-alarm-cost", metavar="X", type=float, help="the cost of a false positive")
-    add("--prevalence", metavar="P", type=share, help="where the score will be used")
+COMMAND = Command(
+    "rocwise",
+    _USAGE,
+    Message("ROC analysis of a table: AUCs with intervals, comparisons, cut-offs, reports."),
+    [
+        FILE,
+        *OPTIONS.values(),
+        Option("all_scores", COLUMNS, "", Message("every other numeric column is a score")),
+        *forms("json", "markdown", "methods", "embed"),
+        Option("report", OUTPUT, "OUT.html",
+               Message("write the interactive report (or .md, .txt, .json)")),
+        Option("table", OUTPUT, "OUT.csv",
+               Message("write every threshold's counts; - prints them")),
+        Option("plot", OUTPUT, "OUT.png", Message("write a figure: .png, .svg, .pdf or .tiff")),
+        Option("plot_kind", OUTPUT, "KIND", Message("roc, histogram, rates, confusion, "
+               "precision-recall, det, calibration, decision, forest or overview"), alias="kind"),
+        Option("log_fpr", OUTPUT, "", Message("give the figure a log FPR axis")),
+        Option("version", OUTPUT, "", Message("print the version")),
+    ],
+    [
+        _EXAMPLE,
+        "rocwise study.csv --truth ill --score crp --score egfr --lower egfr --lang ja",
+        "rocwise study.csv --truth ill --score crp --sensitivity 95% --prevalence 2%",
+        "rocwise study.csv --truth ill --score crp --report crp.html --plot crp.pdf",
+        "rocwise scores/ --truth y --score p --by country --json",
+    ],
+    Message("exit codes: 0 done, 2 bad input or usage, 70 a fault in rocwise"),
+)  # fmt: skip
 
 
 def run(options: Options) -> int:
@@ -82,16 +60,24 @@ def run(options: Options) -> int:
         streams.show(f"rocwise {__version__}")
         return 0
     if list(options) == ["lang"]:
-        raise InputError(f"Name a file to start.\n\nusage: {_USAGE}\n\nSee rocwise --help.")
-    parsing.require(options, _EXAMPLE, source="a FILE")
+        raise InputError("Name a file to start.\n\n{usage}\n\nSee rocwise --help.", usage=_USAGE)
+    require(options, _EXAMPLE, "source")
     source, form = options.pop("source"), options.pop("form", None)
-    if options.keys() <= {"lang", *_READING} and form in (None, "json", "markdown"):
+    if options.keys() <= {each.name for each in study_options()} and form in (
+        None,
+        "json",
+        "markdown",
+    ):
         _list_columns(source, form, options)
         return 0
     if options.pop("all_scores", False) and options.setdefault("scores", None) is not None:
-        raise InputError("--all-scores cannot go with --score. Leave out one of them.")
-    example = f"{_EXAMPLE}\nTo see the file's columns, give its name alone."
-    parsing.require(options, example, truth="--truth", scores="--score (or --all-scores)")
+        raise clash("all_scores", "scores")
+    example = Message(
+        "{example}\nOr give --all-scores for --score. To see the file's columns, give its name "
+        "alone.",
+        example=_EXAMPLE,
+    )
+    require(options, example, "truth", "scores")
     _study(source, form, options)
     return 0
 
@@ -99,7 +85,7 @@ def run(options: Options) -> int:
 def _study(source: str, form: str | None, options: Options) -> None:
     from rocwise.cli.progress import Progress
     from rocwise.cli.saving import Outputs
-    from rocwise.study import analyze
+    from rocwise.study.run import analyze
 
     outputs = Outputs.take_from(options)
     outputs.check(source, form, options)
@@ -111,7 +97,7 @@ def _study(source: str, form: str | None, options: Options) -> None:
     outputs.announce(analysis.plan.lang)
 
 
-def _print(analysis: "Analysis", form: str | None) -> None:
+def _print(analysis: Analysis, form: str | None) -> None:
     if form is None:
         from rocwise.study.present.outputs import as_text
 
@@ -121,7 +107,7 @@ def _print(analysis: "Analysis", form: str | None) -> None:
 
         streams.send_json(analysis_record(analysis, analysis.plan.lang))
     elif form == "table":
-        from rocwise.output.threshold_table import threshold_csv
+        from rocwise.study.present.threshold_table import threshold_csv
 
         _advise(analysis)
         streams.send(threshold_csv(analysis, for_excel=False))
@@ -132,7 +118,7 @@ def _print(analysis: "Analysis", form: str | None) -> None:
         streams.send_text(analysis.embed() if form == "embed" else analysis.to_markdown())
 
 
-def _advise(analysis: "Analysis") -> None:
+def _advise(analysis: Analysis) -> None:
     """A table or a paragraph to paste has no place for advice, so that goes to standard error."""
     from rocwise.study.present.reversal import advice
 
@@ -145,11 +131,11 @@ def _list_columns(source: str, form: str | None, options: Options) -> None:
     from rocwise.study.listing.overview import overview, overview_record
     from rocwise.study.present.command import option_words
 
-    reading = {name: options[name] for name in _READING if name in options}
-    profile = tables.profile(source, lang=options["lang"], **reading)
-    words = [source, *(word for pair in reading.items() for word in option_words(*pair))]
-    if options["lang"] != "en":
-        words += option_words("lang", options["lang"])
+    profile = tables.profile(source, **options)
+    words = [
+        source,
+        *option_words(**options | {"lang": None} if options["lang"] == "en" else options),
+    ]
     if form == "json":
         streams.send_json(overview_record(profile, words))
     else:

@@ -2,44 +2,46 @@
 
 import dataclasses
 
-from rocwise.cli import parsing, streams
-from rocwise.cli.parsing import Options, Parser
+from rocwise.cli import streams
+from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_options
 from rocwise.cli.saving import WROTE, check_paths
 from rocwise.engine.thresholds import check_thresholds
 from rocwise.errors import InputError
 from rocwise.explanation import Explanation, explain, explain_curve
 from rocwise.explanation.lesson_list import lesson_list
-from rocwise.output.terms import note_text
+from rocwise.message import Message
 from rocwise.stats.curve import roc
 from rocwise.study import typed_numbers as grid
-from rocwise.study.checks import in_command_terms
-from rocwise.study.plan import Plan
-from rocwise.study.reading import read_binary
-from rocwise.study.sweep import decided
+from rocwise.study.options import COLUMNS, OUTPUT, SWEEP, Option
+from rocwise.study.parts import OPTIONS
+from rocwise.study.plan import make_plan
+from rocwise.study.thresholds import decided
+from rocwise.study.work import Work
 
-_USAGE = """rocwise explain FILE --truth COL --score COL [options]
-       rocwise explain --lesson NAME [options]
-       rocwise explain       list the lessons"""
 _EXAMPLE = "rocwise explain study.csv --truth ill --score crp"
-_EXAMPLES = f"""examples:
-  {_EXAMPLE} --report steps.html
-  rocwise explain --lesson one-swap --lang ja
-  rocwise explain --lesson perfect --thresholds 1:0.05:-0.05 --strict"""
 _STEPPING = ("thresholds", "inclusive", "max_steps", "lang")
 
-
-def parser() -> Parser:
-    about = "Sort the rows, move the threshold and count the pairs, one step at a time."
-    found = Parser("rocwise explain", _USAGE, about, _EXAMPLES)
-    add = parsing.add_columns(found).add_argument
-    add("--score", metavar="COL", help="the score to explain")
-    add("--lesson", metavar="NAME", help="a built-in example instead of a file")
-    steps = parsing.add_sweep(found)
-    steps.add_argument("--max-steps", metavar="N", type=int, help="abridge beyond this (25)")
-    parsing.add_reading(found)
-    add = parsing.add_output(found, "markdown", "embed").add_argument
-    add("--report", metavar="OUT.html", help="write a page with step and play buttons")
-    return found
+COMMAND = Command(
+    "rocwise explain",
+    Message("""usage: rocwise explain FILE --truth COL --score COL [options]
+       rocwise explain --lesson NAME [options]
+       rocwise explain       list the lessons"""),
+    Message("Sort the rows, move the threshold and count the pairs, one step at a time."),
+    [
+        FILE,
+        *study_options("truth", "positive", "negative", "lower", "thresholds", "strict"),
+        OPTIONS["scores"]._replace(help=Message("the score to explain"), repeats=False),
+        Option("lesson", COLUMNS, "NAME", Message("a built-in example instead of a file")),
+        Option("max_steps", SWEEP, "N", Message("abridge beyond this (25)"), int),
+        *forms("markdown", "embed"),
+        Option("report", OUTPUT, "OUT.html", Message("write a page with step and play buttons")),
+    ],
+    [
+        f"{_EXAMPLE} --report steps.html",
+        "rocwise explain --lesson one-swap --lang ja",
+        "rocwise explain --lesson perfect --thresholds 1:0.05:-0.05 --strict",
+    ],
+)
 
 
 def run(options: Options) -> int:
@@ -52,8 +54,7 @@ def run(options: Options) -> int:
     if "thresholds" in options:
         options["thresholds"] = grid.thresholds(options["thresholds"])
     stepping = {name: options.pop(name) for name in _STEPPING if name in options}
-    with in_command_terms():
-        found = (_of_lesson if "lesson" in options else _of_file)(options, stepping)
+    found = (_of_lesson if "lesson" in options else _of_file)(options, stepping)
     if report is not None:
         found.save(report)
     if form == "embed":
@@ -72,21 +73,20 @@ def _of_lesson(options: Options, stepping: Options) -> Explanation:
 
 
 def _of_file(options: Options, stepping: Options) -> Explanation:
-    parsing.require(options, _EXAMPLE, source="a FILE", truth="--truth", score="--score")
-    source, name = options.pop("source"), options.pop("score")
-    lower = tuple(options.pop("lower", ()))
-    plan = Plan(scores=(name,), lower=lower, lang=stepping["lang"], may_ask=True, **options)
-    table = read_binary(source, plan)
+    require(options, _EXAMPLE, "source", "truth", "scores")
+    source, name = options.pop("source"), options["scores"]
+    plan = make_plan(lang=stepping["lang"], may_ask=True, **options)
+    table = Work(source, plan, lambda *_: None).table
     curve = roc(table.is_positive, table.scores[name], direction=plan.direction(name))
     curve = dataclasses.replace(curve, n_omitted=table.rows.read - table.rows.used)
     censored = table.censored[name]
     if "thresholds" in stepping:
-        given = check_thresholds(stepping["thresholds"], "--thresholds")
+        given = check_thresholds(stepping["thresholds"], "thresholds")
         stepping["thresholds"], notes = decided(
             given, censored, curve, strict=not stepping["inclusive"]
         )
         for note in notes:
-            streams.tell(note_text(note, stepping["lang"]))
+            streams.tell(note(stepping["lang"]))
     spellings = {each.value: each.text for each in censored} | dict(enumerate(table.grades[name]))
     labels = (table.positive, table.negative)
     return explain_curve(curve, name=name, labels=labels, spellings=spellings, **stepping)

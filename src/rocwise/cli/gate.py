@@ -1,54 +1,52 @@
 """`rocwise gate`: pass or fail a candidate model in a pipeline."""
 
-from rocwise.cli import parsing, streams
-from rocwise.cli.parsing import Options, Parser, share
+from rocwise.cli import streams
+from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_options
+from rocwise.message import Message
+from rocwise.study.options import COLUMNS, INTERVALS, Option, share
+from rocwise.study.parts import OPTIONS
 
 EXIT_CODES = {"pass": 0, "regression": 1, "inconclusive": 3}
 
-_USAGE = "rocwise gate FILE --truth COL --baseline COL --candidate COL [options]"
-_ABOUT = """Compare a candidate score with a baseline on the same rows. It passes if the
-interval of the difference lies above minus the margin, is a regression if the
-interval lies below, and is otherwise inconclusive."""
 _EXAMPLE = "rocwise gate eval.parquet --truth y --baseline old --candidate new"
-_EXAMPLES = f"""examples:
-  {_EXAMPLE}
-  {_EXAMPLE} --fpr 1%
+_METRIC = Message("what is compared (default: the AUC)")
 
-exit codes: 0 pass, 1 regression, 3 inconclusive, 2 bad input or usage,
-70 a fault in rocwise"""
-
-
-def parser() -> Parser:
-    found = Parser("rocwise gate", _USAGE, _ABOUT, _EXAMPLES)
-    add = parsing.add_columns(found).add_argument
-    add("--baseline", metavar="COL", help="the score in use")
-    add("--candidate", metavar="COL", help="the score that would replace it")
-    metric = found.add_argument_group("what is compared (default: the AUC)")
-    metric.add_argument("--margin", metavar="X", type=share, help="the loss to accept (0.01)")
-    metric.add_argument("--relative-margin", metavar="P", type=share,
-        help="or as a share of the baseline (5%% at an FPR)")  # fmt: skip
-    metric.add_argument("--fpr", metavar="P", type=share, help="the TPR at this FPR")
-    parsing.add_partial(metric)
-    parsing.add_design(found)
-    parsing.add_intervals(
-        found,
-        "mover (default) or delong for the AUC; bootstrap (else the default), bca or percentile",
-    )
-    parsing.add_reading(found)
-    parsing.add_output(found, "json", "markdown")
-    return found
+COMMAND = Command(
+    "rocwise gate",
+    Message("usage: rocwise gate FILE --truth COL --baseline COL --candidate COL [options]"),
+    Message("Compare a candidate score with a baseline on the same rows. It passes if the interval "
+            "of the difference lies above minus the margin, is a regression if the interval lies "
+            "below, and is otherwise inconclusive."),
+    [
+        FILE,
+        Option("interval", INTERVALS, "METHOD", Message("mover (default) or delong for the AUC; "
+               "bootstrap (else the default), bca or percentile")),
+        *study_options("truth", "positive", "negative", "lower", "weight", "weight_kind", "cluster",
+                       "confidence_level", "resamples", "seed"),
+        Option("baseline", COLUMNS, "COL", Message("the score in use"), alias="scores"),
+        Option("candidate", COLUMNS, "COL", Message("the score that would replace it")),
+        Option("margin", _METRIC, "X", Message("the loss to accept (0.01)"), share),
+        Option("relative_margin", _METRIC, "P",
+               Message("or as a share of the baseline (5% at an FPR)"), share),
+        Option("fpr", _METRIC, "P", Message("the TPR at this FPR"), share),
+        *(OPTIONS[name]._replace(heading=_METRIC) for name in ("partial_fpr", "partial_tpr")),
+        *forms("json", "markdown"),
+    ],
+    [_EXAMPLE, f"{_EXAMPLE} --fpr 1%"],
+    Message("exit codes: 0 pass, 1 regression, 3 inconclusive, 2 bad input or usage, 70 a fault in "
+            "rocwise"),
+)  # fmt: skip
 
 
 def run(options: Options) -> int:
-    wanted = {name: f"--{name}" for name in ("truth", "baseline", "candidate")}
-    parsing.require(options, _EXAMPLE, source="a FILE", **wanted)
+    require(options, _EXAMPLE, "source", "truth", "baseline", "candidate")
     from rocwise.cli.progress import Progress
     from rocwise.study.gate import gate
     from rocwise.study.verdict import verdict_document, verdict_record
 
-    form, lower = options.pop("form", None), tuple(options.pop("lower", ()))
+    form = options.pop("form", None)
     with Progress(options["lang"]) as progress:
-        found = gate(**options, lower=lower, progress=progress)
+        found = gate(**options, progress=progress)
     if form == "json":
         streams.send_json(verdict_record(found))
     else:

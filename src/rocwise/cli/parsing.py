@@ -1,88 +1,182 @@
-"""The parser, and the options that subcommands share.
+"""A command's parser and its help, both made from its options.
 
-It is the standard library's: the fastest alternative took longer to load than a small analysis
-takes to run.
+The parser is the standard library's: the fastest alternative took longer to load than a small
+analysis takes to run. It only splits the words, since its own errors and help are English.
 """
 
 import argparse
 import re
 from collections.abc import Sequence
-from decimal import Decimal, InvalidOperation
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
-from rocwise.cli import streams
+from rocwise.checks import clash, refusal
 from rocwise.errors import InputError
+from rocwise.message import AND, LANGUAGES, Argument, Lang, Listed, Message
+from rocwise.output.cells import wrap
+from rocwise.study.options import COLUMNS, HEADINGS, OUTPUT, Option, rate_range, share
 
 Options = dict[str, Any]
 
 _NEGATIVE = re.compile(r"-(\.?\d|inf$)")
 _MOST_WORDS = 25_000
+_COLUMNS, _FLAG_COLUMNS = 79, 26
+_NUMBERS = {
+    int: Message("Give a whole number."),
+    rate_range: Message("Give a range such as 0:0.2."),
+    share: Message("Give a number such as 0.9 or 90%."),
+    float: Message("Give a number."),
+}
+_FORMS = {
+    "json": Message("print one JSON object"),
+    "markdown": Message("print Markdown"),
+    "methods": Message("print only the methods paragraph"),
+    "embed": Message("print one line of HTML: a live figure for a blog"),
+}
+FILE = Option("source", COLUMNS, "FILE", Message(
+    "CSV, Excel, Parquet, Arrow or JSON Lines; a folder or glob of Parquet; - for standard input"
+), own_flag="FILE")  # fmt: skip
 
 
-class _Once(argparse.Action):
-    """Keep a value, and refuse a second one, which would silently replace it."""
+def study_options(*names: str) -> list[Option]:
+    """Some of a study's options, with all of those that say how to read a file."""
+    from rocwise.study.parts import OPTIONS
 
-    def __call__(self, parser: Any, found: Any, value: Any, option: str | None = None) -> None:
-        if getattr(found, self.dest, value) != value:
-            parser.error(f"{option} is given twice, and takes one value")
-        setattr(found, self.dest, value)
+    return [each for name, each in OPTIONS.items() if name in names or each.role == "reading"]
 
 
-class _Each(argparse.Action):
-    """Keep every value, in a tuple as a plan holds them."""
-
-    def __call__(self, parser: Any, found: Any, value: Any, option: str | None = None) -> None:
-        setattr(found, self.dest, (*getattr(found, self.dest, ()), value))
+def forms(*names: str) -> list[Option]:
+    """The forms that standard output can take besides text. `read` gives the one as `form`."""
+    return [Option(name, OUTPUT, "", _FORMS[name]) for name in names]
 
 
-class Parser(argparse.ArgumentParser):
-    """It returns only the options that were given, so that defaults stay in the library."""
+class Command(NamedTuple):
+    """What `--help` says, in that order."""
 
-    def __init__(self, name: str, usage: str, description: str, examples: str) -> None:
-        super().__init__(
-            prog=name,
-            usage=usage,
-            description=description,
-            epilog=examples,
+    name: str
+    usage: Message
+    about: Message
+    options: Sequence[Option]
+    examples: Sequence[str]
+    exit_codes: Message | None = None
+
+    @property
+    def flags(self) -> dict[str, str]:
+        """How errors spell each argument here."""
+        return {name: each.flag for each in self.options for name in (each.name, each.alias)}
+
+    def help(self, lang: Lang) -> str:
+        lines = [*self.usage(lang).split("\n"), "", *wrap(self.about(lang), _COLUMNS)]
+        headings = sorted({each.heading: None for each in self.options}, key=_place)
+        for heading in headings:
+            lines += ["", f"{heading(lang)}:"]
+            for each in (each for each in self.options if each.heading == heading):
+                typed = each.flag if each is FILE else f"{each.flag} {each.takes}"
+                for text in wrap(each.help(lang), _COLUMNS - _FLAG_COLUMNS):
+                    lines.append(f"  {typed:{_FLAG_COLUMNS - 3}} {text}")
+                    typed = ""
+        lines += ["", Message("examples:")(lang), *(f"  {each}" for each in self.examples)]
+        if self.exit_codes is not None:
+            lines += ["", *wrap(self.exit_codes(lang), _COLUMNS)]
+        return "\n".join(lines)
+
+    def read(self, words: Sequence[str]) -> Options:
+        """The options that were given, by name. Defaults stay in the library."""
+        try:
+            given = self._split(words)
+            found = {
+                each.name: _value(each, given[each.name])
+                for each in self.options
+                if each.name in given
+            }
+            if len(named := [name for name in _FORMS if found.pop(name, False)]) > 1:
+                raise clash(*named[:2])
+        except InputError as error:
+            raise InputError(
+                "{cause} See {command} --help.", cause=error.message, command=self.name
+            ) from None
+        return found | {"form": named[0]} if named else found
+
+    def _split(self, words: Sequence[str]) -> dict[str, Any]:
+        if len(words) > _MOST_WORDS:
+            raise InputError(
+                "There are more than {most:,} arguments, which is the limit.", most=_MOST_WORDS
+            )
+        if joined := next((word for word in words if "\u3000--" in word), None):
+            raise InputError(
+                "{word!r} holds a full-width space. Type a plain one between words.", word=joined
+            )
+        parser = argparse.ArgumentParser(
             argument_default=argparse.SUPPRESS,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
             add_help=False,
+            exit_on_error=False,
         )
-        self.register("action", None, _Once)
-
-    def read(self, words: Sequence[str]) -> Options | None:
-        """The options by name; None if they ask for help, which has then been printed."""
-        if "--help" in words or "-h" in words:
-            streams.show(self.format_help().rstrip())
-            return None
-        if len(words) > _MOST_WORDS:
-            self.error(f"there are more than {_MOST_WORDS:,} arguments, which is the limit")
-        if joined := next((word for word in words if "\u3000--" in word), None):
-            self.error(f"{joined!r} holds a full-width space. Type a plain one between words")
-        found, unknown = self.parse_known_args(_with_negatives_attached(words))
+        for each in self.options:
+            if each is FILE:
+                parser.add_argument(each.name, nargs="?")
+            elif each.takes:
+                count = None if each.bare is None else "?"
+                parser.add_argument(
+                    each.flag, dest=each.name, action="append", nargs=count, const=each.bare
+                )
+            else:
+                parser.add_argument(each.flag, dest=each.name, action="store_true")
+        try:
+            found, unknown = parser.parse_known_args(_with_negatives_attached(words))
+        except argparse.ArgumentError as error:
+            (option,) = (each for each in self.options if each.flag == error.argument_name)
+            if option.takes:
+                raise InputError("{flag} needs a value after it.", flag=option.flag) from None
+            raise InputError("{flag} takes no value.", flag=option.flag) from None
         if unknown:
-            self.error(self._about(unknown[0]))
+            raise self._unknown(unknown[0])
         return vars(found)
 
-    def error(self, message: str) -> NoReturn:
-        message = re.sub(r"^argument (\S+):", r"\1:", message)
-        end = "" if message.endswith("?") else "."
-        raise InputError(f"{message}{end} See {self.prog} --help.")
-
-    def _about(self, word: str) -> str:
+    def _unknown(self, word: str) -> InputError:
         from difflib import get_close_matches
 
         if not word.startswith("-"):
-            return (
-                f"{word!r} belongs to no option. Repeat --score for each column, and put quotes "
-                "around a name with spaces or a glob"
+            return InputError(
+                "{word!r} belongs to no option. Repeat --score for each column, and put quotes "
+                "around a name with spaces or a glob.",
+                word=word,
             )
-        option = word.partition("=")[0]
+        flag = word.partition("=")[0]
         # The dashes would make any two short options look alike.
-        known = re.findall(r"--([a-z-]+)", self.format_help())
-        close = get_close_matches(option.lstrip("-"), known, n=1, cutoff=0.7)
-        return f"There is no option {option}" + (f". Did you mean --{close[0]}?" if close else "")
+        known = [each.flag[2:] for each in self.options if each is not FILE]
+        if close := get_close_matches(flag.lstrip("-"), known, n=1, cutoff=0.7):
+            return InputError(
+                "There is no option {flag}. Did you mean --{close}?", flag=flag, close=close[0]
+            )
+        return InputError("There is no option {flag}.", flag=flag)
+
+
+def _place(heading: Message) -> float:
+    """A command's own headings follow the columns."""
+    return HEADINGS.index(heading) if heading in HEADINGS else 0.5
+
+
+def _value(option: Option, given: Any) -> Any:
+    if not isinstance(given, list):
+        return given
+    values = []
+    for text in given:
+        try:
+            values.append(option.parse(text))
+        except (ValueError, ArithmeticError):
+            raise refusal(option.name, text, _NUMBERS[option.parse]) from None
+    if option.repeats:
+        return tuple(values)
+    # A second value would silently replace the first. A language may, since an alias can set one.
+    if len(set(values)) > 1 and option.name != "lang":
+        raise InputError("{flag} is given twice, and takes one value.", flag=option.flag)
+    return values[-1]
+
+
+def language(words: Sequence[str]) -> Lang:
+    """The language that is asked for, even by words that cannot be parsed."""
+    asked = re.findall(r"\0--lang[=\0]([^\0]*)", "\0".join(["", *words]))
+    return asked[-1] if asked and asked[-1] in LANGUAGES else "en"
 
 
 def _with_negatives_attached(words: Sequence[str]) -> list[str]:
@@ -96,102 +190,11 @@ def _with_negatives_attached(words: Sequence[str]) -> list[str]:
     return joined
 
 
-def share(text: str) -> float:
-    """A rate, as 0.95 or 95%."""
-    try:
-        return float(Decimal(text[:-1]) / 100 if text.endswith("%") else text)
-    except (ValueError, InvalidOperation):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.9 or 90%") from None
-
-
-def rate_range(text: str) -> tuple[float, ...]:
-    """Two rates, as LOW:HIGH."""
-    if len(ends := re.split("[:,]", text)) != 2:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 0:0.2")
-    return tuple(map(share, ends))
-
-
-def add_columns(parser: Parser) -> Any:
-    """Add the group that names the file and its classes, and return it for the scores."""
-    group = parser.add_argument_group("columns")
-    add = group.add_argument
-    add("source", nargs="?", metavar="FILE", help="CSV, Excel, Parquet, Arrow or JSON Lines; "
-        "a folder or glob of Parquet; - for standard input")  # fmt: skip
-    add("--truth", metavar="COL", help="the column of true classes")
-    add("--positive", metavar="VALUE", help="the class to detect (not needed for 0/1, yes/no)")
-    add("--negative", metavar="VALUE", help="the other class; any third is left out")
-    add("--lower", metavar="COL", action="append", help="a score whose low values mean positive")
-    return group
-
-
-def add_design(parser: Parser) -> Any:
-    group = parser.add_argument_group("study design")
-    add = group.add_argument
-    add("--weight", metavar="COL", help="a column of weights")
-    add("--weight-kind", metavar="KIND", help="frequency or sampling")
-    add("--cluster", metavar="COL", help="the patient or customer, where rows repeat them")
-    return group
-
-
-def add_intervals(parser: Parser, methods: str) -> None:
-    add = parser.add_argument_group("intervals").add_argument
-    add("--interval", metavar="METHOD", help=methods)
-    add("--level", dest="confidence_level", metavar="P", type=share,
-        help="the confidence level (default 0.95)")  # fmt: skip
-    add("--resamples", metavar="N", type=int, help="how many bootstrap resamples")
-    add("--seed", metavar="N", type=int, help="their seed (default 0)")
-
-
-def add_partial(group: Any) -> None:
-    for rate, example in (("fpr", "0:0.2"), ("tpr", "0.8:1")):
-        text = f"the partial AUC over a range of {rate.upper()}, as {example}"
-        group.add_argument(f"--partial-{rate}", metavar="A:B", type=rate_range, help=text)
-
-
-def add_sweep(parser: Parser) -> Any:
-    group = parser.add_argument_group("sweep")
-    add = group.add_argument
-    add("--thresholds", metavar="LIST", help="0.2,0.5,0.8 or START:STOP:STEP, as 1:0.05:-0.05")
-    add("--strict", action="store_true", help="call a row positive by > instead of >=")
-    return group
-
-
-def add_reading(parser: Parser) -> Any:
-    group = parser.add_argument_group("reading")
-    add = group.add_argument
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp932 (default: detected)")
-    add("--decimal", metavar="MARK", help='"." or ",", where 1,234 could be either')
-    add("--no-header", action="store_true", help="every row is data; the columns are 1, 2, ...")
-    add("--header-row", metavar="N", type=int, help="the row of column names (default: found)")
-    add("--missing", metavar="VALUE", action=_Each, help="a code for a missing value, such as "
-        "999; repeat for more, or give none if there is no code")  # fmt: skip
-    return group
-
-
-_FORMS = {
-    "json": "print one JSON object",
-    "markdown": "print Markdown",
-    "methods": "print only the methods paragraph",
-    "embed": "print one line of HTML: a live figure for a blog",
-}
-
-
-def add_output(parser: Parser, *forms: str) -> Any:
-    """Add the language, and the forms that standard output can take besides text."""
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--lang", choices=("en", "ja"), action="store", default="en", help="English or Japanese"
-    )
-    one_of = group.add_mutually_exclusive_group()
-    for form in forms:
-        one_of.add_argument(
-            f"--{form}", dest="form", action="store_const", const=form, help=_FORMS[form]
+def require(options: Options, example: str | Message, *names: str) -> None:
+    """Refuse a command that lacks any of these options."""
+    if missing := [Argument(name) for name in names if name not in options]:
+        raise InputError(
+            "This needs {missing}, as in:\n  {example}",
+            missing=Listed(missing, AND),
+            example=example,
         )
-    return group
-
-
-def require(options: Options, example: str, **wanted: str) -> None:
-    """Refuse a command that lacks any of the wanted options, given as name and spelling."""
-    if missing := [spelling for name, spelling in wanted.items() if name not in options]:
-        raise InputError(f"This needs {' and '.join(missing)}, as in:\n  {example}")

@@ -7,7 +7,7 @@ from rocwise.output import formats
 from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
 from rocwise.stats.planning.power import SampleSize
-from rocwise.study.present.records import fields
+from rocwise.study.present.shared import fields
 
 _TITLE = Message("Sample size")
 _ANSWER = Message("The study needs {m:,} positives and {n:,} negatives, {total:,} in all.")

@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from rocwise.checks import clash, needs
 from rocwise.cli import streams
 from rocwise.cli.parsing import Options
 from rocwise.errors import InputError
-from rocwise.message import Lang, Message
+from rocwise.message import Argument, Lang, Message
 from rocwise.output.files import check_output
-from rocwise.study import Analysis, checks
-from rocwise.study.present import outputs
-from rocwise.study.reading import input_files
+from rocwise.study.parts.on_dask import beyond_dask
+from rocwise.study.present.outputs import REPORTS, save_table
+from rocwise.study.results import Analysis
+from rocwise.study.work import input_files
 
 WROTE = Message("Wrote {path}")
 
@@ -38,18 +40,22 @@ class Outputs(NamedTuple):
 
             check_figure(self.plot, self.plot_kind)
         elif self.plot_kind is not None or self.log_fpr:
-            raise checks.needs("--log-fpr" if self.log_fpr else "--plot-kind", "--plot")
+            raise needs("log_fpr" if self.log_fpr else "plot_kind", "plot")
         if self.table == "-" and form is not None:
-            raise checks.clash("--table -", f"--{form}")
+            raise clash(Message("{@table:-}"), form)
         if self.table is not None and options.get("engine") == "dask":
-            raise checks.beyond_dask(["--table"])
+            raise beyond_dask(Argument("table"))
         if "strict" in options and "thresholds" not in options and self.table is None:
-            raise checks.needs("--strict", "--thresholds or --table")
+            raise needs("strict", Message("{@thresholds} or {@table}"))
         check_paths(self.paths, source)
         if self.table is not None and Path(self.table).suffix.lower() not in ("", ".csv", ".txt"):
-            raise InputError(f"--table is {self.table}, but it writes CSV. End it in .csv.")
-        if self.report is not None and Path(self.report).suffix.lower() not in outputs.TEXT_FILES:
-            raise InputError(f"--report is {self.report}. End it in .html, .md, .txt or .json.")
+            raise InputError(
+                "{@table} is {path}, but it writes CSV. End it in .csv.", path=self.table
+            )
+        if self.report is not None and Path(self.report).suffix.lower() not in REPORTS:
+            raise InputError(
+                "{@report} is {path}. End it in .html, .md, .txt or .json.", path=self.report
+            )
 
     def write(self, analysis: Analysis) -> None:
         # The figure is first, since only it can still be refused for what the data hold.
@@ -58,7 +64,7 @@ class Outputs(NamedTuple):
         if self.report is not None:
             analysis.save(self.report)
         if self.table is not None and self.table != "-":
-            outputs.save_table(analysis, self.table)
+            save_table(analysis, self.table)
 
     def announce(self, lang: Lang) -> None:
         for path in self.paths:

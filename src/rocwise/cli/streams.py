@@ -93,7 +93,9 @@ def _writing() -> Iterator[TextIO]:
     except OSError as error:
         _discard(sys.stdout)
         if not _is_closed_pipe(error):
-            raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
+            raise InputError(
+                "Cannot write to standard output: {cause}.", cause=error.strerror
+            ) from error
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -4,9 +4,6 @@ import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
-import numpy as np
-
-from rocwise.engine.arrays import Direction
 from rocwise.message import Lang, Message
 from rocwise.stats.estimate import decimals_for, percentage
 
@@ -107,13 +104,14 @@ def pvalue(value: float, is_bound: bool = False) -> str:
 def threshold(value: Any) -> str:
     """The shortest text that reads back as this very score, in the score's own type.
 
+    >>> import numpy as np
     >>> threshold(15.05), threshold(3.0), threshold(np.float32(0.7)), threshold(True)
     ('15.05', '3', '0.7', '1')
     """
-    return str(int(value) if isinstance(value, bool | np.bool_) else value).removesuffix(".0")
+    return {"True": "1", "False": "0"}.get(str(value), str(value)).removesuffix(".0")
 
 
-def rule(value: Any, direction: Direction, lang: Lang, *, inclusive: bool = True) -> str:
+def rule(value: Any, direction: str, lang: Lang, *, inclusive: bool = True) -> str:
     """Which scores are called positive. `value` is a threshold, its text, or None.
 
     >>> rule(15.05, "higher", "en"), rule(15.05, "lower", "ja")

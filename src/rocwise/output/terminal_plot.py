@@ -1,7 +1,6 @@
 """ROC curves drawn in characters. A braille character holds two by four dots."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,23 +10,19 @@ from rocwise.engine.tally import Tally
 from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
+from rocwise.output.series import Series
 from rocwise.output.terminal import DIM, Screen
-from rocwise.study.present.shared import label
-
-if TYPE_CHECKING:
-    from rocwise.study import ScoreResult
 
 _MOST_CURVES = 4
 _COLORS = ("36", "33", "35", "32")
 _BRAILLE_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _MARGIN = len("1.00 ┤")
 _NARROWEST_LEGEND = 24
-
 _MARKS = Message("Each number marks its curve's cut-off.")
 _UNMARKED = Message("{entry} (reversed)")
 
 
-def sketch(scores: Sequence["ScoreResult"], lang: Lang, screen: Screen) -> list[str]:
+def sketch(scores: Sequence[Series], lang: Lang, screen: Screen) -> list[str]:
     """The lines of a square plot and its legend."""
     best = sorted(scores, key=lambda score: -score.auc.value)[:_MOST_CURVES]
     drawn = [score for score in scores if score in best]
@@ -46,7 +41,7 @@ def sketch(scores: Sequence["ScoreResult"], lang: Lang, screen: Screen) -> list[
     return [*y_title, *lines, *(" " * (_MARGIN - 1) + line for line in x_title), *below]
 
 
-def _canvas(scores: Sequence["ScoreResult"], rows: int, screen: Screen) -> list[list[str]]:
+def _canvas(scores: Sequence[Series], rows: int, screen: Screen) -> list[list[str]]:
     columns = 2 * rows
     cells = [[" "] * columns for _ in range(rows)]
     for row in range(rows):
@@ -98,11 +93,11 @@ def _with_axes(cells: list[list[str]]) -> list[str]:
 
 
 def _legend(
-    scores: Sequence["ScoreResult"], total: int, lang: Lang, screen: Screen, room: int
+    scores: Sequence[Series], total: int, lang: Lang, screen: Screen, room: int
 ) -> list[str]:
     lines = []
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
-        text = f"{label(score)}  AUC {formats.value(score.auc)}"
+        text = f"{score.title}  AUC {formats.value(score.auc)}"
         if score.is_reversed:
             text = _UNMARKED(lang, entry=text)
         first, *rest = wrap(screen.shown(text), room - 2)

@@ -1,30 +1,34 @@
 """Decide whether a candidate score may replace a baseline."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rocwise.checks import check_choice, is_number
+from rocwise.checks import check_choice, clash, is_number, refusal
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.stats.compare.difference import Difference
 from rocwise.stats.notes import is_reversed
-from rocwise.study import checks
-from rocwise.study.plan import RESAMPLING_INTERVALS, Plan
-from rocwise.study.reading import account_of, read_binary
+from rocwise.study.parts.aucs import RESAMPLING_INTERVALS
+from rocwise.study.parts.comparisons import compared
+from rocwise.study.plan import Plan, make_plan
 from rocwise.study.results import Account, Reversal
-from rocwise.study.scoring import Progress, compared
+from rocwise.study.work import Progress, Work
 from rocwise.tables import RowAccount
 
 Verdict = Literal["pass", "regression", "inconclusive"]
 Metric = Literal["auc", "partial_auc", "tpr"]
-
 DEFAULT_MARGIN = 0.01
 # A TPR at a low FPR can itself be smaller than any fixed margin.
 DEFAULT_RELATIVE_MARGIN = 0.05
 _CLOSED_FORMS = ("mover", "delong")
-_METRIC_NAMES = {"auc": "AUC", "partial_auc": "standardized partial AUC", "tpr": "TPR"}
+_METRIC_NAMES = {
+    "auc": Message("AUC"),
+    "partial_auc": Message("standardized partial AUC"),
+    "tpr": Message("TPR"),
+}
 
 
 class Entry(NamedTuple):
@@ -103,18 +107,20 @@ def gate(
     """
     _check_margins(margin, relative_margin)
     if interval is not None:
-        check_choice("--interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))
+        check_choice("interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))
     scores = tuple(dict.fromkeys((baseline, candidate)))
-    plan = Plan(scores=scores, interval=None if interval == "mover" else interval, **options)
+    plan = make_plan(scores=scores, interval=None if interval == "mover" else interval, **options)
     metric, statistic = _metric(plan)
     if statistic and interval in _CLOSED_FORMS:
-        raise InputError(f"--interval {interval} is for the whole AUC. Leave it out.")
+        raise InputError(
+            "{@interval:{method}} is for the whole AUC. Leave it out.", method=interval
+        )
     progress("reading", 0, 1)
-    table = read_binary(source, plan)
-    progress("scoring", 0, 1)
+    work = Work(source, plan, progress)
+    table = work.table
     if plan.resamples is None:
-        plan = replace(plan, resamples=_resamples_for(table.rows.used))
-    comparison = compared(table, plan, {"baseline": baseline, "candidate": candidate}, **statistic)
+        work.plan = Plan(plan.given | {"resamples": _resamples_for(table.rows.used)})
+    comparison = compared(work, (baseline, candidate), ("baseline", "candidate"), **statistic)
     curve = comparison.curves["baseline"]
     value = comparison.values["baseline"]
     if margin is None and relative_margin is None and metric == "tpr":
@@ -139,7 +145,7 @@ def gate(
             for name, own in curves.items()
             if is_reversed(own)
         ),
-        **account_of(source, table, plan),
+        **work.account,
     )
     if not found.has_reversed_baseline:
         _refuse_idle_margin(found)
@@ -148,14 +154,16 @@ def gate(
 
 def _check_margins(margin: Any, relative_margin: Any) -> None:
     if margin is not None and relative_margin is not None:
-        raise checks.clash("--relative-margin", "--margin")
+        raise clash("relative_margin", "margin")
     for option, value, example in (
-        ("--margin", margin, "0.01"),
-        ("--relative-margin", relative_margin, "5%"),
+        ("margin", margin, "0.01"),
+        ("relative_margin", relative_margin, "5%"),
     ):
         if value is not None and not (is_number(value) and 0 <= value < 1):
-            raise InputError(
-                f"{option} is {value!r}. Give the loss that you accept, such as {example}."
+            raise refusal(
+                option,
+                value,
+                Message("Give the loss that you accept, such as {example}.", example=example),
             )
 
 
@@ -170,11 +178,15 @@ def _refuse_idle_margin(found: Gate) -> None:
     harmless = {"auc": DEFAULT_MARGIN, "tpr": DEFAULT_RELATIVE_MARGIN * value, "partial_auc": 0.0}
     if found.margin <= harmless[found.metric] or found.margin < value - chance:
         return
-    smaller = f"--margin {max(value - chance, 0) * DEFAULT_RELATIVE_MARGIN:.2g}"
+    smaller = Message("{@margin:{n:.2g}}", n=max(value - chance, 0) * DEFAULT_RELATIVE_MARGIN)
     raise InputError(
-        f"No candidate could fail a margin of {found.margin:.3g}: the baseline's "
-        f"{_METRIC_NAMES[found.metric]} is {value:.4g}, and pure noise has {chance:g}. Give a "
-        f"smaller one, such as {smaller if fpr is None else '--relative-margin 5%'}."
+        "No candidate could fail a margin of {margin:.3g}: the baseline's {metric} is "
+        "{value:.4g}, and pure noise has {chance:g}. Give a smaller one, such as {smaller}.",
+        margin=found.margin,
+        metric=_METRIC_NAMES[found.metric],
+        value=value,
+        chance=chance,
+        smaller=smaller if fpr is None else Message("{@relative_margin:5%}"),
     )
 
 
@@ -196,7 +208,7 @@ def _lacking_only(column: str, rows: RowAccount) -> int:
 def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:
     """The metric, and how the library is asked for it."""
     if plan.fpr is not None and plan.partial:
-        raise checks.clash("--fpr", f"--partial-{next(iter(plan.partial))}")
+        raise clash("fpr", f"partial_{next(iter(plan.partial))}")
     if plan.fpr is not None:
         # In binary, 1 - 0.18 is a little over 0.82, and would shut out an FPR of exactly 18%.
         specificity = float(1 - Decimal(str(plan.fpr)))

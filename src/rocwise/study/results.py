@@ -4,28 +4,24 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+import rocwise as rw
 from rocwise import __version__
-from rocwise.checks import check_choice
+from rocwise.checks import check_lang
 from rocwise.engine.arrays import Direction
-from rocwise.engine.pickling import with_later_fields
-from rocwise.message import LANGUAGES, Lang, Note
+from rocwise.message import Lang, Note
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.optimism import Corrected, Stability
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.notes import runs_the_other_way
+from rocwise.study.part import Part
 from rocwise.study.plan import Plan
 from rocwise.tables import Censored, Origin, RowAccount
-
-if TYPE_CHECKING:
-    from rocwise.stats.compare.comparison import Comparison
-    from rocwise.stats.designs.folds import CrossValidatedAuc
-    from rocwise.stats.designs.multiclass import MulticlassAuc
 
 
 class Reversal(NamedTuple):
@@ -36,7 +32,6 @@ class Reversal(NamedTuple):
     direction: Direction
 
 
-@with_later_fields
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class ScoreResult:
     """One score's part of a study; in a multiclass study, one class against the rest.
@@ -73,8 +68,8 @@ class ScoreResult:
     standardized_auc: Estimate | None = None
     groups: Columns | None = None
     group_curves: Mapping[str, RocCurve] = field(default_factory=dict)
-    group_comparison: "Comparison | None" = None
-    folds: "CrossValidatedAuc | None" = None
+    group_comparison: "rw.Comparison | None" = None
+    folds: "rw.CrossValidatedAuc | None" = None
     sweep: Columns | None = None
     grades: tuple[str, ...] = ()
 
@@ -143,17 +138,19 @@ class Analysis(Account):
             numbered in the order of the scores, and its AUC with the interval.
         notes: What was not run. Each score has notes of its own.
         versions: Those of rocwise and NumPy that ran it. A seed's resamples depend on both.
+        findings: The parts that ran, which put the results into words.
     """
 
     scores: tuple[ScoreResult, ...]
-    comparison: "Comparison | None" = None
-    partial_comparison: "Comparison | None" = None
-    multiclass: "MulticlassAuc | None" = None
+    comparison: "rw.Comparison | None" = None
+    partial_comparison: "rw.Comparison | None" = None
+    multiclass: "rw.MulticlassAuc | None" = None
     multiclass_auc: Estimate | None = None
     notes: tuple[Note, ...] = ()
     versions: Mapping[str, str] = field(
         default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
     )
+    findings: tuple[Part, ...] = ()
 
     def __getitem__(self, score: str | int) -> ScoreResult:
         if isinstance(score, str):
@@ -168,7 +165,7 @@ class Analysis(Account):
 
     def methods(self, lang: Lang | None = None) -> str:
         """A paragraph for a paper, which says what was run."""
-        from rocwise.study.present.methods import methods
+        from rocwise.study.present.outline import methods
 
         return methods(self, self._lang(lang))
 
@@ -220,18 +217,18 @@ class Analysis(Account):
 
     def embed(self, lang: Lang | None = None) -> str:
         """One line of HTML that holds a live figure, to paste into a post."""
-        from rocwise.output.page import embed_analysis
+        from rocwise.study.present.outputs import as_snippet
 
-        return embed_analysis(self, lang=self._lang(lang))
+        return as_snippet(self, self._lang(lang))
 
     def _repr_html_(self) -> str:
-        from rocwise.output.page import notebook_html
+        from rocwise.study.present.outputs import as_report
 
-        return notebook_html(self, lang=self.plan.lang)
+        return as_report(self, in_notebook=True)
 
     def __repr__(self) -> str:
         return self.to_text()
 
     def _lang(self, lang: Lang | None) -> Lang:
-        check_choice("lang", lang := lang or self.plan.lang, LANGUAGES)
+        check_lang(lang := lang or self.plan.lang)
         return lang

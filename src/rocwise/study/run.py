@@ -3,17 +3,23 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
-from rocwise.engine.arrays import WeightKind, plain
-from rocwise.errors import InputError
+from rocwise import tables
+from rocwise.checks import check_lang
+from rocwise.engine.arrays import WeightKind
+from rocwise.errors import InputError, speaking
 from rocwise.message import Lang
-from rocwise.study.cutoff import requests
-from rocwise.study.plan import Plan
-from rocwise.study.reading import numeric_columns
+from rocwise.study.options import column_names
+from rocwise.study.part import Part
+from rocwise.study.parts import OPTIONS, PARTS
+from rocwise.study.parts.data import MOST_SCORES
+from rocwise.study.plan import Plan, make_plan
 from rocwise.study.results import Analysis
-from rocwise.study.scoring import Progress, binary_study
-from rocwise.study.sweep import sweep_thresholds
+from rocwise.study.work import Progress, Work
+
+_KEYWORDS = {option.alias: name for name, option in OPTIONS.items() if option.alias}
 
 
 def analyze(
@@ -62,8 +68,7 @@ def analyze(
 ) -> Analysis:
     """Do a whole study: each score's AUC and cut-off, their comparison, and an account of the rows.
 
-    Rows that lack a value in any column named are left out for all scores, and counted. Errors
-    name the command's options: `--weight-kind` there is `weight_kind` here.
+    Rows that lack a value in any column named are left out for all scores, and counted.
 
     Args:
         source: A file (CSV, Excel, Parquet and others), a folder or glob of Parquet files, a data
@@ -97,7 +102,7 @@ def analyze(
             or the header's row, from 1. By default it is the first row that holds the names.
         missing: Codes for a missing value, such as 999; or "none" if such a score is real.
         engine, scheduler: "dask" reads Parquet beyond memory, on a local cluster or this one.
-        lang: The language that the result prints in.
+        lang: The language of the result and of any error.
         progress: Called with the step ("reading" or "scoring"), the parts done and their total.
 
     >>> table = {"ill": ["yes", "yes", "no", "no", "no"], "crp": [8.1, 0.7, 0.9, 0.2, None]}
@@ -107,47 +112,42 @@ def analyze(
     """
     options = dict(locals())
     del options["source"], options["progress"]
-    options["missing"] = _several("missing", missing)
-    progress = progress or (lambda step, done, total: None)
-    if scores is not None:
-        return _run(source, _plan(options), progress)
-    options["scores"], passed_over = numeric_columns(source, options)
-    study = _run(source, _plan(options), progress)
-    return replace(study, origin=replace(study.origin, passed_over=passed_over))
+    check_lang(lang)
+    with speaking(lang, _KEYWORDS):
+        column_names("truth", truth)
+        passed_over: Any = ()
+        if scores is None:
+            options["scores"], passed_over = _numeric_columns(source, options)
+        work = Work(source, make_plan(may_ask=True, **options), progress or (lambda *_: None))
+        work.progress("reading", 0, 1)
+        findings = findings_for(work.plan)
+        for finding in findings:
+            finding.start(work)
+        for finding in findings:
+            finding.run(work)
+        work.account["origin"] = replace(work.account["origin"], passed_over=passed_over)
+    found = work.account | work.found
+    return Analysis(scores=tuple(work.scores), notes=tuple(work.notes), findings=findings, **found)
 
 
-def _plan(options: dict[str, Any]) -> Plan:
-    """Give each option the one form that a plan holds it in."""
-    for name in ("scores", "lower", "classes", "cutoff"):
-        options[name] = _several(name, options[name])
-    for name in ("partial_fpr", "partial_tpr", "thresholds"):
-        if not isinstance(options[name], str | None):
-            options[name] = _several(name, options[name])
-    if isinstance(options["multiclass"], bool):
-        options["multiclass"] = "ovo" if options["multiclass"] else None
-    return Plan(may_ask=True, **{name: plain(value) for name, value in options.items()})
+def findings_for(plan: Plan) -> tuple[Part, ...]:
+    """One of each part that the plan asks for."""
+    return tuple(part() for part in PARTS if not part.asked_by or plan.given.keys() & part.asked_by)
 
 
-def _several(name: str, given: Any) -> tuple[Any, ...]:
-    if isinstance(given, Mapping):
-        raise InputError(f"{name} is a mapping. Pass a list, in the order of the scores.")
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        return () if given is None else (plain(given),)
-    return tuple(map(plain, given))
-
-
-def _run(source: Any, plan: Plan, progress: Progress) -> Analysis:
-    """Carry out a plan."""
-    # A slip in the options should not wait for a long read.
-    requests(plan)
-    sweep_thresholds(plan)
-    progress("reading", 0, 1)
-    if plan.engine == "dask":
-        from rocwise.study.on_dask import dask_study
-
-        return dask_study(source, plan)
-    if plan.multiclass is not None:
-        from rocwise.study.multiclass import multiclass_study
-
-        return multiclass_study(source, plan, progress)
-    return binary_study(source, plan, progress)
+def _numeric_columns(source: Any, options: Mapping[str, Any]) -> tables.ScoreColumns:
+    """The columns that could be scores, leaving out those that the options give another part."""
+    if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
+        raise InputError("A pipe can be read only once. Name each score with {@scores:=}.")
+    known = {name: value for name, value in options.items() if OPTIONS[name].role}
+    plan = make_plan(**known, weight_kind=options["weight_kind"])
+    truth, *others = plan.with_role("column", "groups").values()
+    reading = plan.with_role("reading")
+    found = tables.score_columns(
+        source, truth=truth, others=others, most=2 * MOST_SCORES, **reading
+    )
+    if not found.scores:
+        raise InputError(
+            "No other column holds numbers that could be scores. Name one with {@scores:=}."
+        )
+    return found

@@ -4,7 +4,9 @@ import decimal
 import math
 import unicodedata
 
+from rocwise.checks import refusal
 from rocwise.errors import InputError
+from rocwise.message import Message
 
 MOST_THRESHOLDS = 100_000
 
@@ -41,9 +43,10 @@ def thresholds(text: str) -> list[int | float]:
     values = [number(part) for part in text.split(":" if ":" in text else ",")]
     found = [value for value in values if value is not None]
     if len(found) < len(values) or (":" in text and len(found) != 3):
-        raise InputError(
-            f"--thresholds is {text!r}. Give a list, such as 0.2,0.5,0.8, or START:STOP:STEP, "
-            "such as 1:0.05:-0.05."
+        raise refusal(
+            "thresholds",
+            text,
+            Message("Give a list, such as 0.2,0.5,0.8, or START:STOP:STEP, such as 1:0.05:-0.05."),
         )
     return _stepped(found, text) if ":" in text else found
 
@@ -52,9 +55,13 @@ def _stepped(ends: list[int | float], text: str) -> list[int | float]:
     start, stop, step = (decimal.Decimal(repr(value)) for value in ends)
     with decimal.localcontext(prec=60):
         if not all(each.is_finite() for each in (start, stop, step)) or not step:
-            raise InputError(f"--thresholds is {text!r}. Give finite ends and a step other than 0.")
+            raise refusal("thresholds", text, Message("Give finite ends and a step other than 0."))
         if (stop - start) * step < 0:
-            raise InputError(f"--thresholds {text} steps away from its end. Use a step of {-step}.")
+            raise InputError(
+                "{@thresholds:{text}} steps away from its end. Use a step of {step}.",
+                text=text,
+                step=-step,
+            )
         count = math.floor((stop - start) / step) + 1
         check_count(count)
         exact = (start + index * step for index in range(count))
@@ -68,6 +75,7 @@ def _is_whole(value: decimal.Decimal) -> bool:
 def check_count(count: int) -> None:
     if count > MOST_THRESHOLDS:
         raise InputError(
-            f"--thresholds gives more than {MOST_THRESHOLDS:,} values, which is the limit. Take a "
-            "larger step; without --thresholds, --table lists every distinct score."
+            "{@thresholds} gives more than {most:,} values, which is the limit. Take a larger "
+            "step; without it, a CSV table lists every distinct score.",
+            most=MOST_THRESHOLDS,
         )

@@ -8,11 +8,11 @@ from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
 from rocwise.stats.estimate import decimals_for
 from rocwise.study.gate import Gate
-from rocwise.study.parts.data import class_facts, data_section
-from rocwise.study.present.methods import method_text
-from rocwise.study.present.records import account_record, fields
+from rocwise.study.present.account import class_facts, data_section
+from rocwise.study.present.method_names import method_text
+from rocwise.study.present.records import account_record
 from rocwise.study.present.reversal import advice, reversal_record
-from rocwise.study.present.shared import partial_range
+from rocwise.study.present.shared import fields, partial_range
 
 _TITLES = {
     "pass": Message("Gate: PASS"),

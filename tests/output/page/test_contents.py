@@ -12,7 +12,7 @@ import reader
 from oracles import EDGE_CASES, edge_case
 
 import rocwise as rw
-from rocwise.output.page import notebook_html, report_html
+from rocwise.study.present.outputs import as_report
 
 ROWS = 20_000
 _rng = np.random.default_rng(0)
@@ -58,7 +58,7 @@ def test_scores_of_any_shape(shape, lower):
     study = rw.analyze(
         {"y": ILL, "s": SHAPES[shape]}, truth="y", scores="s", lower=lower, resamples=0
     )
-    (score,), page = study.scores, report_html(study)
+    (score,), page = study.scores, as_report(study)
     (data,) = reader.lookups(page)
     assert_exact(data, score.curve)
     assert reader.number(data["text"]["tp"][data["start"]]) == score.cutoff.tp
@@ -90,7 +90,7 @@ def test_study_designs(options, remark, has_band):
     unit = np.arange(ROWS) % 10
     table = {"y": ILL, "s": NOISE, "whole": unit + 1, "share": unit / 7 + 0.1, "unit": unit}
     study = rw.analyze(table, truth="y", scores="s", resamples=0, **options)
-    page = report_html(study)
+    page = as_report(study)
     (data,) = reader.lookups(page)
     assert_exact(data, study.scores[0].curve)
     assert remark in page
@@ -101,7 +101,7 @@ def test_study_designs(options, remark, has_band):
 
 def test_a_fixed_cutoff_and_a_detection_limit_are_shown_as_given():
     table = {"y": [0, 0, 1, 0, 1], "s": ["<0.05", "<0.05", "0.3", "0.4", "2"]}
-    (data,) = reader.lookups(report_html(rw.analyze(table, truth="y", scores="s", cutoff=0.25)))
+    (data,) = reader.lookups(as_report(rw.analyze(table, truth="y", scores="s", cutoff=0.25)))
     assert data["text"]["threshold"] == ["<0.05", "0.25", "0.4", "2", ""]
     assert data["start"] == 1
 
@@ -113,9 +113,9 @@ def test_the_report_holds_nothing_but_what_was_analysed(tmp_path):
     path.write_text("\n".join(["id,ill,crp,family", *rows, "PATIENT99,True,,Surname99"]))
     study = rw.analyze(path, truth="ill", scores="crp", cluster="id")
     for page in (
-        report_html(study),
+        as_report(study),
         inner_page(study.embed()),
-        html.unescape(notebook_html(study)),
+        html.unescape(study._repr_html_()),
     ):
         assert not re.search("PATIENT|Surname|family|secret-folder|https?:", page)
 
@@ -125,7 +125,7 @@ def test_many_scores_and_groups_with_long_names_stay_small():
     scores = {f"{'検査' * 40}{n}": NOISE[:6000] + rng.normal(size=6000) for n in range(40)}
     table = {"y": ILL[:6000], "g": np.arange(6000) % 300, **scores}
     study = rw.analyze(table, truth="y", scores=list(scores), by="g", resamples=0, lang="ja")
-    page, snippet = report_html(study), study.embed()
+    page, snippet = as_report(study), study.embed()
     assert len(page.encode()) < 1_000_000
     assert len(snippet) < 60_000
     assert "省略しました" in page
@@ -140,16 +140,14 @@ def test_a_curve_that_is_all_corners_stays_small_and_says_so():
     study = rw.analyze(
         table, truth="y", scores="s", weight="w", weight_kind="frequency", resamples=0
     )
-    page = report_html(study)
+    page = as_report(study)
     assert len(page.encode()) < 1_000_000
     assert "best of the thresholds that the figure holds" in page
     assert_exact(reader.lookups(page)[0], study.scores[0].curve)
 
 
 def test_the_stops_of_a_long_curve_leave_no_visible_gap():
-    (data,) = reader.lookups(
-        report_html(rw.analyze({"y": ILL, "s": NOISE}, truth="y", resamples=0))
-    )
+    (data,) = reader.lookups(as_report(rw.analyze({"y": ILL, "s": NOISE}, truth="y", resamples=0)))
     assert "exact" in data["facts"]["thinned"]
     for axis in "xy":
         assert np.abs(np.diff(np.array(data["place"][axis], int))).max() <= 8

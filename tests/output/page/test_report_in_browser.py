@@ -6,14 +6,14 @@ import reader
 from oracles import EXAMPLE, counts_at, read_csv
 
 import rocwise as rw
-from rocwise.output.page import report_html
+from rocwise.study.present.outputs import as_report
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
 def report(study):
-    return report_html(study)
+    return as_report(study)
 
 
 def position(page, plot, x, y):
@@ -117,7 +117,7 @@ def test_prevalence_and_costs_give_the_librarys_best_cutoff(show):
     table = {"ill": ill, "high": rng.normal(size=len(ill)) + ill}
     table["low"] = np.round(rng.normal(size=len(ill)) - ill, 1)
     study = rw.analyze(table, truth="ill", scores=["high", "low"], lower="low", resamples=0)
-    page = show(report_html(study))
+    page = show(as_report(study))
     for score in study.scores:
         page.click(f".legend >> text={score.name}")
         for percent, miss in ((0.01, 1), (5, 7.5), (50, 1), (99, 7.5)):
@@ -134,7 +134,7 @@ def test_prevalence_and_costs_give_the_librarys_best_cutoff(show):
 
 def test_tied_costs_choose_the_more_sensitive_cutoff(show):
     table = {"y": [1, 1, 0, 1, 0, 0], "s": [6, 5, 4, 3, 2, 1]}
-    page = show(report_html(rw.analyze(table, truth="y", cutoff=6)))
+    page = show(as_report(rw.analyze(table, truth="y", cutoff=6)))
     page.click("[name=best]")
     assert reader.threshold(page) == "3"
 
@@ -144,7 +144,7 @@ def test_thresholds_type_back_beyond_what_javascript_can_count(show):
     weights = [2**55 + 1, 3, 5, 2**54 + 7, 1]
     table = {"y": labels, "s": scores, "w": weights}
     study = rw.analyze(table, truth="y", weight="w", weight_kind="frequency", resamples=0)
-    page = show(report_html(study))
+    page = show(as_report(study))
     for score in scores:
         reader.type_threshold(page, str(score))
         assert reader.threshold(page) == str(score)
@@ -155,7 +155,7 @@ def test_thresholds_type_back_beyond_what_javascript_can_count(show):
 def test_a_score_can_be_typed_though_its_threshold_is_shown_otherwise(show, lower):
     scores = [1 / 7, 0.3, 1 / 3, 2 / 3, 0.9]
     study = rw.analyze({"y": [0, 1, 0, 1, 1], "s": scores}, truth="y", lower=lower, cutoff=0.25)
-    page = show(report_html(study))
+    page = show(as_report(study))
     assert reader.threshold(page) == "0.25"
     for typed in map(str, [*scores, 0, 0.29, 0.33333, 0.333334, 1]):
         reader.type_threshold(page, typed)
@@ -170,7 +170,7 @@ def test_each_class_of_a_multiclass_study_has_its_own_figure(show):
     truth = rng.choice(["cat", "dog", "eel"], 90, p=[0.5, 0.3, 0.2])
     table = {name: rng.random(90) + (truth == name) / 2 for name in ("cat", "dog", "eel")}
     study = rw.analyze({"kind": truth, **table}, truth="kind", multiclass=True, resamples=0)
-    page = show(report_html(study))
+    page = show(as_report(study))
     for name, scores in table.items():
         page.click(f".legend >> text={name}")
         assert (reader.text(page, "positive"), reader.text(page, "negative")) == (
@@ -187,7 +187,7 @@ def test_names_from_the_data_stay_text(show):
     bad = reader.HOSTILE
     table = {bad + "y": [bad, "no"] * 4, bad: [3, 1, 4, 1, 5, 9, 2, 6], "g": [bad] * 4 + ["b"] * 4}
     study = rw.analyze(table, truth=bad + "y", scores=[bad], positive=bad, by="g")
-    page = show(report_html(study))
+    page = show(as_report(study))
     assert page.locator("img").count() == 0
     assert page.text_content(".legend span").startswith("</script><img src=x onerror=alert(1)>")
     assert reader.text(page, "score") == reader.text(page, "positive") == bad[:59] + "…"
@@ -197,7 +197,7 @@ def test_names_from_the_data_stay_text(show):
 
 def test_a_copied_table_is_plain_and_holds_no_formula(show):
     table = {"y": [1, 0, 1, 0], "=1+1": [4, 3, 2, 1], "b": [4, 1, 3, 2]}
-    page = show(report_html(rw.analyze(table, truth="y")), color_scheme="dark")
+    page = show(as_report(rw.analyze(table, truth="y")), color_scheme="dark")
     page.evaluate("""addEventListener("copy", ({ clipboardData }) => {
       window.copied = ["text/html", "text/plain"].map(kind => clipboardData.getData(kind));
     })""")
@@ -211,7 +211,7 @@ def test_a_copied_table_is_plain_and_holds_no_formula(show):
 
 
 def test_dark_on_screen_and_light_on_paper_in_japanese(show, study):
-    page = show(report_html(study, lang="ja"), color_scheme="dark")
+    page = show(as_report(study, lang="ja"), color_scheme="dark")
     assert page.get_attribute("html", "lang") == "ja"
     assert "特異度" in page.text_content(".counts")
 

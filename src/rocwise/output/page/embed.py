@@ -1,7 +1,6 @@
-"""The explorer as a snippet, for a curve or for a whole study."""
+"""The explorer as a snippet."""
 
 import math
-from typing import TYPE_CHECKING
 
 from rocwise.checks import check_lang
 from rocwise.message import Lang
@@ -10,21 +9,19 @@ from rocwise.output.cells import clipped
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
 from rocwise.output.page import words
 from rocwise.output.page.explorer import Detail, Explorer, within
-from rocwise.output.page.series import Series, short
+from rocwise.output.page.series import Series as LiveSeries
 from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, snippet
 from rocwise.output.page.templating import page
+from rocwise.output.series import Series
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate
-
-if TYPE_CHECKING:
-    from rocwise.study import Analysis
 
 _COMPACT, _FULL = Frame(760, 545, 880), Frame(800, 1010, 1850)
 _CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
 _MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
 _ADVISED = Frame(760, 625, 1020)
-_MOST_OPTIONS, _LONGEST_ADVICE = 3, 300
+_LONGEST_ADVICE = 300
 
 
 def embed_curve(
@@ -50,14 +47,14 @@ def embed_curve(
     """
     check_lang(lang)
     positive, negative = _class_names(curve, classes, lang)
-    title = short(terms.SCORE(lang) if name is None else str(name))
+    title = terms.SCORE(lang) if name is None else str(name)
     start = marked_point(curve, cutoff) or curve.best()
     bare = Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
     series = Series(
         title=title,
         score=title,
-        positive=short(positive),
-        negative=short(negative),
+        positive=positive,
+        negative=negative,
         curve=curve,
         auc=curve.auc_ci() if allows_interval(curve) else bare,
         average_precision=math.nan,
@@ -66,27 +63,7 @@ def embed_curve(
         if start.rule.is_chosen or start.threshold is None
         else formats.threshold(start.threshold),
     )
-    return _within_snippet(Explorer([series], lang, full=False))
-
-
-def embed_analysis(analysis: "Analysis", *, lang: Lang | None = None) -> str:
-    """Like `embed_curve`, with a study's scores to choose from."""
-    # This loads the table reader, which a lone curve's figure has no use for.
-    from rocwise.study.present.reversal import advice
-
-    explorer = explorer_of(analysis, lang, full=False)
-    mend = advice(analysis.reversals, analysis.plan, explorer.lang, _MOST_OPTIONS)
-    return _within_snippet(explorer._replace(advice=clipped(mend, _LONGEST_ADVICE)))
-
-
-def explorer_of(analysis: "Analysis", lang: Lang | None, *, full: bool) -> Explorer:
-    """A study's figure, by default in the study's own language."""
-    plan = analysis.plan
-    lang = plan.lang if lang is None else lang
-    check_lang(lang)
-    series = [Series.of(score, plan, lang) for score in analysis.scores]
-    costs = (plan.miss_cost or 1, plan.false_alarm_cost or 1)
-    return Explorer(series, lang, full, costs)
+    return embed(Explorer([LiveSeries.of(series)], lang, full=False))
 
 
 def framed(explorer: Explorer, detail: Detail) -> str:
@@ -99,7 +76,9 @@ def framed(explorer: Explorer, detail: Detail) -> str:
     return snippet(inner, explorer.poster(detail), title, frame)
 
 
-def _within_snippet(explorer: Explorer) -> str:
+def embed(explorer: Explorer) -> str:
+    """One line of HTML, with as much detail as its limit allows."""
+    explorer = explorer._replace(advice=clipped(explorer.advice, _LONGEST_ADVICE))
     curves = min(len(explorer.series), _MOST_CURVES)
     detail = Detail(curves, _STOPS_IN_ALL // curves, _PIXELS)
     return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))

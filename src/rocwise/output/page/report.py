@@ -1,33 +1,26 @@
 """A whole study as one page, and as a notebook's output."""
 
-from typing import TYPE_CHECKING
-
 from markupsafe import Markup
 
 from rocwise.message import Lang
 from rocwise.output.document import Document, Paragraph, Section
 from rocwise.output.page import words
 from rocwise.output.page.abridge import sections_within
-from rocwise.output.page.embed import explorer_of, framed
+from rocwise.output.page.embed import framed
 from rocwise.output.page.explorer import Detail, Explorer, within
 from rocwise.output.page.snippet import with_inert_text
 from rocwise.output.page.templating import page, render
 
-if TYPE_CHECKING:
-    from rocwise.study import Analysis
-
 REPORT_BYTES = 1_000_000
-
 # A notebook is saved with every output in it, so it gets less.
 _NOTEBOOK_BYTES = 500_000
 _MOST_CURVES, _MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 8, 1000, 4800, 500
 
 
-def report_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:
+def report_html(explorer: Explorer, document: Document, command: str) -> str:
     """One file of under 1 MB that works offline: the answer, the live figure, then the tables."""
-    explorer = explorer_of(analysis, lang, full=True)
     lang = explorer.lang
-    title, lead, sections = _parts(analysis, lang)
+    title, lead, sections = _parts(document, command, lang)
 
     def tables(shown: list[Section]) -> Markup:
         return render("sections.html", sections=shown, lang=lang, plain=False)
@@ -45,10 +38,9 @@ def report_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:
     return within(REPORT_BYTES, _detail(explorer), build)
 
 
-def notebook_html(analysis: "Analysis", *, lang: Lang | None = None) -> str:
+def notebook_html(explorer: Explorer, document: Document, command: str) -> str:
     """The report on one line. Only its figure is in an iframe, so any notebook keeps the rest."""
-    explorer = explorer_of(analysis, lang, full=True)
-    _, lead, sections = _parts(analysis, explorer.lang)
+    _, lead, sections = _parts(document, command, explorer.lang)
     figure = within(_NOTEBOOK_BYTES, _detail(explorer), lambda detail: framed(explorer, detail))
     return notebook_output(lead, [(figure, sections)], explorer.lang)
 
@@ -72,16 +64,11 @@ def _detail(explorer: Explorer) -> Detail:
     return Detail(curves, min(_STOPS_IN_ALL // curves, _MOST_STOPS), _PIXELS)
 
 
-def _parts(analysis: "Analysis", lang: Lang) -> tuple[str, str, list[Section]]:
+def _parts(document: Document, command: str, lang: Lang) -> tuple[str, str, list[Section]]:
     """The title, the sentence that answers the question, and everything else."""
-    # These load the table reader, which a lone curve's figure has no use for.
-    from rocwise.study.present.command import command_line
-    from rocwise.study.present.outline import outline
-
-    document: Document = outline(analysis, lang)
     answer, *others = document.sections
     lead, *rest = answer.blocks
     assert isinstance(lead, Paragraph)
-    command = Section("command", words.REPEAT(lang), [Paragraph(command_line(analysis), "code")])
+    repeat = Section("command", words.REPEAT(lang), [Paragraph(command, "code")])
     summary = Section(answer.key, answer.title or words.SUMMARY(lang), rest)
-    return document.title, lead.text, [summary, *others, command]
+    return document.title, lead.text, [summary, *others, repeat]

@@ -10,13 +10,12 @@ from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
 from rocwise.output.strict_json import versioned
 from rocwise.study.listing.suggestion import Suggestion, suggestion
-from rocwise.study.parts.data import how_read, row_numbers
+from rocwise.study.present.account import how_read, row_numbers
 from rocwise.study.present.command import option_words
-from rocwise.tables import ColumnProfile, Profile
+from rocwise.tables.results import ColumnProfile, Profile
 
 _MOST_COLUMNS = 100
 _LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
-
 _TITLE = Message("Columns of {name}")
 _ALL_ROWS = Message("{n:,} {n:row|rows}.")
 _FIRST_ROWS = Message("From the first {n:,} rows.")
@@ -104,13 +103,9 @@ def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
 
 
 def _command(profile: Profile, found: Suggestion, source: list[str]) -> str:
-    words = ["rocwise", *source]
-    if profile.lacks_header:
-        words.append("--no-header")
-    words += option_words("truth", found.truth or "COLUMN")
+    words = ["rocwise", *source, *option_words(no_header=profile.lacks_header or None)]
+    words += option_words(truth=found.truth or "COLUMN")
     if found.is_multiclass:
         words.append("--multiclass")
-    for field, label in (("positive", found.positive), ("negative", found.negative)):
-        if label is not None:
-            words += option_words(field, label)
-    return shlex.join(words + option_words("scores", found.scores or "COLUMN"))
+    words += option_words(positive=found.positive, negative=found.negative)
+    return shlex.join(words + option_words(scores=found.scores or "COLUMN"))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rocwise.study.multiclass import _class_in_name
+from rocwise.study.parts.multiclass import class_in_name
 from rocwise.tables import ColumnProfile, Profile
 from rocwise.tables.spelling import label_key, words_of
 
@@ -108,7 +108,7 @@ def _class_scores(truth: ColumnProfile, numeric: list[ColumnProfile]) -> tuple[s
     if len(truth.labels) < 3 or (truth.kind == "number" and not _says_truth(truth)):
         return ()
     codes = {label_key(label): code for code, label in enumerate(truth.labels)}
-    named = {c.name: _class_in_name(label_key(c.name), codes) for c in numeric if c is not truth}
+    named = {c.name: class_in_name(label_key(c.name), codes) for c in numeric if c is not truth}
     found = {name: code for name, code in named.items() if code is not None}
     return tuple(found) if sorted(found.values()) == sorted(codes.values()) else ()
 

@@ -1,1 +1,21 @@
-"""The sections of an analysis, one topic a module. `render.outline` puts them in order."""
+"""The things that a study can do, one to a module. These load no NumPy, so `--help` is quick."""
+
+from rocwise.study.options import HEADINGS
+from rocwise.study.part import Part
+from rocwise.study.parts.areas import Areas
+from rocwise.study.parts.aucs import Aucs
+from rocwise.study.parts.comparisons import Comparisons
+from rocwise.study.parts.cutoffs import Cutoffs
+from rocwise.study.parts.data import Data
+from rocwise.study.parts.folds import Folds
+from rocwise.study.parts.groups import Groups
+from rocwise.study.parts.multiclass import ManyClasses
+from rocwise.study.parts.on_dask import OnDask
+from rocwise.study.parts.sweep import Sweep
+
+PARTS: tuple[type[Part], ...] = (
+    Data, Aucs, Comparisons, ManyClasses, Folds, Groups, Cutoffs, Sweep, Areas, OnDask,
+)  # fmt: skip
+
+_LISTED = (option for part in PARTS for option in part.options)
+OPTIONS = {each.name: each for each in sorted(_LISTED, key=lambda o: HEADINGS.index(o.heading))}

@@ -1,58 +1,135 @@
-"""Scores against each other, and within groups, folds and pairs of classes."""
+"""The scores against each other, and how any comparison is told."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from rocwise.message import Lang, Message
+import rocwise as rw
+from rocwise.message import Lang, Message, Note
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.stats.columns import Columns
-from rocwise.study.present.shared import (
-    Limits,
-    abridged,
-    beside_delong,
-    label,
-    p_equals,
-    partial_range,
-    why_undefined,
-)
-from rocwise.study.results import Analysis, ScoreResult
+from rocwise.study.part import Part, Record
+from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.present.shared import Limits, fields, p_equals, rows_of, why_undefined
 
 if TYPE_CHECKING:
+    from rocwise.stats.columns import Columns
     from rocwise.stats.compare.comparison import Comparison
+    from rocwise.study.plan import Plan
+    from rocwise.study.results import Analysis, ScoreResult
+    from rocwise.study.work import Work
 
+
+MOST_COMPARED = 50
 _MOST_PAIRS = 50
-_MOST_ROWS = 200
 
+_AHEAD = Message("That is {gap} above {other} ({p}).")
+_NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
+_ADJUSTED = Message("Holm {p}")
 _COMPARISON = Message("Comparison of AUCs")
-_PARTIAL_COMPARISON = Message("Comparison of partial AUCs")
-_PAIR = Message("Pair")
+PAIR = Message("Pair")
 _HOLM = Message("Holm p")
 _OVERALL = Message("Test that all {n:,} are equal: {statistic}, {p}.")
 _BY_DELONG = Message("by DeLong's test")
 _NO_OVERALL = Message("No test of all at once: {reason}.")
 _WITH_BEST = Message("These are the pairs with {best}; --json gives all {n:,}.")
-_FOLDS = Message("{score} in each fold")
-_LEFT_OUT = Message("Left out")
-_CLASS_PAIRS = Message("Pairs of classes")
-_AREAS = Message("Other areas")
-_STANDARDIZED = Message("Standardized")
-_PARTIAL_PRINT = Message("Over {span}. Standardized, chance is 0.5 and the best is 1.")
-_BY_CHANCE = Message("By chance (prevalence)")
+TOO_MANY_TO_COMPARE = Note(
+    "too_many_to_compare",
+    "The scores were not compared with each other, as there are more than {most:,}. To compare "
+    "some, name only those.",
+)
+FOLDS_NOT_COMPARED = Note(
+    "folds_not_compared",
+    "The scores were not compared: the paired test pools all rows, and scores from different folds "
+    "need not share a scale.",
+)
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_COMPARED = Message("The scores' AUCs were compared, two-sided, by {method}.")
+_SAY_BESIDE = Message("The results of {method} are given beside it.")
+_SAY_HOLM = Message("The pairs' p-values were adjusted by Holm's method.")
+_SAY_OVERALL = {
+    "wald": Message(
+        "That all were equal was tested by Wald's statistic, referred to the {tail} distribution."
+    ),
+    "welch": Message(
+        "That all groups were equal was tested by a Welch-type {tail} test, with each variance "
+        "taken at the common AUC."
+    ),
+}
 
 
-def comparisons(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    if analysis.comparison is not None:
-        yield Section("comparison", _COMPARISON(lang), list(_compared(analysis.comparison, lang)))
+class Comparisons(Part):
+    def start(self, work: Work) -> None:
+        """The curves come from the comparison's own sort."""
+        plan = work.plan
+        if plan.multiclass or plan.engine != "memory" or len(plan.scores) < 2:
+            return
+        if len(plan.scores) > MOST_COMPARED:
+            work.notes.append(TOO_MANY_TO_COMPARE.of(most=MOST_COMPARED))
+        elif plan.fold is not None:
+            work.notes.append(FOLDS_NOT_COMPARED)
+        else:
+            found = work.found["comparison"] = compared(work, plan.scores)
+            labels = work.table.positive, work.table.negative
+            work.curves = [(curve, *labels) for curve in found.curves.values()]
+
+    def run(self, work: Work) -> None:
+        sound = [score.name for score in work.scores if not score.is_reversed]
+        if "comparison" in work.found and len(sound) < len(work.scores):
+            work.found["comparison"] = compared(work, sound) if len(sound) > 1 else None
+
+    def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
+        """The pair was picked by its result, so the p-value is the one adjusted over all pairs."""
+        if analysis.comparison is None:
+            return ""
+        best, next_best = ranked[:2]
+        gap = analysis.comparison.pair(best.name, next_best.name)
+        if math.isnan(gap.holm_pvalue):
+            return ""
+        p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
+        if len(analysis.scores) > 2:
+            p = _ADJUSTED(lang, p=p)
+        phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
+        return phrase(lang, gap=formats.value(gap), other=next_best.name, p=p)
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        if analysis.comparison is not None:
+            yield Section(
+                "comparison", _COMPARISON(lang), list(comparison_blocks(analysis.comparison, lang))
+            )
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        return comparison_methods(_SAY_COMPARED, analysis.comparison, analysis.plan, lang)
+
+    def record(self, analysis: Analysis) -> Record:
+        return {"comparison": comparison_record(analysis.comparison)}
 
 
-def partial_comparisons(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    if (found := analysis.partial_comparison) is not None:
-        yield Section("comparison", _PARTIAL_COMPARISON(lang), list(_compared(found, lang)))
+def compared(
+    work: Work, columns: Sequence[str], names: Sequence[str] = (), **statistic: Any
+) -> Comparison:
+    """Columns against each other, under their own names unless others are given."""
+    plan, named = work.plan, dict(zip(names or columns, columns, strict=True))
+    whole_auc: Any = "delong" if plan.interval == "delong" else plan.bootstrap
+    return rw.compare(
+        work.table.is_positive,
+        {name: work.table.scores[column] for name, column in named.items()},
+        direction={name: plan.direction(column) for name, column in named.items()},
+        confidence_level=plan.confidence_level,
+        method=plan.resampling if statistic else whole_auc,
+        **work.design,
+        **statistic,
+    )
 
 
-def _compared(found: "Comparison", lang: Lang) -> Iterator[Block]:
+def _beside_delong(found: Comparison) -> Comparison | None:
+    """DeLong's test of the same AUCs, which reviewers know, if another closed form was used."""
+    return None if found.delong is None or found.delong.method == found.method else found.delong
+
+
+def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
     pairs, is_many = found.pairs, len(found.names) > 2
     shown = list(range(len(pairs)))
     best = max(found.values, key=found.values.__getitem__)
@@ -65,9 +142,9 @@ def _compared(found: "Comparison", lang: Lang) -> Iterator[Block]:
     lines = []
     for at, row in zip(shown, rows, strict=True):
         lines.append(row)
-        if (delong := beside_delong(found)) is not None and pairs.reason[at] is None:
+        if (delong := _beside_delong(found)) is not None and pairs.reason[at] is None:
             lines.append([_BY_DELONG(lang), "", *_pair_row(delong.pairs, at, is_many, lang)[2:]])
-    header = [_PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
+    header = [PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
     yield Table([*header, _HOLM(lang)] if is_many else header, lines)
     yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
     if len(shown) < len(pairs):
@@ -85,7 +162,7 @@ def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[st
     return [" − ".join(names), formats.value(gap), formats.span(gap, lang), *pvalues]
 
 
-def _overall(found: "Comparison", lang: Lang) -> Paragraph:
+def _overall(found: Comparison, lang: Lang) -> Paragraph:
     test = found.overall
     if test.reason is not None and math.isnan(test.pvalue):
         return Paragraph(_NO_OVERALL(lang, reason=test.reason.message(lang)))
@@ -93,82 +170,28 @@ def _overall(found: "Comparison", lang: Lang) -> Paragraph:
     return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
 
 
-def subsets(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    plan = analysis.plan
-    for score in analysis.scores:
-        if score.groups is not None:
-            blocks = list(_subset_table(score.groups, str(plan.by), plan.confidence_level, lang))
-            if score.group_comparison is not None:
-                blocks += _compared(score.group_comparison, lang)
-            yield Section("groups", terms.SCORE_BY(lang, score=score.name, column=plan.by), blocks)
-        if score.folds is not None:
-            blocks = list(_subset_table(score.folds.folds, str(plan.fold), None, lang))
-            yield Section("folds", _FOLDS(lang, score=score.name), blocks)
-
-
-def _subset_table(table: Columns, column: str, level: float | None, lang: Lang) -> Iterator[Block]:
-    """A row for each group or fold, with its interval if a level is given."""
-    names, *limits, positives, negatives, reasons = (
-        table[name][:_MOST_ROWS].tolist()
-        for name in (table.names[0], "auc", "low", "high", "n_positive", "n_negative", "reason")
-    )
-    aucs = list(map(Limits, *limits))
-    header = [column, terms.POSITIVE(lang), terms.NEGATIVE(lang), terms.AUC(lang)]
-    rows = [
-        [name, formats.count(m), formats.count(n), formats.value(auc), formats.span(auc, lang)]
-        for name, m, n, auc in zip(names, positives, negatives, aucs, strict=True)
-    ]
-    if "n_omitted" in table.names and table.n_omitted.any():
-        header.insert(3, _LEFT_OUT(lang))
-        for row, count in zip(rows, table.n_omitted[:_MOST_ROWS].tolist(), strict=True):
-            row.insert(3, formats.count(count))
-    if level is None:
-        yield Table(header, [row[:-1] for row in rows])
-    else:
-        yield Table([*header, formats.level(level, lang)], rows, aucs=aucs)
-        yield from why_undefined(zip(names, reasons, strict=True), lang)
-    yield from abridged(len(table) - len(rows), "--json", lang)
-
-
-def class_pairs(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    if analysis.multiclass is None or analysis.plan.multiclass != "ovo":
+def comparison_methods(
+    phrase: Message, found: Comparison | None, plan: Plan, lang: Lang
+) -> Iterator[str]:
+    if found is None or not (found.pairs.pvalue >= 0).any():
         return
-    pairs, names = analysis.multiclass.pairs, [score.positive for score in analysis.scores]
-    columns = (pairs[name][:_MOST_ROWS].tolist() for name in ("first", "second", "auc"))
-    rows = [
-        [f"{names[a]} – {names[b]}", formats.decimal(auc)]
-        for a, b, auc in zip(*columns, strict=True)
-    ]
-    table = Table([_PAIR(lang), terms.AUC(lang)], rows)
-    more = abridged(len(pairs) - len(rows), "--json", lang)
-    yield Section("multiclass", _CLASS_PAIRS(lang), [table, *more])
+    yield phrase(lang, method=method_text(found.method, plan, lang))
+    yield from about_methods([found.method], plan, lang)
+    if (delong := _beside_delong(found)) is not None:
+        yield _SAY_BESIDE(lang, method=method_text(delong.method, plan, lang))
+    if len(found.names) > 2:
+        yield _SAY_HOLM(lang)
+        if found.overall.df and not math.isnan(found.overall.pvalue):
+            tail = "χ²" if math.isinf(found.overall.denominator_df) else "F"
+            yield _SAY_OVERALL[found.overall.method](lang, tail=tail)
 
 
-def areas(analysis: Analysis, lang: Lang) -> Section:
-    plan, scores = analysis.plan, analysis.scores
-    kind = (terms.CLASS if plan.multiclass else terms.SCORE)(lang)
-    rows = [
-        [
-            label(each),
-            formats.decimal(each.average_precision),
-            formats.decimal(each.curve.prevalence),
-        ]
-        for each in scores
-    ]
-    blocks: list[Block] = [Table([kind, terms.AVERAGE_PRECISION(lang), _BY_CHANCE(lang)], rows)]
-    if plan.partial:
-        level = formats.level(plan.confidence_level, lang)
-        header = [kind, terms.PARTIAL_AUC(lang), level, _STANDARDIZED(lang), level]
-        reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
-        blocks[:0] = [
-            Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
-            Paragraph(_PARTIAL_PRINT(lang, span=partial_range(plan, lang)), "aside"),
-            *why_undefined(reasons, lang),
-        ]
-    return Section("areas", _AREAS(lang), blocks)
-
-
-def _partial_cells(score: ScoreResult, lang: Lang) -> Iterator[str]:
-    for area in (score.partial_auc, score.standardized_auc):
-        assert area is not None
-        yield from (formats.value(area), formats.span(area, lang))
+def comparison_record(found: Comparison | None) -> Record | None:
+    if found is None:
+        return None
+    return {
+        "method": found.method,
+        "overall": fields(found.overall) if len(found.names) > 2 else None,
+        "pairs": rows_of(found.pairs),
+        "delong": None if (delong := _beside_delong(found)) is None else rows_of(delong.pairs),
+    }

@@ -1,205 +1,218 @@
-"""The classes, the directions, and an account of every row."""
+"""The table: which columns to read and how, and what became of its rows."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
 
-from rocwise.message import COMMA, Lang, Message, listing
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rocwise.errors import InputError
+from rocwise.message import LANGUAGES, Lang, Message
 from rocwise.output import terms
-from rocwise.output.document import Facts, Section
+from rocwise.output.document import Section
+from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, READING, Option, column_names
+from rocwise.study.part import Part
+from rocwise.study.present.account import (
+    by_direction,
+    class_facts,
+    data_section,
+    direction_fact,
+    facts_under,
+)
 from rocwise.study.present.shared import class_name, some
-from rocwise.study.results import Account, Analysis
-from rocwise.tables import Origin
-from rocwise.tables.results import FORMATS_OF_ROWS
 
-_MOST_ROW_NUMBERS = 20
-_MOST_LINES = 20
-_MOST_COLUMNS = 20
+if TYPE_CHECKING:
+    from rocwise.study.plan import Plan
+    from rocwise.study.results import Analysis
 
-_TITLE = Message("Data")
-_CLASS = Message("{truth} = {label} (n = {n:,})")
+
+MOST_SCORES = 5_000
+
 _CLASSES = Message("Classes")
-_DIRECTION = Message("Direction")
-_POINTS = {
-    "higher": Message("higher scores point to {target}"),
-    "lower": Message("lower scores point to {target}"),
-}
-_POINTS_BOTH = Message("higher {higher}, and lower {lower}, point to {target}")
-_OWN_CLASS = Message("their own class")
-_USED = Message("{read:,} read, {used:,} used")
-_AND_LEFT_OUT = Message(", {n:,} left out")
-_SAME_ROWS = Message("; the same rows for every score")
-_LEFT_OUT = Message("Left out")
-_CAUSES = {
-    "missing": Message("{column} is missing in {n:,}"),
-    "other_label": Message("{column} is another class in {n:,}"),
-    "zero_weight": Message("{column} is zero in {n:,}"),
-}
-_ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
-_MORE_CAUSES = Message("{n:,} more {n:cause|causes}; see --json")
-_FOOTNOTES = Message("Not data")
-_FOOTNOTE_ROWS = Message("text under the table{rows}")
-_TITLE_ROWS = Message("text above the table{rows}")
-_SUMMARY_ROWS = Message("summaries under the table{rows}")
-_CODES = Message("Missing codes")
-_NOT_SCORED = Message("Not scored")
-_PASSED_OVER = {
-    "identifier": Message("{names} ({n:an identifier|identifiers})"),
-    "constant": Message("{names} (one value throughout)"),
-    "not_numeric": Message("{names} (not numbers)"),
-    "empty": Message("{names} (empty)"),
-    "unnamed": Message("{n:column|columns} {names} (no name)"),
-}
-_AND_MORE = Message("{n:,} more (see --json)")
 _CENSORED = Message("Limits")
 _BEYOND = {
     "below": Message("{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value"),
     "above": Message("{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value"),
 }
+_OWN_CLASS = Message("their own class")
 _GRADES = Message("Grades")
-_WEIGHTS = Message("Weights")
-_WEIGHT_KINDS = {
-    "frequency": Message("{column}, as counts of repeated rows"),
-    "sampling": Message("{column}, as sampling weights"),
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+# A Japanese paper counts patients in 例. Where a row is not one patient, it is a 件.
+_SAY_CASE, _SAY_RECORD = Message.within("one patient", "row"), Message.within("one record", "row")
+_SAY_CAUSES = {
+    "missing": Message("{n:,} {unit}{n:|s} with no value of {column}"),
+    "other_label": Message("{n:,} {unit}{n:|s} whose {column} was neither class"),
+    "zero_weight": Message("{n:,} {unit}{n:|s} whose {column} was zero"),
 }
-_CLUSTERS = Message("Clusters")
-_CLUSTER_COUNT = Message("{n:,} by {column}")
-_HOLDING = Message("; {m:,} hold positives and {n:,} negatives")
-_READ_AS = Message("Read as")
-_SHEET = Message("sheet {sheet}")
-_HEADER_ROW = Message("header in row {row}")
-_NO_HEADER = Message("no header")
-_FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
+_SAY_OVERLAP = Message("; some for several reasons")
+_SAY_EXCLUDED = Message(
+    "Of {read:,} {unit}s, {n:,} {n:was|were} excluded ({causes}) and {used:,} were analysed."
+)
+_SAY_ALL_USED = Message("All {n:,} {unit}s were analysed.")
+_SAY_SAME_ROWS = Message("Every score was evaluated on the same rows.")
+_SAY_WEIGHTS = {
+    "frequency": Message("Each row counted as often as {column} says."),
+    "sampling": Message(
+        "Rows were weighted by {column} as sampling weights, in estimates and variances alike."
+    ),
+}
+_SAY_CLASSES = Message(
+    "The positive class was {truth} = {positive} (n = {m:,}) and the negative class {truth} = "
+    "{negative} (n = {n:,})."
+)
+_SAY_CLUSTERS = Message("The rows formed {n:,} clusters by {column}.")
+_SAY_OWN_CLASS = Message.within("in a paper", "their own class")
+_SAY_DIRECTIONS = {
+    "higher": Message("Higher values of {names} were taken to indicate {target}."),
+    "lower": Message("Lower values of {names} were taken to indicate {target}."),
+}
+_SAY_CENSORED_VALUE = Message("{score} {text} in {n:,} {unit}{n:|s}")
+_SAY_CENSORED = Message(
+    "Values outside the measuring range ({values}) were kept, and ranked beyond every measured "
+    "value."
+)
 
-Fact = tuple[str, str]
+
+def _check_scores(_: str, plan: Plan) -> None:
+    from rocwise.tables.spelling import name_key, nearest, quoted
+
+    if len(plan.scores) > MOST_SCORES:
+        raise InputError(
+            "There are {n:,} scores, and the limit is {most:,}. Analyse them in several runs.",
+            n=len(plan.scores),
+            most=MOST_SCORES,
+        )
+    spellings: dict[str, str] = {}
+    for score in plan.scores:
+        if name_key(score) in spellings:
+            raise InputError(
+                "{@scores} names {name} twice. Name each column once.", name=quoted(score)
+            )
+        spellings[name_key(score)] = score
+    for name in plan.lower:
+        if name_key(name) not in spellings:
+            raise InputError(
+                "{@lower} names {name}, which is not one of the scores.{hint}",
+                name=quoted(name),
+                hint=nearest(name_key(name), spellings) or Message(" Add it to {@scores}."),
+            )
 
 
-def data(analysis: Analysis, lang: Lang) -> Section:
-    first = analysis.scores[0]
-    if first.negative is None:
-        sizes = [
-            terms.CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
+def _check_weights(_: str, plan: Plan) -> None:
+    if plan.weight_kind is None:
+        raise InputError(
+            "The intervals depend on what {@weight} means. Add {@weight_kind:frequency} if a "
+            "weight counts repeated rows, or {@weight_kind:sampling} for survey weights."
+        )
+
+
+class Data(Part):
+    options = (
+        Option("truth", COLUMNS, "COL", Message("the column of true classes"),
+               role="column", alias="y_true"),
+        Option("positive", COLUMNS, "VALUE",
+               Message("the class to detect (not needed for 0/1, yes/no)"), alias="pos_label"),
+        Option("negative", COLUMNS, "VALUE", Message("the other class; any third is left out")),
+        Option("scores", COLUMNS, "COL", Message("a score; repeat to compare"), repeats=True,
+               agrees=_check_scores, role="column", own_flag="--score", alias="y_score"),
+        Option("lower", COLUMNS, "COL", Message("a score whose low values mean positive"),
+               repeats=True, check=column_names),
+        Option("weight", DESIGN, "COL", Message("a column of weights"),
+               agrees=_check_weights, role="column", alias="sample_weight"),
+        Option("weight_kind", DESIGN, "KIND", Message("frequency or sampling"),
+               choices=("frequency", "sampling"), needs="weight"),
+        Option("cluster", DESIGN, "COL",
+               Message("the patient or customer, where rows repeat them"), role="column"),
+        Option("sheet", READING, "NAME", Message("a workbook's sheet, by name or number"),
+               role="reading"),
+        Option("encoding", READING, "NAME", Message("such as utf-8 or cp932 (default: detected)"),
+               role="reading"),
+        Option("decimal", READING, "MARK", Message('"." or ",", where 1,234 could be either'),
+               role="reading"),
+        Option("no_header", READING, "", Message("every row is data; the columns are 1, 2, ..."),
+               role="reading"),
+        Option("header_row", READING, "N", Message("the row of column names (default: found)"),
+               int, role="reading"),
+        Option("missing", READING, "VALUE", Message("a code for a missing value, such as 999; "
+               "repeat for more, or give none if there is no code"), repeats=True, role="reading"),
+        Option("lang", OUTPUT, "{" + ",".join(LANGUAGES) + "}", Message("the language"),
+               default="en", choices=LANGUAGES, role="reading"),
+    )  # fmt: skip
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        first = analysis.scores[0]
+        if first.negative is None:
+            sizes = [
+                terms.CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
+                for score in analysis.scores
+            ]
+            classes = [
+                (_CLASSES(lang), some(sizes, lang)),
+                direction_fact(analysis, _OWN_CLASS(lang), lang),
+            ]
+        else:
+            counts = first.curve.n_positive, first.curve.n_negative
+            classes = class_facts(analysis, (first.positive, first.negative), counts, lang)
+        censored = [
+            _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
             for score in analysis.scores
+            for each in score.censored
         ]
-        classes = [
-            (_CLASSES(lang), some(sizes, lang)),
-            _direction(analysis, _OWN_CLASS(lang), lang),
+        grades = [
+            f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades
         ]
+        more = facts_under(_CENSORED(lang), censored, lang) + facts_under(
+            _GRADES(lang), grades, lang
+        )
+        yield data_section(analysis, classes, more, lang)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> list[str]:
+        return [*_rows(analysis, lang), *_scores(analysis, lang)]
+
+
+def _unit(plan: Plan, lang: Lang) -> str:
+    is_one_case = plan.cluster is None and plan.weight_kind != "frequency"
+    return (_SAY_CASE if is_one_case else _SAY_RECORD)(lang)
+
+
+def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    rows, first, plan = analysis.rows, analysis.scores[0], analysis.plan
+    excluded, unit = rows.read - rows.used, _unit(plan, lang)
+    if excluded:
+        causes = [
+            _SAY_CAUSES[reason](lang, column=column, n=n, unit=unit)
+            for (reason, column), n in analysis.exclusions.items()
+        ]
+        why = some(causes, lang)
+        if sum(analysis.exclusions.values()) > excluded:
+            why += _SAY_OVERLAP(lang)
+        yield _SAY_EXCLUDED(lang, read=rows.read, used=rows.used, n=excluded, causes=why, unit=unit)
     else:
-        counts = first.curve.n_positive, first.curve.n_negative
-        classes = class_facts(analysis, (first.positive, first.negative), counts, lang)
+        yield _SAY_ALL_USED(lang, n=rows.used, unit=unit)
+    if len(analysis.scores) > 1:
+        yield _SAY_SAME_ROWS(lang)
+    if plan.weight_kind is not None:
+        yield _SAY_WEIGHTS[plan.weight_kind](lang, column=plan.weight)
+    if first.negative is not None:
+        labels = {"positive": first.positive, "negative": first.negative, "truth": plan.truth}
+        yield _SAY_CLASSES(lang, m=first.curve.n_positive, n=first.curve.n_negative, **labels)
+    if analysis.clusters is not None:
+        yield _SAY_CLUSTERS(lang, n=analysis.clusters.total, column=plan.cluster)
+
+
+def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    plan, positive = analysis.plan, analysis.scores[0].positive
+    target = (
+        _SAY_OWN_CLASS(lang) if analysis.scores[0].negative is None else class_name(plan, positive)
+    )
+    for direction, names in by_direction(analysis).items():
+        yield _SAY_DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     censored = [
-        _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
+        _SAY_CENSORED_VALUE(
+            lang, score=score.name, text=each.text, n=each.count, unit=_unit(plan, lang)
+        )
         for score in analysis.scores
         for each in score.censored
     ]
-    grades = [f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades]
-    more = _under(_CENSORED(lang), censored, lang) + _under(_GRADES(lang), grades, lang)
-    return data_section(analysis, classes, more, lang)
-
-
-def class_facts(
-    account: Account, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
-) -> list[Fact]:
-    """Which class is positive, and which way the scores point to it."""
-    facts = [
-        (term(lang), _CLASS(lang, truth=account.plan.truth, label=label, n=n))
-        for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
-    ]
-    return [*facts, _direction(account, class_name(account.plan, labels[0]), lang)]
-
-
-def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
-    facts = [
-        *classes,
-        *_rows(account, lang),
-        *_passed_over(account, lang),
-        *more,
-        *_design(account, lang),
-    ]
-    if account.origin.format != "frame":
-        facts.append((_READ_AS(lang), how_read(account.origin, lang)))
-    return Section("data", _TITLE(lang), [Facts(facts)])
-
-
-def by_direction(account: Account) -> dict[str, list[str]]:
-    """The scores that point each way; a direction that none has is left out."""
-    found: dict[str, list[str]] = {}
-    for score in account.plan.scores:
-        found.setdefault(account.plan.direction(score), []).append(score)
-    return found
-
-
-def _direction(account: Account, target: str, lang: Lang) -> Fact:
-    found = by_direction(account)
-    names = {direction: some(scores, lang) for direction, scores in found.items()}
-    phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
-    return _DIRECTION(lang), phrase(lang, target=target, **names)
-
-
-def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
-    rows = account.rows
-    text = _USED(lang, read=rows.read, used=rows.used)
-    text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
-    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
-    causes = [
-        _CAUSES[reason](lang, column=column, n=n)
-        + row_numbers(() if numbers is None else numbers, lang)
-        for reason, column, n, numbers in account.left_out()
-    ]
-    yield from _under(_LEFT_OUT(lang), causes, lang)
-    if account.origin.missing_codes:
-        yield _CODES(lang), listing(list(account.origin.missing_codes), lang)
-
-
-def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
-    """The rows that are not data, and the columns that were not taken for scores."""
-    origin = account.origin
-    notes = [row for row in account.rows.footnotes if row not in origin.summary_rows]
-    for phrase, rows in (
-        (_TITLE_ROWS, origin.title_rows),
-        (_FOOTNOTE_ROWS, notes),
-        (_SUMMARY_ROWS, origin.summary_rows),
-    ):
-        if rows:
-            yield _FOOTNOTES(lang), phrase(lang, rows=row_numbers(rows, lang))
-    for reason, phrase in _PASSED_OVER.items():
-        if names := [each["column"] for each in origin.passed_over if each["reason"] == reason]:
-            shown = names[:_MOST_COLUMNS]
-            if len(names) > len(shown):
-                shown.append(_AND_MORE(lang, n=len(names) - len(shown)))
-            yield _NOT_SCORED(lang), phrase(lang, names=listing(shown, lang), n=len(names))
-
-
-def _under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
-    if len(lines) > _MOST_LINES:
-        lines = [*lines[:_MOST_LINES], _MORE_CAUSES(lang, n=len(lines) - _MOST_LINES)]
-    return [(label, line) for line in lines]
-
-
-def row_numbers(rows: Sequence[int], lang: Lang) -> str:
-    shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
-    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
-
-
-def _design(account: Account, lang: Lang) -> Iterator[Fact]:
-    plan, clusters = account.plan, account.clusters
-    if plan.weight_kind is not None:
-        yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
-    if clusters is not None:
-        text = _CLUSTER_COUNT(lang, n=clusters.total, column=plan.cluster)
-        if clusters.with_positives is not None:
-            text += _HOLDING(lang, m=clusters.with_positives, n=clusters.with_negatives)
-        yield _CLUSTERS(lang), text
-
-
-def how_read(origin: Origin, lang: Lang) -> str:
-    """The format, and whatever was decided while reading it."""
-    parts = [_FORMATS.get(origin.format, origin.format)]
-    if origin.encoding is not None:
-        parts.append(origin.encoding)
-    if origin.sheet is not None:
-        parts.append(_SHEET(lang, sheet=origin.sheet))
-    if origin.header_row is None and origin.format in FORMATS_OF_ROWS:
-        parts.append(_NO_HEADER(lang))
-    if origin.header_row not in (None, 1):
-        parts.append(_HEADER_ROW(lang, row=origin.header_row))
-    return COMMA(lang).join(parts)
+    if censored:
+        yield _SAY_CENSORED(lang, values=some(censored, lang))

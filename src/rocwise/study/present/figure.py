@@ -15,12 +15,11 @@ from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
-from rocwise.study import Analysis, ScoreResult
 from rocwise.study.present.plots import Plot, StudyPlots
 from rocwise.study.present.reversal import advice
+from rocwise.study.results import Analysis, ScoreResult
 
 _BEST_ONLY = Message("The {shown:,} of {total:,} scores with the highest AUC")
-
 _MOST_PLOTS = 12
 _MOST_OPTIONS, _CAPTION_WIDTH = 3, 46
 # Past this many curves the default figure is a forest plot.
@@ -38,8 +37,9 @@ def plot_analysis(analysis: Analysis, ax: Axes | None = None, **options: Any) ->
             return _fill(sheet, plots, caption, look)
     if len(plots) > 1:
         raise InputError(
-            f"This figure has {len(plots)} plots, and ax holds one. Leave ax out, or choose one "
-            "score with score=."
+            "This figure has {n} plots, and ax holds one. Leave ax out, or choose one score with "
+            "score=.",
+            n=len(plots),
         )
     with drawing(ax, **_titled(look, plots[0])) as panel:
         plots[0].draw(panel)
@@ -76,7 +76,9 @@ def _plan(
     lang = look["lang"]
     scores = _chosen(analysis, score)
     if log_fpr and kind not in (None, "roc", "overview"):
-        raise InputError(f"A log FPR axis is for ROC curves, not for kind {kind!r}. Leave it out.")
+        raise InputError(
+            "A log FPR axis is for ROC curves, not for {@kind:{kind}}. Leave it out.", kind=kind
+        )
     kind = kind or ("forest" if sum(map(_curve_count, scores)) > _MOST_CURVES else "roc")
     check_choice("kind", kind, KINDS)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
@@ -108,7 +110,7 @@ def _write_above(panel: Panel, caption: str) -> None:
 
 
 def _curve_count(score: ScoreResult) -> int:
-    return 1 if score.groups is None else len(score.groups)
+    return len(score.groups or [score])
 
 
 def _chosen(analysis: Analysis, names: str | Sequence[str] | None) -> Sequence[ScoreResult]:
@@ -118,8 +120,11 @@ def _chosen(analysis: Analysis, names: str | Sequence[str] | None) -> Sequence[S
     names = [names] if isinstance(names, str) else names
     for name in names:
         if name not in known:
-            listed = ", ".join(map(repr, list(known)[:10]))
-            raise InputError(f"score is {name!r}, which was not analysed. Use one of {listed}.")
+            raise InputError(
+                "score is {name!r}, which was not analysed. Use one of {known}.",
+                name=name,
+                known=", ".join(map(repr, list(known)[:10])),
+            )
     return [known[name] for name in dict.fromkeys(names)]
 
 

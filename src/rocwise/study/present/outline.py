@@ -1,32 +1,133 @@
-"""An analysis as a document: the one description that every renderer of text prints."""
+"""A study as a document: the answer, its notes, each finding's sections, and the methods."""
 
 from pathlib import PurePath
 
-from rocwise.message import Lang, Message
-from rocwise.output.document import Document, Paragraph, Section
-from rocwise.study.parts import answer, comparisons, cutoffs, data
-from rocwise.study.present.methods import methods
-from rocwise.study.results import Analysis
+from rocwise.message import Lang, Message, listing, sentences
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
+from rocwise.study.present.reversal import advice
+from rocwise.study.present.shared import (
+    class_name,
+    cutoff_rule,
+    label,
+    label_heading,
+    rates_at_cutoff,
+    some,
+    why_undefined,
+)
+from rocwise.study.results import Analysis, ScoreResult
 
 _TITLE = Message("ROC analysis")
 _TITLE_OF = Message("ROC analysis of {name}")
 _METHODS = Message("Methods")
+_ONE = Message("For telling {positive} from {negative}, {score} has an AUC of {auc}.")
+_BEST = Message("For telling {positive} from {negative}, {score} has the highest AUC: {auc}.")
+_JOINT_BEST = Message(
+    "For telling {positive} from {negative}, {names} share the highest AUC, {auc}."
+)
+_NO_CUTOFF = Message("Until then, no cut-off is given for {n:it|them}.")
+_NO_VERDICT = Message(
+    "Until then, {n:it gets|they get} no cut-off or comparison, and no score is called the best."
+)
+_REVERSED = Message("reversed")
+_NOTES = Message("Notes")
+_ABOUT = Message("{names}: {text}")
+_MOST_OF_A_KIND = 3
+_LIKEWISE = Message("The same holds for {names}.")
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_SOFTWARE = Message("The analysis used {software}.")
 
 
 def outline(analysis: Analysis, lang: Lang) -> Document:
-    """Every section, the answer first."""
+    """The one description that every renderer of text prints."""
     name = PurePath(analysis.origin.name).name if analysis.inputs else ""
     sections = [
-        answer.answer(analysis, lang),
-        *answer.notes(analysis, lang),
-        data.data(analysis, lang),
-        *comparisons.comparisons(analysis, lang),
-        *comparisons.class_pairs(analysis, lang),
-        *comparisons.subsets(analysis, lang),
-        *cutoffs.cutoffs(analysis, lang),
-        *cutoffs.sweeps(analysis, lang),
-        comparisons.areas(analysis, lang),
-        *comparisons.partial_comparisons(analysis, lang),
+        _answer(analysis, lang),
+        *_notes(analysis, lang),
+        *(section for each in analysis.findings for section in each.sections(analysis, lang)),
         Section("methods", _METHODS(lang), [Paragraph(methods(analysis, lang))]),
     ]
     return Document(_TITLE_OF(lang, name=name) if name else _TITLE(lang), sections)
+
+
+def methods(analysis: Analysis, lang: Lang) -> str:
+    """The paragraph for a paper. It is written from the results, and so says what was run."""
+    said = [sentence for each in analysis.findings for sentence in each.methods(analysis, lang)]
+    software = listing([f"{name} {version}" for name, version in analysis.versions.items()], lang)
+    return sentences([*dict.fromkeys(said), _SAY_SOFTWARE(lang, software=software)], lang)
+
+
+def _answer(analysis: Analysis, lang: Lang) -> Section:
+    scores, plan = analysis.scores, analysis.plan
+    header = [
+        label_heading(analysis, lang),
+        terms.AUC(lang),
+        formats.level(plan.confidence_level, lang),
+        *(term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)),
+    ]
+    rows = [
+        [
+            label(score),
+            formats.value(score.auc),
+            formats.span(score.auc, lang),
+            *_cutoff_cells(score, lang),
+        ]
+        for score in scores
+    ]
+    blocks: list[Block] = [
+        Paragraph(_headline(analysis, lang), "lead"),
+        Table(header, rows, aucs=[score.auc for score in scores]),
+        *why_undefined(((label(score), score.auc.reason) for score in scores), lang),
+    ]
+    return Section("answer", "", blocks)
+
+
+def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
+    if score.is_reversed:
+        return [_REVERSED(lang), formats.UNDEFINED, formats.UNDEFINED]
+    return [cutoff_rule(score, lang), *rates_at_cutoff(score).values()]
+
+
+def _headline(analysis: Analysis, lang: Lang) -> str:
+    """The finding, in two or three sentences."""
+    plan, reversals, findings = analysis.plan, analysis.reversals, analysis.findings
+    mend = advice(reversals, plan, lang)
+    if own := sentences((each.headline(analysis, lang) for each in findings), lang):
+        return sentences([mend, own], lang)
+    if reversals:
+        withheld = _NO_VERDICT if len(analysis.scores) > 1 else _NO_CUTOFF
+        return sentences([mend, withheld(lang, n=len(reversals))], lang)
+    best, *others = sorted(analysis.scores, key=lambda score: -score.auc.value)
+    classes = {
+        "positive": class_name(plan, best.positive),
+        "negative": class_name(plan, best.negative),
+    }
+    if level := [other.name for other in others if other.auc.value == best.auc.value]:
+        names = some([best.name, *level], lang)
+        return _JOINT_BEST(lang, **classes, names=names, auc=formats.decimal(best.auc.value))
+    auc = formats.estimate(best.auc, lang, at=plan.confidence_level)
+    lead = (_BEST if others else _ONE)(lang, **classes, score=best.name, auc=auc)
+    more = (each.about_best(analysis, [best, *others], lang) for each in findings)
+    return sentences([lead, *more], lang)
+
+
+def _notes(analysis: Analysis, lang: Lang) -> list[Section]:
+    """Each remark once, with the scores that it is about."""
+    kinds: dict[str, dict[str, list[str]]] = {}
+    for score in analysis.scores:
+        for note in score.notes:
+            if note.code == "reversed" and score.is_reversed:
+                continue  # The headline has said it.
+            texts = kinds.setdefault(note.code, {})
+            texts.setdefault(terms.note_text(note, lang), []).append(label(score))
+    items = []
+    for texts in kinds.values():
+        found = list(texts.items())
+        for text, names in found[:_MOST_OF_A_KIND]:
+            is_all = len(names) == len(analysis.scores)
+            items.append(text if is_all else _ABOUT(lang, names=some(names, lang), text=text))
+        if rest := [name for _, names in found[_MOST_OF_A_KIND:] for name in names]:
+            items[-1] = sentences([items[-1], _LIKEWISE(lang, names=some(rest, lang))], lang)
+    items += [terms.note_text(note, lang) for note in analysis.notes]
+    return [Section("notes", _NOTES(lang), [Bullets(items)])] if items else []

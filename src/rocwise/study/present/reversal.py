@@ -12,7 +12,6 @@ from rocwise.study.present.shared import some
 from rocwise.study.results import Reversal
 
 _MOST_OPTIONS = 12
-
 _CHANGES = {
     "higher": Message("Add {options} to the command."),
     "lower": Message("Remove {options} from the command."),
@@ -45,7 +44,7 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
 
 def _changes(found: Sequence[Reversal], lang: Lang, most: int) -> list[str]:
     said = [
-        phrase(lang, options=shlex.join(option_words("lower", names)))
+        phrase(lang, options=shlex.join(option_words(lower=names)))
         for direction, phrase in _CHANGES.items()
         if (names := _named(found[:most], direction))
     ]

@@ -1,23 +1,28 @@
-"""What several sections say in the same way."""
+"""What several parts say in the same way."""
 
+from __future__ import annotations
+
+import dataclasses
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.message import Lang, Message, listing
 from rocwise.output import formats, terms
-from rocwise.output.digits import short_threshold
 from rocwise.output.document import Paragraph
-from rocwise.stats.estimate import Reason
-from rocwise.study.plan import Plan
-from rocwise.study.results import ScoreResult
+from rocwise.study.part import Record
 
 if TYPE_CHECKING:
-    from rocwise.stats.compare.comparison import Comparison
+    from rocwise.output.strict_json import Rows
+    from rocwise.stats.columns import Columns
+    from rocwise.stats.estimate import Estimate, Reason
+    from rocwise.study.plan import Plan
+    from rocwise.study.results import Analysis, ScoreResult
 
+
+MOST_ROWS = 200
 _MOST_NAMED = 6
 _BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
-
 _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
@@ -47,6 +52,8 @@ def class_name(plan: Plan, name: str | None) -> str:
 
 def threshold_text(score: ScoreResult, value: Any) -> str:
     """A threshold as the file spells it, less any long tail of digits that changes no count."""
+    from rocwise.output.digits import short_threshold
+
     if (text := score.spellings.get(value)) is not None:
         return text
     if not score.cutoff.rule.is_chosen:
@@ -101,6 +108,32 @@ def p_equals(pvalue: float, is_bound: bool = False) -> str:
     return f"p {text[0]} {text[1:]}" if text[0] in "<≤" else f"p = {text}"
 
 
-def beside_delong(found: "Comparison") -> "Comparison | None":
-    """DeLong's test of the same AUCs, which reviewers know, if another closed form was used."""
-    return None if found.delong is None or found.delong.method == found.method else found.delong
+def label_heading(analysis: Analysis, lang: Lang) -> str:
+    """What stands over a column of `label`s."""
+    return (terms.CLASS if analysis.scores[0].negative is None else terms.SCORE)(lang)
+
+
+def rates_at_cutoff(score: ScoreResult) -> dict[str, str]:
+    return {
+        "sensitivity": formats.percent(score.cutoff.tpr),
+        "specificity": formats.percent(score.cutoff.tn / score.curve.tally.negative_total),
+    }
+
+
+def fields(result: Any, *names: str) -> Record:
+    """Some or all of a result's fields."""
+    names = names or tuple(field.name for field in dataclasses.fields(result))
+    return {name: getattr(result, name) for name in names}
+
+
+def estimate_record(found: Estimate | None) -> Record | None:
+    if found is None:
+        return None
+    return fields(found, "value", "low", "high", "se", "method", "reason")
+
+
+def rows_of(table: Columns | None, *names: str) -> Rows | None:
+    """Some or all of a table's columns, as a list of objects in the JSON."""
+    from rocwise.output.strict_json import Rows
+
+    return None if table is None else Rows(table, names or table.names)

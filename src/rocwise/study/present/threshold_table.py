@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from rocwise.engine.forks import claim_polars
+from rocwise.message import Argument
 from rocwise.output.cells import printable
-from rocwise.study.checks import beyond_dask
+from rocwise.study.parts.on_dask import beyond_dask
 from rocwise.study.results import Analysis, ScoreResult
 
 _ROWS_AT_ONCE = 1 << 19
@@ -21,8 +22,8 @@ def threshold_csv(analysis: Analysis, *, for_excel: bool) -> Iterator[bytes]:
     Excel takes a file for UTF-8 only if it starts with a byte order mark, which some programs
     trip over. So `for_excel` adds one, but only where some text is not ASCII.
     """
-    if analysis.plan.engine == "dask":
-        raise beyond_dask(["--table"])
+    if analysis.scores[0].is_thinned:
+        raise beyond_dask(Argument("table"))
     claim_polars()
     texts = (text for s in analysis.scores for text in (s.name, *s.spellings.values()))
     if for_excel and not all(map(str.isascii, texts)):

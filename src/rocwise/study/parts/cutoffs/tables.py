@@ -1,26 +1,28 @@
-"""What happens at a cut-off, and along a sweep of thresholds."""
+"""What happens at a cut-off, as tables and their small print."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.output.terms import RATES
-from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.cutoffs.rule import Rule
 from rocwise.study.present.shared import (
-    abridged,
     class_name,
     cutoff_rule,
     label,
+    label_heading,
     threshold_text,
     why_undefined,
 )
-from rocwise.study.results import Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.stats.cutoffs.point import OperatingPoint
+    from rocwise.study.results import Analysis, ScoreResult
+
 
 _MOST_IN_FULL = 6
-_MOST_SWEPT = 1000
-
 MEASURES = {
     "sensitivity": (terms.SENSITIVITY, formats.percent),
     "specificity": (terms.SPECIFICITY, formats.percent),
@@ -31,7 +33,6 @@ MEASURES = {
     "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
     "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
 }
-
 _TITLE = Message("Cut-off for {score}: {rule}")
 _ALL_TITLE = Message("At the cut-offs")
 _CHOSEN = Message("Chosen on these data for {rule}.")
@@ -68,17 +69,14 @@ _CORRECTION = Message(
 )
 _STABILITY = Message("In {share} of {n:,} resamples the cut-off lay from {low} to {high}.")
 _BEYOND_ALL = Message("beyond every score")
-_SWEEP_TITLE = Message("Thresholds for {score}")
-_TPR = Message("TPR")
-_FPR = Message("FPR")
 
 
 def is_brief(analysis: Analysis) -> bool:
     """Whether the cut-offs share one table, which has no intervals."""
-    return len(analysis.scores) > _MOST_IN_FULL or analysis.multiclass is not None
+    return len(analysis.scores) > _MOST_IN_FULL or analysis.scores[0].negative is None
 
 
-def cutoffs(analysis: Analysis, lang: Lang) -> list[Section]:
+def cutoff_sections(analysis: Analysis, lang: Lang) -> list[Section]:
     scores = [score for score in analysis.scores if not score.is_reversed]
     if scores and is_brief(analysis):
         return [_in_brief(scores, analysis, lang)]
@@ -91,7 +89,7 @@ def _how_chosen(score: ScoreResult, lang: Lang) -> str:
     if not point.is_forced:
         return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
     said = [_FORCED[len(point.tally.scores)](lang)]
-    if point.rule != Rule("youden"):
+    if point.rule.code != "youden" or point.rule.values:
         said.append(_MEETS(lang, rule=rule))
     return sentences(said, lang)
 
@@ -148,8 +146,8 @@ def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
     lines = [
         _AT_TARGET(
             lang,
-            rate=RATES[rate](lang),
-            aimed=RATES[point.rule.code](lang).lower(),
+            rate=terms.RATES[rate](lang),
+            aimed=terms.RATES[point.rule.code](lang).lower(),
             target=formats.share(point.rule.values["target"]),
             estimate=formats.estimate(found, lang, formats.percent, at=point.confidence_level),
         )
@@ -180,7 +178,7 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     rates = ("sensitivity", "specificity") if is_corrected else ()
     predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
     header = [
-        (terms.CLASS if analysis.plan.multiclass else terms.SCORE)(lang),
+        label_heading(analysis, lang),
         *(term(lang) for term in terms.CELLS.values()),
         *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
         *(MEASURES[name][0](lang) for name in predictive),
@@ -203,27 +201,3 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     if is_corrected:
         blocks.append(Paragraph(_CORRECTION(lang), "aside"))
     return Section("cutoff", _ALL_TITLE(lang), blocks)
-
-
-def sweeps(analysis: Analysis, lang: Lang) -> Iterator[Section]:
-    header = [term(lang) for term in (terms.THRESHOLD, *terms.CELLS.values(), _TPR, _FPR)]
-    for score in analysis.scores:
-        if (sweep := score.sweep) is None:
-            continue
-        direction, inclusive = score.curve.direction, not analysis.plan.strict
-        columns = (
-            sweep[name][:_MOST_SWEPT].tolist() for name in ("threshold", *terms.CELLS, "tpr", "fpr")
-        )
-        rows = [
-            [
-                formats.rule(threshold, direction, lang, inclusive=inclusive),
-                *map(formats.count, counts),
-                *map(formats.decimal, (tpr, fpr)),
-            ]
-            for threshold, *counts, tpr, fpr in zip(*columns, strict=True)
-        ]
-        blocks: list[Block] = [
-            Table(header, rows),
-            *abridged(len(sweep) - len(rows), "--table", lang),
-        ]
-        yield Section("sweep", _SWEEP_TITLE(lang, score=label(score)), blocks)

@@ -1,23 +1,26 @@
 """The cut-off that a plan asks for."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rocwise.checks import is_number
+from rocwise.checks import clash, is_number
 from rocwise.errors import InputError
+from rocwise.message import AND, Argument, Listed, Message
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.cutoffs.rule import LIMITS
-from rocwise.study import checks
+from rocwise.stats.cutoffs.rule import LIMITS, TARGETS
 from rocwise.study import typed_numbers as grid
-from rocwise.study.plan import TARGETS, Plan
-from rocwise.study.sweep import check_percentages, is_decided
+from rocwise.study.thresholds import check_percentages, is_decided
 from rocwise.tables import Censored
 from rocwise.tables.spelling import label_key, name_key, quoted
 
+if TYPE_CHECKING:
+    from rocwise.study.plan import Plan
+
 _CRITERIA = ("youden", "corner", "mcc", "cost")
+_GIVEN = Message("{@cutoff:{cutoff}}")
 
 
 class Request(NamedTuple):
@@ -27,18 +30,20 @@ class Request(NamedTuple):
     arguments: dict[str, Any]
 
 
-def requests(plan: Plan) -> list[Request]:
+def requests(plan: "Plan") -> list[Request]:
     """One for each score, or an error where the options contradict each other."""
     if len(plan.cutoff) not in (0, 1, len(plan.scores)):
         raise InputError(
-            f"--cutoff is given {len(plan.cutoff):,} times, and --score {len(plan.scores):,}. "
-            "Give it once for all scores, or once for each in their order."
+            "There are {cutoffs:,} of {@cutoff} and {scores:,} of {@scores}. Give it once for all "
+            "scores, or once for each in their order.",
+            cutoffs=len(plan.cutoff),
+            scores=len(plan.scores),
         )
     found = [_request(plan, cutoff) for cutoff in plan.cutoff or [None]]
     return found * len(plan.scores) if len(found) == 1 else found
 
 
-def _request(plan: Plan, cutoff: Any) -> Request:
+def _request(plan: "Plan", cutoff: Any) -> Request:
     targets = {rate: plan.given[rate] for rate in TARGETS if rate in plan.given}
     costs = {key: plan.given[key] for key in ("miss_cost", "false_alarm_cost") if key in plan.given}
     if costs and cutoff is None:
@@ -46,7 +51,7 @@ def _request(plan: Plan, cutoff: Any) -> Request:
     if plan.guarantee:
         if list(targets) not in (["sensitivity"], ["specificity"]) or cutoff is not None:
             raise InputError(
-                "--guarantee takes one of --sensitivity and --specificity, and no other option "
+                "{@guarantee} takes one of {@sensitivity} and {@specificity}, and no other option "
                 "that chooses a cut-off."
             )
         return Request("guarantee", targets)
@@ -54,17 +59,17 @@ def _request(plan: Plan, cutoff: Any) -> Request:
         return Request("at", targets)
     if cutoff is None and targets:
         raise InputError(
-            f"Many cut-offs may meet {' and '.join(map(checks.option_name, targets))}. "
-            "Say which is best, as with --cutoff youden."
+            "Many cut-offs may meet {targets}. Say which is best, as with {@cutoff:youden}.",
+            targets=Listed([*map(Argument, targets)], AND),
         )
     criterion = _criterion("youden" if cutoff is None else cutoff)
     if costs and criterion != {"criterion": "cost"}:
-        raise checks.clash(checks.option_name(next(iter(costs))), f"--cutoff {cutoff}")
+        raise clash(next(iter(costs)), _GIVEN.of(cutoff=cutoff))
     if criterion is not None:
         limits = {key: targets[rate] for key, rate in LIMITS.items() if rate in targets}
         return Request("best", criterion | costs | limits)
     if targets:
-        raise checks.clash(checks.option_name(next(iter(targets))), f"--cutoff {cutoff}")
+        raise clash(next(iter(targets)), _GIVEN.of(cutoff=cutoff))
     return Request("at", {"threshold": _fixed(cutoff)})
 
 
@@ -87,19 +92,12 @@ def _fixed(cutoff: Any) -> Any:
     raise _unknown(cutoff)
 
 
-def _unknown(cutoff: Any) -> InputError:
-    return InputError(
-        f"--cutoff is {quoted(cutoff)}. Give a plain number, such as 0.5, or one of "
-        f"{', '.join(_CRITERIA)}, f1 and f2."
-    )
-
-
 def operating_point(
     request: Request,
     curve: RocCurve,
+    plan: "Plan",
     censored: Sequence[Censored],
     grades: Sequence[str],
-    plan: Plan,
 ) -> OperatingPoint:
     """The requested point of one score's curve."""
     arguments = dict(request.arguments)
@@ -111,12 +109,12 @@ def operating_point(
     point: OperatingPoint = getattr(curve, request.verb)(
         **arguments, prevalence=plan.prevalence, confidence_level=plan.confidence_level
     )
-    return point
+    return point.resampled(plan.resamples or None, rng=plan.seed)
 
 
 def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any:
     if isinstance(given, str) and (share := grid.number(given)) is not None:
-        check_percentages("--cutoff", given, curve)
+        check_percentages("cutoff", given, curve)
         given = share
     for each in censored:
         if given == each.value or name_key(str(given)) == name_key(each.text):
@@ -126,9 +124,19 @@ def _threshold(given: Any, curve: RocCurve, censored: Sequence[Censored]) -> Any
     for each in censored:
         if not is_decided(np.array([given]), each, curve, strict=False).all():
             raise InputError(
-                f"{quoted(each.text)} could lie on either side of --cutoff {given}. "
-                "Choose a cut-off within the measured range."
+                "{text} could lie on either side of {cutoff}. Choose a cut-off within the "
+                "measured range.",
+                text=quoted(each.text),
+                cutoff=_GIVEN.of(cutoff=given),
             )
     # Narrow floats are matched by their spelling, which only a float has.
     is_narrow = curve.thresholds.dtype.kind == "f" and curve.thresholds.itemsize < 8
     return float(given) if is_narrow and abs(given) < 1e300 else given
+
+
+def _unknown(cutoff: Any) -> InputError:
+    return InputError(
+        "{@cutoff} is {given}. Give a plain number, such as 0.5, or one of {rules}.",
+        given=quoted(cutoff),
+        rules=Listed([*_CRITERIA, "f1", "f2"], AND),
+    )

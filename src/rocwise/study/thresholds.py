@@ -9,12 +9,16 @@ import numpy as np
 from rocwise.engine.arrays import Array, plain
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
-from rocwise.message import Note
+from rocwise.message import Argument, Note
 from rocwise.stats.curve import RocCurve
-from rocwise.study import notes as notes_
 from rocwise.study import typed_numbers as grid
-from rocwise.study.plan import Plan
 from rocwise.tables import Censored
+
+UNDECIDED_THRESHOLDS = Note(
+    "undecided_thresholds",
+    "The sweep leaves out {count:,} of the thresholds, because {text} could lie on either side of "
+    "them.",
+)
 
 
 def decided(
@@ -25,7 +29,7 @@ def decided(
     for each in censored:
         kept = thresholds[is_decided(thresholds, each, curve, strict=strict)]
         if count := len(thresholds) - len(kept):
-            notes.append(notes_.UNDECIDED_THRESHOLDS.of(count=count, text=each.text))
+            notes.append(UNDECIDED_THRESHOLDS.of(count=count, text=each.text))
         thresholds = kept
     return thresholds, tuple(notes)
 
@@ -65,19 +69,19 @@ def check_percentages(option: str, text: str, curve: RocCurve) -> None:
     for part in filter(grid.is_percentage, re.split("[:,]", text)):
         share = grid.number(part)
         if share is not None and 1 < 100 * share <= _ends(curve)[1]:
-            ends = score_range(curve)
             raise InputError(
-                f"{option} {part.strip()} could mean {share:g} or {100 * share:g}, as the scores "
-                f"run from {ends['low']} to {ends['high']}. Give it as a plain number."
+                "{option} {text} could mean {share:g} or {percent:g}, as the scores run from "
+                "{low} to {high}. Give it as a plain number.",
+                option=Argument(option),
+                text=part.strip(),
+                share=share,
+                percent=100 * share,
+                **score_range(curve),
             )
 
 
-def sweep_thresholds(plan: Plan) -> Array | None:
-    """The thresholds of the plan's sweep, if it has one."""
-    if plan.thresholds is None:
-        return None
-    given = (
-        grid.thresholds(plan.thresholds) if isinstance(plan.thresholds, str) else plan.thresholds
-    )
+def sweep_thresholds(given: Any) -> Array:
+    """The thresholds of a sweep, from text or from numbers."""
+    given = grid.thresholds(given) if isinstance(given, str) else given
     grid.check_count(len(given))
-    return check_thresholds(given, "--thresholds")
+    return check_thresholds(given, "thresholds")

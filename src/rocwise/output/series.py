@@ -1,0 +1,35 @@
+"""One curve to show, with its names and what was already worked out about it."""
+
+from dataclasses import dataclass, field
+
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.point import OperatingPoint
+from rocwise.stats.estimate import Estimate
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Series:
+    """A curve and its names.
+
+    Attributes:
+        title: What the legend calls it: the score, or the class in a multiclass study.
+        cutoff_text: The cut-off as it was reported, if that is not simply its point's score.
+        is_thinned: Whether `curve` holds only some exact points of the real one.
+        is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
+        is_reversed: If so, `cutoff` is no finding, only a place for the slider to start.
+        spellings: The text to show for a score that stands in for one such as `<0.05`.
+    """
+
+    title: str
+    score: str
+    positive: str
+    negative: str
+    curve: RocCurve
+    auc: Estimate
+    average_precision: float
+    cutoff: OperatingPoint
+    cutoff_text: str = ""
+    is_thinned: bool = False
+    is_pooled: bool = False
+    is_reversed: bool = False
+    spellings: dict[float, str] = field(default_factory=dict)

@@ -1,0 +1,111 @@
+"""An option of a study. The parser, the checks, the columns to read and the repeated command all
+derive from it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from rocwise.checks import clash
+from rocwise.errors import InputError
+from rocwise.message import Argument, Message
+
+if TYPE_CHECKING:
+    from rocwise.study.plan import Plan
+
+
+COLUMNS, DESIGN, INTERVALS = Message("columns"), Message("study design"), Message("intervals")
+CUTOFF, SWEEP, READING = Message("cut-off"), Message("sweep"), Message("reading")
+OUTPUT = Message("output")
+HEADINGS = (COLUMNS, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
+
+
+class Option(NamedTuple):
+    """A keyword of `analyze`, and a flag of the command.
+
+    Attributes:
+        heading: What it is listed under.
+        takes: What `--help` calls its value; empty for a switch.
+        parse: From the typed word to the value.
+        repeats: Whether it holds a tuple, with the flag given once for each item.
+        joiner: What stands between its items, if they are typed as one word.
+        bare: Its value when the flag has none, or Python gives True.
+        check: Refuses a value by itself, given the name and the value.
+        agrees: Refuses a plan that it does not fit, given the name and the plan.
+        needs, excludes: Other options, by name.
+        role: What the table's reader is told: a "column" or a "reading" option under its own name,
+            or one of the columns of "groups".
+        own_flag: The flag, if that is not the name with dashes.
+        alias: What the library's functions call it, if that differs.
+    """
+
+    name: str
+    heading: Message
+    takes: str
+    help: Message
+    parse: Callable[[str], Any] = str
+    default: Any = None
+    repeats: bool = False
+    joiner: str = ""
+    bare: Any = None
+    choices: tuple[str, ...] = ()
+    check: Callable[[str, Any], Any] | None = None
+    agrees: Callable[[str, Plan], Any] | None = None
+    needs: str = ""
+    excludes: tuple[str, ...] = ()
+    role: Literal["column", "groups", "reading", ""] = ""
+    own_flag: str = ""
+    alias: str = ""
+
+    @property
+    def flag(self) -> str:
+        return self.own_flag or f"--{self.name.replace('_', '-')}"
+
+    @property
+    def unset(self) -> Any:
+        """Its value when it is not given."""
+        return () if self.repeats else self.default if self.takes else False
+
+    def words(self, value: Any) -> list[str]:
+        """The option as it is typed.
+
+        >>> Option("lower", COLUMNS, "COL", COLUMNS).words(("crp", "-log p"))
+        ['--lower', 'crp', '--lower=-log p']
+        """
+        if not self.takes:
+            return [self.flag]
+        items = [*map(str, value if isinstance(value, tuple) else [value])]
+        words = []
+        for each in [self.joiner.join(items)] if self.joiner else items:
+            words += [f"{self.flag}={each}"] if each.startswith("-") else [self.flag, each]
+        return words
+
+
+def share(text: str) -> float:
+    """A rate, as 0.95 or 95%."""
+    from decimal import Decimal
+
+    return float(Decimal(text[:-1]) / 100 if text.endswith("%") else text)
+
+
+def rate_range(text: str) -> tuple[float, ...]:
+    """Rates, as LOW:HIGH."""
+    return tuple(map(share, re.split("[:,]", text)))
+
+
+def column_names(option: str, names: Any) -> None:
+    for name in names if isinstance(names, tuple) else [names]:
+        if not isinstance(name, str):
+            raise InputError(
+                "{option} takes the name of a column, not a value of type {kind}. For arrays, use "
+                "rocwise.roc.",
+                option=Argument(option),
+                kind=type(name).__name__,
+            )
+
+
+def no_resampling(option: str, plan: Plan) -> None:
+    """For an option whose intervals have a closed form only."""
+    if plan.bootstrap is not None:
+        raise clash(Message("{@interval:{method}}", method=plan.interval), option)

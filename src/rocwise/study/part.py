@@ -1,0 +1,71 @@
+"""The seam between a study and the things that it can do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rocwise.message import Lang
+from rocwise.output.document import Section
+from rocwise.study.options import Option
+
+if TYPE_CHECKING:
+    from rocwise.output.series import Series
+    from rocwise.study.present.plots import Plot, StudyPlots
+    from rocwise.study.results import Analysis, ScoreResult
+    from rocwise.study.work import Work
+
+
+Record = dict[str, Any]
+
+
+class Part:
+    """One thing that a study can do. The class has its options, and an instance is its finding.
+
+    Every method does nothing unless it is overridden. Parts run, and speak, in the order of
+    `parts.PARTS`. A finding may keep its results itself, or give them to the study's typed fields.
+
+    Attributes:
+        asked_by: The options of which one must be given for it to run; empty if it always runs.
+    """
+
+    options: ClassVar[tuple[Option, ...]] = ()
+    asked_by: ClassVar[tuple[str, ...]] = ()
+
+    def start(self, work: Work) -> None:
+        """Before any part runs: supply the table or the curves, if not in the usual way."""
+
+    def run(self, work: Work) -> None:
+        """Compute, and add the results and notes to `work`."""
+
+    def headline(self, study: Analysis, lang: Lang) -> str:
+        """An answer to take the place of the best score's."""
+        return ""
+
+    def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
+        """A sentence to follow the one that names the best score, which is `ranked[0]`."""
+        return ""
+
+    def sections(self, study: Analysis, lang: Lang) -> Iterable[Section]:
+        """Its tables and text."""
+        return ()
+
+    def methods(self, study: Analysis, lang: Lang) -> Iterable[str]:
+        """Its sentences of the methods paragraph. One that another part has said is dropped."""
+        return ()
+
+    def record(self, study: Analysis) -> Record:
+        """Its fields of the JSON."""
+        return {}
+
+    def score_record(self, study: Analysis, score: ScoreResult) -> Record:
+        """Its fields of each score in the JSON."""
+        return {}
+
+    def series(self, study: Analysis, lang: Lang) -> Iterable[Series]:
+        """Its curves, for the terminal and the live figure."""
+        return ()
+
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        """The plots of a figure of this `kind`, given those that are planned so far."""
+        return plots

@@ -1,0 +1,154 @@
+"""Average precision, and the partial AUC."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rocwise.checks import is_number, refusal
+from rocwise.message import Lang, Message, Note
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.options import DESIGN, Option, rate_range
+from rocwise.study.part import Part, Record
+from rocwise.study.parts.comparisons import (
+    compared,
+    comparison_blocks,
+    comparison_methods,
+    comparison_record,
+)
+from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.present.shared import (
+    estimate_record,
+    label,
+    label_heading,
+    partial_range,
+    why_undefined,
+)
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis, ScoreResult
+    from rocwise.study.work import Work
+
+
+_AREAS = Message("Other areas")
+_STANDARDIZED = Message("Standardized")
+_PARTIAL_PRINT = Message("Over {span}. Standardized, chance is 0.5 and the best is 1.")
+_BY_CHANCE = Message("By chance (prevalence)")
+_PARTIAL_COMPARISON = Message("Comparison of partial AUCs")
+PARTIAL_NOT_COMPARED = Note(
+    "partial_not_compared",
+    "The partial AUCs were not compared, as resampling would be slow on this much data. To compare "
+    "them, give --resamples 200.",
+)
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_AVERAGE_PRECISION = Message(
+    "Average precision was the step-wise area under the precision-recall curve."
+)
+_SAY_PARTIAL = Message(
+    "The partial AUC was taken over {span}, raw and with McClish's standardization."
+)
+_SAY_PARTIAL_INTERVAL = Message("Its interval used {method}.")
+_SAY_PARTIAL_GUARD = Message(
+    "Its lower limit also allowed for a misranked row that the sample may have lacked."
+)
+_SAY_PARTIAL_COMPARED = Message("Partial AUCs were compared, two-sided, by {method}.")
+
+
+def _check_range(option: str, ends: Any) -> None:
+    is_pair = isinstance(ends, tuple) and len(ends) == 2 and all(map(is_number, ends))
+    if not (is_pair and 0 <= ends[0] < ends[1] <= 1):
+        raise refusal(option, ends, Message("Give two rising rates from 0 to 1, such as 0:0.2."))
+
+
+class Areas(Part):
+    options = (
+        Option("partial_fpr", DESIGN, "A:B",
+               Message("the partial AUC over a range of FPR, as 0:0.2"), rate_range,
+               joiner=":", check=_check_range, excludes=("partial_tpr",)),
+        Option("partial_tpr", DESIGN, "A:B",
+               Message("the partial AUC over a range of TPR, as 0.8:1"), rate_range,
+               joiner=":", check=_check_range),
+    )  # fmt: skip
+
+    def run(self, work: Work) -> None:
+        if not (plan := work.plan).partial:
+            return
+        options = {
+            "confidence_level": plan.confidence_level,
+            "method": plan.auc_method,
+            **plan.partial,
+        }
+        work.update(
+            lambda score: {
+                "partial_auc": score.curve.partial_auc_ci(**options),
+                "standardized_auc": score.curve.partial_auc_ci(standardize=True, **options),
+            }
+        )
+        if (whole := work.found.get("comparison")) is None:
+            return
+        if plan.resamples is None and work.is_large:
+            work.notes.append(PARTIAL_NOT_COMPARED)
+        else:
+            work.found["partial_comparison"] = compared(
+                work, whole.names, statistic="partial_auc", **plan.partial
+            )
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        plan, scores = analysis.plan, analysis.scores
+        kind = label_heading(analysis, lang)
+        rows = [
+            [
+                label(each),
+                formats.decimal(each.average_precision),
+                formats.decimal(each.curve.prevalence),
+            ]
+            for each in scores
+        ]
+        blocks: list[Block] = [Table([kind, terms.AVERAGE_PRECISION(lang), _BY_CHANCE(lang)], rows)]
+        if plan.partial:
+            level = formats.level(plan.confidence_level, lang)
+            header = [kind, terms.PARTIAL_AUC(lang), level, _STANDARDIZED(lang), level]
+            reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
+            blocks[:0] = [
+                Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
+                Paragraph(_PARTIAL_PRINT(lang, span=partial_range(plan, lang)), "aside"),
+                *why_undefined(reasons, lang),
+            ]
+        yield Section("areas", _AREAS(lang), blocks)
+        if (found := analysis.partial_comparison) is not None:
+            yield Section(
+                "comparison", _PARTIAL_COMPARISON(lang), [*comparison_blocks(found, lang)]
+            )
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        plan = analysis.plan
+        yield _SAY_AVERAGE_PRECISION(lang)
+        if not plan.partial:
+            return
+        yield _SAY_PARTIAL(lang, span=partial_range(plan, lang))
+        areas = (score.partial_auc for score in analysis.scores)
+        used = dict.fromkeys(area.method for area in areas if area and area.reason is None)
+        for method in used:
+            yield _SAY_PARTIAL_INTERVAL(lang, method=method_text(method, plan, lang))
+        if "logit-wilson" in used and (0, 1) not in plan.partial.values():
+            yield _SAY_PARTIAL_GUARD(lang)
+        yield from about_methods(used, plan, lang)
+        yield from comparison_methods(
+            _SAY_PARTIAL_COMPARED, analysis.partial_comparison, plan, lang
+        )
+
+    def record(self, analysis: Analysis) -> Record:
+        return {"partial_comparison": comparison_record(analysis.partial_comparison)}
+
+    def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
+        if (area := estimate_record(score.partial_auc)) is None:
+            return {}
+        standardized = estimate_record(score.standardized_auc)
+        return {"partial_auc": {**analysis.plan.partial, **area, "standardized": standardized}}
+
+
+def _partial_cells(score: ScoreResult, lang: Lang) -> Iterator[str]:
+    for area in (score.partial_auc, score.standardized_auc):
+        assert area is not None
+        yield from (formats.value(area), formats.span(area, lang))

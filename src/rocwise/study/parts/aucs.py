@@ -1,0 +1,124 @@
+"""Each score's curve and AUC, with the cut-off that is reported beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import rocwise as rw
+from rocwise.checks import check_share, is_whole, refusal
+from rocwise.message import Lang, Message
+from rocwise.output import formats, terms
+from rocwise.study.options import INTERVALS, Option, share
+from rocwise.study.part import Part
+from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.present.shared import class_name, fields, label, some, threshold_text
+
+if TYPE_CHECKING:
+    from rocwise.output.series import Series
+    from rocwise.study.plan import Plan
+    from rocwise.study.results import Analysis
+    from rocwise.study.work import Work
+
+
+RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percentile"}
+
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_AUC = Message(
+    "The area under the empirical ROC curve (AUC) was computed with ties counted as one half."
+)
+_SAY_INTERVAL = Message("Its {level} confidence interval used {method}.")
+_SAY_INTERVAL_FOR = Message("For {names}, its {level} confidence interval used {method}.")
+_SAY_NO_INTERVAL = Message("For {names}, the data allowed no confidence interval.")
+_SAY_REVERSED = Message(
+    "No cut-off or comparison was reported for {names}, which ran against the stated direction."
+)
+
+
+def _check_resamples(option: str, plan: Plan) -> None:
+    """None at all is a choice, unless the intervals need them."""
+    from rocwise.stats.bootstrap.intervals import check_resamples
+
+    if plan.resamples != 0 or plan.interval in RESAMPLING_INTERVALS:
+        check_resamples(option, plan.resamples)
+
+
+def _check_seed(option: str, value: Any) -> None:
+    if not is_whole(value) or value < 0:
+        raise refusal(option, value, Message("Use a whole number from 0."))
+
+
+class Aucs(Part):
+    options = (
+        Option("interval", INTERVALS, "METHOD",
+               Message("logit-wilson (default), logit, delong, bootstrap, bca or percentile"),
+               choices=("logit-wilson", "logit", "delong", *RESAMPLING_INTERVALS)),
+        Option("confidence_level", INTERVALS, "P", Message("the confidence level (default 0.95)"),
+               share, default=0.95, check=check_share, own_flag="--level"),
+        Option("resamples", INTERVALS, "N", Message("how many bootstrap resamples"), int,
+               agrees=_check_resamples, alias="n_resamples"),
+        Option("seed", INTERVALS, "N", Message("their seed (default 0)"), int, default=0,
+               check=_check_seed),
+    )  # fmt: skip
+
+    def run(self, work: Work) -> None:
+        from rocwise.study.parts.cutoffs.choice import operating_point, requests
+
+        if not work.has_rows:
+            return
+        plan, table = work.plan, work.table
+        curves = work.curves or (
+            (rw.roc(**work.arguments(name)), table.positive, table.negative) for name in plan.scores
+        )
+        for name, request, (curve, positive, negative) in zip(
+            plan.scores, requests(plan), curves, strict=True
+        ):
+            spelt = {"censored": table.censored[name], "grades": table.grades[name]}
+            with work.about(name):
+                point = operating_point(request, curve, plan, **spelt)
+                auc = curve.auc_ci(plan.confidence_level, method=plan.auc_method)
+            found = fields(curve, "average_precision", "notes") | spelt
+            work.add(name, curve, positive, negative=negative, auc=auc, cutoff=point, **found)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        plan = analysis.plan
+        level = formats.share(plan.confidence_level)
+        yield _SAY_AUC(lang)
+        used: dict[str, list[str]] = {}
+        for score in analysis.scores:
+            if score.auc.reason is None:
+                used.setdefault(score.auc.method, []).append(label(score))
+        lacking = [label(score) for score in analysis.scores if score.auc.reason is not None]
+        for method, names in used.items():
+            phrase = _SAY_INTERVAL if len(used) == 1 and not lacking else _SAY_INTERVAL_FOR
+            how = method_text(method, plan, lang)
+            yield phrase(lang, level=level, method=how, names=some(names, lang))
+        yield from about_methods(used, plan, lang)
+        if lacking:
+            yield _SAY_NO_INTERVAL(lang, names=some(lacking, lang))
+        if analysis.reversals:
+            yield _SAY_REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
+
+    def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
+        from rocwise.output.series import Series
+
+        for score in analysis.scores:
+            cutoff, rest = score.cutoff.threshold, terms.OTHER_CLASSES(lang).lower()
+            yield Series(
+                title=label(score),
+                score=score.name,
+                positive=class_name(analysis.plan, score.positive),
+                negative=rest
+                if score.negative is None
+                else class_name(analysis.plan, score.negative),
+                curve=score.curve,
+                auc=score.auc,
+                average_precision=score.average_precision,
+                cutoff=score.cutoff,
+                cutoff_text="" if cutoff is None else threshold_text(score, cutoff),
+                is_thinned=score.is_thinned,
+                is_pooled=score.folds is not None,
+                is_reversed=score.is_reversed,
+                spellings=score.spellings,
+            )

@@ -1,0 +1,178 @@
+"""The classes, the directions, and an account of every row: for a study, a gate and a listing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rocwise.message import COMMA, Lang, Message, listing
+from rocwise.output import terms
+from rocwise.output.document import Facts, Section
+from rocwise.study.present.shared import class_name, some
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Account
+    from rocwise.tables import Origin
+
+
+_MOST_ROW_NUMBERS = 20
+_MOST_LINES = 20
+_MOST_COLUMNS = 20
+_TITLE = Message("Data")
+_CLASS = Message("{truth} = {label} (n = {n:,})")
+_DIRECTION = Message("Direction")
+_POINTS = {
+    "higher": Message("higher scores point to {target}"),
+    "lower": Message("lower scores point to {target}"),
+}
+_POINTS_BOTH = Message("higher {higher}, and lower {lower}, point to {target}")
+_USED = Message("{read:,} read, {used:,} used")
+_AND_LEFT_OUT = Message(", {n:,} left out")
+_SAME_ROWS = Message("; the same rows for every score")
+_LEFT_OUT = Message("Left out")
+_CAUSES = {
+    "missing": Message("{column} is missing in {n:,}"),
+    "other_label": Message("{column} is another class in {n:,}"),
+    "zero_weight": Message("{column} is zero in {n:,}"),
+}
+_ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
+_MORE_CAUSES = Message("{n:,} more {n:cause|causes}; see --json")
+_FOOTNOTES = Message("Not data")
+_FOOTNOTE_ROWS = Message("text under the table{rows}")
+_TITLE_ROWS = Message("text above the table{rows}")
+_SUMMARY_ROWS = Message("summaries under the table{rows}")
+_CODES = Message("Missing codes")
+_NOT_SCORED = Message("Not scored")
+_PASSED_OVER = {
+    "identifier": Message("{names} ({n:an identifier|identifiers})"),
+    "constant": Message("{names} (one value throughout)"),
+    "not_numeric": Message("{names} (not numbers)"),
+    "empty": Message("{names} (empty)"),
+    "unnamed": Message("{n:column|columns} {names} (no name)"),
+}
+_AND_MORE = Message("{n:,} more (see --json)")
+_WEIGHTS = Message("Weights")
+_WEIGHT_KINDS = {
+    "frequency": Message("{column}, as counts of repeated rows"),
+    "sampling": Message("{column}, as sampling weights"),
+}
+_CLUSTERS = Message("Clusters")
+_CLUSTER_COUNT = Message("{n:,} by {column}")
+_HOLDING = Message("; {m:,} hold positives and {n:,} negatives")
+_READ_AS = Message("Read as")
+_SHEET = Message("sheet {sheet}")
+_HEADER_ROW = Message("header in row {row}")
+_NO_HEADER = Message("no header")
+_FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
+Fact = tuple[str, str]
+
+
+def class_facts(
+    account: Account, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
+) -> list[Fact]:
+    """Which class is positive, and which way the scores point to it."""
+    facts = [
+        (term(lang), _CLASS(lang, truth=account.plan.truth, label=label, n=n))
+        for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
+    ]
+    return [*facts, direction_fact(account, class_name(account.plan, labels[0]), lang)]
+
+
+def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
+    facts = [
+        *classes,
+        *_rows(account, lang),
+        *_passed_over(account, lang),
+        *more,
+        *_design(account, lang),
+    ]
+    if account.origin.format != "frame":
+        facts.append((_READ_AS(lang), how_read(account.origin, lang)))
+    return Section("data", _TITLE(lang), [Facts(facts)])
+
+
+def by_direction(account: Account) -> dict[str, list[str]]:
+    """The scores that point each way; a direction that none has is left out."""
+    found: dict[str, list[str]] = {}
+    for score in account.plan.scores:
+        found.setdefault(account.plan.direction(score), []).append(score)
+    return found
+
+
+def direction_fact(account: Account, target: str, lang: Lang) -> Fact:
+    found = by_direction(account)
+    names = {direction: some(scores, lang) for direction, scores in found.items()}
+    phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
+    return _DIRECTION(lang), phrase(lang, target=target, **names)
+
+
+def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
+    rows = account.rows
+    text = _USED(lang, read=rows.read, used=rows.used)
+    text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
+    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
+    causes = [
+        _CAUSES[reason](lang, column=column, n=n)
+        + row_numbers(() if numbers is None else numbers, lang)
+        for reason, column, n, numbers in account.left_out()
+    ]
+    yield from facts_under(_LEFT_OUT(lang), causes, lang)
+    if account.origin.missing_codes:
+        yield _CODES(lang), listing(list(account.origin.missing_codes), lang)
+
+
+def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
+    """The rows that are not data, and the columns that were not taken for scores."""
+    origin = account.origin
+    notes = [row for row in account.rows.footnotes if row not in origin.summary_rows]
+    for phrase, rows in (
+        (_TITLE_ROWS, origin.title_rows),
+        (_FOOTNOTE_ROWS, notes),
+        (_SUMMARY_ROWS, origin.summary_rows),
+    ):
+        if rows:
+            yield _FOOTNOTES(lang), phrase(lang, rows=row_numbers(rows, lang))
+    for reason, phrase in _PASSED_OVER.items():
+        if names := [each["column"] for each in origin.passed_over if each["reason"] == reason]:
+            shown = names[:_MOST_COLUMNS]
+            if len(names) > len(shown):
+                shown.append(_AND_MORE(lang, n=len(names) - len(shown)))
+            yield _NOT_SCORED(lang), phrase(lang, names=listing(shown, lang), n=len(names))
+
+
+def facts_under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:_MOST_LINES], _MORE_CAUSES(lang, n=len(lines) - _MOST_LINES)]
+    return [(label, line) for line in lines]
+
+
+def row_numbers(rows: Sequence[int], lang: Lang) -> str:
+    shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
+    return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
+
+
+def _design(account: Account, lang: Lang) -> Iterator[Fact]:
+    plan, clusters = account.plan, account.clusters
+    if plan.weight_kind is not None:
+        yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
+    if clusters is not None:
+        text = _CLUSTER_COUNT(lang, n=clusters.total, column=plan.cluster)
+        if clusters.with_positives is not None:
+            text += _HOLDING(lang, m=clusters.with_positives, n=clusters.with_negatives)
+        yield _CLUSTERS(lang), text
+
+
+def how_read(origin: Origin, lang: Lang) -> str:
+    """The format, and whatever was decided while reading it."""
+    from rocwise.tables.results import FORMATS_OF_ROWS
+
+    parts = [_FORMATS.get(origin.format, origin.format)]
+    if origin.encoding is not None:
+        parts.append(origin.encoding)
+    if origin.sheet is not None:
+        parts.append(_SHEET(lang, sheet=origin.sheet))
+    if origin.header_row is None and origin.format in FORMATS_OF_ROWS:
+        parts.append(_NO_HEADER(lang))
+    if origin.header_row not in (None, 1):
+        parts.append(_HEADER_ROW(lang, row=origin.header_row))
+    return COMMA(lang).join(parts)

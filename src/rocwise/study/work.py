@@ -1,0 +1,147 @@
+"""A study while its parts run: the table that its plan names, and what they have found so far."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rocwise import tables
+from rocwise.errors import InputError
+from rocwise.message import Note
+from rocwise.stats.curve import RocCurve
+from rocwise.study.plan import Plan
+from rocwise.study.results import Clusters, ScoreResult
+from rocwise.tables.spelling import quoted
+
+Progress = Callable[[str, int, int], None]
+
+# Beyond this, resampling row by row is left out unless asked for, and a note says so.
+MOST_RESAMPLED_ROWS = 200_000
+
+
+@dataclass
+class Work:
+    """A part's `start` may set `table`, `account`, `curves` or `scores`.
+
+    Attributes:
+        curves: Each score's curve and its two labels, if they are not simply those of the table.
+        found: Fields of the `Analysis`.
+        has_rows: Whether there is a table in memory.
+    """
+
+    source: Any
+    plan: Plan
+    progress: Progress
+    curves: list[tuple[RocCurve, str, str | None]] | None = None
+    scores: list[ScoreResult] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    found: dict[str, Any] = field(default_factory=dict)
+    has_rows: bool = True
+
+    @property
+    def wanted(self) -> dict[str, Any]:
+        """The arguments that every reader of tables takes."""
+        groups = [*self.plan.with_role("groups").values()]
+        named = {"scores": (), **self.plan.with_role("column", "reading")}
+        return named | {"groups": groups, "may_ask": self.plan.may_ask}
+
+    @cached_property
+    def table(self) -> Any:
+        """The rows, which are read when they are first needed."""
+        plan = self.plan
+        by = plan.by if plan.cluster is None else None
+        return self.read(
+            tables.read, positive=plan.positive, negative=plan.negative, subjects_by=by
+        )
+
+    def read(self, reader: Callable[..., tables.Table], **options: Any) -> Any:
+        table = reader(self.source, **self.wanted, **options)
+        self.progress("scoring", 0, len(self.plan.scores))
+        return table
+
+    @cached_property
+    def design(self) -> dict[str, Any]:
+        """The weights and clusters, as the library's functions take them."""
+        plan, weights = self.plan, self.table.weights
+        if plan.weight_kind == "frequency" and weights is not None and np.any(weights % 1):
+            raise InputError(
+                "{column} holds {weight}, so it cannot count repeated rows. For survey or "
+                "importance weights, give {@weight_kind:sampling}.",
+                column=quoted(plan.weight),
+                weight=weights[weights % 1 != 0][0],
+            )
+        cluster = None if plan.cluster is None else self.table.keys[plan.cluster].codes
+        return {"sample_weight": weights, "weight_kind": plan.weight_kind, "cluster": cluster}
+
+    @cached_property
+    def account(self) -> dict[str, Any]:
+        """The fields of an `Account`."""
+        table, cluster = self.table, self.plan.cluster
+        return {
+            "plan": self.plan,
+            "origin": table.origin,
+            "rows": table.rows,
+            "exclusions": {
+                (each.reason, each.column): len(each.rows) for each in table.rows.left_out
+            },
+            "clusters": None if cluster is None else _clusters(table, table.keys[cluster]),
+            "inputs": self.inputs,
+        }
+
+    @property
+    def is_large(self) -> bool:
+        return bool(self.table.rows.used * len(self.plan.scores) > MOST_RESAMPLED_ROWS)
+
+    def arguments(self, name: str) -> dict[str, Any]:
+        """One score's rows, direction and design, as the library's functions take them."""
+        rows = {"y_true": self.table.is_positive, "y_score": self.table.scores[name]}
+        return rows | {"direction": self.plan.direction(name)} | self.design
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return input_files(self.source)
+
+    def add(self, name: str, curve: RocCurve, positive: str, **fields: Any) -> None:
+        """Add a score's result."""
+        curve = replace(curve, pos_label=positive)
+        self.scores.append(ScoreResult(name=name, curve=curve, positive=positive, **fields))
+        self.progress("scoring", len(self.scores), len(self.plan.scores))
+
+    def update(self, fields_of: Callable[[ScoreResult], dict[str, Any]]) -> None:
+        """Give each score's result the fields that a function finds for it."""
+        for at, score in enumerate(self.scores):
+            with self.about(score.name):
+                self.scores[at] = replace(score, **fields_of(score))
+
+    @contextlib.contextmanager
+    def about(self, score: str) -> Iterator[None]:
+        """Say which score an error is about."""
+        try:
+            yield
+        except InputError as error:
+            cause = error.message
+            raise InputError("For {score}: {cause}", score=quoted(score), cause=cause) from None
+
+
+def input_files(source: Any) -> tuple[Path, ...]:
+    """The files behind a source."""
+    if not isinstance(source, str | os.PathLike) or source == "-":
+        return ()
+    return tuple(file.absolute() for file in tables.parquet_files(source))
+
+
+def _clusters(table: tables.Table, key: tables.Key) -> Clusters:
+    sizes = np.bincount(key.codes)
+    if not isinstance(table, tables.BinaryTable):
+        return Clusters(total=len(sizes))
+    positives = np.bincount(key.codes, table.is_positive)
+    return Clusters(
+        total=len(sizes),
+        with_positives=int(np.count_nonzero(positives)),
+        with_negatives=int(np.count_nonzero(sizes - positives)),
+    )
