@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 
 PACKAGE = Path(__file__).parent.parent / "src" / "rocwise"
 # What takes a template, and how many arguments come before it.
-MARKERS = {"Message": 0, "InputError": 0, "Note": 1, "Message.within": 1}
+MARKERS = {"Message": 0, "InputError": 0, "Note": 1, "say": 1, "Message.within": 1}
 # A date in the header would make every run a change.
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
 

@@ -9,7 +9,7 @@ from oracles import ROOT
 
 from rocwise.cli import main
 
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 every_page = pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\$ |uv run )rocwise ((?:.*\\\n)*.*)", re.MULTILINE)

@@ -82,6 +82,11 @@ class Message:
         return hash(self.template)
 
 
+def say(lang: Lang, template: str, /, **values: Any) -> str:
+    """The text of a message that is needed in one place only."""
+    return Message(template, **values).said(lang)
+
+
 class Note(Message):
     """Something to check before a result is quoted, or something that was not run.
 
