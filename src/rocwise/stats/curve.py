@@ -187,13 +187,8 @@ def roc(
     ):
         return RocCurve(device.tally(rows, direction), rows.pos_label, rows.n_omitted)
     sample = check_sample(
-        y_true,
-        {"y_score": y_score},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
-        weight_kind=weight_kind,
-        cluster=cluster,
-        nan_policy=nan_policy,
-    )
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
+        weight_kind=weight_kind, cluster=cluster, nan_policy=nan_policy,
+    )  # fmt: skip
     tally = build_tally(sample, sample.scores[0], direction)
     return RocCurve(tally, sample.pos_label, sample.n_omitted)

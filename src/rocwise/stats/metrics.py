@@ -40,12 +40,9 @@ def roc_auc(
     if rows := device.check_sample(y_true, y_score, pos_label, sample_weight, nan_policy):
         return device.auc(rows, direction)
     sample = check_sample(
-        y_true,
-        {"y_score": y_score},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
         nan_policy=nan_policy,
-    )
+    )  # fmt: skip
     if sample.weights is None:
         return unweighted_auc(sample.scores[0], sample.positive, direction)
     return auc_of(*weighted_counts(sample.scores[0], sample.positive, sample.weights, direction))
@@ -73,12 +70,9 @@ def average_precision(
     if rows := device.check_sample(y_true, y_score, pos_label, sample_weight, nan_policy):
         return device.tally(rows, direction).average_precision
     sample = check_sample(
-        y_true,
-        {"y_score": y_score},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
         nan_policy=nan_policy,
-    )
+    )  # fmt: skip
     if sample.weights is None:
         return unweighted_average_precision(sample.scores[0], sample.positive, direction)
     return average_precision_of(

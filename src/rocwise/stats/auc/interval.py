@@ -55,21 +55,15 @@ def auc_estimate(
     low, high = auc_limits(auc, variance, confidence_level, method)
     se = math.sqrt(variance.total)
     return Estimate(
-        value=float(auc),
-        low=float(low),
-        high=float(high),
-        se=se,
+        value=float(auc), low=float(low), high=float(high), se=se,
         method="newcombe" if method == "logit" and _has_no_spread(auc, se) else method,
         confidence_level=float(confidence_level),
         reason=lone_unit(math.isfinite(variance.df)) if math.isnan(se) else None,
-    )
+    )  # fmt: skip
 
 
 def auc_limits(
-    auc: Any,
-    variance: Variance,
-    confidence_level: float = 0.95,
-    method: AucMethod = DEFAULT_METHOD,
+    auc: Any, variance: Variance, confidence_level: float = 0.95, method: AucMethod = DEFAULT_METHOD
 ) -> tuple[Any, Any]:
     """The lower and upper limits for floats, or for arrays over groups. NaN passes through."""
     check_choice("method", method, AUC_METHODS)

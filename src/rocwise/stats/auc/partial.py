@@ -26,11 +26,7 @@ _ADDED_ROW = 0.75
 
 
 def partial_auc(
-    curve: Tallied,
-    fpr: Range | None = None,
-    *,
-    tpr: Range | None = None,
-    standardize: bool = False,
+    curve: Tallied, fpr: Range | None = None, *, tpr: Range | None = None, standardize: bool = False
 ) -> float:
     """The area under the curve over a range of FPR, or to its right over a range of TPR.
 

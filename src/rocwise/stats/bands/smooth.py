@@ -88,14 +88,9 @@ class SmoothCurve(Result):
             se = math.sqrt(slopes @ self._covariance @ slopes)
         margin = critical_value(level, min(self._class_sizes) - 1) * se
         return Estimate(
-            value=self.auc,
-            low=normal.cdf(probit - margin),
-            high=normal.cdf(probit + margin),
-            se=se * normal.pdf(probit),
-            method=method,
-            confidence_level=level,
-            reason=reason,
-        )
+            value=self.auc, low=normal.cdf(probit - margin), high=normal.cdf(probit + margin),
+            se=se * normal.pdf(probit), method=method, confidence_level=level, reason=reason,
+        )  # fmt: skip
 
     @property
     def _auc_probit(self) -> float:

@@ -185,16 +185,10 @@ class Comparison(Result):
             place = early * (2 * len(self.names) - early - 3) // 2 + late - 1
             adjusted = float(self.pairs.holm_pvalue[place])
         return Difference(
-            first=first,
-            second=second,
-            holm_pvalue=adjusted,
-            method=self._named(method),
-            confidence_level=level,
-            alternative=alternative,
-            margin=margin,
-            same_ranking=self._pairing is not None and bool(self._pairing.alike(a, b)),
-            **found,
-        )
+            first=first, second=second, holm_pvalue=adjusted, method=self._named(method),
+            confidence_level=level, alternative=alternative, margin=margin,
+            same_ranking=self._pairing is not None and bool(self._pairing.alike(a, b)), **found,
+        )  # fmt: skip
 
     @cached_property
     def _variances(self) -> Variance:
@@ -246,8 +240,8 @@ class Comparison(Result):
 
     def __repr__(self) -> str:
         shown = [f"{name} {value:.3f}" for name, value in list(self.values.items())[:_LISTED]]
-        more = f" and {len(self.names) - _LISTED:,} more" * (len(self.names) > _LISTED)
-        omitted = f" ({self.n_omitted:,} rows omitted)" * (self.n_omitted > 0)
+        more = f" and {len(self.names) - _LISTED:,} more" if len(self.names) > _LISTED else ""
+        omitted = f" ({self.n_omitted:,} rows omitted)" if self.n_omitted else ""
         heading = f"{self.statistic}: {', '.join(shown)}{more}{omitted}"
         if len(self.names) == 2:
             return f"{heading}\n{self.pair(*self.names)}"

@@ -5,7 +5,7 @@ lacks, which DeLong's symmetric interval does not have.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
@@ -36,14 +36,8 @@ class MoverContrasts(Contrasts):
 
     @classmethod
     def of(cls, plain: Contrasts, variances: Variance) -> Self:
-        return cls(
-            values=plain.values,
-            spread=plain.spread,
-            df=plain.df,
-            spread_df=plain.spread_df,
-            plain=plain,
-            variances=variances,
-        )
+        shared = {field.name: getattr(plain, field.name) for field in fields(Contrasts)}
+        return cls(**shared, plain=plain, variances=variances)
 
     def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
         degrees: FloatArray = np.minimum(self.variances.df[first], self.variances.df[second])

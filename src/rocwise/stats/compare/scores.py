@@ -8,14 +8,7 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from rocwise.checks import check_direction, check_share
-from rocwise.engine.arrays import (
-    Array,
-    ColumnLike,
-    Direction,
-    NanPolicy,
-    WeightKind,
-    dot,
-)
+from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, dot
 from rocwise.engine.design import Design, Variance
 from rocwise.engine.inputs.matrix import map_columns, named_columns
 from rocwise.engine.inputs.sample import check_sample
@@ -94,14 +87,10 @@ def compare(
     measure, chosen = _choose(statistic, where, method, len(columns), "paired")
     directions = _directions(direction, list(columns))
     sample = check_sample(
-        y_true,
-        {f"scores[{name!r}]": column for name, column in columns.items()},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
-        weight_kind=weight_kind,
-        cluster=cluster,
+        y_true, {f"scores[{name!r}]": column for name, column in columns.items()},
+        pos_label=pos_label, sample_weight=sample_weight, weight_kind=weight_kind, cluster=cluster,
         nan_policy=nan_policy,
-    )
+    )  # fmt: skip
     if sample.weights is not None and weight_kind is None:
         raise unknown_weight_kind()
 
@@ -119,14 +108,10 @@ def compare(
         contrasts, why = _resampled([resampler], tallies, measure, chosen)
     curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
     return Comparison(
-        curves=dict(zip(columns, curves, strict=True)),
-        statistic=measure.name,
-        confidence_level=level,
-        _contrasts=contrasts,
-        _method=_method_name(chosen, tallies),
-        _pairing=pairing,
-        _no_variance=why,
-    )
+        curves=dict(zip(columns, curves, strict=True)), statistic=measure.name,
+        confidence_level=level, _contrasts=contrasts, _method=_method_name(chosen, tallies),
+        _pairing=pairing, _no_variance=why,
+    )  # fmt: skip
 
 
 def compare_independent(
@@ -162,14 +147,9 @@ def compare_independent(
         resamplers = [resampler_of(t, measure.points_of(t), measure.stratified) for t in tallies]
         contrasts, why = _resampled(resamplers, tallies, measure, chosen)
     return Comparison(
-        curves=dict(curves),
-        statistic=measure.name,
-        confidence_level=level,
-        _contrasts=contrasts,
-        _method=_method_name(chosen, tallies),
-        _pairing=None,
-        _no_variance=why,
-    )
+        curves=dict(curves), statistic=measure.name, confidence_level=level, _contrasts=contrasts,
+        _method=_method_name(chosen, tallies), _pairing=None, _no_variance=why,
+    )  # fmt: skip
 
 
 def _choose(
@@ -260,9 +240,8 @@ def _resampled(
         influence = block_diag(*effects), np.concatenate(stands_for)
     fewest = min(min(resampler.units) for resampler in resamplers)
     units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
-    centred = (resampled - resampled.mean(axis=1, keepdims=True)) / math.sqrt(
-        method.n_resamples - 1
-    )
+    centred = resampled - resampled.mean(axis=1, keepdims=True)
+    centred = centred / math.sqrt(method.n_resamples - 1)
     inflation = 1 if units is None else units / max(units - 1, 1)
     contrasts = ResampledContrasts(
         values=values,

@@ -180,9 +180,8 @@ def _unattainable(tally: Tally, rule: Rule) -> InputError:
             return InputError(
                 "No cut-off reaches precision {target}. Lower the target to the highest that one "
                 "does: {highest:g}.",
-                target=rule.limits["precision"],
-                highest=math.floor(highest * 1e6) / 1e6,
-            )
+                target=rule.limits["precision"], highest=math.floor(highest * 1e6) / 1e6,
+            )  # fmt: skip
     return InputError(
         "No cut-off meets the limits of the rule: {rule}. Relax a limit.", rule=rule.message
     )

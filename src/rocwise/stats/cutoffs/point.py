@@ -86,13 +86,9 @@ class OperatingPoint(Result):
     @property
     def table(self) -> Columns:
         """The 2x2 table, with a row for each actual class."""
-        return Columns(
-            {
-                "actual": np.array(["positive", "negative"]),
-                "called_positive": np.array([self.tp, self.fp]),
-                "called_negative": np.array([self.fn, self.tn]),
-            }
-        )
+        called, not_called = np.array([self.tp, self.fp]), np.array([self.fn, self.tn])
+        actual = np.array(["positive", "negative"])
+        return Columns({"actual": actual, "called_positive": called, "called_negative": not_called})
 
     @cached_property
     def _fourfold(self) -> Fourfold:

@@ -121,9 +121,8 @@ def custom_merits(tally: Tally, rule: Rule, function: SweepFunction) -> FloatArr
         raise InputError(
             "{@criterion} returned {type} values of shape {shape}. Return one number for each row "
             "of the sweep, such as: lambda sweep: sweep.tpr - 2 * sweep.fpr",
-            type=merits.dtype,
-            shape=merits.shape,
-        )
+            type=merits.dtype, shape=merits.shape,
+        )  # fmt: skip
     totals = (tally.positive_total, tally.negative_total)
     found: FloatArray = within_limits(
         rule, np.fmax(merits, -np.inf, dtype=np.float64), tp, fp, *totals, _rounding_of(tally)

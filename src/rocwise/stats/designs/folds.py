@@ -117,15 +117,9 @@ def roc_auc_cv(
     """
     check_direction(direction)
     sample = check_sample(
-        y_true,
-        {"y_score": y_score},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
-        weight_kind=weight_kind,
-        cluster=cluster,
-        groups=("folds", folds),
-        nan_policy=nan_policy,
-    )
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
+        weight_kind=weight_kind, cluster=cluster, groups=("folds", folds), nan_policy=nan_policy,
+    )  # fmt: skip
     assert sample.groups is not None
     ranking = rank(sample.scores[0], direction, sample.groups.codes)
     table = Columns(

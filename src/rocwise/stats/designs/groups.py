@@ -56,15 +56,9 @@ def roc_auc_by(
     check_direction(direction)
     refuse_bootstrap(method, "roc_auc_by")
     sample = check_sample(
-        y_true,
-        {"y_score": y_score},
-        pos_label=pos_label,
-        sample_weight=sample_weight,
-        weight_kind=weight_kind,
-        cluster=cluster,
-        groups=("by", by),
-        nan_policy=nan_policy,
-    )
+        y_true, {"y_score": y_score}, pos_label=pos_label, sample_weight=sample_weight,
+        weight_kind=weight_kind, cluster=cluster, groups=("by", by), nan_policy=nan_policy,
+    )  # fmt: skip
     assert sample.groups is not None
     assert sample.roster is not None
     ranking = rank(sample.scores[0], direction, sample.groups.codes)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
@@ -130,19 +131,11 @@ def sample_size(
         width = _check_fraction("width", width, 1, Message("0.1 for the AUC ± 0.05"))
         positives = _model(method).one(auc, ratio) * (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
     return SampleSize(
-        exact_positive=positives,
-        exact_negative=positives * ratio,
-        design="width" if width else "paired" if baseline_auc else "one",
-        auc=auc,
-        alpha=alpha,
-        method=method,
-        alternative=alternative,
-        power=power,
-        null_auc=null_auc,
-        correlation=correlation,
-        margin=margin,
-        width=width,
-    )
+        exact_positive=positives, exact_negative=positives * ratio,
+        design="width" if width else "paired" if baseline_auc else "one", auc=auc, alpha=alpha,
+        method=method, alternative=alternative, power=power, null_auc=null_auc,
+        correlation=correlation, margin=margin, width=width,
+    )  # fmt: skip
 
 
 def power(
@@ -227,9 +220,8 @@ def _paired_effect(difference: float, margin: float | None) -> float:
         raise InputError(
             "{@auc} is {gap:g} below {@baseline_auc}, which is not within the margin of "
             "{margin:g}. No sample can show non-inferiority: check {@auc} and {@margin}.",
-            gap=-difference,
-            margin=margin,
-        )
+            gap=-difference, margin=margin,
+        )  # fmt: skip
     return effect
 
 
@@ -255,12 +247,8 @@ def _check_fraction(name: str, value: Any, most: float, example: str | Message) 
     raise refusal(name, value, advice.of(most=most, example=example))
 
 
-def _check_auc(name: str, value: Any) -> float:
-    return _check_fraction(name, value, 1, "0.8")
-
-
-def _check_alpha(value: Any) -> float:
-    return _check_fraction("alpha", value, 0.5, "0.05")
+_check_auc = partial(_check_fraction, most=1, example="0.8")
+_check_alpha = partial(_check_fraction, "alpha", most=0.5, example="0.05")
 
 
 def _check_correlation(value: Any) -> float:

@@ -84,14 +84,9 @@ class Accumulator:
         Among weighted batches, the rows of a batch without weights count 1 each.
         """
         sample = check_sample(
-            y_true,
-            {"y_score": y_score},
-            pos_label=self._pos_label,
-            sample_weight=sample_weight,
-            weight_kind=self._weight_kind,
-            nan_policy=self._nan_policy,
-            partial=True,
-        )
+            y_true, {"y_score": y_score}, pos_label=self._pos_label, sample_weight=sample_weight,
+            weight_kind=self._weight_kind, nan_policy=self._nan_policy, partial=True,
+        )  # fmt: skip
         self._census.add(Census.of(sample), self._pos_label)
         if len(sample.positive):
             weights = None if sample.weights is None else sample.weights.copy()

@@ -134,7 +134,5 @@ def not_probabilities(what: Message, lowest: Any, highest: Any) -> InputError:
     return InputError(
         "{what} needs probabilities, but {@y_score} runs from {lowest} to {highest}. Pass the "
         "positive class's probabilities, from 0 to 1.",
-        what=what,
-        lowest=lowest,
-        highest=highest,
-    )
+        what=what, lowest=lowest, highest=highest,
+    )  # fmt: skip

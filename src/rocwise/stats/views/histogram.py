@@ -69,13 +69,9 @@ def histogram(tally: Tally, max_bins: int = 50) -> Histogram:
         edges = _round_edges(low, high, wanted)
     positives, negatives = _counts(tally, rising, edges, origin)
     return Histogram(
-        edges=edges,
-        positives=positives,
-        negatives=negatives,
-        is_log=is_log,
-        is_discrete=lattice is not None,
-        origin=origin,
-    )
+        edges=edges, positives=positives, negatives=negatives, is_log=is_log,
+        is_discrete=lattice is not None, origin=origin,
+    )  # fmt: skip
 
 
 def _position(score: Any, origin: Any = 0) -> float:

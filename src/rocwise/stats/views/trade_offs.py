@@ -1,11 +1,13 @@
 """Other views of the same tally: precision and recall, DET, gain, the hull, and their summaries."""
 
 import bisect
+from collections.abc import Callable
 
 import numpy as np
 
 from rocwise.checks import check_prevalence
-from rocwise.engine.arrays import plain
+from rocwise.engine.arrays import Array, plain
+from rocwise.engine.tally import Tally
 from rocwise.stats.bootstrap.measures import find_measure
 from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.criteria import precision
@@ -29,12 +31,10 @@ def precision_recall(curve: Tallied, prevalence: float | None = None) -> Columns
     """
     tally, stated = curve.tally, check_prevalence(prevalence)
     totals = (tally.positive_total, tally.negative_total)
-    return Columns(
-        {
-            "threshold": tally.scores,
-            "recall": lambda: tally.tpr[1:],
-            "precision": lambda: precision(tally.tp[1:], tally.fp[1:], *totals, stated),
-        }
+    return _by_score(
+        tally,
+        recall=lambda: tally.tpr[1:],
+        precision=lambda: precision(tally.tp[1:], tally.fp[1:], *totals, stated),
     )
 
 
@@ -46,13 +46,7 @@ def det(curve: Tallied) -> Columns:
     array([0.5, 0.5, 0. ])
     """
     tally, m = curve.tally, curve.tally.positive_total
-    return Columns(
-        {
-            "threshold": tally.scores,
-            "fpr": lambda: tally.fpr[1:],
-            "fnr": lambda: (m - tally.tp[1:]) / m,
-        }
-    )
+    return _by_score(tally, fpr=lambda: tally.fpr[1:], fnr=lambda: (m - tally.tp[1:]) / m)
 
 
 def gain(curve: Tallied) -> Columns:
@@ -67,15 +61,17 @@ def gain(curve: Tallied) -> Columns:
     """
     tally = curve.tally
     total = tally.positive_total + tally.negative_total
-    table: Columns = Columns(
-        {
-            "threshold": tally.scores,
-            "called": lambda: (tally.tp[1:] + tally.fp[1:]) / total,
-            "gain": lambda: tally.tpr[1:],
-            "lift": lambda: table.gain / table.called,
-        }
+    table: Columns = _by_score(
+        tally,
+        called=lambda: (tally.tp[1:] + tally.fp[1:]) / total,
+        gain=lambda: tally.tpr[1:],
+        lift=lambda: table.gain / table.called,
     )
     return table
+
+
+def _by_score(tally: Tally, **columns: Callable[[], Array]) -> Columns:
+    return Columns({"threshold": tally.scores, **columns})
 
 
 def hull(curve: Tallied) -> Columns:
@@ -90,13 +86,9 @@ def hull(curve: Tallied) -> Columns:
     """
     tally = curve.tally
     points = hull_points(tally)
-    return Columns(
-        {
-            "threshold": np.array([None, *map(plain, tally.scores[points[1:] - 1])], object),
-            "fpr": tally.fp[points] / tally.negative_total,
-            "tpr": tally.tp[points] / tally.positive_total,
-        }
-    )
+    thresholds = np.array([None, *map(plain, tally.scores[points[1:] - 1])], object)
+    fpr, tpr = tally.fp[points] / tally.negative_total, tally.tp[points] / tally.positive_total
+    return Columns({"threshold": thresholds, "fpr": fpr, "tpr": tpr})
 
 
 def equal_error_rate(curve: Tallied) -> float:
