@@ -25,7 +25,10 @@ def rate_named(name: str) -> str:
 class Columns:
     """A read-only table: each column is an attribute that holds an array.
 
-    A column given as a function is computed when it is first read.
+    A column of sensitivities answers to `sensitivity`, `tpr` and `recall`.
+
+    Args:
+        columns: Arrays by name. One given as a function is computed when it is first read.
 
     >>> table = Columns({"group": np.array(["a", "b"]), "auc": np.array([0.75, 0.5])})
     >>> table.auc
@@ -78,22 +81,44 @@ class Columns:
         return type(self), (self.to_dict(),)
 
     def to_dict(self) -> dict[str, Array]:
-        """The columns by name."""
+        """The columns by name, as arrays.
+
+        >>> table = Columns({"auc": np.array([0.75, 0.5])})
+        >>> table.to_dict()
+        {'auc': array([0.75, 0.5 ])}
+        """
         return {name: self[name] for name in self._columns}
 
     def read_once(self, name: str) -> Array:
-        """A column that is not kept if it had to be computed, for one pass over many tables."""
+        """A column that is not kept if it had to be computed, for one pass over many tables.
+
+        Args:
+            name: The column's name.
+
+        >>> Columns({"step": lambda: np.arange(3)}).read_once("step")
+        array([0, 1, 2])
+        """
         column = self._columns[name]
         return column() if callable(column) else column
 
     def to_pandas(self) -> Any:
-        """The table as a pandas data frame."""
+        """The table as a pandas data frame.
+
+        >>> table = Columns({"auc": np.array([0.75, 0.5])})
+        >>> table.to_pandas().shape
+        (2, 1)
+        """
         import pandas
 
         return pandas.DataFrame(self._exportable())
 
     def to_polars(self) -> Any:
-        """The table as a Polars data frame. NaN, which Polars ranks above every number, is null."""
+        """The table as a Polars data frame. NaN, which Polars ranks above every number, is null.
+
+        >>> table = Columns({"auc": np.array([0.75, 0.5])})
+        >>> table.to_polars().shape
+        (2, 1)
+        """
         import polars
 
         return polars.DataFrame(

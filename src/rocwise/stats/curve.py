@@ -48,6 +48,11 @@ class RocCurve(Tallied, Result):
         tally: The running counts that everything is computed from.
         pos_label: The label of the positive class.
         n_omitted: Rows left out under `nan_policy="omit"`.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve
+    ROC curve: AUC 0.889 (3 positive, 3 negative; higher scores mean 1)
     """
 
     pos_label: Any = 1
@@ -125,7 +130,22 @@ class RocCurve(Tallied, Result):
     notes = property(notes.notes)
 
     def plot(self, ax: Any = None, **options: Unpack[PlotOptions]) -> Any:
-        """Draw the curve with Matplotlib and return the Axes. See `rocwise.plot.roc`."""
+        """Draw the curve with Matplotlib, with its AUC in the legend, and return the Axes.
+
+        Args:
+            ax: The Axes to draw on. By default, those of a new figure.
+            options: `name` is what the legend calls the curve. `band=True` shades the simultaneous
+                band, and `partial_fpr` or `partial_tpr` a partial area. `cutoff` marks a threshold,
+                a point or a criterion such as "youden". `log_fpr=True` gives a log axis.
+                `confidence_level` (None for no interval) and `method` set the AUC's interval.
+                `lang` is "en" or "ja", `title` goes above the plot, `legend` places the legend
+                (None for none), and `line` holds Matplotlib line properties.
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.plot(confidence_level=None).get_legend().get_texts()[0].get_text()
+        'AUC 0.889'
+        """
         from rocwise.plot import roc
 
         return roc(self, ax=ax, **options)
@@ -138,9 +158,18 @@ class RocCurve(Tallied, Result):
         cutoff: OperatingPoint | float | None = None,
         lang: Lang = "en",
     ) -> str:
-        """One line of HTML that holds a live figure, to paste into a post.
+        """One line of HTML, under 60 kB, that holds a live figure to paste into a post.
 
-        The options are `name`, `classes`, `cutoff` and `lang`: see docs/blog.md.
+        Args:
+            name: What to call the score.
+            classes: What to call the positive and the negative class.
+            cutoff: Where the threshold starts: a number or a point. By default, Youden's.
+            lang: "en" or "ja".
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.embed(name="CRP")[:4]
+        '<div'
         """
         from rocwise.output.page import embed_curve
 
@@ -168,14 +197,24 @@ def roc(
     weight_kind: WeightKind | None = None,
     cluster: ColumnLike | None = None,
 ) -> RocCurve:
-    """Sweep the threshold over every distinct score.
+    """The empirical ROC curve, from which come areas, intervals, cut-offs and figures.
 
-    Takes the arguments of `roc_auc`, and two that intervals need.
+    The scores are sorted once, and the threshold is swept over every distinct one. Tied rows move
+    together, so a tie counts one half. The direction is never guessed.
 
     Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: Numbers of any type and range. Only their order matters.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
         weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
             importance weights.
         cluster: Which patient or customer each row belongs to, where rows repeat them.
+
+    References:
+        Hanley and McNeil (1982), Radiology 143, 29.
 
     >>> curve = roc([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1])
     >>> curve.fpr, curve.tpr

@@ -24,6 +24,13 @@ class Reason(enum.StrEnum):
     """Why a value is undefined: an English clause, with its `code` and its `message`.
 
     Each module subclasses this with the reasons that it can give.
+
+    Attributes:
+        message: The clause in any language: call it with one.
+
+    >>> import rocwise as rw
+    >>> rw.roc([1, 0, 0], [3, 2, 1]).auc_ci().reason.code
+    'one_row'
     """
 
     message: Message
@@ -35,6 +42,7 @@ class Reason(enum.StrEnum):
 
     @property
     def code(self) -> str:
+        """A short name that no language or wording changes."""
         return self.name.lower()
 
 
@@ -53,12 +61,23 @@ def lone_unit(is_clustered: bool) -> Reason:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Estimate(Result):
-    """A statistic with its confidence interval.
+    """A statistic with its confidence interval. As a float, or in a format, it is its `value`.
 
     What the data cannot give is NaN, and `reason` then says why.
 
-    >>> Estimate(value=0.7314, low=0.6192, high=0.8201, se=0.05, method="logit")
+    Attributes:
+        value: The statistic.
+        low, high: The two-sided interval.
+        se: The standard error.
+        method: How the interval was made. The function that made it takes this back.
+        confidence_level: The level of the interval, such as 0.95 for 95%.
+        reason: Why a value is NaN, if one is.
+
+    >>> auc = Estimate(value=0.7314, low=0.6192, high=0.8201, se=0.05, method="logit")
+    >>> auc
     0.731 (95% CI 0.619 to 0.820, logit DeLong)
+    >>> f"{auc:.1%}"
+    '73.1%'
     """
 
     value: float

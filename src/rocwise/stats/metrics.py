@@ -31,6 +31,9 @@ def roc_auc(
         direction: Whether "higher" or "lower" scores point to the positive class.
         nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
 
+    References:
+        Hanley and McNeil (1982), Radiology 143, 29.
+
     Of these four pairs, only 0.35 against 0.4 is the wrong way round:
 
     >>> roc_auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
@@ -59,7 +62,15 @@ def average_precision(
 ) -> float:
     """The mean, over the positives, of the precision at each one's score. A tie is one step.
 
-    A useless score gets the prevalence, not 0.5. The arguments are those of `roc_auc`.
+    A useless score gets the prevalence, not 0.5.
+
+    Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: Numbers of any type and range. Only their order matters.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
 
     The positives here are reached at precisions 1/1 and 2/4:
 

@@ -29,10 +29,17 @@ def auc_ci(
     """The AUC with its confidence interval. Weights and clusters are honoured.
 
     Args:
+        confidence_level: The level of the interval, such as 0.95 for 95%.
         method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a Wilson
-            score interval, and keeps its coverage with few rows or a high AUC. "logit" is the
-            logit DeLong interval alone, or Newcombe's score interval when the standard error is 0.
-            "delong" is AUC ± z·SE, as pROC and EZR print it. A `Bootstrap` resamples.
+            score interval, and keeps its coverage with few rows or a high AUC. "logit" is the logit
+            DeLong interval alone, or Newcombe's score interval, "newcombe", when the standard error
+            is 0. "delong" is AUC ± z·SE, as pROC and EZR print it. A `Bootstrap` resamples, as does
+            a bootstrap result's `method`, with the default count and seed.
+
+    References:
+        DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+        Wilson (1927), Journal of the American Statistical Association 22, 209.
+        Obuchowski (1997), Biometrics 53, 567, for clusters.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])

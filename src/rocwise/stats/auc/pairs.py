@@ -8,7 +8,17 @@ from rocwise.engine.tally import Tally
 
 
 class Pairs(NamedTuple):
-    """The pairs in which the positive ranks first, those that tie, and all pairs."""
+    """The AUC as a count of pairs, each of a positive and a negative: (won + tied / 2) / total.
+
+    Attributes:
+        won: The pairs in which the positive ranks first.
+        tied: Those in which the two tie.
+        total: All pairs.
+
+    >>> import rocwise as rw
+    >>> rw.explain([1, 1, 0, 0], [3, 2, 2, 1]).pairs
+    Pairs(won=3, tied=1, total=4)
+    """
 
     won: int
     tied: int

@@ -30,9 +30,15 @@ def partial_auc(
 ) -> float:
     """The area under the curve over a range of FPR, or to its right over a range of TPR.
 
-    The curve is interpolated at both ends of the range. The raw area is at most the range's
-    width. `standardize` gives McClish's form: 1 for a perfect score, 0.5 for a useless one, and
-    less for a curve below the diagonal.
+    The curve is interpolated at both ends of the range. The raw area is at most the range's width.
+    A standardised area is under 0.5 for a curve below the diagonal.
+
+    Args:
+        fpr, tpr: One range of false or true positive rates, such as `fpr=(0, 0.2)`.
+        standardize: Give McClish's form: 1 for a perfect score, and 0.5 for a useless one.
+
+    References:
+        McClish (1989), Medical Decision Making 9, 190.
 
     Up to an FPR of 0.5 this curve's TPR is 0.5:
 
@@ -56,11 +62,25 @@ def partial_auc_ci(
     confidence_level: float = 0.95,
     method: AucMethod | Bootstrap = DEFAULT_METHOD,
 ) -> Estimate:
-    """`partial_auc` with its interval. Weights and clusters are honoured.
+    """The area over a range of FPR or TPR, with its interval. Weights and clusters are honoured.
 
-    The methods are those of `auc_ci`, applied to the area as a share of the range's width. Over
-    the whole range the two intervals are therefore the same. Over a part of it, the default's
-    lower limit also allows for a misranked row that the sample happens to lack.
+    The variance is DeLong's, and the limits are an AUC's, applied to the area as a share of the
+    range's width. The default's lower limit also allows for a misranked row that the sample happens
+    to lack.
+
+    Args:
+        fpr, tpr: One range of false or true positive rates, such as `fpr=(0, 0.2)`.
+        standardize: Give McClish's form: 1 for a perfect score, and 0.5 for a useless one.
+        confidence_level: The level of the interval, such as 0.95 for 95%.
+        method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a Wilson
+            score interval, and keeps its coverage with few rows or a high AUC. "logit" is the logit
+            DeLong interval alone, or Newcombe's score interval, "newcombe", when the standard error
+            is 0. "delong" is AUC ± z·SE, as pROC and EZR print it. A `Bootstrap` resamples, as does
+            a bootstrap result's `method`, with the default count and seed.
+
+    References:
+        McClish (1989), Medical Decision Making 9, 190.
+        DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])

@@ -25,6 +25,15 @@ class Band(StaysReadOnly, Result):
     """A band that holds the whole true curve, at every FPR at once, with the given confidence.
 
     `at` gives the limits anywhere. `fpr`, `low` and `high` are enough points to draw them.
+
+    Attributes:
+        confidence_level: The chance that the band holds the whole curve.
+        method: "order statistics".
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve.band().confidence_level
+    0.95
     """
 
     confidence_level: float
@@ -34,7 +43,16 @@ class Band(StaysReadOnly, Result):
     _DERIVED = "fpr low high area"
 
     def at(self, fpr: Any) -> tuple[FloatArray, FloatArray]:
-        """The lower and upper limits for the TPR, in the shape of `fpr`."""
+        """The lower and upper limits for the TPR, in the shape of `fpr`.
+
+        Args:
+            fpr: False positive rates from 0 to 1.
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.band().at([1.0])
+        (array([1.]), array([1.]))
+        """
         rates = check_rates(fpr)
         low, high = outer_limits(self._tally, self._ellipse, rates.ravel())
         low[rates.ravel() == 1] = 1.0
@@ -80,8 +98,13 @@ def band(
 ) -> Band:
     """A confidence band for the whole curve. It assumes nothing about the scores' distribution.
 
-    Across a tie the true curve is taken as straight, like the observed one. Sampling weights and
-    clusters widen the band through each class's effective size.
+    The true rates at each class's order statistics have beta distributions, and the band is swept
+    by their joint limits. Across a tie the true curve is taken as straight, like the observed one.
+    Sampling weights and clusters widen the band through each class's effective size.
+
+    Args:
+        confidence_level: The chance that the band holds the whole curve.
+        method: "order statistics", the only one.
 
     >>> from rocwise import roc
     >>> low, high = roc([0] * 50 + [1] * 50, range(100)).band().at([0.0, 0.5])
@@ -98,8 +121,12 @@ def band(
 def pointwise(curve: Tallied, fpr: Any = None, confidence_level: float = 0.95) -> Columns:
     """Intervals for the TPR at each FPR on its own: columns `fpr`, `tpr`, `low` and `high`.
 
-    They allow for the error in both classes. Joined up they are not a band: the true curve leaves
-    them somewhere far more often than the level suggests. `fpr` defaults to 0.05, 0.1, ..., 0.95.
+    They allow for the error in both classes, through their order statistics. Joined up they are not
+    a band: the true curve leaves them somewhere far more often than the level suggests.
+
+    Args:
+        fpr: False positive rates from 0 to 1. By default 0.05, 0.1, ..., 0.95.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
 
     >>> from rocwise import roc
     >>> roc([0, 1] * 50, range(100)).pointwise(0.5)

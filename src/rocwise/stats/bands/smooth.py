@@ -37,6 +37,17 @@ class SmoothCurve(Result):
     If some order-preserving scale makes both classes normal, `a` is the gap between their means and
     `b` the negatives' SD, both in SDs of the positives. Where the data fix no such curve, every
     number is NaN and `reason` says why.
+
+    Attributes:
+        a, b: The intercept and the slope in probit coordinates.
+        method: "maximum-likelihood" or "least-squares".
+        reason: Why a value is NaN, if one is.
+
+    >>> import rocwise as rw
+    >>> scores = [3] * 5 + [2] * 4 + [1] + [3] + [2] * 4 + [1] * 5
+    >>> fit = rw.roc([1] * 10 + [0] * 10, scores).smooth()
+    >>> round(fit.a, 3), round(fit.b, 3)
+    (1.282, 1.0)
     """
 
     a: float
@@ -63,7 +74,17 @@ class SmoothCurve(Result):
         return self.at(self.fpr)
 
     def at(self, fpr: Any) -> FloatArray:
-        """The TPR at each false positive rate."""
+        """The TPR at each false positive rate.
+
+        Args:
+            fpr: False positive rates from 0 to 1.
+
+        >>> import rocwise as rw
+        >>> scores = [3] * 5 + [2] * 4 + [1] + [3] + [2] * 4 + [1] * 5
+        >>> fit = rw.roc([1] * 10 + [0] * 10, scores).smooth()
+        >>> fit.at([0.1, 0.5]).round(3)
+        array([0.5, 0.9])
+        """
         from scipy.special import ndtr, ndtri
 
         tpr: FloatArray = ndtr(self.a + self.b * ndtri(check_rates(fpr)))
@@ -72,7 +93,21 @@ class SmoothCurve(Result):
     def auc_ci(
         self, confidence_level: float = 0.95, *, method: Literal["binormal"] = "binormal"
     ) -> Estimate:
-        """The area with a t interval on the probit scale. It trusts the binormal model."""
+        """The area with a t interval on the probit scale. It trusts the binormal model.
+
+        Args:
+            confidence_level: The level of the interval, such as 0.95 for 95%.
+            method: "binormal", the only one. The variance is the likelihood's, by the delta method.
+
+        References:
+            Dorfman and Alf (1969), Journal of Mathematical Psychology 6, 487.
+
+        >>> import rocwise as rw
+        >>> scores = [3] * 5 + [2] * 4 + [1] + [3] + [2] * 4 + [1] * 5
+        >>> fit = rw.roc([1] * 10 + [0] * 10, scores).smooth()
+        >>> f"{fit.auc_ci():.3f}"
+        '0.818'
+        """
         level = check_share("confidence_level", confidence_level)
         check_choice("method", method, ("binormal",))
         normal, probit, reason = NormalDist(), self._auc_probit, self.reason
@@ -111,6 +146,9 @@ def smooth(curve: Tallied, method: SmoothMethod = "maximum-likelihood") -> Smoot
     Args:
         method: "maximum-likelihood" fits the ranks, or the grades of an ordinal score.
             "least-squares" is pROC's straight line through the points in probit coordinates.
+
+    References:
+        Dorfman and Alf (1969), Journal of Mathematical Psychology 6, 487.
 
     Three grades fix the curve exactly. Here it passes through (0.1, 0.5) and (0.5, 0.9), so
     a = Φ⁻¹(0.9) and b = 1:

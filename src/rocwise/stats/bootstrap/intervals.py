@@ -57,9 +57,13 @@ class Bootstrap:
         rng: A seed. A NumPy generator, or None for fresh entropy, is turned into one.
         method: "percentile"; "bca", which corrects for bias and skewness; "expanded-bca", which
             also allows for a small class, as Student's t does; or "widened-percentile", which
-            allows for a variance that rests on a few rows. With clusters, all are expanded.
-            "auto" is the one that keeps its coverage best: "expanded-bca" for a statistic of one
-            curve, and "widened-percentile" for a difference.
+            allows for a variance that rests on a few rows. With clusters, all are expanded. "auto"
+            is the one that keeps its coverage best: "expanded-bca" for a statistic of one curve,
+            and "widened-percentile" for a difference.
+
+    References:
+        Efron (1987), Journal of the American Statistical Association 82, 171, for BCa.
+        Hesterberg (2015), The American Statistician 69, 371, for expanded limits.
 
     >>> Bootstrap(5000, method="bca")
     Bootstrap(n_resamples=5000, rng=0, method='bca')
@@ -197,15 +201,23 @@ def bootstrap(
     """Any statistic of the curve, with a bootstrap interval.
 
     Args:
-        statistic: A function from a curve to a number, or, much faster, one of these names:
-            "auc", "average_precision", "gini", "ks", "equal_error_rate";
-            "partial_auc", with `fpr=` or `tpr=`, and `standardize=`;
-            "sensitivity" with `specificity=`, or "specificity" with `sensitivity=`;
-            "sensitivity", "specificity", "youden", "ppv", "npv", "accuracy" or "f1",
-            with `threshold=`.
-        method: The number of resamples, the seed and the kind of interval.
-        stratified: Whether each class keeps its size. By default it does for the named
-            statistics that do not depend on the prevalence, and for nothing else.
+        statistic: A function from a curve to a number, or, much faster, a name: "auc",
+            "average_precision", "gini", "ks", "equal_error_rate", "partial_auc", "sensitivity" (or
+            "tpr" or "recall"), "specificity", "fpr", "youden", "ppv", "npv", "accuracy" or "f1".
+        confidence_level: The level of the interval, such as 0.95 for 95%.
+        method: A `Bootstrap`: the number of resamples, the seed and the kind of interval. By
+            default 2,000 resamples and expanded BCa limits. A result's `method` stands for its kind
+            of interval, with the default count and seed.
+        stratified: Whether each class keeps its size. By default it does for the named statistics
+            that do not depend on the prevalence, and for nothing else.
+        where: The statistic's arguments. "partial_auc" takes a range `fpr=` or `tpr=`, and
+            `standardize=`. "sensitivity" takes a target `specificity=` or `fpr=`; "specificity" and
+            "fpr" take `sensitivity=`. These three, "youden", "ppv", "npv", "accuracy" and "f1" can
+            take `threshold=`. `tpr` and `recall` are other names for `sensitivity`.
+
+    References:
+        Efron (1987), Journal of the American Statistical Association 82, 171, for BCa.
+        Hesterberg (2015), The American Statistician 69, 371, for expanded limits.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 1, 1, 0, 0], [5, 4, 2, 1, 3, 0])

@@ -38,6 +38,13 @@ class Comparison(Result):
     Attributes:
         curves: Each score's curve, by name.
         statistic: What is compared, such as "AUC".
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+
+    >>> import rocwise as rw
+    >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+    >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+    >>> found.names, round(found.values["new"], 3)
+    (('old', 'new'), 0.889)
     """
 
     curves: dict[str, RocCurve]
@@ -90,7 +97,19 @@ class Comparison(Result):
         alternative: Alternative = "two-sided",
         confidence_level: float | None = None,
     ) -> Difference:
-        """`first` less `second`. The alternative "greater" is that `first` is the better one."""
+        """`first` less `second`, with its interval and test by the comparison's method.
+
+        Args:
+            first, second: The names of two scores.
+            alternative: "two-sided"; "greater", that the statistic of `first` is higher; or "less".
+            confidence_level: The level of the interval. By default, the comparison's.
+
+        >>> import rocwise as rw
+        >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+        >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+        >>> found.pair("new", "old")  # 8/9 - 6/9
+        new - old: 0.222 (95% CI -0.086 to 0.530, paired DeLong), p = 0.16
+        """
         check_choice("alternative", alternative, ("two-sided", "greater", "less"))
         return self._difference(first, second, alternative, None, confidence_level)
 
@@ -99,9 +118,23 @@ class Comparison(Result):
     ) -> Difference:
         """Test whether `first` falls short of `second` by less than `margin`, if at all.
 
-        It is `non_inferior` when the two-sided interval lies above `-margin`. At 95% that is a
-        one-sided p-value under 0.025. For the AUC the interval is by default MOVER's in full: a
-        one-sided verdict needs each limit to hold by itself.
+        It is `non_inferior` when the two-sided interval lies above `-margin`, or for an error rate
+        below `margin`. At 95% that is a one-sided p-value under 0.025. For the AUC the interval is
+        by default MOVER's in full: a one-sided verdict needs each limit to hold by itself.
+
+        Args:
+            first, second: The names of the candidate and of the baseline.
+            margin: The loss that can be accepted, such as 0.02.
+            confidence_level: The level of the interval. By default, the comparison's.
+
+        References:
+            Zou and Donner (2008), Statistics in Medicine 27, 1693, for MOVER.
+
+        >>> import rocwise as rw
+        >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+        >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+        >>> found.non_inferiority("new", "old", margin=0.1).non_inferior  # -0.086 > -0.1
+        True
         """
         if not is_number(margin) or not 0 <= margin < 1:
             raise refusal(
@@ -145,7 +178,27 @@ class Comparison(Result):
         rng: Any = 0,
         method: str | None = None,
     ) -> CurveTest:
-        """Test whether two whole curves differ anywhere, as crossing curves of equal AUC do."""
+        """Test whether two whole curves differ anywhere, as crossing curves of equal AUC do.
+
+        The statistic adds up the gaps between the two curves' errors, and permutations give its
+        p-value.
+
+        Args:
+            first, second: The names of two scores.
+            n_permutations: From 20 to 1,000,000.
+            rng: A seed, a NumPy generator, or None for fresh entropy.
+            method: The design fixes it, so only the result's own `method` is taken.
+
+        References:
+            Venkatraman and Begg (1996), Biometrika 83, 835, for paired scores.
+            Venkatraman (2000), Biometrics 56, 1134, for separate samples.
+
+        >>> import rocwise as rw
+        >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+        >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+        >>> found.venkatraman("new", "old").method
+        'paired Venkatraman'
+        """
         check_choice("method", method, (self._named("Venkatraman"), None))
         scores = self._positions(first, second)
         tallies = self.curves[first].tally, self.curves[second].tally

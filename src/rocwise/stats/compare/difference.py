@@ -31,13 +31,28 @@ class Difference(Result):
     What the data cannot give is NaN, and `reason` then says why.
 
     Attributes:
+        first, second: The scores' names.
+        value: The difference, which is also what it gives as a float or in a format.
         low, high: The two-sided interval, whatever the alternative.
+        se: Its standard error.
         statistic: z, or t where `df` is finite.
-        pvalue: For `alternative`, against a difference of `-margin` (or of 0). Not adjusted.
+        df: The degrees of freedom; infinite for a z test.
+        pvalue: For `alternative`, against no difference or a loss of `margin`. Not adjusted.
         holm_pvalue: The two-sided p-value for no difference, adjusted over all pairs by Holm.
+        method: How the interval and the test were made. The comparing function takes this back.
+        confidence_level: The level of the interval, such as 0.95 for 95%.
+        alternative: "two-sided", "greater" or "less".
+        margin: The loss that a test of non-inferiority accepts.
         same_ranking: Whether the two scores order and tie every row alike.
-        pvalue_is_bound: Whether `pvalue` is the least that the resamples can show, so that more
-            of them might give a smaller one.
+        reason: Why a value is NaN, if one is.
+        pvalue_is_bound: Whether `pvalue` is the least that the resamples can show, so that more of
+            them might give a smaller one.
+
+    >>> import rocwise as rw
+    >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+    >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+    >>> f"{found.pair('new', 'old'):+.3f}"
+    '+0.222'
     """
 
     first: str
@@ -91,9 +106,18 @@ class OverallTest(Result):
     Attributes:
         statistic: The quadratic form on `df` degrees of freedom, the number of independent
             differences. It is χ² where `denominator_df` is infinite.
+        df: That number.
+        pvalue: For no difference between any two scores.
         denominator_df, f: Otherwise the p-value allows for the estimated variance, and is the tail
             of `f` in the F distribution on `df` and these degrees of freedom.
+        reason: Why a value is NaN, if one is.
         method: "wald", or "welch" for three or more separate samples.
+
+    >>> import rocwise as rw
+    >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+    >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+    >>> found.overall
+    χ²(1) = 2.00, p = 0.16
     """
 
     statistic: float

@@ -66,16 +66,36 @@ def compare(
 ) -> Comparison:
     """Compare two or more scores that were measured on the same rows.
 
-    The other arguments are those of `roc`. A row that lacks one score is lost to all of them.
+    A row that lacks one score is lost to all of them.
 
     Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
         scores: Columns by name: a mapping or a data frame, with up to 2,000 (100 to resample).
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
         direction: One for all scores, or a mapping by name, in which the default is "higher".
-        statistic: "auc", or another name that `RocCurve.bootstrap` takes, with its arguments:
-            `statistic="sensitivity", specificity=0.9`.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
+        cluster: Which patient or customer each row belongs to, where rows repeat them.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+        statistic: "auc", "average_precision", "gini", "ks", "equal_error_rate", "partial_auc",
+            "sensitivity" (or "tpr" or "recall"), "specificity", "fpr", "youden", "ppv", "npv",
+            "accuracy" or "f1".
         method: For the AUC: "tempered-mover" (the default), which is DeLong's interval widened
-            where few rows are misranked; the more cautious "mover"; or "delong", as pROC prints
-            it. For any statistic, a `Bootstrap`.
+            where few rows are misranked; the more cautious "mover"; or "delong", as pROC prints it.
+            For any statistic, a `Bootstrap`. A result's `method` serves too; a bootstrap's stands
+            for the default count and seed.
+        where: The statistic's arguments. "partial_auc" takes a range `fpr=` or `tpr=`, and
+            `standardize=`. "sensitivity" takes a target `specificity=` or `fpr=`; "specificity" and
+            "fpr" take `sensitivity=`. These three, "youden", "ppv", "npv", "accuracy" and "f1" can
+            take `threshold=`. `tpr` and `recall` are other names for `sensitivity`.
+
+    References:
+        DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+        Zou and Donner (2008), Statistics in Medicine 27, 1693, for MOVER.
+        Obuchowski (1997), Biometrics 53, 567, for clusters.
+        Holm (1979), Scandinavian Journal of Statistics 6, 65.
 
     >>> y = [1, 1, 1, 0, 0, 0]
     >>> found = compare(y, {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]})
@@ -124,7 +144,28 @@ def compare_independent(
 ) -> Comparison:
     """Compare the curves of samples that share no row or cluster, such as two hospitals'.
 
-    Each curve's weights and clusters are honoured. The other arguments are those of `compare`.
+    Each curve's weights and clusters are honoured. The samples' variances add up, and the tests are
+    Welch's.
+
+    Args:
+        curves: Curves by name.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+        statistic: "auc", "average_precision", "gini", "ks", "equal_error_rate", "partial_auc",
+            "sensitivity" (or "tpr" or "recall"), "specificity", "fpr", "youden", "ppv", "npv",
+            "accuracy" or "f1".
+        method: For the AUC: "tempered-mover" (the default), which is DeLong's interval widened
+            where few rows are misranked; the more cautious "mover"; or "delong", as pROC prints it.
+            For any statistic, a `Bootstrap`. A result's `method` serves too; a bootstrap's stands
+            for the default count and seed.
+        where: The statistic's arguments. "partial_auc" takes a range `fpr=` or `tpr=`, and
+            `standardize=`. "sensitivity" takes a target `specificity=` or `fpr=`; "specificity" and
+            "fpr" take `sensitivity=`. These three, "youden", "ppv", "npv", "accuracy" and "f1" can
+            take `threshold=`. `tpr` and `recall` are other names for `sensitivity`.
+
+    References:
+        DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+        Zou and Donner (2008), Statistics in Medicine 27, 1693, for MOVER.
+        Holm (1979), Scandinavian Journal of Statistics 6, 65.
 
     >>> from rocwise import roc
     >>> north, south = roc([1, 1, 0, 0], [4, 2, 3, 1]), roc([1, 1, 0, 0], [4, 1, 3, 2])

@@ -63,6 +63,18 @@ class CurveTest(Result):
     Attributes:
         statistic: Venkatraman's E; with tied scores, its mean over random tie-breaks.
         pvalue: (b + 1) / (`n_permutations` + 1), where b permutations reach the observed E.
+        n_permutations: How many were drawn.
+        method: "paired Venkatraman" or "independent Venkatraman".
+
+    References:
+        Venkatraman and Begg (1996), Biometrika 83, 835, for paired scores.
+        Venkatraman (2000), Biometrics 56, 1134, for separate samples.
+
+    >>> import rocwise as rw
+    >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
+    >>> found = rw.compare([1, 1, 1, 0, 0, 0], scores, method="delong")
+    >>> found.venkatraman("new", "old", n_permutations=500).n_permutations
+    500
     """
 
     statistic: float

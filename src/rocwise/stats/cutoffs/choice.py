@@ -39,12 +39,21 @@ def at(
 ) -> OperatingPoint:
     """The operating point at a threshold, or at one target.
 
-    A target gives an observed score that meets it, never an interpolated or a nearest one: the
-    most specific for a `sensitivity`, the most sensitive for the others. If only calling no row
-    positive meets it, the point's threshold is None.
+    A target gives an observed score that meets it, never an interpolated or a nearest one: the most
+    specific for a `sensitivity`, the most sensitive for the others. If only calling no row positive
+    meets it, the point's threshold is None. The point's proportions have Wilson's intervals.
 
     Args:
+        threshold: A row is called positive at this score and beyond.
+        sensitivity, tpr, recall: The least share of the positives to find, by any of its names.
+        specificity: The least share of the negatives to clear.
+        fpr: The most of the negatives, as a share, to call positive.
+        precision: The least positive predictive value.
         prevalence: The prevalence where the score will be used, if it is not the sample's.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+
+    References:
+        Wilson (1927), Journal of the American Statistical Association 22, 209.
 
     The cut-off that misses no positive, with the fewest false alarms:
 
@@ -85,16 +94,23 @@ def best(
 ) -> OperatingPoint:
     """The best cut-off by a criterion, among those within any limits given.
 
-    Of tied cut-offs this returns the most sensitive; `.ties` has them all. A cut-off looks
-    better on the data that chose it than it is: quote `.corrected` beside it.
+    Of tied cut-offs this returns the most sensitive; `.ties` has them all. A cut-off looks better
+    on the data that chose it than it is: quote `.corrected` beside it.
 
     Args:
         criterion: "youden" (sensitivity + specificity - 1), "corner" (closest to the top left),
-            "fbeta", "mcc", "cost" (least expected cost), or a function that takes the `sweep`
-            and returns the values to maximise.
+            "fbeta", "mcc", "cost" (least expected cost), or a function that takes the `sweep` and
+            returns the values to maximise.
         beta: For "fbeta": how many times as much recall counts as precision. 1 if not given.
         miss_cost, false_alarm_cost: For "cost". Each is 1 if not given.
         prevalence: The prevalence where the score will be used, if it is not the sample's.
+        min_sensitivity, min_tpr, min_recall: A limit on the sensitivity, by any of its names.
+        min_specificity, max_fpr, min_precision: Limits on the other rates, from 0 to 1.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+
+    References:
+        Youden (1950), Cancer 3, 32.
+        Thiele and Hirschfeld (2020), arXiv:2002.09209, on why a chosen cut-off needs correcting.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])

@@ -28,10 +28,17 @@ def guarantee(
 ) -> OperatingPoint:
     """The best cut-off whose *true* sensitivity, or specificity, is at least the target.
 
-    `at` meets a target in the sample, and so misses it in the population about half the time.
-    This cut-off meets it in at least `confidence_level` of all studies, whatever the scores'
-    distribution. With clusters or sampling weights it rests on an effective number of cases,
-    and is approximate. With too few cases, the error says how many are needed.
+    `at` meets a target in the sample, and so misses it in the population about half the time. This
+    cut-off meets it in at least `confidence_level` of all studies, whatever the scores'
+    distribution: it is the order statistic that the binomial distribution picks. With clusters or
+    sampling weights it rests on an effective number of cases, and is approximate. With too few
+    cases, the error says how many are needed.
+
+    Args:
+        sensitivity, tpr, recall: The target for the true sensitivity, by any of its names.
+        specificity, fpr: Or that for the true specificity, or the most for the true FPR.
+        confidence_level: The share of all studies in which the target is truly met.
+        prevalence: The prevalence where the score will be used, if it is not the sample's.
 
     All of 59 positives must be found to guarantee 95%, since 0.95 ** 59 is just under 5%:
 

@@ -34,7 +34,21 @@ _REACH = 4.0
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Corrected(Result):
-    """A chosen cut-off's apparent values, each less its estimated optimism."""
+    """A chosen cut-off's apparent values, each less its estimated optimism.
+
+    Attributes:
+        sensitivity, specificity, youden, accuracy: What new data can be expected to give.
+        n_resamples: The resamples in which the cut-off was chosen again.
+
+    References:
+        Thiele and Hirschfeld (2020), arXiv:2002.09209, on why a chosen cut-off needs correcting.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> point = curve.best()
+    >>> point.corrected.youden < point.youden
+    True
+    """
 
     sensitivity: float
     specificity: float
@@ -67,6 +81,16 @@ class Stability(Result):
     """The scores between which a `share` of the resamples put the cut-off.
 
     An end is None where the resamples called no row positive.
+
+    Attributes:
+        low, high: The two scores.
+        share: The point's confidence level.
+        n_resamples: The resamples in which the cut-off was chosen again.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+    >>> curve.best().stability
+    3 to 6 in 95% of 1,000 resamples
     """
 
     low: Any

@@ -31,13 +31,22 @@ from rocwise.stats.result import Result
 class OperatingPoint(Result):
     """A cut-off, its 2x2 table and its accuracy. Intervals are computed when first read.
 
+    Proportions have Wilson's intervals, and ratios those of the log method. `to_dict` leaves out
+    `corrected` and `stability`, which resample.
+
     Attributes:
         threshold: A row is called positive at this score and beyond; None calls no row positive.
+        direction: Whether "higher" or "lower" scores point to the positive class.
         tp, fn, fp, tn: The table's counts, or weights.
         rule: How the cut-off was arrived at.
-        prevalence: The stated prevalence that PPV, NPV, accuracy, F1 and MCC refer to. None
-            stands for the sample's own.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+        prevalence: The stated prevalence that PPV, NPV, accuracy, F1 and MCC refer to. None stands
+            for the sample's own.
         tally: The running counts that the point was read from.
+
+    References:
+        Wilson (1927), Journal of the American Statistical Association 22, 209.
+        Katz, Baptista, Azen and Pike (1978), Biometrics 34, 469.
 
     >>> from rocwise import roc
     >>> point = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1]).at(threshold=5)
@@ -117,7 +126,11 @@ class OperatingPoint(Result):
 
     @cached_property
     def specificity_at_target(self) -> Estimate | None:
-        """Like `sensitivity_at_target`, for a target sensitivity or precision."""
+        """The specificity where a target sensitivity or precision is truly met.
+
+        Its interval allows for that threshold being unknown. None without such a target, for a
+        target of 0 or 1, and where the data allow no interval.
+        """
         if self.rule.code not in ("sensitivity", "precision"):
             return None
         return rate_at_target(self.tally, self.rule, self._fourfold, TN)
@@ -160,7 +173,7 @@ class OperatingPoint(Result):
 
     @property
     def tpr(self) -> float:
-        """Sensitivity as a plain number: the point's height on the curve."""
+        """Sensitivity, or recall, as a plain number: the point's height on the curve."""
         return float(self.tp / self.tally.positive_total)
 
     recall = tpr
@@ -225,7 +238,14 @@ class OperatingPoint(Result):
     def resampled(self, n_resamples: int | None = None, *, rng: Any = 0) -> "OperatingPoint":
         """The same point, with another count or seed behind `corrected` and `stability`.
 
-        The default count is 1,000, or 200 above 5,000 rows.
+        Args:
+            n_resamples: From 20 to 1,000,000. By default 1,000, or 200 above 5,000 rows.
+            rng: A seed, a NumPy generator, or None for fresh entropy.
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.best().resampled(50, rng=1).corrected.n_resamples
+        50
         """
         count = None if n_resamples is None else check_resamples("n_resamples", n_resamples)
         seed = check_seed(rng)
@@ -234,7 +254,16 @@ class OperatingPoint(Result):
         return replace(self, _choice=self._choice.repeated(count, seed))
 
     def at_prevalence(self, prevalence: float) -> "OperatingPoint":
-        """The same cut-off, with predictive values for a population of the given prevalence."""
+        """The same cut-off, with predictive values for a population of the given prevalence.
+
+        Args:
+            prevalence: The positives' share of it. PPV and NPV follow by Bayes's rule.
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> round(curve.at(3).at_prevalence(0.25).ppv.value, 3)  # 0.25 / (0.25 + 0.75 / 3)
+        0.5
+        """
         return replace(self, prevalence=check_share("prevalence", prevalence))
 
     @overload
@@ -242,7 +271,16 @@ class OperatingPoint(Result):
     @overload
     def predict(self, scores: ColumnLike) -> BoolArray: ...
     def predict(self, scores: ColumnLike) -> BoolArray | bool:
-        """Apply the cut-off to new scores: True where a row is called positive."""
+        """Apply the cut-off to new scores: True where a row is called positive.
+
+        Args:
+            scores: A column, which gives an array; or one score, which gives a bool.
+
+        >>> import rocwise as rw
+        >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.at(5).predict([4.5, 5]), curve.at(5).predict(7)
+        (array([False,  True]), True)
+        """
         if np.isscalar(scores) or getattr(scores, "ndim", 1) == 0:
             return bool(self.predict(check_thresholds(scores, "scores"))[0])
         values, missing, *_ = as_numbers(read_column(scores, "scores"), "scores")

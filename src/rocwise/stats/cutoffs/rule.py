@@ -61,6 +61,11 @@ class Rule(Result):
     Besides the values that the text shows, there may be `prevalence`, and the limits given to
     `best`: `min_sensitivity`, `min_specificity`, `max_fpr` and `min_precision`.
 
+    Attributes:
+        code: "fixed", a target's rate, a criterion of `best`, "custom", "guaranteed_sensitivity" or
+            "guaranteed_specificity".
+        values: The rule's numbers, by name.
+
     >>> Rule("fbeta", {"beta": 2.0, "min_specificity": 0.9})
     highest F2 score, keeping specificity at least 90%
     """

@@ -16,10 +16,14 @@ from rocwise.stats.tallied import Tallied
 def sweep(curve: Tallied, thresholds: ColumnLike | None = None, inclusive: bool = True) -> Columns:
     """The confusion matrix and its rates at every distinct score, or at the given thresholds.
 
-    A row is called positive when `score >= threshold`, or `score > threshold` if not
-    `inclusive` (`<=` and `<` under `direction="lower"`). The columns are threshold, tp, fp, fn,
-    tn, tpr, fpr, specificity, ppv, npv, accuracy, f1 and youden. PPV is NaN where no row is
-    called positive, and NPV where every row is.
+    A row is called positive when `score >= threshold`, or `score > threshold` if not `inclusive`
+    (`<=` and `<` under `direction="lower"`). The columns are threshold, tp, fp, fn, tn, tpr, fpr,
+    specificity, ppv, npv, accuracy, f1 and youden. PPV is NaN where no row is called positive, and
+    NPV where every row is.
+
+    Args:
+        thresholds: In any order. By default every distinct score, strictest first.
+        inclusive: Whether a row whose score equals the threshold is called positive.
 
     >>> from rocwise import roc
     >>> roc([1, 1, 0], [0.9, 0.5, 0.5]).sweep([0.9, 0.5], inclusive=False).tp

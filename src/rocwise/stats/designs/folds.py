@@ -40,8 +40,15 @@ class CrossValidatedAuc(Result):
     """The mean of the folds' AUCs, made by `roc_auc_cv`.
 
     Attributes:
-        folds: Each fold's AUC, interval and counts, as `roc_auc_by` gives them.
+        auc: The mean, which is also what it gives as a float or in a format.
+        folds: A row for each fold: fold, auc, low, high, se, n_positive, n_negative and reason.
         n_omitted: Rows left out under `nan_policy="omit"`.
+
+    >>> import rocwise as rw
+    >>> labels, scores = [1, 1, 0, 0] * 2, [4, 3, 2, 1, 4, 2, 3, 1]
+    >>> found = rw.roc_auc_cv(labels, scores, folds=list("aaaabbbb"))
+    >>> found.auc, found.folds.auc
+    (0.875, array([1.  , 0.75]))
     """
 
     auc: float
@@ -74,14 +81,41 @@ class CrossValidatedAuc(Result):
     def auc_ci(
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
     ) -> Estimate:
-        """The interval for the mean true AUC of the models that were fitted, one for each fold."""
+        """The interval for the mean true AUC of the models that were fitted, one for each fold.
+
+        The folds' DeLong variances add up.
+
+        Args:
+            confidence_level: The level of the interval, such as 0.95 for 95%.
+            method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a
+                Wilson score interval, and keeps its coverage with few rows or a high AUC. "logit"
+                is the logit DeLong interval alone, or Newcombe's score interval, "newcombe", when
+                the standard error is 0. "delong" is AUC ± z·SE, as pROC and EZR print it.
+
+        References:
+            LeDell, Petersen and van der Laan (2015), Electronic Journal of Statistics 9, 1583.
+            DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+
+        >>> import rocwise as rw
+        >>> labels, scores = [1, 1, 0, 0] * 2, [4, 3, 2, 1, 4, 2, 3, 1]
+        >>> found = rw.roc_auc_cv(labels, scores, folds=list("aaaabbbb"))
+        >>> round(found.auc_ci().se, 3)  # √(0 + 1/8) / 2
+        0.177
+        """
         refuse_bootstrap(method, Message("A cross-validated AUC"))
         if self._variance is None:
             raise unknown_weight_kind()
         return auc_estimate(self.auc, self._variance, confidence_level, method)
 
     def mean_curve(self) -> Columns:
-        """The folds' mean tpr at each fpr, at every corner of every fold. Its area is `auc`."""
+        """The folds' mean tpr at each fpr, at every corner of every fold. Its area is `auc`.
+
+        >>> import rocwise as rw
+        >>> labels, scores = [1, 1, 0, 0] * 2, [4, 3, 2, 1, 4, 2, 3, 1]
+        >>> found = rw.roc_auc_cv(labels, scores, folds=list("aaaabbbb"))
+        >>> found.mean_curve().tpr
+        array([0.  , 0.75, 0.75, 1.  , 1.  ])
+        """
         fpr, tpr = _vertical_mean(list(self.curves.values()))
         return Columns({"fpr": fpr, "tpr": tpr})
 
@@ -108,9 +142,21 @@ def roc_auc_cv(
     """The mean AUC of out-of-fold scores. Scores of different folds are never compared.
 
     Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: Numbers of any type and range. Only their order matters.
         folds: The fold in which each row was held out.
-        cluster: As for `roc`. For repeated cross-validation, stack the repeats, give each repeat's
-            folds names of their own, and pass the original row numbers here.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
+        cluster: Which patient or customer each row belongs to, where rows repeat them. For repeated
+            cross-validation, stack the repeats, give each repeat's folds names of their own, and
+            pass the original row numbers here.
+
+    References:
+        LeDell, Petersen and van der Laan (2015), Electronic Journal of Statistics 9, 1583.
 
     >>> roc_auc_cv([1, 0, 1, 0, 0], [9, 1, 4, 3, 5], folds=[1, 1, 2, 2, 2]).auc  # (1 + 1/2) / 2
     0.75

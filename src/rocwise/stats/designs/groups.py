@@ -42,12 +42,33 @@ def roc_auc_by(
     confidence_level: float = 0.95,
     method: AucMethod = DEFAULT_METHOD,
 ) -> Columns:
-    """The AUC within each group, as `roc(...).auc_ci()` would give it on that group's rows.
+    """The AUC within each group, with its interval from that group's rows alone.
 
     The columns are group (sorted), auc, low, high, se, n_positive, n_negative, reason and
     confidence_level. A group with one class, or with no row left, gets NaN, and `reason` says why.
     With clusters, positive_clusters and negative_clusters are added. Under `nan_policy="omit"`,
     n_omitted counts each group's own omitted rows; a row that lacks its group is in none.
+
+    Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: Numbers of any type and range. Only their order matters.
+        by: The group of each row.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
+        cluster: Which patient or customer each row belongs to, where rows repeat them.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+        method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a Wilson
+            score interval, and keeps its coverage with few rows or a high AUC. "logit" is the logit
+            DeLong interval alone, or Newcombe's score interval, "newcombe", when the standard error
+            is 0. "delong" is AUC ± z·SE, as pROC and EZR print it.
+
+    References:
+        DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+        Obuchowski (1997), Biometrics 53, 567, for clusters.
 
     >>> table = roc_auc_by([1, 0, 1, 0, 0, 0], [9, 1, 4, 3, 5, 2], by=list("aabbbc"))
     >>> table.auc, table.reason[2].code

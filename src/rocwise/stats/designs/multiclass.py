@@ -29,7 +29,19 @@ Average = Literal["macro", "weighted"]
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class MulticlassAuc(Result):
-    """The mean AUC over classes, made by `roc_auc_multiclass`. Each part is computed when read."""
+    """The mean AUC over classes, made by `roc_auc_multiclass`. Each part is computed when read.
+
+    Attributes:
+        scheme: "ovo" for pairs of classes, or "ovr" for each class against the rest.
+        average: "macro", or "weighted" by the classes' shares of the rows.
+        direction: Whether "higher" or "lower" scores point to a class.
+
+    >>> import rocwise as rw
+    >>> scores = [[8, 1, 1], [1, 5, 2], [1, 6, 3]] * 2
+    >>> found = rw.roc_auc_multiclass(["a", "b", "c"] * 2, scores)
+    >>> found.pairs.auc
+    array([1. , 1. , 0.5])
+    """
 
     scheme: Scheme
     average: Average
@@ -46,7 +58,24 @@ class MulticlassAuc(Result):
     def auc_ci(
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
     ) -> Estimate:
-        """The mean AUC with its interval. The methods are the closed forms of `RocCurve.auc_ci`."""
+        """The mean AUC with its interval, from DeLong's variance summed over pairs of classes.
+
+        Args:
+            confidence_level: The level of the interval, such as 0.95 for 95%.
+            method: "logit-wilson" takes the outer limits of the logit DeLong interval and of a
+                Wilson score interval, and keeps its coverage with few rows or a high AUC. "logit"
+                is the logit DeLong interval alone, or Newcombe's score interval, "newcombe", when
+                the standard error is 0. "delong" is AUC ± z·SE, as pROC and EZR print it.
+
+        References:
+            DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.
+
+        >>> import rocwise as rw
+        >>> scores = [[8, 1, 1], [1, 5, 2], [1, 6, 3]] * 2
+        >>> found = rw.roc_auc_multiclass(["a", "b", "c"] * 2, scores)
+        >>> f"{found.auc_ci():.3f}"  # 5/6
+        '0.833'
+        """
         refuse_bootstrap(method, Message("A multiclass AUC"))
         if not self._has_intervals:
             raise unknown_weight_kind()
@@ -181,12 +210,22 @@ def roc_auc_multiclass(
     A class with no rows is left out of the mean, and the result says so.
 
     Args:
+        y_true: The class of each row.
         y_score: A matrix, a data frame or a mapping, with a column for each class.
-        labels: The class of each column. By default the columns' names, if they are the classes;
-            or else the classes of `y_true`, sorted.
+        labels: The class of each column. By default the columns' names, if they are the classes; or
+            else the classes of `y_true`, sorted.
         scheme: "ovo" is Hand and Till's mean over pairs of classes, which the mix of classes does
             not change. "ovr" sets each class against all the others.
         average: "weighted" weighs each class by its share of the rows.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to a class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
+        cluster: Which patient or customer each row belongs to, where rows repeat them.
+
+    References:
+        Hand and Till (2001), Machine Learning 45, 171.
 
     Only b against c, by b's column, is wrong:
 

@@ -27,7 +27,17 @@ class SampleSize(Result):
     Attributes:
         exact_positive, exact_negative: The formula's answers, before they are rounded up.
         design: "one", "paired" or "width". Inputs that the design does not use are None.
+        auc: The AUC that is expected.
+        alpha: The test's false-alarm rate, or 1 less the interval's level.
+        method: The variance: "obuchowski" or "binormal".
+        alternative: "two-sided" or "one-sided".
+        power: The chance of a significant result.
         null_auc: The value that `auc` is tested against: the baseline's, in a paired design.
+        correlation, margin: Those of a paired design.
+        width: The interval's whole width.
+
+    >>> sample_size(0.75, power=0.9, negatives_per_positive=2).n_total
+    59
     """
 
     exact_positive: float
@@ -46,14 +56,17 @@ class SampleSize(Result):
 
     @property
     def n_positive(self) -> int:
+        """The positives needed, rounded up."""
         return max(math.ceil(self.exact_positive), _FEWEST_ROWS)
 
     @property
     def n_negative(self) -> int:
+        """The negatives needed, rounded up."""
         return max(math.ceil(self.exact_negative), _FEWEST_ROWS)
 
     @property
     def n_total(self) -> int:
+        """The rows needed in all."""
         return self.n_positive + self.n_negative
 
     def __repr__(self) -> str:
@@ -106,9 +119,16 @@ def sample_size(
         correlation: Between those two scores within each class. Needed with `baseline_auc`.
         margin: Show only that `auc` is no more than this below `baseline_auc` (non-inferiority).
         width: Instead of a test, aim at an interval of level 1 - `alpha` that is this wide in all.
-        method: "obuchowski" is the usual formula, and pROC's. It leaves room for ordinal scores
-            and unequal spreads. "binormal" is the variance of DeLong's method on continuous scores
-            of equal spread: it needs fewer rows, and leaves no such room.
+        negatives_per_positive: At prevalence p, this is (1 - p) / p.
+        alpha: The test's false-alarm rate.
+        alternative: "two-sided" or "one-sided".
+        method: "obuchowski" is the usual formula, and pROC's. It leaves room for ordinal scores and
+            unequal spreads. "binormal" is the variance of DeLong's method on continuous scores of
+            equal spread: it needs fewer rows, and leaves no such room.
+
+    References:
+        Obuchowski, Lieber and Wians (2004), Clinical Chemistry 50, 1118, for one AUC.
+        Obuchowski and McClish (1997), Statistics in Medicine 16, 1529, for two.
 
     >>> plan = sample_size(0.75, power=0.9, negatives_per_positive=2)
     >>> plan.n_positive, plan.n_negative
@@ -153,7 +173,23 @@ def power(
 ) -> float:
     """The chance that a study of this size is significant in the expected direction.
 
-    It is the inverse of `sample_size`, and takes the same options.
+    It is the inverse of `sample_size`, by the normal approximation.
+
+    Args:
+        auc: The AUC that you expect.
+        n_positive, n_negative: The rows in each class.
+        null_auc: Test one AUC against this value; 0.5 if not given.
+        baseline_auc: Instead, compare with another score on the same rows that has this AUC.
+        correlation: Between those two scores within each class. Needed with `baseline_auc`.
+        margin: Show only that `auc` is no more than this below `baseline_auc` (non-inferiority).
+        alpha: The test's false-alarm rate.
+        alternative: "two-sided" or "one-sided".
+        method: "obuchowski" is the usual variance, and pROC's. "binormal" is that of DeLong's
+            method on continuous scores of equal spread.
+
+    References:
+        Obuchowski, Lieber and Wians (2004), Clinical Chemistry 50, 1118, for one AUC.
+        Obuchowski and McClish (1997), Statistics in Medicine 16, 1529, for two.
 
     >>> round(power(0.75, 20, 39), 2)
     0.91

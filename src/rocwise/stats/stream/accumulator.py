@@ -32,7 +32,11 @@ class Accumulator:
     Accumulators pickle, so those of several processes can be merged.
 
     Args:
-        pos_label, direction, nan_policy, weight_kind: As in `roc`.
+        pos_label: The label of the positive class.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
         max_scores: Hold at most this many scores, and as many waiting rows. Beyond that the curve
             is approximate, within `auc_error_bound`. By default it is exact at any size.
 
@@ -69,7 +73,14 @@ class Accumulator:
         self.reset()
 
     def reset(self) -> None:
-        """Forget every row, and keep the settings."""
+        """Forget every row, and keep the settings.
+
+        >>> stream = Accumulator()
+        >>> stream.update([0, 1], [0.1, 0.35])
+        >>> stream.reset()
+        >>> stream
+        Accumulator (exact): no rows
+        """
         self._census = Census()
         self._sketch = Sketch(self._max_scores)
         self._waiting: list[Sample] = []
@@ -82,6 +93,17 @@ class Accumulator:
         """Add a batch, whose buffers may then be reused. One that is refused changes nothing.
 
         Among weighted batches, the rows of a batch without weights count 1 each.
+
+        Args:
+            y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+            y_score: Numbers of any type and range. Only their order matters.
+            sample_weight: A weight of at least 0 for each row.
+
+        >>> stream = Accumulator()
+        >>> stream.update([0, 1], [0.1, 0.35])
+        >>> stream.update([0], [0.4])
+        >>> stream.roc().auc
+        0.5
         """
         sample = check_sample(
             y_true, {"y_score": y_score}, pos_label=self._pos_label, sample_weight=sample_weight,
@@ -93,7 +115,18 @@ class Accumulator:
             self._wait(Sample(sample.positive.copy(), (sample.scores[0].copy(),), weights))
 
     def merge(self, other: "Accumulator") -> "Accumulator":
-        """Add the rows of another accumulator, which is left as it is, and return this one."""
+        """Add the rows of another accumulator, which is left as it is, and return this one.
+
+        Args:
+            other: An accumulator with the same settings.
+
+        >>> stream = Accumulator()
+        >>> stream.update([0, 1], [0.1, 0.35])
+        >>> other = Accumulator()
+        >>> other.update([0], [0.4])
+        >>> stream.merge(other).roc().auc
+        0.5
+        """
         if not isinstance(other, Accumulator):
             raise InputError(
                 "{@other} is a {type}. Pass an Accumulator, or add rows with update.",
@@ -112,7 +145,13 @@ class Accumulator:
         return self
 
     def roc(self) -> RocCurve:
-        """The curve of the rows so far. More can be added afterwards."""
+        """The curve of the rows so far. More can be added afterwards.
+
+        >>> stream = Accumulator()
+        >>> stream.update([0, 1], [0.1, 0.35])
+        >>> stream.roc().auc
+        1.0
+        """
         label = self._census.positive_label(self._pos_label)
         self._tally_waiting()
         return RocCurve(self._sketch.tally(), label, self._census.n_omitted)

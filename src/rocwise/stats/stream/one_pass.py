@@ -30,7 +30,27 @@ def operating_point(
     prevalence: float | None = None,
     confidence_level: float = 0.95,
 ) -> OperatingPoint:
-    """What `roc(...).at(threshold)` gives, without the cost of the curve.
+    """The 2x2 table and the accuracy at one fixed cut-off, in one pass with no sort.
+
+    Proportions have Wilson's intervals, and ratios those of the log method.
+
+    Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: Numbers of any type and range.
+        threshold: A row is called positive at this score and beyond.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. Intervals on weighted rows need it.
+        cluster: Which patient or customer each row belongs to, where rows repeat them.
+        prevalence: The prevalence where the score will be used, if it is not the sample's.
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+
+    References:
+        Wilson (1927), Journal of the American Statistical Association 22, 209.
+        Katz, Baptista, Azen and Pike (1978), Biometrics 34, 469.
 
     >>> point = operating_point([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1], 0.5)
     >>> point.tp, point.fn, point.fp, point.tn
@@ -74,7 +94,17 @@ def brier_score(
     sample_weight: ColumnLike | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> float:
-    """What `roc(...).brier` gives, without the cost of the curve.
+    """The mean squared difference between probability and class (1 or 0), with no sort.
+
+    Args:
+        y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
+        y_score: The positive class's probabilities, from 0 to 1.
+        pos_label: The label of the positive class.
+        sample_weight: A weight of at least 0 for each row.
+        nan_policy: "omit" leaves out the rows with a missing value, instead of raising.
+
+    References:
+        Brier (1950), Monthly Weather Review 78, 1.
 
     >>> brier_score([1, 0], [0.5, 0.0])
     0.125

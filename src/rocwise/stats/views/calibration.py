@@ -20,6 +20,9 @@ BRIER_SCORE = Message("The Brier score")
 def brier(curve: Tallied) -> float:
     """The Brier score: the mean squared difference between probability and class (1 or 0).
 
+    References:
+        Brier (1950), Monthly Weather Review 78, 1.
+
     >>> from rocwise import roc
     >>> roc([1, 0], [0.5, 0.0]).brier
     0.125
@@ -76,6 +79,9 @@ def decision_curve(
     Args:
         thresholds: From 0 to under 1. By default 0.01, 0.02, ..., 0.99.
         prevalence: The population's, where the sample's is not, as in a case-control study.
+
+    References:
+        Vickers and Elkin (2006), Medical Decision Making 26, 565.
 
     At 0.2 the odds are 1/4, so two true positives and one false give (2 - 1/4) / 4:
 

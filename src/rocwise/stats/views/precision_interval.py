@@ -23,8 +23,16 @@ def average_precision_ci(
 ) -> Estimate:
     """Average precision with its confidence interval.
 
-    By default it is Wilson's interval, at the sample size that the delta method's variance
-    implies. It allows for error in the prevalence too. Pass a `Bootstrap` to resample instead.
+    By default it is Wilson's interval, at the sample size that the delta method's variance implies.
+    It allows for error in the prevalence too.
+
+    Args:
+        confidence_level: The level of the interval, such as 0.95 for 95%.
+        method: "wilson", the default. A `Bootstrap` resamples, as does a bootstrap result's
+            `method`, with the default count and seed.
+
+    References:
+        Wilson (1927), Journal of the American Statistical Association 22, 209.
 
     >>> from rocwise import roc
     >>> found = roc([0, 1] * 50, range(100)).average_precision_ci()

@@ -22,6 +22,9 @@ def precision_recall(curve: Tallied, prevalence: float | None = None) -> Columns
     cannot be attained. A useless score's precision is the prevalence: the sample's, or the one
     stated.
 
+    Args:
+        prevalence: The prevalence where the score will be used, if it is not the sample's.
+
     >>> from rocwise import roc
     >>> roc([1, 0, 1], [3, 2, 1]).precision_recall()
     threshold  recall  precision
