@@ -17,6 +17,7 @@ _NAMES_BY_MODULE = {
     "errors": "InputError",
     "explanation": "Explanation explain",
     "message": "Message Note",
+    "pickles": "load",
     "stats.auc.pairs": "Pairs",
     "stats.bands.band": "Band",
     "stats.bands.smooth": "SmoothCurve",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from rocwise.errors import InputError as InputError
     from rocwise.explanation import Explanation as Explanation, explain as explain
     from rocwise.message import Message as Message, Note as Note
+    from rocwise.pickles import load as load
     from rocwise.stats.auc.pairs import Pairs as Pairs
     from rocwise.stats.bands.band import Band as Band
     from rocwise.stats.bands.smooth import SmoothCurve as SmoothCurve

@@ -76,7 +76,7 @@ class RocCurve(Tallied, Result):
 
     @property
     def n_negative(self) -> int:
-        """Negative rows, counted like `n_positive`."""
+        """Negative rows. Frequency weights count as repeated rows; other weights do not."""
         return self.tally.class_sizes[1]
 
     @property

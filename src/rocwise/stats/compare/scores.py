@@ -198,7 +198,10 @@ def _choose(
 ) -> tuple[Measure, Any]:
     """The statistic, and a `Bootstrap`, a closed form's code, or None for the default form."""
     measure = find_measure(statistic, where)
-    if method is not None:
+    # The default goes by this name, and keeps MOVER for non-inferiority when it is passed back.
+    if str(method) == f"{design} tempered MOVER" and measure is AUC:
+        method = None
+    elif method is not None:
         method = check_method(method, _CLOSED_FORMS, design)
     if isinstance(method, str) and measure is not AUC:
         raise InputError(
