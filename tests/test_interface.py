@@ -44,8 +44,9 @@ UNRESOLVED = "Analysis|ScoreResult"
 UNEXPORTED = "Explanation.document"
 UNTYPED = "Analysis.(save|plot)|distributed.DistributedCurve.plot"
 UNDOCUMENTED = (
-    r"(Analysis|Explanation|Message|Note|distributed|plot)\b.*"
-    "|analyze|explain|Clusters|InputError|Reversal|ScoreResult"
+    r"analyze|Analysis(\.(?!reversals)\w+)?|Clusters|Reversal|ScoreResult|plot\.\w+"
+    r"|explain|Explanation(\.(document|to_\w+|embed|save))?|InputError|(Message|Note)(\.(of|said))?"
+    r"|distributed\.(?!\w+\.(fpr|tpr|thresholds|notes)).+"
 )
 
 
@@ -83,9 +84,11 @@ def test_type_hints_resolve(name):
     typing.get_type_hints(function_of(PUBLIC[name]))
 
 
-@every_name(f"{UNRESOLVED}|{UNEXPORTED}")
+@every_name(UNEXPORTED)
 def test_what_a_call_returns_is_exported(name):
-    returned = classes_in(typing.get_type_hints(function_of(PUBLIC[name])).get("return"))
+    member = function_of(PUBLIC[name])
+    hints = {} if inspect.isclass(member) else typing.get_type_hints(member)
+    returned = classes_in(hints.get("return"))
     own = {each for each in returned if each.__module__.startswith("rocwise")}
     assert own <= set(PUBLIC.values())
 
