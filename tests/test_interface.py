@@ -40,7 +40,6 @@ PUBLIC = dict(
     for member in members(prefix + name, getattr(module, name))
 )
 # Patterns of the names that do not meet a rule yet.
-UNRESOLVED = "Analysis|ScoreResult"
 UNEXPORTED = "Explanation.document"
 UNTYPED = "Analysis.(save|plot)|distributed.DistributedCurve.plot"
 UNDOCUMENTED = (
@@ -79,7 +78,7 @@ def classes_in(hint):
         yield from classes_in(part)
 
 
-@every_name(UNRESOLVED)
+@every_name()
 def test_type_hints_resolve(name):
     typing.get_type_hints(function_of(PUBLIC[name]))
 
