@@ -103,8 +103,6 @@ class TemperedContrasts(MoverContrasts):
         wrong = np.minimum(self.values, 1 - self.values)
         misranked = np.minimum(small[first], small[second]) * (wrong[first] + wrong[second]) / 2
         way = np.maximum(1 - misranked / _AMPLE_MISRANKED, 0) / (2.5 + misranked**2)
-        if not way.any():
-            return lambda t: t * se
         mover = super()._reach_below(first, second)
         return lambda t: t * se + way * np.maximum(mover(t) - t * se, 0)
 
