@@ -66,9 +66,9 @@ def test_the_answers_and_the_account_are_those_in_memory(folder, cluster):
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"y": ["a", "b", "b"]}, "Say which is positive with --positive"),
+        ({"y": ["a", "b", "b"]}, "Say which is positive with positive="),
         ({"y": [0, 1, 2]}, "holds 3 values, not two"),
-        ({"s": [None, 2.0, None]}, 'At most one class is left.*2 for "s"'),
+        ({"s": [None, 2.0, None]}, 'Only one class, "1", is left of the 3 rows.*"s" is empty in 2'),
         ({"s": ["1", "2", "<3"]}, "Store it as numbers"),
         ({"w": [1, -1, 1]}, 'Column "w".*negative'),
     ],

@@ -56,13 +56,13 @@ def test_a_title_is_passed_over_without_a_header_but_a_record_is_not(save):
 
 @pytest.mark.parametrize("rest", ["", "0,3\n"])
 def test_a_record_near_the_end_is_no_header(save, rest):
-    with pytest.raises(InputError, match=r"Row 3 .*--no-header"):
+    with pytest.raises(InputError, match=r"Row 3 .*no_header=True"):
         read(save(f"1,5\n0,1\n1,2\n{rest}"), truth="1", scores=["2"])
 
 
 def test_records_above_the_header_are_no_titles(save):
     path = save(f"P9,1,7.5\nid,y,s\n{BODY}")
-    with pytest.raises(InputError, match=r"Row 1 .* not like a title.*--header-row 2"):
+    with pytest.raises(InputError, match=r"Row 1 .* not like a title.*header_row=2"):
         read(path)
     assert read(path, header_row=2).origin.title_rows == (1,)
     for title in ("0,1,2", "Exported,2024,3"):
@@ -75,7 +75,7 @@ def test_a_header_row_that_is_named_may_lie_far_down(save):
 
 
 def test_columns_with_names_of_their_own_take_no_header_option():
-    with pytest.raises(InputError, match="Leave out --no-header"):
+    with pytest.raises(InputError, match="Leave out no_header="):
         read({"y": [0, 1], "s": [1, 2]}, no_header=True)
 
 
@@ -168,7 +168,7 @@ def test_a_last_row_without_values_is_a_record_if_it_looks_like_the_others(
 )
 def test_a_code_that_stands_apart_is_a_question(save, tmp_path, scores, code):
     path = save(text_of(scores))
-    with pytest.raises(InputError, match=f"give --missing {code};"):
+    with pytest.raises(InputError, match=f"give missing={code};"):
         read(path)
     assert read(path, missing=["none"]).rows.used == 4
     frame = pl.read_csv(path, schema_overrides={"s": pl.Float64})
@@ -209,7 +209,7 @@ def test_codes_reach_labels_but_no_class_or_identifier():
 @pytest.mark.parametrize("scores", [[756, "1.278"], [756, 900] * 200 + ["1.000"]], ids=len)
 def test_points_that_may_mark_thousands_are_a_question(save, separator, other, scores):
     path = save(text_of(scores, separator, other))
-    with pytest.raises(InputError, match="--decimal"):
+    with pytest.raises(InputError, match="decimal="):
         read(path)
     assert read(path, decimal=",").scores["s"].argmax() == len(scores) - 1
 
@@ -242,7 +242,7 @@ def test_text_in_no_clear_encoding_is_japanese_only_for_japanese_users(
 ):
     path = save(("y,s\n" + f"{labels[0]},2.5\n{labels[1]},1.5\n" * 6).encode(codec))
     monkeypatch.setenv("LC_ALL", "en_US.UTF-8")
-    with pytest.raises(InputError, match="Give --encoding"):
+    with pytest.raises(InputError, match="Give encoding="):
         read(path)
     assert read(path, lang="ja").positive == labels[0]
     monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
@@ -253,11 +253,11 @@ def test_text_in_no_clear_encoding_is_japanese_only_for_japanese_users(
 def test_garbled_text_is_a_question_only_where_it_is_used(save, monkeypatch, codec, word):
     monkeypatch.setenv("LC_ALL", "C")
     path = save(text_of([1.5, 2.5] * 6, other=word).encode(codec))
-    with pytest.raises(InputError, match=r'"t" holds text.*--encoding'):
+    with pytest.raises(InputError, match=r'"t" holds text.*encoding='):
         read(path, groups=["t"])
     assert read(path, groups=["t"], encoding=codec).keys["t"].names == (word,)
     assert read(path).rows.used == 12
-    with pytest.raises(InputError, match=r"header holds text.*--encoding"):
+    with pytest.raises(InputError, match=r"header holds text.*encoding="):
         tables.score_columns(save(f"y,{word}\n0,1.5\n1,2.5\n".encode(codec)), truth="y", most=9)
 
 

@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from rocwise.checks import check_choice, check_direction
+from rocwise.checks import check_choice, check_direction, needs
 from rocwise.distributed.curve import DistributedCurve
 from rocwise.distributed.passes import Checked, Cluster, compute_curves, survey
 from rocwise.engine.arrays import Direction, NanPolicy, WeightKind
 from rocwise.engine.inputs.sample import check_sample
 from rocwise.errors import InputError
+from rocwise.message import Argument, Listed, Message
 
 __all__ = ["DistributedCurve", "roc"]
 
@@ -37,7 +38,7 @@ def roc(
     check_choice("nan_policy", nan_policy, ("raise", "omit"))
     check_choice("weight_kind", weight_kind, ("frequency", "sampling", None))
     if weight is None and weight_kind is not None:
-        raise InputError("weight_kind is given without weight. Pass both, or neither.")
+        raise needs("weight_kind", "weight")
     names = {"truth": truth, "score": score} | ({} if weight is None else {"weight": weight})
     cluster = _cluster_of(frame, names)
     options = {"pos_label": pos_label, "weight_kind": weight_kind, "nan_policy": nan_policy}
@@ -59,19 +60,28 @@ def _cluster_of(frame: Any, names: dict[str, str]) -> Cluster:
         _check_names(names, frame.columns)
         return SparkCluster(frame, columns)
     raise InputError(
-        f"frame is a {library} {type(frame).__name__}. Pass a Dask or a Spark SQL data frame, or "
-        "use rocwise.roc for data in memory."
+        "{@frame} is a {kind}. Pass a Dask or a Spark SQL data frame, or use rocwise.roc for data "
+        "in memory.",
+        kind=f"{library} {type(frame).__name__}",
     )
 
 
 def _check_names(names: dict[str, str], columns: list[Any]) -> None:
     for role, name in names.items():
         if not isinstance(name, str | int):
-            raise InputError(f"{role} is a {type(name).__name__}. Pass the name of a column.")
+            raise InputError(
+                "{role} is a {kind}. Pass the name of a column.",
+                role=Argument(role),
+                kind=type(name).__name__,
+            )
         if (count := columns.count(name)) != 1:
             raise InputError(
-                f"{role}={name!r} names {count or 'none'} of the frame's columns, which are "
-                f"{', '.join(map(repr, columns[:20]))}. Name exactly one."
+                "{role}={name!r} names {n} of the frame's columns, which are {columns}. Name "
+                "exactly one.",
+                role=Argument(role),
+                name=name,
+                n=count or Message("none"),
+                columns=Listed([*map(repr, columns[:20])]),
             )
 
 
@@ -88,6 +98,10 @@ def _check_chunk(names: dict[str, str], options: dict[str, Any], chunk: Any) -> 
         )
     except InputError as error:
         roles = zip(("y_true", "y_score", "sample_weight"), names.values(), strict=False)
-        meanings = ", ".join(f"{argument} is column {name!r}" for argument, name in roles)
-        raise InputError(f"{error} (Rows are those of one partition; {meanings}.)") from None
+        meaning = Message("{role} is column {name}")
+        raise InputError(
+            "{error} (Rows are those of one partition; {meanings}.)",
+            error=error.message,
+            meanings=Listed([meaning.of(role=Argument(r), name=repr(n)) for r, n in roles]),
+        ) from None
     return Checked(sample, {})

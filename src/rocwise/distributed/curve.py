@@ -100,8 +100,9 @@ class DistributedCurve:
         """The best of all cut-offs by Youden's index; the most sensitive, if several tie."""
         if criterion != "youden":
             raise InputError(
-                f"criterion is {criterion!r}, but only 'youden' is searched on the cluster. "
-                "For the best of the kept points by another, use .thinned.best."
+                "{@criterion} is {value!r}, but only 'youden' is searched on the cluster. For the "
+                "best of the kept points by another, use .thinned.best.",
+                value=criterion,
             )
         tally, rule = self.thinned.tally, Rule("youden")
         level = check_share("confidence_level", confidence_level)

@@ -21,8 +21,9 @@ class SparkCluster:
         for name in columns:
             if frame.schema[name].dataType.simpleString() == "vector":
                 raise InputError(
-                    f"Column {name!r} holds vectors. Pass the positive class's element, as in "
-                    f"frame.withColumn('p', pyspark.ml.functions.vector_to_array({name!r})[1])."
+                    "Column {name!r} holds vectors. Pass the positive class's element, as in "
+                    "frame.withColumn('p', pyspark.ml.functions.vector_to_array({name!r})[1]).",
+                    name=name,
                 )
         # Spark takes a dot or a backtick for syntax, and ignores case, so we go by position.
         names = frame.columns

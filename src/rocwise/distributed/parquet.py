@@ -5,7 +5,7 @@ import pickle
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,11 +17,13 @@ from rocwise.distributed import ranges
 from rocwise.distributed.curve import DistributedCurve
 from rocwise.distributed.passes import Checked, Cluster, compute_curves, map_chunks, survey
 from rocwise.distributed.session import dask_client
-from rocwise.engine.arrays import BoolArray, Direction, WeightKind
+from rocwise.engine.arrays import Direction, WeightKind
 from rocwise.engine.forks import claim_polars
 from rocwise.engine.inputs.sample import check_sample
 from rocwise.errors import InputError
 from rocwise.tables import limits
+from rocwise.tables.account import Counts, Ledger, too_few
+from rocwise.tables.body import Body
 from rocwise.tables.cells.classes import two_classes
 from rocwise.tables.cells.labels import Labels, labels_of
 from rocwise.tables.cells.notation import Habit
@@ -29,8 +31,8 @@ from rocwise.tables.cells.numbers import numbers_of
 from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.formats.paths import expanded, parquet_files
 from rocwise.tables.grid import Cells, Place, parsing
-from rocwise.tables.header import positions
-from rocwise.tables.results import Origin, Reason
+from rocwise.tables.header import role_positions
+from rocwise.tables.results import Origin
 from rocwise.tables.spelling import label_key, quoted
 from rocwise.tables.wanted import Roles
 
@@ -47,7 +49,7 @@ class ParquetRocs:
     origin: Origin
     read: int
     used: int
-    left_out: Mapping[tuple[Reason, str], int]
+    left_out: Counts
     positive: str
     negative: str
     curves: Mapping[str, DistributedCurve]
@@ -115,8 +117,11 @@ def read_rocs(
     tables = {file.absolute(): _scan(file, named) for file in parquet_files(source)}
     found = _Source(origin, named, roles, _find_columns(list(tables.values()), roles, origin))
     chunks = _chunks(tables)
-    if not chunks:
-        raise InputError(f"There are no rows of data in {origin.name}: it is empty but for names.")
+    n_rows = sum(span.rows for chunk in chunks for span in chunk)
+    if not n_rows:
+        raise InputError(
+            "There are no rows of data in {source}: it is empty but for names.", source=origin.name
+        )
     with dask_client(scheduler):
         cluster = _cluster(chunks)
         labels = _all_labels(cluster, found)
@@ -124,11 +129,12 @@ def read_rocs(
         read = partial(_check_chunk, found, (label_key(yes), label_key(no)), weight_kind)
         rows = survey(cluster, read, True)
         if len(rows.census.labels) < 2:
-            raise _too_few(rows.left_out, origin)
+            only = next((yes if each else no for each in rows.census.labels), None)
+            raise too_few(origin, n_rows, rows.left_out, only)
         curves = compute_curves(cluster, read, rows, directions)
     return ParquetRocs(
         origin=origin,
-        read=sum(span.rows for chunk in chunks for span in chunk),
+        read=n_rows,
         used=rows.census.n_rows,
         left_out=dict(+rows.left_out),
         positive=yes,
@@ -146,8 +152,9 @@ def _scan(file: Path, named: Path) -> pl.LazyFrame:
         if is_damaged_parquet:
             raise
         raise InputError(
-            f"{file} is not Parquet, which is all that --engine dask reads. Convert it, or leave "
-            "out --engine."
+            "{path} is not Parquet, which is all that {@engine:dask} reads. Convert it, or leave "
+            "out {@engine}.",
+            path=file,
         ) from None
 
 
@@ -155,9 +162,7 @@ def _find_columns(
     tables: list[pl.LazyFrame], roles: Roles, origin: Origin
 ) -> dict[str, tuple[str, Any]]:
     header = header_of(tables)
-    at = positions(header, roles.names, origin)
-    if at[roles.truth] in [at[name] for name in roles.scores]:
-        raise InputError(f"{quoted(roles.truth)} is both --truth and --score. Change one of them.")
+    at = role_positions(header, roles, origin)
     stored = [header[position] for position in at.values()]
     with parsing(origin.name, "Parquet"):
         dtypes = joined(tables, stored).collect_schema().dtypes()
@@ -165,8 +170,10 @@ def _find_columns(
     for name in roles.numbers:
         if not ((dtype := columns[name][1]).is_numeric() or dtype == pl.Boolean):
             raise InputError(
-                f"{Place(origin, name)} is not numeric: it holds {dtype.base_type()} values. "
-                "Store it as numbers, which --engine dask needs."
+                "Column {column} is not numeric: it holds {kind} values. Store it as numbers, "
+                "which {@engine:dask} needs.",
+                column=quoted(name),
+                kind=dtype.base_type(),
             )
     return columns
 
@@ -231,26 +238,23 @@ def _check_chunk(
     columns = source.load(spans, roles.names)
     labels = source.labels(columns[roles.truth])
     codes = {label_key(name): code for code, name in enumerate(labels.names)}
-    is_yes, is_no = (labels.codes == codes.get(key, -2) for key in classes)
+    yes, no = (codes.get(key, -2) for key in classes)
     numbers = {
         name: numbers_of(
             Cells(typed={0: columns[name]}, text={}, habit=Habit()), 0, Place(source.origin, name)
         )
         for name in roles.numbers
     }
-    reasons: dict[tuple[Reason, str], BoolArray | None] = {
-        ("missing", roles.truth): labels.absent(),
-        **{("missing", name): each.absent() for name, each in numbers.items()},
-        ("other_label", roles.truth): ~(is_yes | is_no) & (labels.codes >= 0),
-    }
+    ledger = Ledger(source.origin, Body(len(labels.codes)))
+    ledger.leave_out_missing({roles.truth: labels.absent()})
+    ledger.leave_out_missing({name: each.absent() for name, each in numbers.items()})
+    ledger.leave_out_other_classes(labels, yes, no)
     if roles.weight is not None:
-        is_zero = numbers[roles.weight].values.cast(pl.Float64) == 0
-        reasons["zero_weight", roles.weight] = is_zero.fill_null(False).to_numpy()
-    masks = {key: rows for key, rows in reasons.items() if rows is not None and rows.any()}
-    keep = ~reduce(np.logical_or, masks.values()) if masks else slice(len(is_yes))
+        ledger.leave_out_weightless(numbers[roles.weight])
+    keep = ledger.keep
     try:
         sample = check_sample(
-            is_yes[keep],
+            labels.codes[keep] == yes,
             {f"score {name}": numbers[name].array(keep) for name in roles.scores},
             sample_weight=None if roles.weight is None else numbers[roles.weight].array(keep),
             weight_kind=weight_kind,
@@ -258,19 +262,11 @@ def _check_chunk(
         )
     except InputError as error:
         raise InputError(
-            f"Column {quoted(roles.weight)}, in the complete rows from row {spans[0].start + 1:,} "
-            f"of {spans[0].file} on: {error}"
+            "Column {column}, in the complete rows from row {row:,} of {path} on: {error}",
+            column=quoted(roles.weight),
+            row=spans[0].start + 1,
+            path=spans[0].file,
+            error=error.message,
         ) from None
-    omitted = sample._replace(n_omitted=len(is_yes) - len(sample.positive))
-    return Checked(omitted, {key: int(np.count_nonzero(rows)) for key, rows in masks.items()})
-
-
-def _too_few(left_out: Mapping[tuple[Reason, str], int], origin: Origin) -> InputError:
-    counts = "; ".join(
-        f"{count:,} for {quoted(column)} ({reason.replace('_', ' ')})"
-        for (reason, column), count in left_out.items()
-    )
-    return InputError(
-        f"At most one class is left in {origin.name} after leaving out rows: {counts}. "
-        "Fill in those cells, or name other columns."
-    )
+    omitted = sample._replace(n_omitted=len(labels.codes) - len(sample.positive))
+    return Checked(omitted, ledger.counts)

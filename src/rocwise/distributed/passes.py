@@ -71,7 +71,7 @@ def _answer(function: Callable[[Any], Any], chunk: Any) -> list[tuple[int, bytes
         with on_one_thread():
             return [(0, pickle.dumps(function(chunk)))]
     except InputError as error:
-        return [(0, pickle.dumps(InputError(str(error))))]
+        return [(0, pickle.dumps(error))]
 
 
 def survey(cluster: Cluster, read: Reader, pos_label: Any) -> Survey:

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import Any
 from rocwise.distributed import signals, worker_setup
 from rocwise.engine.threads import thread_limit
 from rocwise.errors import InputError
+from rocwise.message import Message
 
 # A worker needs about half of this at its peak.
 _BYTES_A_WORKER = 2 * 10**9
@@ -29,7 +31,7 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
         import distributed
     except ImportError:
         raise InputError(
-            "--engine dask needs Dask, which is not installed. In rocwise's folder, run "
+            "{@engine:dask} needs Dask, which is not installed. In rocwise's folder, run "
             'pip install ".[dask]", or start the command with: uv run --extra dask rocwise'
         ) from None
     with ExitStack() as stack:
@@ -39,8 +41,10 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
             client = distributed.Client(address)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise InputError(
-                f"No Dask scheduler answers at {scheduler}: {error}. Check --scheduler, or leave "
-                "it out to work on this machine."
+                "No Dask scheduler answers at {address}: {cause}. Check {@scheduler}, or leave it "
+                "out to work on this machine.",
+                address=scheduler,
+                cause=error,
             ) from None
         logging.getLogger("asyncio").addFilter(_is_not_abandoned_wait)
         stack.enter_context(_quiet_while_cut_off(client))
@@ -97,8 +101,9 @@ def _explained(error: BaseException, client: Any, scheduler: str | None) -> Inpu
     is_cut_off = isinstance(error, CommClosedError) or client.status != "running"
     if scheduler and (is_cut_off or getattr(error, "reason", "") == "scheduler-connection-lost"):
         return InputError(
-            f"The connection to the Dask scheduler at {scheduler} was lost. Check that it is "
-            "running, and try again."
+            "The connection to the Dask scheduler at {address} was lost. Check that it is running, "
+            "and try again.",
+            address=scheduler,
         )
     # Our own reading reports its failures as bad input, so the files that remain are Dask's.
     cause: BaseException | None = error
@@ -118,11 +123,12 @@ def _is_about_files(error: BaseException) -> bool:
 
 
 def _cannot_spill(error: BaseException, is_local: bool) -> InputError:
-    reason = getattr(error, "strerror", None) or "No space left on device"
-    remedy = "set TMPDIR to another folder" if is_local else "give them another --local-directory"
+    remedy = Message("set TMPDIR to another folder")
     return InputError(
-        f"Dask's workers cannot write their temporary files: {reason}. They need about 10 bytes "
-        f"for each row and score, and up to 40 with weights. Make room, or {remedy}."
+        "Dask's workers cannot write their temporary files: {cause}. They need about 10 bytes for "
+        "each row and score, and up to 40 with weights. Make room, or {remedy}.",
+        cause=getattr(error, "strerror", None) or os.strerror(errno.ENOSPC),
+        remedy=remedy if is_local else Message("give them another --local-directory"),
     )
 
 

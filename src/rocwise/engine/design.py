@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray, WeightKind
-from rocwise.engine.inputs.column import Column
 from rocwise.engine.inputs.labels import find_groups
+from rocwise.engine.inputs.values import Column
 
 # Terms that differ by rounding alone have a spread far below this.
 _NO_SPREAD = 1e-20

@@ -1,17 +1,19 @@
-"""PyTorch, JAX and CuPy arrays: bring them to the host, or count on the accelerator that has them.
+"""Count PyTorch, JAX and CuPy arrays on the accelerator that has them.
 
 The counting is written once, on the array API. Input that it cannot take, which includes all bad
 input, goes to the host instead, where the ordinary checks say what is wrong.
 """
 
-import sys
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, without_negative_zero
-from rocwise.engine.inputs.column import Column, read_column
+from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import find_classes
+from rocwise.engine.inputs.tensors import library_of, require_values
+from rocwise.engine.inputs.tensors import to_host as to_host
+from rocwise.engine.inputs.values import Column
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.errors import InputError
 
@@ -32,43 +34,10 @@ class DeviceSample(NamedTuple):
     n_omitted: int
 
 
-def to_host(tensor: Any) -> Array:
-    """A tensor's values, shared if they are on the host. Floats that NumPy lacks are widened."""
-    library = _library(tensor)
-    _require_values(tensor, library)
-    if library == "torch":
-        tensor = tensor.detach().cpu()
-        is_narrow = tensor.is_floating_point() and tensor.itemsize < 4
-        if is_narrow and str(tensor.dtype) != "torch.float16":
-            tensor = tensor.float()
-        tensor = tensor.numpy(force=True)
-    elif library == "cupy":
-        tensor = tensor.get()
-    values = np.asarray(tensor) if hasattr(tensor, "__array__") else np.from_dlpack(tensor)
-    return values.astype(np.float32) if values.dtype.type.__module__ == "ml_dtypes" else values
-
-
-def _require_values(array: Any, library: str | None) -> None:
-    if library == "jax" and isinstance(array, sys.modules["jax"].core.Tracer):
-        raise InputError(
-            "A JAX tracer holds no values to rank. Call rocwise outside jax.jit, jax.grad and "
-            "jax.vmap, on the arrays that they return."
-        )
-
-
-def _library(array: Any) -> str | None:
-    """Which library an array comes from, looking through subclasses."""
-    for kind in type(array).__mro__:
-        name = kind.__module__.partition(".")[0]
-        if name in ("torch", "cupy", "jax", "jaxlib"):
-            return name.removesuffix("lib")
-    return None
-
-
 def is_on_accelerator(array: Any) -> bool:
     """Whether an array lies on one GPU or the like, rather than on the host or in shards."""
-    library = _library(array) if hasattr(type(array), "__dlpack__") else None
-    _require_values(array, library)
+    library = library_of(array) if hasattr(type(array), "__dlpack__") else None
+    require_values(array, library)
     if library == "torch":
         # Apple's GPUs count as the host, since PyTorch's sort there has faults with strides.
         return array.device.type not in ("cpu", "mps")
@@ -106,8 +75,8 @@ def check_sample(
 
 def _vector(xp: Any, data: Any, like: Any) -> Any:
     """A column of real numbers on the same device and as long as `like`, or else None."""
-    _require_values(data, _library(data))
-    if _library(data) != _library(like) or getattr(data, "device", None) != like.device:
+    require_values(data, library_of(data))
+    if library_of(data) != library_of(like) or getattr(data, "device", None) != like.device:
         return None
     if not (data.ndim == 1 or data.shape[1:] == (1,)) or not 0 < data.shape[0] == like.shape[0]:
         return None
@@ -178,7 +147,7 @@ def _sortable(xp: Any, values: Any) -> Any:
 def _keys(xp: Any, scores: Any) -> Any:
     """Values that compare exactly as the scores do."""
     keys = _sortable(xp, scores)
-    if _library(keys) != "jax" or not xp.isdtype(keys.dtype, "real floating"):
+    if library_of(keys) != "jax" or not xp.isdtype(keys.dtype, "real floating"):
         return keys
     # XLA may compare subnormal numbers as zero, which would invent ties. Their bits are safe.
     integer = xp.int64 if keys.dtype == xp.float64 else xp.int32

@@ -36,7 +36,8 @@ def thread_limit() -> int:
         return min(cpus, _container_quota() or cpus)
     if not setting.isdecimal() or int(setting) < 1:
         raise InputError(
-            f"ROCWISE_THREADS is {setting!r}. Set it to a whole number from 1, or unset it."
+            "ROCWISE_THREADS is {text!r}. Set it to a whole number from 1, or unset it.",
+            text=setting,
         )
     return int(setting)
 

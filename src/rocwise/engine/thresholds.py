@@ -10,6 +10,7 @@ from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.sample import as_numbers
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
+from rocwise.message import Argument
 
 
 def check_thresholds(thresholds: ColumnLike, name: str) -> Array:
@@ -20,15 +21,17 @@ def check_thresholds(thresholds: ColumnLike, name: str) -> Array:
         thresholds = [thresholds]
     values, missing, *_ = as_numbers(read_column(thresholds, name), name)
     if missing is not None or np.any(values != values):
-        raise InputError(f"{name} holds NaN or a missing value. Pass numbers only.")
+        raise InputError(
+            "{name} holds NaN or a missing value. Pass numbers only.", name=Argument(name)
+        )
     return values
 
 
 def check_threshold(threshold: Any) -> Array:
     """One threshold, as an array of one number."""
     thresholds = check_thresholds(threshold, "threshold")
-    if len(thresholds) != 1:
-        raise InputError(f"threshold holds {len(thresholds):,} values. Pass one, or use sweep.")
+    if (n := len(thresholds)) != 1:
+        raise InputError("{@threshold} holds {n:,} values. Pass one, or use sweep.", n=n)
     return thresholds
 
 

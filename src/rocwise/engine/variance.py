@@ -28,7 +28,7 @@ def require_weight_kind(tally: Tally) -> None:
 
 def unknown_weight_kind() -> InputError:
     return InputError(
-        'An interval on weighted data needs weight_kind. Pass "frequency" if a weight counts '
+        'An interval on weighted data needs {@weight_kind}. Pass "frequency" if a weight counts '
         'repeated rows, or "sampling" for survey and importance weights.'
     )
 

@@ -1,15 +1,16 @@
 """From a source to its complete rows, with an account of the others."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
 from rocwise.tables import limits
+from rocwise.tables.account import Ledger
 from rocwise.tables.body import Body, find_body
 from rocwise.tables.cells.classes import check_classes, two_classes
 from rocwise.tables.cells.identifiers import recurring_identifier
@@ -19,71 +20,17 @@ from rocwise.tables.cells.missing import ask_about_codes
 from rocwise.tables.cells.numbers import Numbers, check_thousands, numbers_of, scores_of
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import open_grid
-from rocwise.tables.grid import Cells, Place, first_row, first_true, parsing
-from rocwise.tables.header import check_header, positions
+from rocwise.tables.grid import A_TABLE, Cells, Place, first_row, first_true, parsing
+from rocwise.tables.header import check_header, role_positions
 from rocwise.tables.results import (
     TYPED_FORMATS,
     BinaryTable,
     Censored,
-    LeftOut,
     MulticlassTable,
     Origin,
-    Reason,
-    RowAccount,
 )
-from rocwise.tables.spelling import label_key, quoted
+from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options, Roles
-
-Mask = NDArray[np.bool_]
-
-
-@dataclass
-class _Ledger:
-    """The rows of the body, and the reasons to leave some of them out."""
-
-    origin: Origin
-    body: Body
-    reasons: dict[tuple[Reason, str], Mask] = field(default_factory=dict)
-
-    def leave_out(self, reason: Reason, column: str, rows: Mask | None) -> None:
-        if rows is not None:
-            rows = rows[: self.body.end].copy()
-            rows[self.body.empty] = False
-            if rows.any():
-                self.reasons[reason, column] = rows
-
-    @cached_property
-    def keep(self) -> Mask | slice:
-        """An index of the rows used: a slice if that is all of them, so nothing is copied."""
-        if not self.reasons and not len(self.body.empty):
-            return slice(self.body.end)
-        keep = ~reduce(np.logical_or, self.reasons.values(), np.zeros(self.body.end, dtype=bool))
-        keep[self.body.empty] = False
-        return keep
-
-    @cached_property
-    def account(self) -> RowAccount:
-        first, read = first_row(self.origin), self.body.end - len(self.body.empty)
-        return RowAccount(
-            read=read,
-            used=read if isinstance(self.keep, slice) else int(np.count_nonzero(self.keep)),
-            left_out=tuple(
-                LeftOut(reason=reason, column=column, rows=np.flatnonzero(rows) + first)
-                for (reason, column), rows in self.reasons.items()
-            ),
-            footnotes=tuple(row + first for row in self.body.footnotes),
-        )
-
-    def too_few(self, what: str) -> InputError:
-        causes = {"missing": "empty", "other_label": "another class", "zero_weight": "zero"}
-        counts = "; ".join(
-            f"{quoted(each.column)} is {causes[each.reason]} in {len(each.rows):,}"
-            for each in self.account.left_out
-        )
-        return InputError(
-            f"{what} of the {self.account.read:,} rows in {self.origin.name}: {counts}. "
-            "Fill in those cells, or name other columns."
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +38,7 @@ class _Columns:
     """The columns asked for, parsed and checked, with all the rows of the body."""
 
     roles: Roles
-    ledger: _Ledger
+    ledger: Ledger
     truth: Labels
     numbers: dict[str, Numbers]
     keys: dict[str, Labels]
@@ -102,7 +49,7 @@ class _Columns:
         """The fields of a `Table`."""
         keep, weight = self.ledger.keep, self.roles.weight
         if not self.ledger.account.used:
-            raise self.ledger.too_few("Nothing is left")
+            raise self.ledger.too_few()
         scores = {name: self._kept(self.numbers[name]) for name in self.roles.scores}
         if self.asks_about_codes:
             for name, (values, _) in scores.items():
@@ -120,7 +67,7 @@ class _Columns:
             },
         }
 
-    def _kept(self, numbers: Numbers) -> tuple[NDArray[Any], tuple[Censored, ...]]:
+    def _kept(self, numbers: Numbers) -> tuple[Array, tuple[Censored, ...]]:
         keep = self.ledger.keep
         if numbers.bounds:
             return with_stand_ins(numbers, keep)
@@ -133,14 +80,11 @@ def binary_table(
     columns = _read_columns(source, roles, options)
     truth, ledger = columns.truth, columns.ledger
     yes, no = two_classes(truth, positive, negative)
-    if len(truth.names) > 2:
-        is_other = (truth.codes >= 0) & (truth.codes != yes) & (truth.codes != no)
-        ledger.leave_out("other_label", roles.truth, is_other)
+    ledger.leave_out_other_classes(truth, yes, no)
     shared = columns.shared_fields()
     is_positive = truth.codes[ledger.keep] == yes
     if is_positive.all() or not is_positive.any():
-        left = truth.names[yes if is_positive[0] else no]
-        raise ledger.too_few(f"Only one class, {quoted(left)}, is left")
+        raise ledger.too_few(truth.names[yes if is_positive[0] else no])
     return BinaryTable(
         is_positive=is_positive,
         positive=truth.names[yes],
@@ -156,16 +100,14 @@ def multiclass_table(source: object, roles: Roles, options: Options) -> Multicla
     shared = columns.shared_fields()
     classes = columns.truth.key(columns.ledger.keep)
     if len(classes.names) < 2:
-        raise columns.ledger.too_few(f"Only one class, {quoted(classes.names[0])}, is left")
+        raise columns.ledger.too_few(classes.names[0])
     return MulticlassTable(classes=classes, **shared)
 
 
 def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
     grid = open_grid(source, roles.names, options)
     origin = replace(grid.origin, missing_codes=options.codes)
-    at = positions(grid.header, roles.names, origin)
-    if at[roles.truth] in [at[name] for name in roles.scores]:
-        raise InputError(f"{quoted(roles.truth)} is both --truth and --score. Change one of them.")
+    at = role_positions(grid.header, roles, origin)
     cells = grid.cells({at[name] for name in roles.numbers}, {at[name] for name in roles.labels})
 
     numbers = {
@@ -175,7 +117,7 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
         for name in roles.numbers
     }
     absent = {name: each.absent() for name, each in numbers.items()}
-    with parsing(origin.name, "a table"):
+    with parsing(origin.name, A_TABLE):
         body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
     _check_cells(cells, body, origin)
     numbers = {name: _checked(each, body, cells) for name, each in numbers.items()}
@@ -185,7 +127,7 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
         if are_identifiers:
             return identifiers_of(column, place)
         found = labels_of(column, place, most)
-        check_readable(origin, str(place), found.names)
+        check_readable(origin, place.title, found.names)
         return found
 
     truth = labels(roles.truth, most=limits.CLASSES)
@@ -193,15 +135,19 @@ def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
         classes = {label_key(name) for name in truth.names}
         check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
     if body.end == len(body.empty):
-        raise InputError(f"The table in {origin.name} is empty: it has a header but no rows.")
+        raise InputError(
+            "The table in {source} is empty: it has a header but no rows.",
+            source=called(origin.name),
+        )
     keys = {name: labels(name, are_identifiers=name == roles.cluster) for name in roles.labels[1:]}
     summaries = tuple(row + first_row(origin) for row in body.summaries)
-    ledger = _Ledger(replace(origin, summary_rows=summaries), body)
-    ledger.leave_out("missing", roles.truth, truth.absent())
-    for name, rows in (absent | {name: each.absent() for name, each in keys.items()}).items():
-        ledger.leave_out("missing", name, rows)
+    ledger = Ledger(replace(origin, summary_rows=summaries), body)
+    keyless = {name: each.absent() for name, each in keys.items()}
+    ledger.leave_out_missing({roles.truth: truth.absent()})
+    ledger.leave_out_missing(absent | keyless)
     if roles.weight is not None:
-        ledger.leave_out("zero_weight", roles.weight, _zero_weights(numbers[roles.weight]))
+        _check_weights(numbers[roles.weight])
+        ledger.leave_out_weightless(numbers[roles.weight])
     identifier = None
     if roles.subjects_by is not None:
         group = keys.get(roles.subjects_by, truth)
@@ -216,14 +162,14 @@ def _checked(numbers: Numbers, body: Body, cells: Cells) -> Numbers:
     if origin.is_encoding_doubtful and numbers.text is not None:
         cells_in_use = numbers.text.head(body.end).drop_nulls()
         others = cells_in_use.filter(cells_in_use.str.contains("[^[:ascii:]]"))
-        check_readable(origin, str(numbers.place), others.head(1))
+        check_readable(origin, numbers.place.title, others.head(1))
     numbers = numbers.checked(body.end)
     if cells.habit.doubts_points:
         check_thousands(numbers)
     return numbers
 
 
-def _in_all(masks: Iterable[Mask | None]) -> Mask | None:
+def _in_all(masks: Iterable[BoolArray | None]) -> BoolArray | None:
     masks = list(masks)
     present = [mask for mask in masks if mask is not None]
     return reduce(np.logical_and, present) if len(present) == len(masks) else None
@@ -232,18 +178,22 @@ def _in_all(masks: Iterable[Mask | None]) -> Mask | None:
 def _check_cells(cells: Cells, body: Body, origin: Origin) -> None:
     if cells.overfull is not None and cells.overfull < body.end:
         raise InputError(
-            f"Row {first_row(origin) + cells.overfull} of {origin.name} has more cells than the "
-            "header, so its values may be in the wrong columns. Put quotes around any cell that "
-            "holds the separator, such as 1,234, or give every column a name."
+            "Row {row} of {source} has more cells than the header, so its values may be in the "
+            "wrong columns. Put quotes around any cell that holds the separator, such as 1,234, or "
+            "give every column a name.",
+            row=first_row(origin) + cells.overfull,
+            source=called(origin.name),
         )
     if cells.is_cut_short and not body.footnotes:
         raise InputError(
-            f"Row {first_row(origin) + body.end - 1} of {origin.name} stops early: the file looks "
-            "truncated. Copy it again; if it is whole, end its last line with a line break."
+            "Row {row} of {source} stops early: the file looks truncated. Copy it again; if it is "
+            "whole, end its last line with a line break.",
+            row=first_row(origin) + body.end - 1,
+            source=called(origin.name),
         )
 
 
-def _zero_weights(weights: Numbers) -> Mask:
+def _check_weights(weights: Numbers) -> None:
     values = weights.values.cast(float).fill_nan(None)
     wrong = (values < 0) | values.is_infinite()
     if weights.text is not None:
@@ -251,7 +201,8 @@ def _zero_weights(weights: Numbers) -> Mask:
     if (row := first_true(wrong)) is not None:
         shown = values if weights.text is None else weights.text
         raise InputError(
-            f"{weights.place} holds {weights.place.cell(row, shown[row])}. A weight cannot be "
-            "negative, infinite or a range: correct the cell."
+            "Column {column} holds {cell}. A weight cannot be negative, infinite or a range: "
+            "correct the cell.",
+            column=weights.place,
+            cell=weights.place.cell(row, shown[row]),
         )
-    return (values == 0).fill_null(False).to_numpy()

@@ -1,6 +1,6 @@
 """Which rows under the header are data, and not empty rows, footnotes or summaries."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ from rocwise.tables.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, p
 from rocwise.tables.grid import Cells, first_row
 from rocwise.tables.limits import CLASSES
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import MISSING, label_key, quoted
+from rocwise.tables.spelling import MISSING, called, label_key, quoted
 
 _MOST_FOOTNOTES = 1_000
 _RECORDS_COMPARED = 200
@@ -22,7 +22,7 @@ _CELLS_COMPARED = 50_000
 class Body:
     end: int
     """Data stops before this row."""
-    empty: NDArray[np.int64]
+    empty: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     footnotes: tuple[int, ...] = ()
     """The rows from `end` on that hold anything."""
     summaries: tuple[int, ...] = ()
@@ -33,14 +33,14 @@ def find_body(
     cells: Cells, truth: int, numberless: NDArray[np.bool_] | None, origin: Origin
 ) -> Body:
     """`truth` is a position, and `numberless` the rows that have none of the numbers asked for."""
-    labels, none = cells.column(truth), np.empty(0, dtype=np.int64)
+    labels = cells.column(truth)
     if cells.whole_rows is None:
-        return Body(len(labels), none)
+        return Body(len(labels))
     summaries: tuple[int, ...] = ()
     if cells.may_have_summary:
         summaries = _summaries(cells.whole_rows(), truth, _last_filled(labels, numberless), origin)
     end = summaries[0] if summaries else len(labels)
-    body = Body(end, none)
+    body = Body(end)
     if numberless is not None:
         body = _without_notes(cells.whole_rows(), labels.head(end), numberless[:end])
     return replace(body, footnotes=body.footnotes + summaries, summaries=summaries)
@@ -69,10 +69,12 @@ def _summaries(table: pl.LazyFrame, truth: int, last: int, origin: Origin) -> tu
     filled = below.head(_MOST_FOOTNOTES).collect()
     if not found.is_sure:
         raise InputError(
-            f"Row {first_row(origin) + start + found.row} of {origin.name} ends the table and "
-            f"holds {quoted(filled.row(0)[found.position + 1])}, so it may be a summary of the "
-            "rows above. If so, delete it or put an empty row above it; if it is a record, move "
-            "it further up."
+            "Row {row} of {source} ends the table and holds {text}, so it may be a summary of the "
+            "rows above. If so, delete it or put an empty row above it; if it is a record, move it "
+            "further up.",
+            row=first_row(origin) + start + found.row,
+            source=called(origin.name),
+            text=quoted(filled.row(0)[found.position + 1]),
         )
     return tuple(filled["row"])
 
@@ -85,7 +87,7 @@ def _without_notes(table: pl.LazyFrame, truth: pl.Series, numberless: NDArray[np
     is_unlabelled = label.str.strip_chars().fill_null("") == ""
     suspects = suspects.filter(is_unlabelled | (suspects > last))
     if suspects.is_empty():
-        return Body(len(truth), np.empty(0, dtype=np.int64))
+        return Body(len(truth))
 
     filled = _filled_rows(table, suspects)
     empty = suspects.filter(~suspects.is_in(filled["row"].implode())).to_numpy()

@@ -9,12 +9,14 @@ from typing import Protocol
 import polars as pl
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import escaped, quoted
+from rocwise.tables.spelling import called, escaped, quoted
 
 # A file on disk stays there for the parser to map; anything else is in memory.
 Content = Path | bytes
+A_TABLE = Message("a table")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,13 +66,30 @@ class Place:
     name: str
 
     def __str__(self) -> str:
-        return f"Column {quoted(self.name)}"
+        return quoted(self.name)
 
-    def cell(self, position: int, content: object) -> str:
-        return f"{quoted(content)} in row {first_row(self.origin) + position}"
+    @property
+    def title(self) -> Message:
+        return Message("Column {column}", column=str(self))
 
-    def first(self, column: pl.Series, content: str) -> str:
+    def cell(self, position: int, content: object) -> Message:
+        row = first_row(self.origin) + position
+        return Message("{text} in row {row}", text=quoted(content), row=row)
+
+    def first(self, column: pl.Series, content: str) -> Message:
         return self.cell(column.index_of(content) or 0, content)
+
+
+def encoding_advice(origin: Origin, shown: str | None = None) -> Message | str:
+    """The sentence that follows "not found", or any text `shown` that may have been garbled."""
+    if origin.encoding is None:
+        return ""
+    if shown is not None and (shown.isascii() or origin.encoding.startswith("utf")):
+        return ""
+    return Message(
+        " The text was read as {encoding}; if that is wrong, give {@encoding:=}.",
+        encoding=origin.encoding,
+    )
 
 
 def first_true(mask: pl.Series) -> int | None:
@@ -94,15 +113,22 @@ def fits_float(column: pl.Series) -> bool:
     return not isinstance(low, float) or not isinstance(high, float) or max(-low, high) < 2**53
 
 
+def unreadable(name: str, fault: Message) -> InputError:
+    """The error for a source that holds no table. `fault` ends without a full stop."""
+    return InputError("Cannot read {source}: {fault}.", source=called(name), fault=fault)
+
+
 @contextmanager
-def parsing(name: str, kind: str, *failures: type[BaseException]) -> Iterator[None]:
+def parsing(name: str, kind: str | Message, *failures: type[BaseException]) -> Iterator[None]:
     """Report a parser's failure as bad input."""
     failures += (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
     try:
         yield
     except failures as error:
-        cause = escaped(str(error).strip().partition("\n")[0][:200]).rstrip(".")
         raise InputError(
-            f"Cannot read {name} as {kind}: it is damaged or truncated ({cause}). "
-            "Save or copy it again."
+            "Cannot read {source} as {kind}: it is damaged or truncated ({cause}). Save or copy it "
+            "again.",
+            source=called(name),
+            kind=kind,
+            cause=escaped(str(error).strip().partition("\n")[0][:200]).rstrip("."),
         ) from error

@@ -8,22 +8,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.notation import written
 from rocwise.tables.foot import is_note, plain_rows
-from rocwise.tables.grid import Grid
+from rocwise.tables.grid import Grid, encoding_advice
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import (
-    encoding_advice,
+    called,
+    did_you_mean,
+    first_few,
     label_key,
-    listed,
     name_key,
-    nearest,
     one_line,
     quoted,
 )
 from rocwise.tables.stacking import Rows, stacked
-from rocwise.tables.wanted import Options
+from rocwise.tables.wanted import Options, Roles
 
 _LAST_BRACKET = re.compile(r"(.+)[(\[][^()\[\]]*[)\]]")
 _LONGEST_NAME = 200
@@ -141,6 +142,17 @@ def positions(header: Sequence[str], names: Sequence[str], origin: Origin) -> di
     return {name: _closest(name, alike.get(name_key(name), []), header, origin) for name in names}
 
 
+def role_positions(header: Sequence[str], roles: Roles, origin: Origin) -> dict[str, int]:
+    """Where each column of the roles is. Two spellings may turn out to name one column."""
+    at = positions(header, roles.names, origin)
+    if at[roles.truth] in [at[name] for name in roles.scores]:
+        raise InputError(
+            "{column} is both {@truth} and {@scores}. Change one of them.",
+            column=quoted(roles.truth),
+        )
+    return at
+
+
 def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origin) -> int:
     """The same spelling wins over another case or spacing, and that over a name with a unit."""
     if not matches:
@@ -151,29 +163,39 @@ def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origi
         return best[0]
     spellings = [*dict.fromkeys(quoted(one_line(header[each])) for each in best)]
     if not whole and len(spellings) > 1:
-        raise InputError(
-            f"{quoted(name)} fits several columns of {origin.name}: {listed(spellings)}. "
-            "Name one in full."
+        fault = Message(
+            "{name} fits several columns of {source}: {columns}. Name one in full.",
+            columns=first_few(spellings),
         )
-    raise InputError(
-        f"The header of {origin.name} has a duplicate: columns {best[0] + 1} and {best[1] + 1} "
-        f"are both called {quoted(name)}. Rename one of them."
-    )
+    else:
+        fault = Message(
+            "The header of {source} has a duplicate: columns {first} and {second} are both called "
+            "{name}. Rename one of them.",
+            first=best[0] + 1,
+            second=best[1] + 1,
+        )
+    raise InputError(fault, name=quoted(name), source=called(origin.name))
 
 
 def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
     named = [one_line(cell) for cell in header if cell.strip()]
-    holder, advice = "Its columns are", ""
+    held, advice = Message("Its columns are {cells}."), encoding_advice(origin)
     if origin.header_row is not None:
-        of_sheet = "" if origin.sheet is None else f" of sheet {quoted(origin.sheet)}"
-        holder = f"Row {origin.header_row}{of_sheet}, taken for the header, holds"
+        held = Message("Row {row}, taken for the header, holds {cells}.")
+        if origin.sheet is not None:
+            held = Message("Row {row} of sheet {sheet}, taken for the header, holds {cells}.")
         if any(map(written, named)) and (name.isdigit() or all(map(written, named))):
-            advice = " If that row is data, give --no-header, and name the columns 1, 2 and so on."
+            advice = Message(
+                " If that row is data, give {@no_header:True}, and name the columns 1, 2 and so on."
+            )
+    cells = first_few([*map(quoted, named)]) if named else Message("none")
     return InputError(
-        f"There is no column {quoted(name)} in {origin.name}."
-        + nearest(name_key(name), {name_key(cell): cell for cell in named})
-        + f" {holder} {listed([quoted(cell) for cell in named]) or 'none'}."
-        + (advice or encoding_advice(origin))
+        "There is no column {name} in {source}.{offer} {held}{advice}",
+        name=quoted(name),
+        source=called(origin.name),
+        offer=did_you_mean(name_key(name), {name_key(cell): cell for cell in named}),
+        held=held.of(row=origin.header_row, sheet=quoted(origin.sheet), cells=cells),
+        advice=advice,
     )
 
 
@@ -191,8 +213,10 @@ def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[i
     origin = grid.origin
     scored = [row for row in grid.above if _has_scores(row, truth, scores)]
     if is_record(grid.header, truth, {*labels, *(label_key(row[truth]) for row in scored)}, scores):
-        row, number, part = grid.header, origin.header_row, "a header"
-        remedy = "If there is no header, give --no-header, and name the columns 1, 2 and so on."
+        row, number, part = grid.header, origin.header_row, Message("a header")
+        remedy = Message(
+            "If there is no header, give {@no_header:True}, and name the columns 1, 2 and so on."
+        )
     else:
         records = (
             (number, row)
@@ -201,12 +225,19 @@ def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[i
         )
         if (found := next(records, None)) is None:
             return
-        (number, row), part = found, "a title"
-        remedy = "If it is data, move the header above it."
+        (number, row), part = found, Message("a title")
+        remedy = Message("If it is data, move the header above it.")
     raise InputError(
-        f"Row {number} of {origin.name} looks like data, not like {part}: it holds the label "
-        f"{quoted(row[truth].strip())} and the score {quoted(row[scores[0]].strip())}. {remedy} "
-        f"If the data starts under row {origin.header_row}, give --header-row {origin.header_row}."
+        "Row {row} of {source} looks like data, not like {part}: it holds the label {label} and "
+        "the score {score}. {remedy} If the data starts under row {header}, give "
+        "{@header_row:{header}}.",
+        row=number,
+        source=called(origin.name),
+        part=part,
+        label=quoted(row[truth].strip()),
+        score=quoted(row[scores[0]].strip()),
+        remedy=remedy,
+        header=origin.header_row,
     )
 
 

@@ -1,6 +1,7 @@
 """Sizes past which a table is refused: far above real use, and checked before the work is done."""
 
 from rocwise.errors import InputError
+from rocwise.tables.spelling import called
 
 COLUMNS = 100_000
 CLASSES = 10_000
@@ -19,6 +20,8 @@ GZIP_RATIO = 200
 def check_columns(count: int, name: str) -> None:
     if count > COLUMNS:
         raise InputError(
-            f"There are more than {COLUMNS:,} columns in {name}, which is the limit. "
-            "Save only the columns that you need."
+            "There are more than {most:,} columns in {source}, which is the limit. Save only the "
+            "columns that you need.",
+            most=COLUMNS,
+            source=called(name),
         )

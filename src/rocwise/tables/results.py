@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.engine.pickling import with_later_fields
+from rocwise.tables.spelling import label_key
 
 Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
 Reason = Literal["missing", "other_label", "zero_weight"]
@@ -29,7 +29,6 @@ class ScoreColumns(NamedTuple):
     passed_over: tuple[PassedOver, ...]
 
 
-@with_later_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Origin:
     """Where a table came from, and how it was read."""
@@ -115,7 +114,6 @@ class Key:
 
     def find(self, label: object) -> int | None:
         """The code of `label`, whatever its letter case, width and spaces; None if absent."""
-        from rocwise.tables.spelling import label_key
 
         keys = [label_key(name) for name in self.names]
         return keys.index(key) if (key := label_key(label)) in keys else None

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from rocwise.tables.results import Origin
+from rocwise.engine.inputs.names import shortened
+from rocwise.message import Message
 
 # A spreadsheet's errors as it saves them in CSV: in English, German, French, Spanish and Japanese.
 _ERRORS = (
@@ -19,6 +20,7 @@ _WHOLE = re.compile(r"[+-]?\d{1,15}(\.\d+(e[+-]?\d\d?)?|,00?)|\+\d{1,15}")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff")) | {ord("−"): "-"}
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[\u3040-\u9fff])(?=[A-Za-z])")
 _SHOWN_LENGTH = 60
+_NAMELESS = {each.template: each for each in (Message("standard input"), Message("the data frame"))}
 
 
 def folded(text: str) -> str:
@@ -73,26 +75,29 @@ def escaped(text: str) -> str:
     )
 
 
-def listed(items: Sequence[str], most: int = 12) -> str:
+def called(name: str) -> str | Message:
+    """An `Origin`'s name as the value of a message."""
+    return _NAMELESS.get(name, name)
+
+
+def first_few(items: Sequence[str | Message], most: int = 12) -> Message:
     """The first few items, and how many more there are."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
+    return shortened(items[:most], len(items))
 
 
-def nearest(key: str, candidates: dict[str, str]) -> str:
+def listed(items: Sequence[str], most: int = 12) -> str:
+    return first_few(items, most).text
+
+
+def did_you_mean(key: str, candidates: dict[str, str]) -> Message | str:
     """A question that offers the candidate (key: spelling) nearest to `key`, if any is near."""
     from difflib import get_close_matches
 
     close = get_close_matches(key, candidates, n=1) or [
         each for each in candidates if key and each.startswith(key)
     ]
-    return f" Did you mean {quoted(candidates[close[0]])}?" if close else ""
+    return Message(" Did you mean {name}?", name=quoted(candidates[close[0]])) if close else ""
 
 
-def encoding_advice(origin: Origin, shown: str | None = None) -> str:
-    """The sentence that follows "not found", or any text `shown` that may have been garbled."""
-    if origin.encoding is None:
-        return ""
-    if shown is not None and (shown.isascii() or origin.encoding.startswith("utf")):
-        return ""
-    return f" The text was read as {origin.encoding}; if that is wrong, give --encoding."
+def nearest(key: str, candidates: dict[str, str]) -> str:
+    return str(did_you_mean(key, candidates))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import polars as pl
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.classes import plain_positive
 from rocwise.tables.cells.identifiers import is_identifier
 from rocwise.tables.cells.labels import Labels, labels_of
@@ -18,7 +19,7 @@ from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Cells, Grid, Place, first_row
 from rocwise.tables.header import positions
 from rocwise.tables.results import ColumnProfile, PassedOver, Profile, ScoreColumns
-from rocwise.tables.spelling import label_key, one_line
+from rocwise.tables.spelling import called, label_key, one_line
 from rocwise.tables.wanted import Options
 
 _CELLS = 100_000
@@ -70,8 +71,11 @@ def find_scores(source: object, taken: Sequence[str], options: Options, most: in
     places = _places(grid, options)
     if len(places) > most:
         raise InputError(
-            f"There are {len(places):,} columns in {grid.origin.name}, and the limit for scoring "
-            f"them all is {most:,}. Name some with --score."
+            "There are {n:,} columns in {source}, and the limit for scoring them all is {most:,}. "
+            "Name some with {@scores:=}.",
+            n=len(places),
+            source=called(grid.origin.name),
+            most=most,
         )
     cells, is_complete, _ = _first_rows(grid, set(range(len(grid.header))))
     for position in set(positions(grid.header, taken, grid.origin).values()):
@@ -83,7 +87,7 @@ def find_scores(source: object, taken: Sequence[str], options: Options, most: in
         whole = grid.cells(unsettled, set()) if unsettled else cells
         reasons |= {at: _why_no_score(whole, at, places[at]) for at in unsettled}
     scores = tuple(places[at].name for at, reason in reasons.items() if reason is None)
-    check_readable(grid.origin, "The header", scores)
+    check_readable(grid.origin, Message("The header"), scores)
     unnamed = (at for at, name in enumerate(grid.header) if not name.strip())
     reasons |= {at: "unnamed" for at in unnamed if not _is_blank(cells.column(at))}
     passed_over = (
@@ -115,12 +119,13 @@ def _is_blank(column: pl.Series) -> bool:
 
 def _places(grid: Grid, options: Options) -> dict[int, Place]:
     names = [one_line(name) for name in grid.header]
-    if not any(names) and options.header_row is not None:
-        raise InputError(
-            f"Row {options.header_row} of {grid.origin.name} is empty. Check --header-row."
-        )
     if not any(names):
-        raise InputError(f"There are no columns in {grid.origin.name}: it is empty.")
+        fault = Message(
+            "Row {row} of {source} is empty. Check {@header_row}.", row=options.header_row
+        )
+        if options.header_row is None:
+            fault = Message("There are no columns in {source}: it is empty.")
+        raise InputError(fault, source=called(grid.origin.name))
     origin = replace(grid.origin, missing_codes=options.codes)
     return {at: Place(origin, name) for at, name in enumerate(names) if name}
 

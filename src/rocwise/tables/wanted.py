@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from rocwise.checks import is_whole
+from rocwise.checks import clash, is_whole, refusal
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables import limits
 
 
@@ -22,7 +23,7 @@ class Roles:
 
     def __post_init__(self) -> None:
         if not self.scores:
-            raise InputError("No score column is named. Name one with --score.")
+            raise InputError("No score column is named. Name one with {@scores:=}.")
 
     @property
     def numbers(self) -> tuple[str, ...]:
@@ -71,15 +72,15 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise InputError(f'--decimal is {self.decimal!r}. Give "." or ",".')
+            raise refusal("decimal", self.decimal, Message('Give "." or ",".'))
         row = self.header_row
         if row is not None and not (is_whole(row) and 1 <= row <= limits.HEADER_ROW):
-            raise InputError(
-                f"--header-row is {row!r}. Give a row's number, from 1 to {limits.HEADER_ROW:,}, "
-                "or --no-header if there is none."
+            advice = Message(
+                "Give a row's number, from 1 to {most:,}, or {@no_header:True} if there is none."
             )
+            raise refusal("header_row", row, advice.of(most=limits.HEADER_ROW))
         if row is not None and self.no_header:
-            raise InputError("--no-header cannot go with --header-row. Leave out one of them.")
+            raise clash("no_header", "header_row")
 
     @property
     def finds_header(self) -> bool:

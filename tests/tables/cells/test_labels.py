@@ -34,7 +34,7 @@ def test_plain_pairs_need_no_positive(positive, negative):
 
 
 def test_other_pairs_are_listed_with_their_counts():
-    with pytest.raises(InputError, match=r'"2" \(3 rows\), "1" \(2 rows\).*--positive'):
+    with pytest.raises(InputError, match=r'"2" \(3 rows\), "1" \(2 rows\).*positive='):
         read([1, 2, 2, 1, 2])
 
 
@@ -60,7 +60,7 @@ def test_a_class_is_named_by_its_commonest_spelling():
 
 def test_a_third_value_is_an_error_until_both_classes_are_named():
     labels = ["ill", "well", "unsure", "well", "ill", "NA"]
-    with pytest.raises(InputError, match=r'"unsure" in row 3.*--negative'):
+    with pytest.raises(InputError, match=r'"unsure" in row 3.*negative='):
         read(labels, positive="ill")
     table = read(labels, positive="ill", negative="well")
     assert table.scores["s"].tolist() == [0, 1, 3, 4]

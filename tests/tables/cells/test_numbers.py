@@ -65,7 +65,7 @@ def test_other_text_is_named_with_its_row(read, cell):
     [(["987", "1,234"], ","), (["987", "1,234"], ";"), (["987", "1.234"], ";")],
 )
 def test_an_ambiguous_number_is_named_and_the_option_settles_it(read, cells, separator):
-    with pytest.raises(InputError, match=r"234\" in row 3, which is ambiguous.*--decimal"):
+    with pytest.raises(InputError, match=r"234\" in row 3, which is ambiguous.*decimal="):
         read(cells, separator)
     mark, other = (",", ".") if "," in cells[1] else (".", ",")
     assert read(cells, separator, decimal=mark).scores["s"].tolist() == [987, 1.234]

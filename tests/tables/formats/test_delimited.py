@@ -103,10 +103,10 @@ def test_western_encoding_is_found_after_a_long_stretch_of_ascii(save):
 
 def test_encoding_can_be_given_and_errors_point_to_it(save):
     path = save("ill,уровень\nyes,2\nno,1\n".encode("cp1251"))
-    with pytest.raises(InputError, match=r"no column.*read as cp\d+.*--encoding"):
+    with pytest.raises(InputError, match=r"no column.*read as cp\d+.*encoding="):
         read(path, scores=["уровень"])
     assert read(path, scores=["уровень"], encoding="cp1251").origin.encoding == "cp1251"
-    with pytest.raises(InputError, match=r"as utf-8 from line 1.*--encoding"):
+    with pytest.raises(InputError, match=r"as utf-8 from line 1.*encoding="):
         read(path, encoding="utf8")
     with pytest.raises(InputError, match="not an encoding"):
         read(path, encoding="klingon")

@@ -108,7 +108,7 @@ def test_the_sheet_is_the_one_asked_for_or_the_one_with_the_columns(tmp_path):
 
 
 def test_a_sheet_of_a_text_file_is_refused(save):
-    with pytest.raises(InputError, match="Leave out --sheet"):
+    with pytest.raises(InputError, match="Leave out sheet="):
         read(save("y,s\n0,1\n1,2\n"), sheet="a")
 
 

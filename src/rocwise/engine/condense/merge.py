@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, IntArray, without_negative_zero
-from rocwise.engine.inputs.column import Column
 from rocwise.engine.inputs.labels import find_classes
 from rocwise.engine.inputs.sample import LARGEST_COUNT, Sample, one_class_error
+from rocwise.engine.inputs.values import Column
 from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.sort.scan import unweighted_counts
@@ -17,6 +17,7 @@ from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.threads import map_threads
 from rocwise.engine.thresholds import fits_float
 from rocwise.errors import InputError
+from rocwise.message import AND, Listed, Message
 
 
 @dataclass(slots=True)
@@ -42,10 +43,11 @@ class Census:
     def add(self, other: "Census", pos_label: Any) -> None:
         """Count further rows, or raise what all the rows together would and change nothing."""
         if self.grades != other.grades and self.labels and other.labels:
-            first, second = (list(each.grades) or "plain numbers" for each in (self, other))
+            plain = Message("plain numbers")
             raise InputError(
-                f"y_score has ordered categories that differ between batches or partitions: "
-                f"{first} and {second}. Give all of them one list of categories."
+                "{@y_score} has ordered categories that differ between batches or partitions: "
+                "{both}. Give all of them one list of categories.",
+                both=Listed([str([*c.grades]) if c.grades else plain for c in (self, other)], AND),
             )
         labels = self.labels.copy()
         for label, count in other.labels.items():

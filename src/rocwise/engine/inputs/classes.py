@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, ColumnLike, IntArray, NanPolicy, WeightKind
-from rocwise.engine.inputs.column import Column, read_column
+from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import describe_values, find_groups
 from rocwise.engine.inputs.matrix import has_names, matrix_columns, named_columns
+from rocwise.engine.inputs.names import Named
 from rocwise.engine.inputs.sample import Sample, check_rows
+from rocwise.engine.inputs.values import Column
 from rocwise.errors import InputError
+from rocwise.message import Message
 
 
 class ClassRows(NamedTuple):
@@ -47,21 +50,25 @@ def check_classes(
     """Check the rows. The result shares no memory with the caller's arrays."""
     named = named_columns(y_score, "y_score") if has_names(y_score) else None
     columns = matrix_columns(y_score, "y_score") if named is None else list(named.values())
-    by_name = {f"column {number} of y_score": column for number, column in enumerate(columns)}
+    name = Message("column {n} of {@y_score}")
+    by_name: dict[str, Any] = {Named(name.of(n=n)): column for n, column in enumerate(columns)}
     truth, rest = check_rows(y_true, by_name, sample_weight, weight_kind, cluster, None, nan_policy)
     codes, names = find_groups(truth)
     found = names.tolist()
     if len(found) < 2:
-        held = describe_values(truth) if found else "no rows"
-        raise InputError(f"y_true has fewer than two classes: {held}. Pass rows of two or more.")
+        raise InputError(
+            "{@y_true} has fewer than two classes: {held}. Pass rows of two or more.",
+            held=describe_values(truth) if found else Message("no rows"),
+        )
     headers = None if named is None else list(named)
     declared = _declared(labels, headers, found, truth, len(columns))
     column_of = {label: number for number, label in enumerate(declared)}
     for label in found:
         if label not in column_of:
             raise InputError(
-                f"y_true holds {label!r}, which is not in labels. Give every class a label and a "
-                "column, or drop its rows."
+                "{@y_true} holds {label!r}, which is not in {@labels}. Give every class a label "
+                "and a column, or drop its rows.",
+                label=label,
             )
     is_turned = isinstance(y_score, np.ndarray) and not y_score.flags.f_contiguous
     is_own = is_turned and not isinstance(y_score, np.ma.MaskedArray)
@@ -92,14 +99,17 @@ def _declared(
         return headers
     if len(found) != count:
         raise InputError(
-            f"y_score has {count:,} columns, but y_true has {len(found):,} classes: "
-            f"{describe_values(truth)}. Pass labels, the class of each column, as in "
-            "labels=model.classes_."
+            "{@y_score} has {columns:,} columns, but {@y_true} has {n:,} classes: {held}. Pass "
+            "{@labels}, the class of each column, as in {@labels}=model.classes_.",
+            columns=count,
+            n=len(found),
+            held=describe_values(truth),
         )
     if not _is_sorted(found):
         raise InputError(
-            f"The classes of y_true, {found}, are not in a sorted order, so the order of the "
-            "columns is unclear. Pass labels, the class of each column."
+            "The classes of {@y_true}, {found}, are not in a sorted order, so the order of the "
+            "columns is unclear. Pass {@labels}, the class of each column.",
+            found=found,
         )
     return found
 
@@ -115,12 +125,17 @@ def _given_labels(labels: ColumnLike, headers: list[Any] | None, count: int) -> 
     declared: list[Any] = read_column(labels, "labels").decoded().tolist()
     if not len(declared) == len(set(declared)) == count:
         raise InputError(
-            f"y_score has {count:,} columns, but labels has {len(declared):,} entries, of which "
-            f"{len(set(declared)):,} differ. Name the class of each column once."
+            "{@y_score} has {columns:,} columns, but {@labels} has {n:,} entries, of which "
+            "{distinct:,} differ. Name the class of each column once.",
+            columns=count,
+            n=len(declared),
+            distinct=len(set(declared)),
         )
     if headers not in (None, declared, list(range(count))) and set(headers or ()) == set(declared):
         raise InputError(
-            f"The columns of y_score are named {headers}, but labels is {declared}. Put them in "
-            "the same order, or leave labels out to match by name."
+            "The columns of {@y_score} are named {headers}, but {@labels} is {declared}. Put them "
+            "in the same order, or leave {@labels} out to match by name.",
+            headers=headers,
+            declared=declared,
         )
     return declared

@@ -1,45 +1,20 @@
 """Turn whatever holds a column into a NumPy array and a mask of its missing entries."""
 
-import contextlib
-import decimal
-import marshal
-import numbers
 import re
-import sys
 from collections.abc import Iterable, Mapping, Set
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, BoolArray, ColumnLike
+from rocwise.engine.arrays import ColumnLike
+from rocwise.engine.inputs.names import argument
+from rocwise.engine.inputs.tensors import to_host
+from rocwise.engine.inputs.values import Column as Column
+from rocwise.engine.inputs.values import either, from_array, from_objects, has_index
 from rocwise.errors import InputError
 
 _FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
 _NUMPY_TYPE = re.compile(r"(?i)bool(ean)?|u?int(8|16|32|64)|float(32|64)?|double")
-_EXACT_IN_FLOAT = 2.0**53
-_LONG_LIST = 1000
-_FLOATS_AT_ONCE = 4096
-
-
-class Column(NamedTuple):
-    """A column as the caller gave it, never to be written to.
-
-    Attributes:
-        values: One entry a row; anything at all where the row is missing.
-        missing: The nulls and masked entries, if there are any. NaN is found later.
-        categories: If present, `values` are positions in it.
-        ordered: Whether the caller declared the categories' order.
-        counts: For a summary of many batches, the rows that each entry stands for.
-    """
-
-    values: Array
-    missing: BoolArray | None = None
-    categories: Array | None = None
-    ordered: bool = False
-    counts: Array | None = None
-
-    def decoded(self) -> Array:
-        return self.values if self.categories is None else self.categories[self.values]
 
 
 def read_column(data: ColumnLike, name: str) -> Column:
@@ -47,26 +22,26 @@ def read_column(data: ColumnLike, name: str) -> Column:
     if is_numeric_vector(data):
         return Column(data)
     if isinstance(data, np.ma.MaskedArray):
-        column = _from_array(np.asarray(data.data), name)
+        column = from_array(np.asarray(data.data), name)
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
     if type(data).__module__.partition(".")[0] in _FRAME_LIBRARIES:
         if _is_numpy_inside(data):
-            return _from_array((data.array if has_index(data) else data).__array__(), name)
+            return from_array((data.array if has_index(data) else data).__array__(), name)
         from rocwise.engine.inputs.series import read_series
 
         return read_series(data, name)
     if hasattr(data, "__dlpack__") and not isinstance(data, np.ndarray):
-        from rocwise.engine.device import to_host
-
-        return _from_array(to_host(data), name)
+        return from_array(to_host(data), name)
     if hasattr(data, "__array__"):
-        return _from_array(np.asarray(data), name)
+        return from_array(np.asarray(data), name)
     if isinstance(data, str | bytes | Mapping | Set) or not isinstance(data, Iterable):
         raise InputError(
-            f"{name} is a {type(data).__name__}, not a column of values. "
-            "Pass a list, an array or a data-frame column, with one value a row."
+            "{name} is a {kind}, not a column of values. Pass a list, an array or a data-frame "
+            "column, with one value a row.",
+            name=argument(name),
+            kind=type(data).__name__,
         )
-    return _from_objects(data if isinstance(data, list) else list(data), name)
+    return from_objects(data if isinstance(data, list) else list(data), name)
 
 
 def is_numeric_vector(data: Any) -> bool:
@@ -74,11 +49,6 @@ def is_numeric_vector(data: Any) -> bool:
     if type(data) is not np.ndarray or data.ndim != 1:
         return False
     return data.dtype.kind in "biuf" and data.dtype.isnative
-
-
-def has_index(data: Any) -> bool:
-    # Polars is slow to say that it lacks an attribute, so we ask the type.
-    return hasattr(type(data), "iloc")
 
 
 def _is_numpy_inside(column: Any) -> bool:
@@ -90,131 +60,3 @@ def _is_numpy_inside(column: Any) -> bool:
     if nulls is None or not _NUMPY_TYPE.fullmatch(str(dtype or getattr(column, "type", ""))):
         return False
     return bool((nulls() if callable(nulls) else nulls) == 0)
-
-
-def either(first: BoolArray | None, second: BoolArray | None) -> BoolArray | None:
-    """The union of two optional masks, or None if it is empty."""
-    union = second if first is None else first if second is None else first | second
-    return union if union is not None and union.any() else None
-
-
-def _from_array(values: Array, name: str) -> Column:
-    if values.ndim == 2 and values.shape[1] == 1:
-        values = values[:, 0]
-    if values.ndim != 1:
-        raise shape_error(values.shape, name)
-    if values.dtype.kind in "OT":
-        return _from_objects(values.tolist(), name)
-    if values.dtype.kind == "V" and np.can_cast(values.dtype, np.float32):
-        return Column(values.astype(np.float32))  # bfloat16 and its kin
-    if values.dtype.kind in "mM":
-        return Column(values, either(np.isnat(values), None))
-    return Column(
-        values if values.dtype.isnative else values.astype(values.dtype.newbyteorder("="))
-    )
-
-
-def shape_error(shape: tuple[int, ...], name: str) -> InputError:
-    if len(shape) != 2:
-        return InputError(f"{name} has shape {shape}. Pass one column, with one value a row.")
-    if "score" not in name:
-        return InputError(f"{name} has {shape[1]} columns. Pass one, with one value a row.")
-    if shape[1] == 2:
-        return InputError(
-            f"{name} has two columns. Pass one: from predict_proba, that is the positive "
-            "class's column, usually [:, 1]."
-        )
-    return InputError(
-        f"{name} has {shape[1]} columns. Pass one, or use roc_auc_multiclass for a score a class."
-    )
-
-
-def _from_objects(items: list[Any], name: str) -> Column:
-    """Give Python objects the narrowest array type that changes none of them."""
-    if items and isinstance(items[0], str):
-        return _from_hashables(items, name)
-    try:
-        values = _array_of(items)
-    except ValueError:
-        raise InputError(f"{name} holds rows of different lengths. Pass one value a row.") from None
-    if values.dtype.kind == "f" and values.ndim == 1 and _rounds_integers(values, items):
-        return Column(np.array(items, dtype=object), either(np.isnan(values), None))
-    if values.ndim != 1 or values.dtype.kind not in "OUS":
-        return _from_array(values, name)
-    missing = np.fromiter(map(is_missing, items), np.bool_, len(items))
-    present = [item for item, gone in zip(items, missing.tolist(), strict=True) if not gone]
-    if not all(isinstance(item, numbers.Real | decimal.Decimal | np.bool_) for item in present):
-        return _from_hashables(items, name)
-    if len(present) == len(items):
-        return Column(values)
-    known = _from_objects(present, name).values
-    filled = np.zeros(len(items), known.dtype)
-    filled[~missing] = known
-    return Column(filled, missing)
-
-
-def _array_of(items: list[Any]) -> Array:
-    """`np.array(items)`, several times faster for a long list of small integers or of floats."""
-    kind = type(items[0]) if len(items) > _LONG_LIST else None
-    with contextlib.suppress(TypeError, ValueError, OverflowError):
-        if kind is int or kind is bool:
-            small = np.frombuffer(bytearray(items), np.uint8)
-            return small.astype(np.bool_ if kind is bool and small.max() <= 1 else np.int64)
-        if kind is float and (floats := _only_floats(items)) is not None:
-            return floats
-    return np.array(items)
-
-
-def _only_floats(items: list[Any]) -> Array | None:
-    """The items, if every one is a float. `np.fromiter` would round fractions and parse text.
-
-    Marshalling looks at each type and copies each value in one pass. Its version 2 writes a list
-    as 5 bytes and then the items, and a float as "g" and its 8 bytes.
-    """
-    values = np.empty(len(items))
-    for start in range(0, len(items), _FLOATS_AT_ONCE):
-        block = items[start : start + _FLOATS_AT_ONCE]
-        packed = marshal.dumps(block, 2)
-        if len(packed) != 5 + 9 * len(block) or packed[5::9] != b"g" * len(block):
-            return None
-        values[start : start + len(block)] = np.ndarray(len(block), "<f8", packed, 6, (9,))
-    return values
-
-
-def _rounds_integers(values: Array, items: list[Any]) -> bool:
-    limit = np.float64(_EXACT_IN_FLOAT)
-    huge = ((values >= limit) | (values <= -limit)).nonzero()[0]
-    return any(isinstance(items[row], int | np.integer) for row in huge.tolist())
-
-
-class _Numbering(dict[Any, int]):
-    """Numbers keys as it first meets them."""
-
-    def __missing__(self, key: Any) -> int:
-        self[key] = code = len(self)
-        return code
-
-    def number(self, items: list[Any]) -> Array:
-        try:
-            return np.frombuffer(bytearray(map(self.__getitem__, items)), np.uint8)
-        except ValueError:  # Bytes are twice as fast, but hold only 256 codes.
-            return np.fromiter(map(self.__getitem__, items), np.intp, len(items))
-
-
-def _from_hashables(items: list[Any], name: str) -> Column:
-    numbering = _Numbering()
-    try:
-        codes = numbering.number(items)
-    except TypeError:
-        raise InputError(f"{name} holds lists or other containers. Pass one value a row.") from None
-    categories = np.fromiter(numbering, object, len(numbering))
-    gone = np.fromiter(map(is_missing, categories), np.bool_, len(categories))
-    return Column(codes, gone[codes] if gone.any() else None, categories)
-
-
-def is_missing(item: Any) -> bool:
-    """None, NaN, NaT, a masked entry or pandas' NA."""
-    if isinstance(item, str):
-        return False
-    pandas_na = getattr(sys.modules.get("pandas"), "NA", None)
-    return item is None or item is pandas_na or item is np.ma.masked or bool(item != item)

@@ -1,16 +1,18 @@
 """Turn a column of labels into the positive mask, or a column of keys into group numbers."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rocwise.checks import refusal
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
-from rocwise.engine.inputs.column import Column, is_missing
+from rocwise.engine.inputs.names import counted, shortened
+from rocwise.engine.inputs.values import Column, is_missing
 from rocwise.engine.sort.blockwise import contiguous, largest, smallest
 from rocwise.engine.sort.ranking import rank
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 
 _LISTED = 6
 _PEEK = 256
@@ -39,26 +41,36 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
     first, other, like_first = two_values(values)
     if like_first is None:
         raise InputError(
-            f"{name} has more than two values: {describe_values(column)}. {_next_step(column)}"
+            "{name} has more than two values: {held}. {advice}",
+            name=Argument(name),
+            held=describe_values(column),
+            advice=_next_step(column),
         )
     present = [first] if other is None else [first, other]
     labels = [plain(v if column.categories is None else column.categories[v]) for v in present]
     wanted = pos_label.item() if getattr(pos_label, "ndim", None) == 0 else pos_label
     if wanted is not None and (hasattr(wanted, "ndim") or is_missing(wanted)):
-        raise InputError(f"pos_label is {pos_label!r}. Pass one label, such as {labels[-1]!r}.")
+        advice = Message("Pass one label, such as {label}.", label=repr(labels[-1]))
+        raise refusal("pos_label", pos_label, advice)
     if wanted is None:
         if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
             raise InputError(
-                f"{name} holds {describe_values(column)}, so the positive label is needed. "
-                f"Name it with pos_label, as in pos_label={labels[-1]!r}."
+                "{name} holds {held}, so the positive label is needed. Name it with {@pos_label}, "
+                "as in {@pos_label}={label!r}.",
+                name=Argument(name),
+                held=describe_values(column),
+                label=labels[-1],
             )
         wanted = 1
     if labels[0] == wanted:
         return Classes(like_first, labels[0], labels[1] if other is not None else None)
     if other is not None and labels[1] != wanted:
         raise InputError(
-            f"pos_label={wanted!r} was not found in {name}, which holds "
-            f"{describe_values(column)}. Pass one of those."
+            "{@pos_label}={label!r} was not found in {name}, which holds {held}. Pass one of "
+            "those.",
+            label=wanted,
+            name=Argument(name),
+            held=describe_values(column),
         )
     positive = np.logical_not(like_first, out=like_first)
     return Classes(positive, labels[1] if other is not None else None, labels[0])
@@ -111,27 +123,18 @@ def _mark_second(texts: Array, pair: Array, marks: BoolArray) -> bool:
     return all(map_blocks(mark, len(texts)))
 
 
-def _next_step(column: Column) -> str:
+def _next_step(column: Column) -> Message:
     if column.values.dtype.kind == "f" and np.any(column.values != np.round(column.values)):
-        return "These look like scores: pass the labels first and the scores second."
-    return "Keep the rows of two classes, or use roc_auc_multiclass."
+        return Message("These look like scores: pass the labels first and the scores second.")
+    return Message("Keep the rows of two classes, or use roc_auc_multiclass.")
 
 
-def describe_values(column: Column) -> str:
-    """The commonest values of a column with their counts, for an error message."""
-    groups = find_groups(column)
-    counts = np.bincount(groups.codes, column.counts).astype(np.int64)
-    return describe_counts(zip(groups.names, counts.tolist(), strict=True))
-
-
-def describe_counts(counts: Iterable[tuple[Any, int]]) -> str:
-    """The commonest of some values, as in `'ill' (3 rows), 'well' (1 row)`."""
-    ordered = sorted(counts, key=lambda pair: -pair[1])
-    text = ", ".join(
-        f"{plain(value)!r} ({count:,} row{'s' * (count != 1)})"
-        for value, count in ordered[:_LISTED]
-    )
-    return text if len(ordered) <= _LISTED else f"{text} and {len(ordered) - _LISTED:,} more"
+def describe_values(column: Column) -> Message:
+    """The commonest values of a column with their counts, as in `'ill' (3 rows)`."""
+    codes, names = find_groups(column)
+    counts = np.bincount(codes, column.counts).astype(np.int64)
+    commonest = np.argsort(-counts, kind="stable")[:_LISTED]
+    return shortened([counted(repr(plain(names[at])), counts[at]) for at in commonest], len(names))
 
 
 def find_groups(column: Column) -> Groups:

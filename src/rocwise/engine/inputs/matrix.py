@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rocwise.engine.arrays import ColumnLike
+from rocwise.engine.inputs.tensors import to_host
 from rocwise.engine.threads import BLOCK, map_threads, threads_for
 from rocwise.errors import InputError
+from rocwise.message import Argument
 
 _Result = TypeVar("_Result")
 
@@ -23,13 +25,20 @@ def named_columns(table: Any, name: str) -> dict[Any, ColumnLike]:
         return dict(table)
     if not has_names(table):
         raise InputError(
-            f"{name} is a {type(table).__name__}, which gives no names. Pass a data frame, or a "
-            'mapping such as {"old": a, "new": b}.'
+            "{name} is a {kind}, which gives no names. Pass a data frame, or a mapping such as "
+            "{example}.",
+            name=Argument(name),
+            kind=type(table).__name__,
+            example='{"old": a, "new": b}',
         )
     names = list(table.column_names if hasattr(type(table), "column_names") else table.columns)
     if len(set(names)) < len(names):
         twice = next(one for one in names if names.count(one) > 1)
-        raise InputError(f"{name} has more than one column named {twice!r}. Rename them.")
+        raise InputError(
+            "{name} has more than one column named {column!r}. Rename them.",
+            name=Argument(name),
+            column=twice,
+        )
     return {one: table[one] for one in names}
 
 
@@ -51,8 +60,6 @@ def matrix_columns(matrix: Any, name: str) -> list[ColumnLike]:
         except TypeError:
             raise _not_a_matrix(name) from None
     if hasattr(matrix, "__dlpack__") and not isinstance(matrix, np.ndarray):
-        from rocwise.engine.device import to_host
-
         matrix = to_host(matrix)
     values = matrix if isinstance(matrix, np.ma.MaskedArray) else np.asarray(matrix)
     if values.ndim != 2:
@@ -68,6 +75,7 @@ def matrix_columns(matrix: Any, name: str) -> list[ColumnLike]:
 
 def _not_a_matrix(name: str) -> InputError:
     return InputError(
-        f"{name} is not a matrix. Pass a row for each label and a column for each class, as "
-        "predict_proba gives them; for a single score, use roc_auc."
+        "{name} is not a matrix. Pass a row for each label and a column for each class, as "
+        "predict_proba gives them; for a single score, use roc_auc.",
+        name=Argument(name),
     )

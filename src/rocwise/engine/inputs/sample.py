@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.checks import check_choice
+from rocwise.checks import check_choice, needs
 from rocwise.engine.arrays import (
     Array,
     BoolArray,
@@ -17,11 +17,14 @@ from rocwise.engine.arrays import (
     WeightKind,
     plain,
 )
-from rocwise.engine.inputs.column import Column, either, has_index, is_numeric_vector, read_column
+from rocwise.engine.inputs.column import is_numeric_vector, read_column
 from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
+from rocwise.engine.inputs.names import argument
+from rocwise.engine.inputs.values import Column, either, has_index
 from rocwise.engine.sort.blockwise import compress, smallest
 from rocwise.engine.threads import BLOCK
 from rocwise.errors import InputError
+from rocwise.message import AND, Listed, Message
 
 # Whole weights are kept as int64 while two of their totals can still be added.
 LARGEST_COUNT = 2.0**61
@@ -153,7 +156,7 @@ def check_rows(
     if weight_kind is not None:
         check_choice("weight_kind", weight_kind, ("frequency", "sampling"))
         if sample_weight is None:
-            raise InputError("weight_kind is given without sample_weight. Pass both, or neither.")
+            raise needs("weight_kind", "sample_weight")
 
     columns = {name: read_column(data, name) for name, data in given.items()}
     _check_alignment(given, columns)
@@ -207,8 +210,10 @@ def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) ->
     for name, column in columns.items():
         if len(column.values) != rows:
             raise InputError(
-                f"y_true and {name} have different lengths: {rows:,} and "
-                f"{len(column.values):,} rows. Pass one value of each for every row."
+                "{@y_true} and {name} have different lengths: {rows} rows. Pass one value of each "
+                "for every row.",
+                name=argument(name),
+                rows=Listed([f"{rows:,}", f"{len(column.values):,}"], AND),
             )
     indexes = [(name, data.index) for name, data in given.items() if has_index(data)]
     # Neighbours with equal indexes stand for each other, which keeps many columns cheap.
@@ -216,9 +221,10 @@ def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) ->
     for (name, index), (other_name, other) in itertools.combinations(indexes, 2):
         if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
             raise InputError(
-                f"{name} and {other_name} have the same index labels in a different order. "
-                f"Match them by label with {other_name}.reindex({name}.index), or by position "
-                "with .to_numpy()."
+                "{first} and {second} have the same index labels in a different order. Match them "
+                "by label with {second}.reindex({first}.index), or by position with .to_numpy().",
+                first=argument(name),
+                second=argument(other_name),
             )
 
 
@@ -240,8 +246,11 @@ def as_numbers(column: Column, name: str) -> Column:
     if len(found) == 0:
         return Column(np.empty(0))
     raise InputError(
-        f"{name} is not numeric: it holds {plain(found[row])!r} at position {row}. Convert it to "
-        "numbers, or use rocwise.analyze, which reads text such as '<0.05'."
+        "{name} is not numeric: it holds {value!r} at position {row}. Convert it to numbers, or "
+        "use rocwise.analyze, which reads text such as '<0.05'.",
+        name=argument(name),
+        value=plain(found[row]),
+        row=row,
     )
 
 
@@ -253,17 +262,16 @@ def _as_weights(column: Column) -> tuple[Column, Any]:
         values = values.astype(np.float64, copy=False)
     lightest = smallest(values) if len(values) else 0
     if not lightest >= 0:
-        _refuse_weights(
-            "negative", values < 0 if column.missing is None else (values < 0) & ~column.missing
-        )
+        is_negative = values < 0 if column.missing is None else (values < 0) & ~column.missing
+        _refuse_weights(Message("{@sample_weight} is negative in {rows}"), is_negative)
     return Column(values, column.missing), lightest
 
 
-def _refuse_weights(fault: str, rows: BoolArray) -> None:
+def _refuse_weights(fault: Message, rows: BoolArray) -> None:
     if rows.any():
         raise InputError(
-            f"sample_weight is {fault} in {_where(rows)}. "
-            "Weights must be finite and at least 0: correct or drop those rows."
+            "{fault}. Weights must be finite and at least 0: correct or drop those rows.",
+            fault=fault.of(rows=_where(rows)),
         )
 
 
@@ -272,12 +280,13 @@ def typed_weights(weights: Array, kind: WeightKind | None) -> Array:
     with np.errstate(over="ignore"):
         total = weights.sum(dtype=np.float64)
     if not total < np.finfo(np.float64).max / 2:
-        _refuse_weights("infinite", np.isinf(weights))
-        raise InputError("sample_weight is too large to add up. Divide it by a constant.")
+        _refuse_weights(Message("{@sample_weight} is infinite in {rows}"), np.isinf(weights))
+        raise InputError("{@sample_weight} is too large to add up. Divide it by a constant.")
     if kind == "frequency" and weights.dtype.kind == "f" and np.any(weights != np.rint(weights)):
         raise InputError(
-            f"sample_weight is not a whole number in {_where(weights != np.rint(weights))}, so it "
-            'cannot count repeated rows. For survey or importance weights, the kind is "sampling".'
+            "{@sample_weight} is not a whole number in {rows}, so it cannot count repeated rows. "
+            'For survey or importance weights, the kind is "sampling".',
+            rows=_where(weights != np.rint(weights)),
         )
     is_whole = kind == "frequency" or weights.dtype.kind != "f"
     return weights.astype(
@@ -294,8 +303,10 @@ def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> Bo
         incomplete = either(incomplete, either(nulls, nans))
         if nan_policy == "raise" and incomplete is not None:
             raise InputError(
-                f"{name} is {'NaN' if nulls is None else 'missing'} in {_where(incomplete)}. "
-                'Fill them in, or pass nan_policy="omit".'
+                "{name} is {fault} in {rows}. Fill them in, or pass {@nan_policy:omit}.",
+                name=argument(name),
+                fault="NaN" if nulls is None else Message("missing"),
+                rows=_where(incomplete),
             )
     return incomplete
 
@@ -304,8 +315,9 @@ def _has_nan(values: Array) -> bool:
     return values.dtype.kind == "f" and len(values) > 0 and math.isnan(smallest(values))
 
 
-def _where(rows: BoolArray) -> str:
-    return f"{np.count_nonzero(rows):,} of {len(rows):,} rows (first at position {rows.argmax()})"
+def _where(rows: BoolArray) -> Message:
+    counts = {"n": np.count_nonzero(rows), "total": len(rows), "first": rows.argmax()}
+    return Message("{n:,} of {total:,} rows (first at position {first})", **counts)
 
 
 def _without(columns: dict[str, Column], rows: BoolArray | None) -> tuple[dict[str, Column], int]:
@@ -321,18 +333,17 @@ def _without(columns: dict[str, Column], rows: BoolArray | None) -> tuple[dict[s
 
 def one_class_error(truth: Column, n_omitted: int, n_weightless: int = 0) -> InputError:
     """The error for rows that are too few for a curve."""
-    dropped = [
-        f"{count:,} with {cause}"
-        for count, cause in (
-            (n_omitted, "a missing value"),
-            (n_weightless, "zero weight"),
-        )
-        if count
-    ]
-    after = f" after leaving out {' and '.join(dropped)}" if dropped else ""
+    causes = (
+        Message("{n:,} with a missing value", n=n_omitted),
+        Message("{n:,} with zero weight", n=n_weightless),
+    )
+    dropped = [cause for cause in causes if cause.values["n"]]
+    after = Message(" after leaving out {rows}", rows=Listed(dropped, AND)) if dropped else ""
     if len(truth.values) == 0:
-        return InputError(f"y_true has no rows{after}. Pass rows of both classes.")
+        return InputError("{@y_true} has no rows{after}. Pass rows of both classes.", after=after)
     return InputError(
-        f"y_true has only one class{after}: {describe_values(truth)}. "
-        "A ROC curve needs positive and negative rows: include both."
+        "{@y_true} has only one class{after}: {held}. A ROC curve needs positive and negative "
+        "rows: include both.",
+        after=after,
+        held=describe_values(truth),
     )

@@ -6,7 +6,7 @@ import narwhals as nw
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray
-from rocwise.engine.inputs.column import Column, has_index, read_column, shape_error
+from rocwise.engine.inputs.values import Column, from_array, from_objects, has_index, shape_error
 
 # Labels have a few values, and comparing with each is far cheaper than making Python strings.
 _FEW_VALUES = 3
@@ -17,7 +17,7 @@ def read_series(data: Any, name: str) -> Column:
     """Read a column, or a frame of one column."""
     series = _as_series(data, name)
     if series is None:
-        return read_column(np.asarray(data, dtype=object), name)
+        return from_array(np.asarray(data, dtype=object), name)
     missing = series.is_null().to_numpy() if series.null_count() else None
     present = series if missing is None else series.drop_nulls()
     column = _without_nulls(present, name)
@@ -59,14 +59,14 @@ def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
     if dtype == nw.Boolean:
         return Column(series.to_numpy().astype(np.bool_, copy=False))
     if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
-        return read_column(series.to_numpy(), name)
+        return from_array(series.to_numpy(), name)
     if dtype in (nw.Categorical, nw.Enum) and nw.is_ordered_categorical(series):
         categories = dtype.categories if isinstance(dtype, nw.Enum) else _dictionary(series)
-        return _in_declared_order(read_column(series.to_list(), name), list(categories))
+        return _in_declared_order(from_objects(series.to_list(), name), list(categories))
     is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
     if is_text and len(series) > _SHORT and (column := _few_values(series)):
         return column
-    return read_column(series.to_list(), name)
+    return from_objects(series.to_list(), name)
 
 
 def _dictionary(series: "nw.Series[Any]") -> list[Any]:

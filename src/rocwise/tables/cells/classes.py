@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from rocwise.engine.inputs.names import counted, shortened
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.tables.cells.labels import Labels
-from rocwise.tables.spelling import encoding_advice, label_key, listed, nearest, quoted
+from rocwise.tables.grid import encoding_advice
+from rocwise.tables.spelling import did_you_mean, label_key, quoted
 
 # Positive, then negative.
 _PLAIN_PAIRS = (
@@ -29,33 +32,44 @@ def plain_positive(names: Sequence[str]) -> int | None:
 def two_classes(labels: Labels, positive: object, negative: object) -> tuple[int, int]:
     """The codes of the positive and the negative class."""
     keys = [label_key(name) for name in labels.names]
-    yes = None if positive is None else _code(labels, keys, positive, "--positive")
-    no = None if negative is None else _code(labels, keys, negative, "--negative")
+    yes = None if positive is None else _code(labels, keys, positive, "positive")
+    no = None if negative is None else _code(labels, keys, negative, "negative")
     check_classes(labels)
     if yes is not None and yes == no:
-        raise InputError(f"--positive and --negative both name {quoted(positive)}. Change one.")
+        raise InputError(
+            "{@positive} and {@negative} both name {label}. Change one.", label=quoted(positive)
+        )
     if yes is None and no is not None:
         partners = [one for one, other in _PLAIN_PAIRS if other == keys[no] and one in keys]
         yes = keys.index(partners[0]) if partners else 1 - no if len(keys) == 2 else None
     if len(keys) > 2 and (yes is None or no is None):
         raise InputError(
-            f"{labels.place} holds {len(keys):,} values, not two: {_counted(labels)}. Correct the "
-            "others, or name both classes with --positive and --negative to leave the others out."
+            "Column {column} holds {n:,} values, not two: {held}. Correct the others, or name both "
+            "classes with {@positive:=} and {@negative:=} to leave the others out.",
+            column=labels.place,
+            n=len(keys),
+            held=_counted(labels),
         )
     if yes is None:
         yes = plain_positive(labels.names)
     if yes is None:
         raise InputError(
-            f"{labels.place} holds {_counted(labels)}. Say which is positive with --positive."
-            + encoding_advice(labels.place.origin, "".join(labels.names))
+            "Column {column} holds {held}. Say which is positive with {@positive:=}.{advice}",
+            column=labels.place,
+            held=_counted(labels),
+            advice=encoding_advice(labels.place.origin, "".join(labels.names)),
         )
     return yes, 1 - yes if no is None else no
 
 
 def check_classes(labels: Labels) -> None:
     if len(labels.names) < 2:
-        found = f"only one class, {_counted(labels)}" if labels.names else "no labels"
-        raise InputError(f"{labels.place} holds {found}. ROC analysis needs two classes.")
+        fault = Message("Column {column} holds no labels. ROC analysis needs two classes.")
+        if labels.names:
+            fault = Message(
+                "Column {column} holds only one class, {held}. ROC analysis needs two classes."
+            )
+        raise InputError(fault, column=labels.place, held=_counted(labels))
 
 
 def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
@@ -64,21 +78,22 @@ def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
         if each in keys:
             return keys.index(each)
     raise InputError(
-        f"{labels.place} does not hold {option} {quoted(label)}."
-        + nearest(key, dict(zip(keys, labels.names, strict=True)))
-        + f" It holds {_counted(labels) or 'no labels'}."
-        + encoding_advice(labels.place.origin)
+        "Column {column} does not hold {option} {label}.{offer} It holds {held}.{advice}",
+        column=labels.place,
+        option=Argument(option),
+        label=quoted(label),
+        offer=did_you_mean(key, dict(zip(keys, labels.names, strict=True))),
+        held=_counted(labels) if keys else Message("no labels"),
+        advice=encoding_advice(labels.place.origin),
     )
 
 
-def _counted(labels: Labels) -> str:
+def _counted(labels: Labels) -> Message:
     """The labels with their counts; for one that occurs once, its row, if rows are at hand."""
-    most = 8
-    entries = []
-    for rank, code in enumerate(labels.commonest()):
-        name, count = labels.names[code], labels.counts[code]
-        if count == 1 and rank < most and len(labels.codes):
-            entries.append(labels.place.cell(int((labels.codes == code).argmax()), name))
-        else:
-            entries.append(f"{quoted(name)} ({count:,} row{'s' * int(count > 1)})")
-    return listed(entries, most)
+    entries = [
+        labels.place.cell(int((labels.codes == code).argmax()), labels.names[code])
+        if labels.counts[code] == 1 and len(labels.codes)
+        else counted(quoted(labels.names[code]), labels.counts[code])
+        for code in labels.commonest()[:8]
+    ]
+    return shortened(entries, len(labels.names))

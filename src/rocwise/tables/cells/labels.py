@@ -9,10 +9,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rocwise.errors import InputError
+from rocwise.message import Listed
 from rocwise.tables.cells.missing import missing_labels
 from rocwise.tables.grid import Place
 from rocwise.tables.results import Key
-from rocwise.tables.spelling import MISSING, label_key, listed, quoted
+from rocwise.tables.spelling import MISSING, label_key, quoted
 
 _SAMPLE = 256
 _FEW = 4
@@ -92,8 +93,10 @@ def as_identifiers(column: pl.Series, place: Place) -> pl.Series:
 def _scalars(column: pl.Series, place: Place) -> pl.Series:
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
         raise InputError(
-            f"{place} holds {column.dtype.base_type()} values, which cannot be labels. "
-            "Name a column with one word or number in each row."
+            "Column {column} holds {kind} values, which cannot be labels. Name a column with one "
+            "word or number in each row.",
+            column=place,
+            kind=column.dtype.base_type(),
         )
     return column.fill_nan(None) if column.dtype.is_float() else column
 
@@ -124,10 +127,12 @@ def _encoded(
 
 def _check_count(values: pl.Series, place: Place, most: float) -> None:
     if len(values) > most:
-        some = listed([quoted(each) for each in values.sort().head(3)])
         raise InputError(
-            f"{place} holds more than {most:,} different values, such as {some}, which is the "
-            "limit for classes. Give --truth the column that holds each row's true class."
+            "Column {column} holds more than {most:,} different values, such as {some}, which is "
+            "the limit for classes. Give {@truth:=} the column that holds each row's true class.",
+            column=place,
+            most=most,
+            some=Listed([*map(quoted, values.sort().head(3))]),
         )
 
 

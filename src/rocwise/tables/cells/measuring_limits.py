@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rocwise.errors import InputError
+from rocwise.message import AND, Listed
 from rocwise.tables.cells.numbers import Numbers
 from rocwise.tables.results import Censored
 
@@ -50,9 +51,9 @@ def with_stand_ins(
 
 
 def _ambiguous(numbers: Numbers, text: pl.Series, row: int, other: int) -> InputError:
-    place = numbers.place
     return InputError(
-        f"{place} holds {place.cell(row, text[row])} and {place.cell(other, text[other])}, so "
-        "their rank is ambiguous: either could be the higher. Write every value beyond the limit "
-        "the same way, or replace the text with a number."
+        "Column {column} holds {cells}, so their rank is ambiguous: either could be the higher. "
+        "Write every value beyond the limit the same way, or replace the text with a number.",
+        column=numbers.place,
+        cells=Listed([numbers.place.cell(at, text[at]) for at in (row, other)], AND),
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables.cells.notation import written
 from rocwise.tables.grid import Place, first_row
-from rocwise.tables.spelling import label_key, listed
+from rocwise.tables.spelling import first_few, label_key
 
 _USUAL_CODES = (99, 999, 9999, -99, -999, -9999)
 _RANGES_AWAY = 5
@@ -53,8 +53,13 @@ def ask_about_codes(scores: NDArray[Any], keep: NDArray[np.bool_] | slice, place
             rows = rows if isinstance(keep, slice) else np.flatnonzero(keep)[rows]
             numbers = [str(row) for row in (rows + first_row(place.origin)).tolist()]
             raise InputError(
-                f"{place} holds {code} in {'rows' if len(rows) > 1 else 'row'} "
-                f"{listed(numbers, 5)}, while its other values run from {low:g} to {high:g}. If "
-                f"{code} stands for a missing value, give --missing {code}; if it is a real "
-                "score, give --missing none."
+                "Column {column} holds {code} in {n:row|rows} {rows}, while its other values run "
+                "from {low:g} to {high:g}. If {code} stands for a missing value, give "
+                "{@missing:{code}}; if it is a real score, give {@missing:none}.",
+                column=place,
+                code=code,
+                n=len(rows),
+                rows=first_few(numbers, 5),
+                low=low,
+                high=high,
             )

@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.missing import spells_code, without_codes
 from rocwise.tables.cells.notation import (
     DIGITS,
@@ -19,9 +20,10 @@ from rocwise.tables.cells.notation import (
     marks_shown,
     written,
 )
-from rocwise.tables.grid import Cells, Place, first_true, fits_float
+from rocwise.tables.grid import Cells, Place, encoding_advice, first_true, fits_float
 from rocwise.tables.results import TYPED_FORMATS
-from rocwise.tables.spelling import encoding_advice
+
+_TOO_LONG = Message("Column {column} has more digits than 64 bits hold. Round or rescale it.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +45,12 @@ class Numbers:
         text = None if self.text is None else self.text.head(end)
         if text is not None and (row := self.unreadable) is not None and row < end:
             raise InputError(
-                f"{self.place} holds {self.place.cell(row, text[row])}, which is not numeric. "
-                "Write a number or a limit such as <0.05. To leave the row out, empty the cell or "
-                "give its text to --missing." + encoding_advice(self.place.origin, text[row])
+                "Column {column} holds {cell}, which is not numeric. Write a number or a limit "
+                "such as <0.05. To leave the row out, empty the cell or give its text to "
+                "{@missing:=}.{advice}",
+                column=self.place,
+                cell=self.place.cell(row, text[row]),
+                advice=encoding_advice(self.place.origin, text[row]),
             )
         return replace(self, values=self.values.head(end), text=text)
 
@@ -126,12 +131,14 @@ def _from_typed(column: pl.Series, place: Place) -> Numbers:
         text = column.cast(pl.String)
         numbers = _from_text(text, None, Habit(), place)
         if numbers.values.n_unique() < column.n_unique():
-            raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+            raise InputError(_TOO_LONG, column=place)
         return numbers
     if not column.dtype.is_numeric() and column.dtype != pl.Boolean:
         raise InputError(
-            f"{place} is not numeric: it holds {column.dtype.base_type()} values. "
-            "Name a column with one number in each row."
+            "Column {column} is not numeric: it holds {kind} values. Name a column with one number "
+            "in each row.",
+            column=place,
+            kind=column.dtype.base_type(),
         )
     return Numbers(place, column)
 
@@ -202,9 +209,12 @@ def _ambiguous(place: Place, text: pl.Series, cell: str) -> InputError:
     number = written(cell)
     assert number is not None
     return InputError(
-        f"{place} holds {place.first(text, cell)}, which is ambiguous: it is "
-        f"{float(number.plain('.')):g} with --decimal . and "
-        f"{float(number.plain(',')):g} with --decimal , so give one of these."
+        "Column {column} holds {cell}, which is ambiguous: it is {point:g} with {@decimal:.} and "
+        "{comma:g} with {@decimal:,} so give one of these.",
+        column=place,
+        cell=place.first(text, cell),
+        point=float(number.plain(".")),
+        comma=float(number.plain(",")),
     )
 
 
@@ -217,8 +227,11 @@ def _check_percent(
     bare = first_true(~text.is_in(percents) & values.is_not_nan() & (values != 0))
     if bare is not None:
         raise InputError(
-            f"{place} holds {place.first(text, percents[0])} but {place.cell(bare, text[bare])}, "
-            "so its scale is ambiguous. Write a percent sign in every cell, or in none."
+            "Column {column} holds {percent} but {bare}, so its scale is ambiguous. Write a "
+            "percent sign in every cell, or in none.",
+            column=place,
+            percent=place.first(text, percents[0]),
+            bare=place.cell(bare, text[bare]),
         )
 
 
@@ -232,5 +245,5 @@ def _as_integers(text: pl.Series, floats: pl.Series, place: Place, is_censored: 
     large = pl.DataFrame({"exact": text.cast(pl.Int128, strict=False), "rounded": floats})
     large = large.filter(pl.col("rounded").abs() >= 2**53).drop_nulls()
     if large["rounded"].n_unique() < large["exact"].n_unique():
-        raise InputError(f"{place} has more digits than 64 bits hold. Round or rescale it.")
+        raise InputError(_TOO_LONG, column=place)
     return floats

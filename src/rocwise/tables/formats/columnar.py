@@ -12,18 +12,22 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
-from rocwise.engine.inputs.column import has_index, read_column
+from rocwise.engine.inputs.column import read_column
+from rocwise.engine.inputs.names import Named
+from rocwise.engine.inputs.values import has_index
 from rocwise.errors import InputError
+from rocwise.message import Listed, Message
 from rocwise.tables.cells.notation import habit_of
 from rocwise.tables.formats import decoding
 from rocwise.tables.formats.dictionaries import stored_order
 from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.formats.paths import expanded
-from rocwise.tables.grid import Cells, Content, fits_float, parsing
+from rocwise.tables.grid import A_TABLE, Cells, Content, Place, fits_float, parsing
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import quoted
 
+_JSON_LINES = Message("JSON Lines (one object a line)")
 _FRAME = Origin(name="the data frame", format="frame")
 _SAMPLE_LINES = 1_000
 # Python's json module writes these bare, which is not JSON, and Polars refuses.
@@ -53,7 +57,7 @@ class Columnar:
             if isinstance(column.dtype, pl.Enum):
                 grades[position] = column.dtype.categories.to_list()
             elif column.dtype == pl.Categorical and position not in labels:
-                grades[position] = stored_order(self.files, self.header[position])
+                grades[position] = stored_order(self.files, self.header[position], self.origin.name)
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
                 text[position] = column.cast(pl.String)
             else:
@@ -119,7 +123,7 @@ class JsonLines:
 
 
 def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> JsonLines:
-    with parsing(origin.name, "JSON Lines (one object a line)", ValueError, TypeError):
+    with parsing(origin.name, _JSON_LINES, ValueError, TypeError):
         lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
     header = list(dict.fromkeys(keys))
@@ -128,7 +132,7 @@ def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | 
 
 
 def _scanned(
-    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str, decimal: str | None
+    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str | Message, decimal: str | None
 ) -> Columnar:
     with parsing(origin.name, kind):
         table = scan()
@@ -144,7 +148,7 @@ def _scanned(
 def open_frame(frame: Any, decimal: str | None) -> Columnar:
     """A data frame of any library that narwhals knows, or a mapping of names to columns."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return _scanned(frame.lazy, _FRAME, "a table", decimal)
+        return _scanned(frame.lazy, _FRAME, A_TABLE, decimal)
     if not isinstance(frame, Mapping):
         frame = _narwhals_frame(frame)
     keys = list(frame if isinstance(frame, Mapping) else frame.columns)
@@ -165,19 +169,25 @@ def _narwhals_frame(frame: Any) -> Any:
     try:
         return nw.from_native(frame, eager_only=True)
     except nw.exceptions.DuplicateError as error:
-        raise InputError(f"The data frame has duplicate headers. Rename one. {error}") from error
+        raise InputError(
+            "The data frame has duplicate headers. Rename one. {cause}", cause=error
+        ) from error
     except TypeError as error:
         raise InputError(
-            f"Cannot read a table from a {type(frame).__name__}. Give a path, a pandas, Polars or "
-            "Arrow data frame, or a dict of columns; rocwise.distributed takes Dask and Spark."
+            "Cannot read a table from a {kind}. Give a path, a pandas, Polars or Arrow data frame, "
+            "or a dict of columns; rocwise.distributed takes Dask and Spark.",
+            kind=type(frame).__name__,
         ) from error
 
 
 def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
-    columns = {name: _series(values, f"Column {quoted(name)}") for name, values in given.items()}
+    columns = {n: _series(values, Named(Place(_FRAME, n).title)) for n, values in given.items()}
     if len({len(each) for each in columns.values()}) > 1:
-        lengths = ", ".join(f"{quoted(name)} has {len(each):,}" for name, each in columns.items())
-        raise InputError(f"The columns differ in length: {lengths}. Give a value for each row.")
+        has = Message("{column} has {n:,}")
+        raise InputError(
+            "The columns differ in length: {lengths}. Give a value for each row.",
+            lengths=Listed([has.of(column=quoted(n), n=len(each)) for n, each in columns.items()]),
+        )
     indexes = [values.index for values in given.values() if has_index(values)]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise InputError("The Series have different indexes. Join them in one DataFrame first.")

@@ -10,9 +10,10 @@ from itertools import filterfalse
 from typing import BinaryIO
 
 from rocwise.errors import InputError
-from rocwise.tables.grid import Content
+from rocwise.message import Message
+from rocwise.tables.grid import Content, unreadable
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import quoted
+from rocwise.tables.spelling import called, quoted
 from rocwise.tables.wanted import Options
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
@@ -21,6 +22,10 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932",
 _LEAST_CONFIDENCE = 0.005
 _BLOCK = 2**17
 _HEAD = 2**22
+_BINARY = Message(
+    "it is binary, and no table that rocwise knows. Save it as CSV, Excel, Parquet, Arrow or JSON "
+    "Lines; if it is text after all, give {@encoding:=}"
+)
 
 
 def stream(content: Content) -> BinaryIO:
@@ -42,13 +47,16 @@ def as_utf8(content: Content, name: str, options: Options) -> tuple[Content, str
     return *_converted(content, name, encoding), is_doubtful
 
 
-def check_readable(origin: Origin, holder: str, texts: Iterable[str]) -> None:
+def check_readable(origin: Origin, holder: Message, texts: Iterable[str]) -> None:
     """Where the encoding is in doubt, refuse any text in use that depends on it."""
     if origin.is_encoding_doubtful and (text := next(filterfalse(str.isascii, texts), None)):
         raise InputError(
-            f"{holder} holds text in an encoding that cannot be told from so little of it: as "
-            f"{origin.encoding} it reads {quoted(text)}. Give --encoding, such as cp932 or euc-jp "
-            "(Japanese), cp1252 (Western), cp949 (Korean), gbk (Chinese) or cp1251 (Russian)."
+            "{holder} holds text in an encoding that cannot be told from so little of it: as "
+            "{encoding} it reads {text}. Give {@encoding:=}, such as cp932 or euc-jp (Japanese), "
+            "cp1252 (Western), cp949 (Korean), gbk (Chinese) or cp1251 (Russian).",
+            holder=holder,
+            encoding=origin.encoding,
+            text=quoted(text),
         )
 
 
@@ -64,7 +72,8 @@ def _converted(content: Content, name: str, encoding: str) -> tuple[Content, str
         return in_memory(content).decode(encoding).encode(), encoding
     except LookupError:
         raise InputError(
-            f"--encoding {quoted(encoding)} is not an encoding. Try utf-8, utf-16, cp932 or cp1252."
+            "{@encoding} {text} is not an encoding. Try utf-8, utf-16, cp932 or cp1252.",
+            text=quoted(encoding),
         ) from None
     except UnicodeError as error:
         raise undecodable(name, encoding, error) from error
@@ -83,13 +92,15 @@ def head(content: Content, name: str) -> str:
 
 
 def undecodable(name: str, encoding: str, error: UnicodeError) -> InputError:
-    where = ""
+    where: Message | str = ""
     if isinstance(error, UnicodeDecodeError):
-        line = error.object.count(b"\n", 0, error.start) + 1
-        where = f" from line {line} on"
+        where = Message(" from line {line} on", line=error.object.count(b"\n", 0, error.start) + 1)
     return InputError(
-        f"Cannot read {name} as {encoding}{where}: it is in another encoding, or truncated. "
-        "Give --encoding, such as cp932 or cp1252, or save it as UTF-8."
+        "Cannot read {source} as {encoding}{where}: it is in another encoding, or truncated. Give "
+        "{@encoding:=}, such as cp932 or cp1252, or save it as UTF-8.",
+        source=called(name),
+        encoding=encoding,
+        where=where,
     )
 
 
@@ -108,8 +119,5 @@ def _detected(content: Content, name: str) -> tuple[str, bool]:
         sample, include_encodings=_ENCODINGS, no_match_encoding="cp932", compat_names=False
     )
     if (encoding := found["encoding"]) is None:
-        raise InputError(
-            f"Cannot read {name}: it is binary, and no table that rocwise knows. Save it as CSV, "
-            "Excel, Parquet, Arrow or JSON Lines; if it is text after all, give --encoding."
-        )
+        raise unreadable(name, _BINARY)
     return encoding, found["confidence"] < _LEAST_CONFIDENCE

@@ -15,13 +15,23 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit, habit_of, is_missing, written
 from rocwise.tables.foot import MOST_SUMMARY_ROWS, mentions_summary
 from rocwise.tables.formats import decoding
-from rocwise.tables.grid import Cells, Content, first_true, fits_float, numbered, parsing
+from rocwise.tables.grid import (
+    Cells,
+    Content,
+    first_true,
+    fits_float,
+    numbered,
+    parsing,
+    unreadable,
+)
 from rocwise.tables.header import find_header
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
+from rocwise.tables.spelling import called
 from rocwise.tables.wanted import Options
 
 # On a tie the earlier one wins: a comma may be a decimal mark, and these others cannot be.
@@ -95,8 +105,11 @@ class Delimited:
                 start = rows.line_num
         except csv.Error as error:
             raise InputError(
-                f"A quotation mark on line {self.skip_lines + start + 1} of {self.origin.name} is "
-                f"not closed properly ({error}). Correct it, or see whether the file is truncated."
+                "A quotation mark on line {line} of {source} is not closed properly ({cause}). "
+                "Correct it, or see whether the file is truncated.",
+                line=self.skip_lines + start + 1,
+                source=called(self.origin.name),
+                cause=error,
             ) from error
         return replace(self, content=strict.getvalue().encode(), skip_lines=0, is_strict=True)
 
@@ -110,9 +123,13 @@ class Delimited:
         ]
         if len(records) > 1 and '"' in lines[-1]:
             raise InputError(
-                f"Quotation marks on lines {first} and {first + len(lines) - 1} of "
-                f"{self.origin.name} make one row of {len(lines):,} lines, which look like rows of "
-                "their own. Delete those marks, or put each such cell in quotes and double them."
+                "Quotation marks on lines {first} and {last} of {source} make one row of {n:,} "
+                "lines, which look like rows of their own. Delete those marks, or put each such "
+                "cell in quotes and double them.",
+                first=first,
+                last=first + len(lines) - 1,
+                source=called(self.origin.name),
+                n=len(lines),
             )
 
     def _has_numbers_in_place(self, cells: Sequence[str]) -> bool:
@@ -224,10 +241,14 @@ def open_delimited(
     separators = [each for each in _SEPARATORS if each in head] or [","]
     samples = [_sample(head, each, origin.name, options.rows_for_header) for each in separators]
     if not any(each.rows for each in samples):
-        raise InputError(f"Cannot read {origin.name}: its first line is not a row of a table.")
+        raise unreadable(origin.name, Message("its first line is not a row of a table"))
     headers = ((each, find_header(each.rows, names, options)) for each in samples if each.rows)
     if not (found := [(each, header) for each, header in headers if header is not None]):
-        raise InputError(f"{origin.name} ends before row {options.header_row}. Check --header-row.")
+        raise InputError(
+            "{source} ends before row {row}. Check {@header_row}.",
+            source=called(origin.name),
+            row=options.header_row,
+        )
     # Without a header, every separator gives a column "1".
     sample, header = max(
         found, key=lambda each: (0 if options.no_header else each[1].held, each[0].regularity)

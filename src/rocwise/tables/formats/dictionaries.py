@@ -7,19 +7,19 @@ from rocwise.tables.formats import decoding
 from rocwise.tables.grid import Content, parsing
 
 
-def stored_order(files: Sequence[Content], column: str) -> list[str]:
+def stored_order(files: Sequence[Content], column: str, name: str) -> list[str]:
     """The categories, if all the files declare the same order and PyArrow is there to read it."""
     if not files or find_spec("pyarrow") is None:
         return []
-    orders = {order for file in files for order in _orders(file, column)}
+    orders = {order for file in files for order in _orders(file, column, name)}
     return list(orders.pop()) if len(orders) == 1 else []
 
 
-def _orders(content: Content, column: str) -> set[tuple[str, ...]]:
+def _orders(content: Content, column: str, name: str) -> set[tuple[str, ...]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with parsing(f"column {column}", "Arrow", pa.ArrowException), decoding.stream(content) as file:
+    with parsing(name, "Arrow", pa.ArrowException), decoding.stream(content) as file:
         start = file.read(4)
         file.seek(0)
         if start == b"PAR1":

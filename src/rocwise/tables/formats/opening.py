@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from rocwise.engine.forks import claim_polars
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.tables import limits
 from rocwise.tables.formats import columnar, decoding
 from rocwise.tables.formats.delimited import open_delimited
 from rocwise.tables.formats.paths import expanded, parquet_files
-from rocwise.tables.grid import Content, Grid, parsing
+from rocwise.tables.grid import Content, Grid, parsing, unreadable
 from rocwise.tables.results import FORMATS_OF_ROWS, Origin
+from rocwise.tables.spelling import called
 from rocwise.tables.wanted import Options
 
 _GZIP = b"\x1f\x8b"
@@ -27,10 +29,12 @@ _ARROW_FILE = b"ARROW1\0"
 _ARROW_STREAM = b"\xff\xff\xff\xff"
 # How text starts that would otherwise be taken for a CSV file with the wrong columns.
 _NOT_TABLES = {
-    r"\s*\Z": "it is empty",
-    r"\s*\[\s*[{\[]": "it is a JSON array. Save it as JSON Lines or CSV",
-    r'\s*(?:(?:#|//).*\s+)++\{\s*"': "JSON Lines cannot hold comments. Delete those at its top",
-    r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table)[\s>]": (
+    r"\s*\Z": Message("it is empty"),
+    r"\s*\[\s*[{\[]": Message("it is a JSON array. Save it as JSON Lines or CSV"),
+    r'\s*(?:(?:#|//).*\s+)++\{\s*"': Message(
+        "JSON Lines cannot hold comments. Delete those at its top"
+    ),
+    r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table)[\s>]": Message(
         "it is HTML or XML, as a web page or its export is. If it shows a table, open it in a "
         "spreadsheet and save that as xlsx or CSV"
     ),
@@ -68,12 +72,15 @@ def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
             grid = _open_path(os.fspath(source), names, options)
     else:
         grid = columnar.open_frame(source, options.decimal)
-    origin = grid.origin
+    origin, name = grid.origin, called(grid.origin.name)
     if options.sheet is not None and origin.sheet is None:
-        raise InputError(f"There are no sheets in {origin.name}. Leave out --sheet.")
+        raise InputError("There are no sheets in {source}. Leave out {@sheet:=}.", source=name)
     if not options.finds_header and origin.format not in FORMATS_OF_ROWS:
-        option = "--no-header" if options.no_header else "--header-row"
-        raise InputError(f"The columns of {origin.name} carry their names. Leave out {option}.")
+        raise InputError(
+            "The columns of {source} carry their names. Leave out {option:=}.",
+            source=name,
+            option=Argument("no_header" if options.no_header else "header_row"),
+        )
     return grid
 
 
@@ -82,7 +89,9 @@ def _opening(source: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot open {source}: {error.strerror}.") from error
+        raise InputError(
+            "Cannot open {path}: {cause}.", path=source, cause=error.strerror
+        ) from error
 
 
 def _open_path(name: str, names: Sequence[str], options: Options) -> Grid:
@@ -90,11 +99,12 @@ def _open_path(name: str, names: Sequence[str], options: Options) -> Grid:
     if len(files) > 1 or expanded(name).is_dir():
         if other := next((each for each in files if not _starts(each, _PARQUET)), None):
             raise InputError(
-                f"Only Parquet files can be read together, and {other} is not one. Name one file."
+                "Only Parquet files can be read together, and {path} is not one. Name one file.",
+                path=other,
             )
         return columnar.open_parquet_files(files, name, options.decimal)
     if not files[0].is_file():
-        raise InputError(f"Cannot read {name}: it is not a file.")
+        raise unreadable(name, Message("it is not a file"))
     return _open_content(files[0], name, names, options)
 
 
@@ -118,7 +128,7 @@ def _open_text(content: Content, name: str, names: Sequence[str], options: Optio
     head = decoding.head(content, name)
     for start, finding in _NOT_TABLES.items():
         if re.match(start, head):
-            raise InputError(f"Cannot read {name}: {finding}.")
+            raise unreadable(name, finding)
     if re.match(r'\s*\{\s*"', head):
         origin = replace(origin, format="jsonl")
         return columnar.open_json_lines(content, head, origin, options.decimal)
@@ -146,8 +156,9 @@ def _unpacked(packed: bytes, name: str) -> bytes:
         while block := file.read(2**22):
             unpacked.write(block)
             if unpacked.tell() > limit:
-                raise InputError(
-                    f"Cannot read {name}: it unpacks to more than {limits.GZIP_RATIO} times its "
-                    "size, which is the limit. If that is right, unpack it first."
+                fault = Message(
+                    "it unpacks to more than {n} times its size, which is the limit. If that is "
+                    "right, unpack it first"
                 )
+                raise unreadable(name, fault.of(n=limits.GZIP_RATIO))
     return unpacked.getvalue()

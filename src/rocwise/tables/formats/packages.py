@@ -6,8 +6,9 @@ import zipfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables import limits
+from rocwise.tables.grid import unreadable
 from rocwise.tables.results import Format
 
 # Tags that close themselves hold only formatting.
@@ -40,13 +41,13 @@ def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.namelist()
         if "content.xml" not in parts and not any(part.startswith("xl/") for part in parts):
-            raise InputError(f"Cannot read {name}: it is a zip file but no workbook. Unpack it.")
+            raise unreadable(name, Message("it is a zip file but no workbook. Unpack it"))
         size = sum(part.file_size for part in archive.infolist())
         if size > limits.WORKBOOK_BYTES:
-            raise InputError(
-                f"Cannot read {name}: it unpacks to {size >> 20:,} MiB, and the limit is "
-                f"{limits.WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
+            fault = Message(
+                "it unpacks to {size:,} MiB, and the limit is {most:,} MiB. Save the sheet as CSV"
             )
+            raise unreadable(name, fault.of(size=size >> 20, most=limits.WORKBOOK_BYTES >> 20))
         if "content.xml" in parts:
             for extent in _ods_extents(archive.read("content.xml")):
                 _check_extent(extent, name)
@@ -100,11 +101,13 @@ def _ods_extents(xml: bytes) -> Iterator[_Extent]:
 def _check_extent(extent: _Extent, name: str) -> None:
     """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
     if not extent.fits:
-        raise InputError(
-            f"Cannot read {name}: a sheet reaches cell {_letters(extent.width)}{extent.height}, "
-            f"past the limit of {extent.limit:,} cells, and only {extent.filled:,} are filled. "
-            "Delete the stray cells (Ctrl+End goes there), or copy the table to a new workbook."
+        fault = Message(
+            "a sheet reaches cell {cell}, past the limit of {most:,} cells, and only {n:,} are "
+            "filled. Delete the stray cells (Ctrl+End goes there), or copy the table to a new "
+            "workbook"
         )
+        cell = f"{_letters(extent.width)}{extent.height}"
+        raise unreadable(name, fault.of(cell=cell, most=extent.limit, n=extent.filled))
 
 
 def _letters(column: int) -> str:

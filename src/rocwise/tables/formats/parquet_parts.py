@@ -10,7 +10,7 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.tables.grid import parsing
-from rocwise.tables.spelling import escaped, listed, quoted
+from rocwise.tables.spelling import escaped, first_few, quoted
 
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 # Relaxed, as a file whose scores all happen to be whole is often written as integers.
@@ -51,9 +51,10 @@ def joined(
     odd = [name for name in names if not _can_join(types[name])]
     if odd and not lenient:
         raise InputError(
-            f"Column {quoted(odd[0])} has types that differ between the files and cannot be "
-            f"joined: {listed([escaped(str(each)) for each in types[odd[0]]], 4)}. "
-            "Store it with one type in every file."
+            "Column {column} has types that differ between the files and cannot be joined: "
+            "{types}. Store it with one type in every file.",
+            column=quoted(odd[0]),
+            types=first_few([escaped(str(each)) for each in types[odd[0]]], 4),
         )
 
     def picked(part: pl.LazyFrame, schema: pl.Schema) -> pl.LazyFrame:

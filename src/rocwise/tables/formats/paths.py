@@ -27,14 +27,16 @@ def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
     if path.is_dir():
         if files := _in_folder(path):
             return files
-        raise InputError(f"The folder {source} holds no .parquet file. Name the file to read.")
+        raise InputError(
+            "The folder {path} holds no .parquet file. Name the file to read.", path=source
+        )
     if path.exists():
         return [path]
     matches = map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
     found = (file for each in matches for file in (_in_folder(each) if each.is_dir() else [each]))
     if files := list(dict.fromkeys(file for file in found if not _is_hidden(file, path))):
         return files
-    raise InputError(f"There is no file {source}. Check its name and folder.")
+    raise InputError("There is no file {path}. Check its name and folder.", path=source)
 
 
 def _in_folder(folder: Path) -> list[Path]:

@@ -10,13 +10,14 @@ import fastexcel
 import polars as pl
 
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables.cells.notation import habit_of, written
 from rocwise.tables.formats import decoding
 from rocwise.tables.formats.packages import checked_package
-from rocwise.tables.grid import Cells, Content, first_row, parsing
+from rocwise.tables.grid import Cells, Content, first_row, parsing, unreadable
 from rocwise.tables.header import find_header
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import listed, name_key, nearest, quoted
+from rocwise.tables.spelling import did_you_mean, first_few, name_key, quoted
 from rocwise.tables.wanted import Options
 
 _GLANCE_ROWS = 20
@@ -86,7 +87,7 @@ def open_workbook(
         data, kind = checked_package(data, name) if is_zip else (data, "xls")
         origin = Origin(name=name, format=kind)
         if not is_zip and _ENCRYPTED in data:
-            raise InputError(f"Cannot read {name}: it has a password. Save a copy without one.")
+            raise unreadable(name, Message("it has a password. Save a copy without one"))
         book = fastexcel.read_excel(data)
         tried, by_name = [], bool(names) and not options.no_header
         for sheet in _sheets(book, origin, names, options):
@@ -94,9 +95,12 @@ def open_workbook(
                 return sheet
             tried.append(sheet)
     if not tried:
-        which = "it" if options.sheet is None else f"sheet {quoted(options.sheet)}"
-        fault = f"ends before row {options.header_row}" if options.header_row else "is empty"
-        raise InputError(f"Cannot read {name}: {which} {fault}. {_sheet_advice(book)}")
+        sheet_name = Message("sheet {name}", name=quoted(options.sheet))
+        fault = Message("{which} is empty. {advice}", advice=_sheet_advice(book))
+        if options.header_row:
+            fault = Message("{which} ends before row {row}. {advice}", **fault.values)
+        which = Message.within("workbook", "it") if options.sheet is None else sheet_name
+        raise unreadable(name, fault.of(which=which, row=options.header_row))
     return max(tried, key=lambda sheet: (sheet.held, sheet.is_table))
 
 
@@ -144,14 +148,19 @@ def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
     for wanted, spellings in ((asked, sheets), (name_key(asked), keys), (asked, numbers)):
         if wanted in spellings:
             return spellings.index(wanted)
-    offer = nearest(name_key(asked), dict(zip(keys, sheets, strict=True)))
-    raise InputError(f"There is no sheet {quoted(asked)}.{offer} {_sheet_advice(book)}")
+    raise InputError(
+        "There is no sheet {name}.{offer} {advice}.",
+        name=quoted(asked),
+        offer=did_you_mean(name_key(asked), dict(zip(keys, sheets, strict=True))),
+        advice=_sheet_advice(book),
+    )
 
 
-def _sheet_advice(book: fastexcel.ExcelReader) -> str:
-    return f"--sheet takes a number from 1, or {listed([*map(quoted, book.sheet_names)])}."
+def _sheet_advice(book: fastexcel.ExcelReader) -> Message:
+    names = first_few([*map(quoted, book.sheet_names)])
+    return Message("{@sheet} takes a number from 1, or {names}", names=names)
 
 
 def _parsing(name: str) -> AbstractContextManager[None]:
     failures = (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-    return parsing(name, "a workbook", *failures)
+    return parsing(name, Message("a workbook"), *failures)
