@@ -2,7 +2,6 @@
 
 import contextlib
 import decimal
-import marshal
 import numbers
 import sys
 from typing import Any, NamedTuple
@@ -16,7 +15,6 @@ from rocwise.message import Message
 
 _EXACT_IN_FLOAT = 2.0**53
 _LONG_LIST = 1000
-_FLOATS_AT_ONCE = 4096
 
 
 class Column(NamedTuple):
@@ -111,31 +109,12 @@ def from_objects(items: list[Any], name: str) -> Column:
 
 
 def _array_of(items: list[Any]) -> Array:
-    """`np.array(items)`, several times faster for a long list of small integers or of floats."""
-    kind = type(items[0]) if len(items) > _LONG_LIST else None
-    with contextlib.suppress(TypeError, ValueError, OverflowError):
-        if kind is int or kind is bool:
+    """`np.array(items)`, several times faster for a long list of small integers."""
+    if len(items) > _LONG_LIST and (kind := type(items[0])) in (int, bool):
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
             small = np.frombuffer(bytearray(items), np.uint8)
             return small.astype(np.bool_ if kind is bool and small.max() <= 1 else np.int64)
-        if kind is float and (floats := _only_floats(items)) is not None:
-            return floats
     return np.array(items)
-
-
-def _only_floats(items: list[Any]) -> Array | None:
-    """The items, if every one is a float. `np.fromiter` would round fractions and parse text.
-
-    Marshalling looks at each type and copies each value in one pass. Its version 2 writes a list
-    as 5 bytes and then the items, and a float as "g" and its 8 bytes.
-    """
-    values = np.empty(len(items))
-    for start in range(0, len(items), _FLOATS_AT_ONCE):
-        block = items[start : start + _FLOATS_AT_ONCE]
-        packed = marshal.dumps(block, 2)
-        if len(packed) != 5 + 9 * len(block) or packed[5::9] != b"g" * len(block):
-            return None
-        values[start : start + len(block)] = np.ndarray(len(block), "<f8", packed, 6, (9,))
-    return values
 
 
 def _rounds_integers(values: Array, items: list[Any]) -> bool:
@@ -151,17 +130,11 @@ class _Numbering(dict[Any, int]):
         self[key] = code = len(self)
         return code
 
-    def number(self, items: list[Any]) -> Array:
-        try:
-            return np.frombuffer(bytearray(map(self.__getitem__, items)), np.uint8)
-        except ValueError:  # Bytes are twice as fast, but hold only 256 codes.
-            return np.fromiter(map(self.__getitem__, items), np.intp, len(items))
-
 
 def _from_hashables(items: list[Any], name: str) -> Column:
     numbering = _Numbering()
     try:
-        codes = numbering.number(items)
+        codes = np.fromiter(map(numbering.__getitem__, items), np.intp, len(items))
     except TypeError:
         raise InputError(
             "{name} holds lists or other containers. Pass one value a row.", name=argument(name)

@@ -14,7 +14,6 @@ from rocwise.tables.results import Format
 # Tags that close themselves hold only formatting.
 _ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
 _COLUMN = re.compile(rb'c r="([A-Z]{1,6})\d+"[^>/]{0,200}>')
-_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,6})\d+"[^>/]{0,200}>')
 # The parser knows only the seven errors of Excel 2007, and gives up on a sheet with any other.
 _NEW_ERROR = re.compile(rb"v>#(?!(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)<)[A-Z_]{2,20}[!?]?<")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>")
@@ -30,10 +29,6 @@ class _Extent(NamedTuple):
     def limit(self) -> int:
         allowed = max(limits.SPARSE_SHEET_CELLS, limits.SPARSE_SHEET_RATIO * self.filled)
         return min(allowed, limits.SHEET_CELLS)
-
-    @property
-    def fits(self) -> bool:
-        return self.height * self.width <= self.limit
 
 
 def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
@@ -59,25 +54,18 @@ def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
 
 def _checked_sheet(archive: zipfile.ZipFile, part: str, name: str) -> bool:
     """Check an xlsx sheet's size, and return whether it holds an error that the parser lacks."""
-    # Finding every cell is slow, so the columns up to Z are first taken to be in use.
-    extent, has_new_error = _scanned(archive, part, _FAR_COLUMN)
-    if not extent._replace(width=max(extent.width, 26)).fits:
-        _check_extent(extent if extent.width else _scanned(archive, part, _COLUMN)[0], name)
-    return has_new_error
-
-
-def _scanned(archive: zipfile.ZipFile, part: str, cell: re.Pattern[bytes]) -> tuple[_Extent, bool]:
     height, filled, columns, has_new_error, block = 0, 0, {b""}, False, b""
     with archive.open(part) as xml:
         while more := xml.read(2**22):
             block = block[-256:] + more
             height = max([height, *map(int, _ROW.findall(block))])
-            columns.update(cell.findall(block))
+            columns.update(_COLUMN.findall(block))
             filled += more.count(b"c>")
             has_new_error = has_new_error or _NEW_ERROR.search(block) is not None
     last = max(columns, key=lambda letters: (len(letters), letters))
     width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
-    return _Extent(height, width, filled), has_new_error
+    _check_extent(_Extent(height, width, filled), name)
+    return has_new_error
 
 
 def _ods_extents(xml: bytes) -> Iterator[_Extent]:
@@ -100,7 +88,7 @@ def _ods_extents(xml: bytes) -> Iterator[_Extent]:
 
 def _check_extent(extent: _Extent, name: str) -> None:
     """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
-    if not extent.fits:
+    if extent.height * extent.width > extent.limit:
         fault = Message(
             "a sheet reaches cell {cell}, past the limit of {most:,} cells, and only {n:,} are "
             "filled. Delete the stray cells (Ctrl+End goes there), or copy the table to a new "
