@@ -25,14 +25,33 @@ def roc(
     nan_policy: NanPolicy = "raise",
     weight_kind: WeightKind | None = None,
 ) -> DistributedCurve:
-    """The answers that `rocwise.roc` would give if the frame fitted in memory.
+    """The exact AUC, average precision and best cut-off of a frame that is beyond one machine.
 
-    The frame is read twice, on the current Dask scheduler or on its own Spark session. Persist it
-    first if it is costly to compute.
+    The frame is read twice, on the current Dask scheduler or on its own Spark session: persist it
+    first if it is costly to compute. The first pass checks the rows and samples the scores. The
+    second counts each partition's classes at each score, and sends every range of scores to one
+    worker. Only sums and a few thousand points of the curve come back; no score is binned.
 
     Args:
-        truth, score, weight: The names of the columns that `rocwise.roc` takes as `y_true`,
-            `y_score` and `sample_weight`. The other arguments are the same as there.
+        frame: A Dask or a Spark SQL data frame.
+        truth: The name of the column of labels, which has two values.
+        score: The name of the column of numeric scores.
+        pos_label: The positive label. Labels 0 and 1, -1 and 1, or booleans need none.
+        weight: The name of a column of finite weights, from 0. Rows of weight 0 are left out.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        nan_policy: "raise" refuses a missing label, score or weight; "omit" leaves its row out.
+        weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
+            importance weights. With `weight`, intervals need it.
+
+    Raises:
+        InputError: If a column is absent or unfit, or the rows do not hold two classes.
+
+    >>> import dask.dataframe as dd
+    >>> from rocwise import distributed
+    >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+    >>> curve = distributed.roc(frame, truth="y", score="p")
+    >>> curve
+    Distributed ROC curve: AUC 0.888889 (3 positive, 3 negative; higher scores mean 1)
     """
     check_direction(direction)
     check_choice("nan_policy", nan_policy, ("raise", "omit"))

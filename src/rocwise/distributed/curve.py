@@ -22,17 +22,27 @@ from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import best_points
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.notes import summary_notes
+from rocwise.stats.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DistributedCurve:
-    """Exact statistics of all the rows, and a few thousand exact points of their curve.
+class DistributedCurve(Result):
+    """Exact statistics of all the rows, and a few thousand exact points of their ROC curve.
 
-    Names mean what they do in `RocCurve`.
+    `rocwise.distributed.roc` makes one. It holds no rows, and its methods need no cluster.
 
     Attributes:
+        auc: The chance that a positive row outranks a negative one, a tie counting half.
+        average_precision: The precision at each distinct score, weighted by the recall it adds.
         n_scores: How many distinct scores there are.
         thinned: The kept points as an ordinary curve, for drawing. Its own areas are approximate.
+
+    >>> import dask.dataframe as dd
+    >>> from rocwise import distributed
+    >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+    >>> curve = distributed.roc(frame, truth="y", score="p")
+    >>> round(curve.auc, 3), curve.n_scores, curve.n_positive
+    (0.889, 6, 3)
     """
 
     auc: float
@@ -40,29 +50,36 @@ class DistributedCurve:
     n_scores: int
     thinned: RocCurve
     _variance: Variance = field(compare=False)
+    _DERIVED = "n_positive n_negative n_omitted prevalence pos_label direction notes"
 
     @property
     def n_positive(self) -> int:
+        """How many positive rows were used, each repeated by any frequency weight."""
         return self.thinned.n_positive
 
     @property
     def n_negative(self) -> int:
+        """How many negative rows were used, each repeated by any frequency weight."""
         return self.thinned.n_negative
 
     @property
     def n_omitted(self) -> int:
+        """How many rows were left out for a missing value."""
         return self.thinned.n_omitted
 
     @property
     def prevalence(self) -> float:
+        """The positives' share of the rows, or of their weight."""
         return self.thinned.prevalence
 
     @property
     def pos_label(self) -> Any:
+        """The label of the positive class."""
         return self.thinned.pos_label
 
     @property
     def direction(self) -> Direction:
+        """Whether "higher" or "lower" scores point to the positive class."""
         return self.thinned.direction
 
     @property
@@ -89,7 +106,28 @@ class DistributedCurve:
     def auc_ci(
         self, confidence_level: float = 0.95, *, method: AucMethod = DEFAULT_METHOD
     ) -> Estimate:
-        """The AUC with its interval, from DeLong's variance of all the rows."""
+        """The AUC with its confidence interval, from DeLong's variance of all the rows.
+
+        Rows count as independent. Weighted rows need a `weight_kind`, and nothing is resampled.
+
+        Args:
+            confidence_level: Between 0 and 1, such as 0.95 for 95%.
+            method: "logit-wilson" takes the outer limits of the logit interval and of a Wilson
+                score interval, and keeps its coverage with few rows or a high AUC. "logit" is the
+                logit interval alone, or Newcombe's score interval when the standard error is 0.
+                "delong" is AUC ± z·SE, as pROC prints it.
+
+        References:
+            DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more
+            correlated receiver operating characteristic curves. Biometrics 44, 837-845.
+
+        >>> import dask.dataframe as dd
+        >>> from rocwise import distributed
+        >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+        >>> curve = distributed.roc(frame, truth="y", score="p")
+        >>> curve.auc_ci(method="delong")
+        0.889 (95% CI 0.581 to 1.000, DeLong)
+        """
         refuse_bootstrap(method, "A distributed AUC")
         require_weight_kind(self.thinned.tally)
         return auc_estimate(self.auc, self._variance, confidence_level, method)
@@ -97,7 +135,26 @@ class DistributedCurve:
     def best(
         self, criterion: Literal["youden"] = "youden", *, confidence_level: float = 0.95
     ) -> OperatingPoint:
-        """The best of all cut-offs by Youden's index; the most sensitive, if several tie."""
+        """The cut-off with the greatest Youden's index: sensitivity + specificity - 1.
+
+        Every distinct score was tried on the workers, not only the kept points. Of several that
+        tie, the most sensitive is taken.
+
+        Args:
+            criterion: Only "youden". `thinned.best` takes others, among the kept points.
+            confidence_level: Of the intervals of the point's rates, such as 0.95 for 95%.
+
+        References:
+            Youden (1950). Index for rating diagnostic tests. Cancer 3, 32-35.
+
+        >>> import dask.dataframe as dd
+        >>> from rocwise import distributed
+        >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+        >>> curve = distributed.roc(frame, truth="y", score="p")
+        >>> point = curve.best()
+        >>> point.threshold, point.tp, point.fp
+        (3, 3, 1)
+        """
         if criterion != "youden":
             raise InputError(
                 "{@criterion} is {value!r}, but only 'youden' is searched on the cluster. For the "
@@ -109,7 +166,22 @@ class DistributedCurve:
         return point_at(tally, int(best_points(tally, rule)[0]), rule, level)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw the curve with Matplotlib and return the Axes."""
+        """Draw the kept points with Matplotlib, and return the Axes.
+
+        The legend gives the exact AUC with its interval.
+
+        Args:
+            ax: The Axes to draw on; by default, those of a new figure.
+            options: The keywords of `rocwise.plot.roc`, such as `name` for the legend, `log_fpr`,
+                `cutoff="youden"`, or `confidence_level=None` to leave the interval out.
+
+        >>> import dask.dataframe as dd
+        >>> from rocwise import distributed
+        >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+        >>> curve = distributed.roc(frame, truth="y", score="p")
+        >>> curve.plot(confidence_level=None).get_legend().get_texts()[0].get_text()
+        'AUC 0.889'
+        """
         from rocwise.plot import roc
 
         return roc(self, ax=ax, **options)
