@@ -7,6 +7,7 @@ import pytest
 from oracles import ROOT
 
 import rocwise as rw
+from rocwise.pickles import load
 
 
 def arrays_of(curve, band):
@@ -18,7 +19,7 @@ def arrays_of(curve, band):
     [
         copy.deepcopy,
         lambda results: pickle.loads(pickle.dumps(results, 4)),
-        lambda _: pickle.loads((ROOT / "tests/data/curve-and-band-0.1.0.pickle").read_bytes()),
+        lambda _: load(ROOT / "tests/data/curve-and-band-0.1.0.pickle"),
     ],
 )
 def test_copies_are_locked(copied):

@@ -102,10 +102,7 @@ def check_sample(
     positive, pos_found, neg_found = find_classes(truth, pos_label, "y_true")
     if not partial and (pos_found is None or neg_found is None):
         raise one_class_error(truth, rest.n_omitted, rest.n_weightless)
-    return Sample(
-        positive, rest.scores, rest.weights, weight_kind, rest.cluster, rest.groups,
-        pos_found, neg_found, rest.n_omitted, rest.n_weightless, rest.grades, rest.roster,
-    )  # fmt: skip
+    return rest._replace(positive=positive, pos_label=pos_found, neg_label=neg_found)
 
 
 def _ready_sample(labels: Any, scores: Any) -> Sample | None:
@@ -122,19 +119,6 @@ def _ready_sample(labels: Any, scores: Any) -> Sample | None:
     return Sample(positive, (scores,), pos_label=label_type(1), neg_label=label_type(0))
 
 
-class CheckedColumns(NamedTuple):
-    """All of a sample but its labels. See `Sample`."""
-
-    scores: tuple[Array, ...]
-    weights: Array | None
-    cluster: IntArray | None
-    groups: Groups | None
-    n_omitted: int
-    n_weightless: int
-    grades: tuple[Any, ...]
-    roster: Roster | None
-
-
 def check_rows(
     y_true: ColumnLike,
     scores: Mapping[str, ColumnLike],
@@ -143,8 +127,11 @@ def check_rows(
     cluster: ColumnLike | None,
     groups: tuple[str, ColumnLike] | None,
     nan_policy: NanPolicy,
-) -> tuple[Column, CheckedColumns]:
-    """Check rows with any number of classes, and drop the missing and the weightless ones."""
+) -> tuple[Column, Sample]:
+    """Check rows with any number of classes, and drop the missing and the weightless ones.
+
+    Gives the labels, and a sample whose classes are yet to be filled in.
+    """
     check_choice("nan_policy", nan_policy, ("raise", "omit"))
     given = {"y_true": y_true, **scores}
     if sample_weight is not None:
@@ -172,18 +159,18 @@ def check_rows(
     found = (None, None) if groups is None else _groups(columns[groups[0]], incomplete, dropped)
     columns, n_dropped = _without(columns, dropped)
     n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
-    weights = None
-    if sample_weight is not None:
-        weights = typed_weights(columns["sample_weight"].values, weight_kind)
-    return columns["y_true"], CheckedColumns(
-        tuple([columns[name].values for name in scores]),
-        weights,
-        None if cluster is None else find_groups(columns["cluster"]).codes,
-        found[0],
-        n_omitted,
-        n_dropped - n_omitted,
-        grades,
-        found[1],
+    weights = None if sample_weight is None else columns["sample_weight"].values
+    return columns["y_true"], Sample(
+        positive=np.empty(0, np.bool_),
+        scores=tuple([columns[name].values for name in scores]),
+        weights=None if weights is None else typed_weights(weights, weight_kind),
+        weight_kind=weight_kind,
+        cluster=None if cluster is None else find_groups(columns["cluster"]).codes,
+        groups=found[0],
+        n_omitted=n_omitted,
+        n_weightless=n_dropped - n_omitted,
+        grades=grades,
+        roster=found[1],
     )
 
 
