@@ -16,10 +16,10 @@ from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import (
     called,
-    did_you_mean,
-    first_few,
     label_key,
+    listed,
     name_key,
+    nearest,
     one_line,
     quoted,
 )
@@ -165,7 +165,7 @@ def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origi
     if not whole and len(spellings) > 1:
         fault = Message(
             "{name} fits several columns of {source}: {columns}. Name one in full.",
-            columns=first_few(spellings),
+            columns=listed(spellings),
         )
     else:
         fault = Message(
@@ -188,12 +188,12 @@ def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
             advice = Message(
                 " If that row is data, give {@no_header:True}, and name the columns 1, 2 and so on."
             )
-    cells = first_few([*map(quoted, named)]) if named else Message("none")
+    cells = listed([*map(quoted, named)]) if named else Message("none")
     return InputError(
         "There is no column {name} in {source}.{offer} {held}{advice}",
         name=quoted(name),
         source=called(origin.name),
-        offer=did_you_mean(name_key(name), {name_key(cell): cell for cell in named}),
+        offer=nearest(name_key(name), {name_key(cell): cell for cell in named}),
         held=held.of(row=origin.header_row, sheet=quoted(origin.sheet), cells=cells),
         advice=advice,
     )

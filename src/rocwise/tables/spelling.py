@@ -80,16 +80,12 @@ def called(name: str) -> str | Message:
     return _NAMELESS.get(name, name)
 
 
-def first_few(items: Sequence[str | Message], most: int = 12) -> Message:
+def listed(items: Sequence[str | Message], most: int = 12) -> Message:
     """The first few items, and how many more there are."""
     return shortened(items[:most], len(items))
 
 
-def listed(items: Sequence[str], most: int = 12) -> str:
-    return first_few(items, most).text
-
-
-def did_you_mean(key: str, candidates: dict[str, str]) -> Message | str:
+def nearest(key: str, candidates: dict[str, str]) -> Message | str:
     """A question that offers the candidate (key: spelling) nearest to `key`, if any is near."""
     from difflib import get_close_matches
 
@@ -97,7 +93,3 @@ def did_you_mean(key: str, candidates: dict[str, str]) -> Message | str:
         each for each in candidates if key and each.startswith(key)
     ]
     return Message(" Did you mean {name}?", name=quoted(candidates[close[0]])) if close else ""
-
-
-def nearest(key: str, candidates: dict[str, str]) -> str:
-    return str(did_you_mean(key, candidates))

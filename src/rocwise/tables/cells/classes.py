@@ -7,7 +7,7 @@ from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.tables.cells.labels import Labels
 from rocwise.tables.grid import encoding_advice
-from rocwise.tables.spelling import did_you_mean, label_key, quoted
+from rocwise.tables.spelling import label_key, nearest, quoted
 
 # Positive, then negative.
 _PLAIN_PAIRS = (
@@ -82,7 +82,7 @@ def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
         column=labels.place,
         option=Argument(option),
         label=quoted(label),
-        offer=did_you_mean(key, dict(zip(keys, labels.names, strict=True))),
+        offer=nearest(key, dict(zip(keys, labels.names, strict=True))),
         held=_counted(labels) if keys else Message("no labels"),
         advice=encoding_advice(labels.place.origin),
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rocwise.errors import InputError
 from rocwise.tables.cells.notation import written
 from rocwise.tables.grid import Place, first_row
-from rocwise.tables.spelling import first_few, label_key
+from rocwise.tables.spelling import label_key, listed
 
 _USUAL_CODES = (99, 999, 9999, -99, -999, -9999)
 _RANGES_AWAY = 5
@@ -59,7 +59,7 @@ def ask_about_codes(scores: NDArray[Any], keep: NDArray[np.bool_] | slice, place
                 column=place,
                 code=code,
                 n=len(rows),
-                rows=first_few(numbers, 5),
+                rows=listed(numbers, 5),
                 low=low,
                 high=high,
             )

@@ -10,7 +10,7 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.tables.grid import parsing
-from rocwise.tables.spelling import escaped, first_few, quoted
+from rocwise.tables.spelling import escaped, listed, quoted
 
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 # Relaxed, as a file whose scores all happen to be whole is often written as integers.
@@ -54,7 +54,7 @@ def joined(
             "Column {column} has types that differ between the files and cannot be joined: "
             "{types}. Store it with one type in every file.",
             column=quoted(odd[0]),
-            types=first_few([escaped(str(each)) for each in types[odd[0]]], 4),
+            types=listed([escaped(str(each)) for each in types[odd[0]]], 4),
         )
 
     def picked(part: pl.LazyFrame, schema: pl.Schema) -> pl.LazyFrame:

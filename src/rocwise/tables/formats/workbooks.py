@@ -17,7 +17,7 @@ from rocwise.tables.formats.packages import checked_package
 from rocwise.tables.grid import Cells, Content, first_row, parsing, unreadable
 from rocwise.tables.header import find_header
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import did_you_mean, first_few, name_key, quoted
+from rocwise.tables.spelling import listed, name_key, nearest, quoted
 from rocwise.tables.wanted import Options
 
 _GLANCE_ROWS = 20
@@ -151,13 +151,13 @@ def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
     raise InputError(
         "There is no sheet {name}.{offer} {advice}.",
         name=quoted(asked),
-        offer=did_you_mean(name_key(asked), dict(zip(keys, sheets, strict=True))),
+        offer=nearest(name_key(asked), dict(zip(keys, sheets, strict=True))),
         advice=_sheet_advice(book),
     )
 
 
 def _sheet_advice(book: fastexcel.ExcelReader) -> Message:
-    names = first_few([*map(quoted, book.sheet_names)])
+    names = listed([*map(quoted, book.sheet_names)])
     return Message("{@sheet} takes a number from 1, or {names}", names=names)
 
 
