@@ -11,8 +11,10 @@ from rocwise.message import Lang, Listed, Message, Names
 class InputError(ValueError):
     """Input that cannot be analysed. Its text names the cause and the next step.
 
-    Attributes:
-        message: The text before it is put into a language and a caller's terms.
+    Args:
+        message: A template. As an attribute, it is the text before it is put into a language and
+            a caller's terms.
+        values: What the template's fields stand for.
 
     >>> import rocwise as rw
     >>> rw.roc([1, 0], [2, 1], direction="up")

@@ -35,6 +35,10 @@ class Message:
     Values are put in as they are, and escaping is the renderer's job. One that is a message
     itself is said in the same language.
 
+    Args:
+        template: The English, with fields for `str.format`.
+        values: What those fields stand for.
+
     >>> used = Message("{n:,} {n:pear|pears}")
     >>> used("en", n=1), used.of(n=1200).text
     ('1 pear', '1,200 pears')
@@ -51,13 +55,28 @@ class Message:
         return cls(f"{context}\x04{template}")
 
     def of(self, **values: Any) -> Self:
-        """The same message with these values as well."""
+        """The same message with more values.
+
+        Args:
+            values: What further fields of the template stand for.
+
+        >>> Message("{n} of {total}", total=5).of(n=2)
+        2 of 5
+        """
         bound = copy.copy(self)
         bound.values = self.values | values
         return bound
 
     def said(self, lang: Lang, names: Names | None = None) -> str:
-        """The text, for a caller who spells the arguments as in `names`."""
+        """The text.
+
+        Args:
+            lang: The language, such as "en" or "ja".
+            names: How the caller spells arguments, where that is not as the library does.
+
+        >>> Message("Sensitivity").said("ja")
+        '感度'
+        """
         template = _translator(lang)(self.template).rpartition("\x04")[2]
         if not self.values and "{@" not in template:
             return template
@@ -92,7 +111,7 @@ class Note(Message):
 
     Attributes:
         code: What kind of note it is, in any language.
-        values: The numbers and names in it.
+        template, values: The English with its fields, and the numbers and names in them.
         text: The English. Call the note with a language for another.
 
     >>> import rocwise as rw

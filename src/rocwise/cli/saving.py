@@ -1,7 +1,7 @@
 """The files that a study is asked to write."""
 
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from rocwise.checks import clash, needs
 from rocwise.cli import streams
@@ -21,7 +21,7 @@ class Outputs(NamedTuple):
     report: str | None
     table: str | None
     plot: str | None
-    plot_kind: str | None
+    plot_kind: Any
     log_fpr: bool | None
 
     @classmethod

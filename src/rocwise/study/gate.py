@@ -1,7 +1,6 @@
 """Decide whether a candidate score may replace a baseline."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -210,9 +209,7 @@ def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:
     if plan.fpr is not None and plan.partial:
         raise clash("fpr", f"partial_{next(iter(plan.partial))}")
     if plan.fpr is not None:
-        # In binary, 1 - 0.18 is a little over 0.82, and would shut out an FPR of exactly 18%.
-        specificity = float(1 - Decimal(str(plan.fpr)))
-        return "tpr", {"statistic": "sensitivity", "specificity": specificity}
+        return "tpr", {"statistic": "tpr", "fpr": plan.fpr}
     if plan.partial:
         # A raw area over a narrow range is smaller than any usual margin, and would always pass.
         return "partial_auc", {"statistic": "partial_auc", "standardize": True, **plan.partial}

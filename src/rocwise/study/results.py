@@ -1,10 +1,10 @@
 """What a study found."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rocwise import __version__
 from rocwise.checks import check_lang
 from rocwise.engine.arrays import Direction
 from rocwise.message import Lang, Note
+from rocwise.output.figures.kinds import Kind
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.optimism import Corrected, Stability
@@ -24,8 +25,33 @@ from rocwise.study.plan import Plan
 from rocwise.tables import Censored, Origin, RowAccount
 
 
+class Figure(TypedDict, total=False):
+    """The keywords of a study's figure, which a type checker can see without Matplotlib."""
+
+    kind: Kind | None
+    score: str | Sequence[str] | None
+    log_fpr: bool
+    band: bool | None
+    title: str | None
+    legend: str | None
+    line: dict[str, Any] | None
+
+
+class SavedFigure(Figure, total=False):
+    dpi: float | None
+
+
 class Reversal(NamedTuple):
-    """A score that clearly runs against the direction that it was given."""
+    """A score that clearly runs against the direction that it was given.
+
+    Attributes:
+        name, auc, direction: The score's column, its AUC, and the direction that gave that AUC.
+
+    >>> import rocwise as rw
+    >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 3, 2, 1] * 5, "who": [*range(10)] * 2}
+    >>> rw.analyze(table, truth="ill", scores="crp", lower="crp").reversals
+    (Reversal(name='crp', auc=0.0, direction='lower'),)
+    """
 
     name: str
     auc: float
@@ -50,6 +76,15 @@ class ScoreResult:
         group_curves: The curves of the groups with both classes, unless there are very many.
         sweep: The confusion matrix at the thresholds that were asked for.
         grades: If the score is ordered categories, those. The curve holds their places, from 0.
+        notes: What to check before quoting this score.
+        partial_auc: The raw area over the range that was asked for.
+        group_comparison: The groups' AUCs against each other.
+        folds: The cross-validated AUC, with that of each fold.
+
+    >>> import rocwise as rw
+    >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 2, 3, 1] * 5, "who": [*range(10)] * 2}
+    >>> rw.analyze(table, truth="ill", scores="crp")["crp"].auc.value
+    0.75
     """
 
     name: str
@@ -92,7 +127,17 @@ class ScoreResult:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clusters:
-    """How many clusters there are, and how many hold each class (None with many classes)."""
+    """How a study's rows are clustered.
+
+    Attributes:
+        total: How many clusters there are.
+        with_positives, with_negatives: How many hold each class; None with many classes.
+
+    >>> import rocwise as rw
+    >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 2, 3, 1] * 5, "who": [*range(10)] * 2}
+    >>> rw.analyze(table, truth="ill", scores="crp", cluster="who").clusters.total
+    10
+    """
 
     total: int
     with_positives: int | None = None
@@ -117,7 +162,13 @@ class Account:
     inputs: tuple[Path, ...] = ()
 
     def left_out(self) -> Iterator[tuple[str, str, int, Any]]:
-        """Each reason and column, with its count and its row numbers; on Dask those are None."""
+        """Each reason and column, with its count and its row numbers; on Dask those are None.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> list(study.left_out())
+        []
+        """
         numbers = {(str(each.reason), each.column): each.rows for each in self.rows.left_out}
         for (reason, column), count in self.exclusions.items():
             yield reason, column, count, numbers.get((reason, column))
@@ -139,6 +190,15 @@ class Analysis(Account):
         notes: What was not run. Each score has notes of its own.
         versions: Those of rocwise and NumPy that ran it. A seed's resamples depend on both.
         findings: The parts that ran, which put the results into words.
+        plan: The options that it was given.
+        origin, inputs: How the table was read, and from which files.
+        rows, exclusions: How many rows were read and used, and which were left out and why.
+        clusters: How many there are, if `cluster` was given.
+
+    >>> import rocwise as rw
+    >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 2, 3, 1] * 5, "who": [*range(10)] * 2}
+    >>> rw.analyze(table, truth="ill", scores="crp").rows.used
+    20
     """
 
     scores: tuple[ScoreResult, ...]
@@ -164,25 +224,61 @@ class Analysis(Account):
         return tuple(Reversal(each.name, each.auc.value, each.curve.direction) for each in found)
 
     def methods(self, lang: Lang | None = None) -> str:
-        """A paragraph for a paper, which says what was run."""
+        """A paragraph for a paper, which says what was run.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> study.methods().startswith("All 4 rows were analysed.")
+        True
+        """
         from rocwise.study.present.outline import methods
 
         return methods(self, self._lang(lang))
 
     def to_text(self, lang: Lang | None = None) -> str:
-        """The command's output, 80 columns wide."""
+        """The command's output, 80 columns wide.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> study.to_text().splitlines()[0]
+        'ROC analysis'
+        """
         from rocwise.study.present.outputs import as_text
 
         return as_text(self, self._lang(lang))
 
     def to_markdown(self, lang: Lang | None = None) -> str:
-        """The same sections and tables as Markdown."""
+        """The same sections and tables as Markdown.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> study.to_markdown().splitlines()[0]
+        '# ROC analysis'
+        """
         from rocwise.study.present.outputs import as_markdown
 
         return as_markdown(self, self._lang(lang))
 
     def to_dict(self, lang: Lang | None = None) -> dict[str, Any]:
-        """The command's JSON as plain Python values."""
+        """The command's JSON as plain Python values.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> study.to_dict()["scores"][0]["auc"]["value"]
+        0.75
+        """
         from rocwise.output.strict_json import expanded
         from rocwise.study.present.records import analysis_record
 
@@ -190,33 +286,85 @@ class Analysis(Account):
         return record
 
     def to_json(self, lang: Lang | None = None) -> str:
-        """One strict JSON object, as `--json` prints it."""
+        """One strict JSON object, as `--json` prints it.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> '"version": 1' in study.to_json()
+        True
+        """
         from rocwise.output.strict_json import dumps
         from rocwise.study.present.records import analysis_record
 
         return dumps(analysis_record(self, self._lang(lang)))
 
     def save(
-        self, path: str | os.PathLike[str], *, lang: Lang | None = None, **figure: Any
+        self,
+        path: str | os.PathLike[str],
+        *,
+        lang: Lang | None = None,
+        **figure: Unpack[SavedFigure],
     ) -> None:
         """Write the file that the suffix stands for, whole or not at all.
 
         .html is the interactive report; .md, .txt and .json are as above; .csv is the confusion
-        matrix at every threshold; .png, .svg, .pdf and .tiff are a figure, which takes the
-        options of `plot`.
+        matrix at every threshold; .png, .svg, .pdf and .tiff are a figure.
+
+        Args:
+            lang: The language; by default the study's own.
+            path: Where to write.
+            figure: For a figure, `dpi` and these keywords:
+            kind: "roc" (or "forest" where there are too many curves), "histogram", "rates",
+                "confusion", "precision-recall", "det", "calibration", "decision" or "overview".
+            score: The score or scores to show; by default all.
+            log_fpr: Whether a ROC curve's FPR axis is logarithmic.
+            band: Whether to draw the simultaneous band. By default a lone curve has one.
+            title, legend, line: The title, the legend's place, and Matplotlib's line properties.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> study.save("report.html")  # doctest: +SKIP
         """
         from rocwise.study.present.outputs import save
 
         save(self, path, self._lang(lang), **figure)
 
-    def plot(self, ax: Any = None, *, lang: Lang | None = None, **options: Any) -> Any:
-        """Draw the curves with Matplotlib, or another `kind` of figure, and return the Axes."""
+    def plot(self, ax: Any = None, *, lang: Lang | None = None, **options: Unpack[Figure]) -> Any:
+        """Draw the curves with Matplotlib, or another `kind` of figure, and return the Axes.
+
+        Args:
+            lang: The language; by default the study's own.
+            ax: The Axes to draw on; by default those of a new figure.
+            options: These, each a keyword:
+            kind: "roc" (or "forest" where there are too many curves), "histogram", "rates",
+                "confusion", "precision-recall", "det", "calibration", "decision" or "overview".
+            score: The score or scores to show; by default all.
+            log_fpr: Whether a ROC curve's FPR axis is logarithmic.
+            band: Whether to draw the simultaneous band. By default a lone curve has one.
+            title, legend, line: The title, the legend's place, and Matplotlib's line properties.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> _ = study.plot(kind="histogram")  # doctest: +SKIP
+        """
         from rocwise.study.present.figure import plot_analysis
 
         return plot_analysis(self, ax=ax, lang=self._lang(lang), **options)
 
     def embed(self, lang: Lang | None = None) -> str:
-        """One line of HTML that holds a live figure, to paste into a post."""
+        """One line of HTML that holds a live figure, to paste into a post.
+
+        Args:
+            lang: The language; by default the study's own.
+
+        >>> import rocwise as rw
+        >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
+        >>> len(study.embed().splitlines())
+        1
+        """
         from rocwise.study.present.outputs import as_snippet
 
         return as_snippet(self, self._lang(lang))

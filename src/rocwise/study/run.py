@@ -46,6 +46,8 @@ def analyze(
     seed: int = 0,
     cutoff: float | str | Sequence[float | str] | None = None,
     sensitivity: float | None = None,
+    tpr: float | None = None,
+    recall: float | None = None,
     specificity: float | None = None,
     fpr: float | None = None,
     precision: float | None = None,
@@ -68,7 +70,9 @@ def analyze(
 ) -> Analysis:
     """Do a whole study: each score's AUC and cut-off, their comparison, and an account of the rows.
 
-    Rows that lack a value in any column named are left out for all scores, and counted.
+    Rows that lack a value in any column named are left out for all scores, and counted. The AUC is
+    the empirical one, with DeLong's (1988) variance. `methods()` on the result names every method
+    that ran.
 
     Args:
         source: A file (CSV, Excel, Parquet and others), a folder or glob of Parquet files, a data
@@ -87,11 +91,13 @@ def analyze(
         partial_fpr, partial_tpr: The range of a partial AUC, such as `(0, 0.2)`.
         interval: How the areas' intervals are made: "logit-wilson" (the default), "logit",
             "delong", or by resampling: "bootstrap" (`Bootstrap`'s default), "bca" or "percentile".
+        confidence_level: That of every interval.
         resamples, seed: For those, and for the cut-off's correction for optimism (0 skips it).
         cutoff: A threshold fixed beforehand, or a criterion: "youden" (the default), "corner",
             "mcc", "cost", or an F score such as "f1". A list gives one for each score.
         sensitivity, specificity, fpr, precision: A target for the cut-off; beside a criterion,
             limits on it.
+        tpr, recall: Other names for `sensitivity`.
         guarantee: Meet the target in the population, with `confidence_level`.
         miss_cost, false_alarm_cost: Choose the cut-off of least expected cost.
         prevalence: The prevalence where the score will be used, for predictive values and costs.

@@ -19,7 +19,6 @@ from rocwise.stats.cutoffs.search import (
     SweepFunction,
     custom_merits,
     merits_on,
-    spaced,
     tolerance_of,
 )
 from rocwise.stats.distributions import wilson_limits
@@ -225,7 +224,8 @@ class Choice:
     def _within_reach(self) -> tuple[int, int]:
         """The stretch where good luck could lift a point over the best point's bad luck."""
         tally = self.tally
-        marks = spaced(0, len(tally.scores), _MOST_CONTENDERS)
+        last = len(tally.scores)
+        marks = np.append(np.arange(0, last, math.ceil(last / _MOST_CONTENDERS)), last)
         (least_tp, most_tp), (least_fp, most_fp) = (
             np.multiply(wilson_limits(counts[marks] / counts[-1], size, _REACH), counts[-1])
             for counts, size in zip((tally.tp, tally.fp), effective_sizes(tally), strict=True)

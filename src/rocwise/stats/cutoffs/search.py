@@ -1,6 +1,5 @@
 """Find every point of a tally that a rule likes best."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -54,37 +53,18 @@ def best_points(tally: Tally, rule: Rule, function: SweepFunction | None = None)
 
 
 def _best_by_criterion(tally: Tally, rule: Rule) -> IntArray:
-    tolerance = tolerance_of(tally)
-    span = _promising_span(tally, rule, tolerance)
-    tp, fp = tally.tp[span], tally.fp[span]
+    tp, fp = tally.tp, tally.fp
     merits = np.empty(len(tp))
 
     def fill(block: slice) -> None:
         merits[block] = merits_on(tally, rule, tp[block], fp[block])
 
     threads.map_blocks(fill, len(merits))
-    points: IntArray = _near_top(merits, tolerance) + span.start
+    points = _near_top(merits, tolerance_of(tally))
     if len(points) > 1 and tp.dtype.kind == "i":
         exact = _exact_merits(tally, rule, points)
         points = points[exact == exact.max()]
     return points
-
-
-def _promising_span(tally: Tally, rule: Rule, tolerance: float) -> slice:
-    """No point between two others beats the later one's TP with the earlier one's FP."""
-    count = len(tally.tp)
-    if count <= threads.BLOCK // 16:
-        return slice(0, count)
-    marks = spaced(0, count - 1, 2 * math.isqrt(count))
-    tp, fp = tally.tp[marks], tally.fp[marks]
-    reached = merits_on(tally, rule, tp, fp).max()
-    hopeful = (merits_on(tally, rule, tp[1:], fp[:-1]) >= reached - 2 * tolerance).nonzero()[0]
-    return slice(marks[hopeful[0]], marks[hopeful[-1] + 1] + 1)
-
-
-def spaced(first: int, last: int, most: int) -> IntArray:
-    """About `most` evenly spaced indexes, both ends among them."""
-    return np.append(np.arange(first, last, -((first - last) // most) or 1), last)
 
 
 def _near_top(merits: FloatArray, tolerance: float) -> IntArray:

@@ -97,8 +97,8 @@ def _option(name: str, takes: str, text: Message, parse: Any = str, **more: Any)
     return Option(name, CUTOFF, takes, text, parse, agrees=_check_plan, **more)
 
 
-def _target(name: str, text: Message) -> Option:
-    return _option(name, "P", text, share, check=partial(check_share, ends=True))
+def _target(name: str, text: Message, *excludes: str) -> Option:
+    return _option(name, "P", text, share, check=partial(check_share, ends=True), excludes=excludes)
 
 
 class Cutoffs(Part):
@@ -106,6 +106,8 @@ class Cutoffs(Part):
         _option("cutoff", "RULE", Message("a value fixed beforehand, or youden (default), corner, "
                 "mcc, cost, f1, f2; repeat for one a score"), repeats=True),
         _target("sensitivity", Message("reach at least this sensitivity")),
+        _target("tpr", Message("the same as --sensitivity"), "sensitivity"),
+        _target("recall", Message("the same as --sensitivity"), "sensitivity", "tpr"),
         _target("specificity", Message("reach at least this specificity")),
         _target("fpr", Message("keep to at most this false positive rate")),
         _target("precision", Message("reach at least this PPV")),

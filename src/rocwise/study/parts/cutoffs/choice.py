@@ -8,6 +8,7 @@ import numpy as np
 from rocwise.checks import clash, is_number
 from rocwise.errors import InputError
 from rocwise.message import AND, Argument, Listed, Message
+from rocwise.stats.columns import rate_named
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.cutoffs.rule import LIMITS, TARGETS
@@ -44,12 +45,14 @@ def requests(plan: "Plan") -> list[Request]:
 
 
 def _request(plan: "Plan", cutoff: Any) -> Request:
-    targets = {rate: plan.given[rate] for rate in TARGETS if rate in plan.given}
+    targets = {
+        rate_named(name): at for name, at in plan.given.items() if rate_named(name) in TARGETS
+    }
     costs = {key: plan.given[key] for key in ("miss_cost", "false_alarm_cost") if key in plan.given}
     if costs and cutoff is None:
         cutoff = "cost"
     if plan.guarantee:
-        if list(targets) not in (["sensitivity"], ["specificity"]) or cutoff is not None:
+        if len(targets) != 1 or "precision" in targets or cutoff is not None:
             raise InputError(
                 "{@guarantee} takes one of {@sensitivity} and {@specificity}, and no other option "
                 "that chooses a cut-off."
