@@ -178,3 +178,10 @@ def test_scikit_learns_own_tests_pass():
     script = Path(__file__).with_name("upstream_suite.py")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+@pytest.mark.parametrize("max_fpr", [1e-9, 0.25, 0.5, 0.7, 1 - 1e-16])
+@pytest.mark.parametrize("weights", [None, [1, -1, 1, 1, 3], [1, 2, 1, 1, -0.5]])
+def test_a_partial_area_at_and_between_points(max_fpr, weights):
+    scores = [0.1, 0.2, 0.5, 0.5, 0.9]
+    assert_same("roc_auc_score", Y, scores, max_fpr=max_fpr, sample_weight=weights)

@@ -1,6 +1,5 @@
 """The AUC and average precision, with scikit-learn's averages over classes, labels and rows."""
 
-import itertools
 import math
 import numbers
 from collections.abc import Callable
@@ -58,10 +57,10 @@ def roc_auc_score(
     has_many_columns = scores.ndim == 2 and scores.shape[1] > 2
     if target.kind == "multiclass" or (target.kind == "binary" and has_many_columns):
         _check_multiclass(scores, average, multi_class, max_fpr, sample_weight)
-        members = _members(target, _column_classes(target, labels, scores.shape[1]))
+        columns = _column_classes(target, labels, scores.shape[1])
         if multi_class == "ovo":
-            return _one_versus_one(members, scores, average)
-        return _averaged(_auc, members, scores, sample_weight, average)
+            return _one_versus_one(target, columns, scores, average)
+        return _averaged(_auc, _members(target, columns), scores, sample_weight, average)
     if target.kind == "binary":
         weights = inputs.read_weights(sample_weight, len(scores))
         return _auc(target.values, inputs.score_column(scores), weights, max_fpr)
@@ -131,14 +130,15 @@ def _auc(
 
 
 def _partial_auc(tp: Array, fp: Array, max_fpr: float) -> float:
-    """The whole segments up to the limit, and a part of the next, standardised."""
     from rocwise.stats.bootstrap.measures import Span
 
-    m, n = float(tp[-1]), float(fp[-1])
-    stop = min(int(fp.searchsorted(fp.dtype.type(max_fpr * n), "right")), len(fp) - 1)
-    tpr, fpr = tp[: stop + 1] / m, fp[: stop + 1] / n
-    tpr[-1], fpr[-1] = np.interp(max_fpr, fpr[-2:], tpr[-2:]), max_fpr
-    return float(Span("fpr", 0.0, max_fpr, standardize=True).scaled(trapezoid_area(tpr, fpr)))
+    span, m, n = Span("fpr", 0.0, max_fpr, standardize=True), tp[-1], fp[-1]
+    # Whole segments are summed directly, which is three times as fast as cutting each to the range.
+    stop = int(fp.searchsorted(fp.dtype.type(max_fpr * n), "right"))
+    whole, cut = trapezoid_area(tp[:stop] / m, fp[:stop] / n), slice(stop - 1, stop + 1)
+    top = max(m, *tp[cut])  # Negative weights can lift TPR over 1, where a span caps it.
+    rest = span.area(np.array([[*tp[cut], top]]), np.array([[*fp[cut], n]]))[0] * top / m
+    return float(span.scaled(whole + rest))
 
 
 def _undefined_auc() -> float:
@@ -193,20 +193,22 @@ def _averaged(
     return float(dot(np.where(shares == 0, 0, values), shares) / shares.sum())
 
 
-def _one_versus_one(members: BoolArray, scores: Array, average: str | None) -> float:
+def _one_versus_one(
+    target: Target, columns: list[Any], scores: Array, average: str | None
+) -> float:
     """Hand and Till's mean over the pairs of the classes that have rows."""
-    rows = {index: own.nonzero()[0] for index, own in enumerate(members.T) if own.any()}
-    if len(rows) < 2:
+    from rocwise.engine.class_pairs import pair_aucs
+    from rocwise.engine.inputs.classes import ClassRows
+    from rocwise.engine.inputs.matrix import matrix_columns
+
+    if len(target.classes) < 2:
         return _undefined_auc()
-    blocks = {index: np.ascontiguousarray(scores.take(own, 0).T) for index, own in rows.items()}
-    aucs, sizes = [], []
-    for a, b in itertools.permutations(rows, 2):
-        pair = np.concatenate([blocks[a][a], blocks[b][a]])
-        positive = np.zeros(len(pair), np.bool_)
-        positive[: len(rows[a])] = True
-        aucs.append(unweighted_auc(pair, positive, "higher"))
-        sizes.append(len(pair) if average == "weighted" else 1)
-    return float(dot(np.array(aucs), np.array(sizes)) / sum(sizes))
+    codes = target.values.astype(np.intp, copy=False)
+    by_class = dict(zip(columns, matrix_columns(scores, "y_score"), strict=True))
+    own = tuple(np.asarray(by_class[label]) for label in target.classes)
+    aucs = pair_aucs(ClassRows(codes, own, target.classes, columns, None, None, None, 0), "higher")
+    shares = np.bincount(codes) if average == "weighted" else np.ones(len(own))
+    return float(dot((aucs + aucs.T).sum(axis=1), shares) / shares.sum() / (2 * len(own) - 2))
 
 
 def _members(target: Target, classes: list[Any]) -> BoolArray:
