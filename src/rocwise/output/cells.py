@@ -1,7 +1,6 @@
 """Text on a grid of character cells, where Japanese takes two a character."""
 
 import re
-import unicodedata
 
 from rocwise.message import WIDE
 
@@ -50,13 +49,12 @@ def width(text: str) -> int:
     >>> width("感度 90%")
     8
     """
-    return len(text) if text.isascii() else sum(map(_character_width, text))
+    # English output holds only our own narrow signs, and so starts without loading Rich.
+    if text.isascii() or all(sign.isascii() or sign in _STAND_INS for sign in text):
+        return len(text)
+    from rich.cells import cell_len
 
-
-def _character_width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    return cell_len(text)
 
 
 def pad(text: str, cells: int, *, right: bool = False) -> str:
