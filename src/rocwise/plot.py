@@ -20,7 +20,7 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from rocwise.checks import check_share
+from rocwise.checks import check_share, clash
 from rocwise.engine.arrays import ColumnLike
 from rocwise.errors import InputError
 from rocwise.output.curve_arguments import check_class_names
@@ -93,7 +93,7 @@ def roc(
     span = None
     if partial_fpr is not None or partial_tpr is not None:
         if partial_fpr is not None and partial_tpr is not None:
-            raise InputError("partial_fpr and partial_tpr are both given. Pass one range.")
+            raise clash("partial_fpr", "partial_tpr")
         span = check_span(partial_fpr, partial_tpr)
     if isinstance(curves, CrossValidatedAuc):
         if band or span or cutoff is not None:
@@ -266,7 +266,7 @@ def confusion(
     """
     if isinstance(curve, OperatingPoint):
         if cutoff is not None:
-            raise InputError("An operating point has its own cut-off. Leave cutoff out.")
+            raise InputError("An operating point has its own cut-off. Leave {@cutoff} out.")
         point = curve
     else:
         point = single_trace(curve, name, cutoff).cutoff or curve.best()

@@ -13,7 +13,7 @@ from rocwise.errors import InputError
 from rocwise.explanation import story, words
 from rocwise.explanation.lessons import LESSONS
 from rocwise.explanation.walk import Walk, check_walk
-from rocwise.message import Lang, sentences
+from rocwise.message import Lang, Message, sentences
 from rocwise.output.document import Block, Document, Paragraph, Section
 from rocwise.output.files import PathLike, write_text
 from rocwise.output.markdown import markdown
@@ -78,7 +78,7 @@ class Explanation:
         """Write a page, Markdown or plain text, as the name ends in .html, .md or .txt."""
         writers = {".html": self.to_html, ".md": self.to_markdown, ".txt": self.__repr__}
         suffix = Path(path).suffix.lower()
-        check_choice("The file's ending", suffix, tuple(writers))
+        check_choice(Message("The file's ending"), suffix, tuple(writers))
         write_text(path, writers[suffix]() + "\n")
 
     def _repr_html_(self) -> str:
@@ -141,10 +141,12 @@ def explain(
     check_lang(lang)
     if lesson is not None:
         if not (y_true is y_score is pos_label is None and direction == "higher"):
-            raise InputError("A lesson has rows of its own. Pass lesson, or y_true and y_score.")
+            raise InputError(
+                "A lesson has rows of its own. Pass {@lesson}, or {@y_true} and {@y_score}."
+            )
         return _lesson(lesson, lang, thresholds, inclusive, max_steps)
     if y_true is None or y_score is None:
-        raise InputError('Pass y_true and y_score, or name a lesson: explain(lesson="one-swap").')
+        raise InputError("Pass {@y_true} and {@y_score}, or name a lesson: {@lesson:one-swap}.")
     check_direction(direction)
     sample = check_sample(y_true, {"y_score": y_score}, pos_label=pos_label, nan_policy=nan_policy)
     tally = build_tally(sample, sample.scores[0], direction)

@@ -146,17 +146,20 @@ def check_walk(
     if not curve.tally.is_counted or curve.tally.tp.dtype.kind != "i":
         raise InputError(
             "An explanation counts rows and pairs, but this curve adds up weights. Leave the "
-            'weights out, or pass weight_kind="frequency" if each counts repeated rows.'
+            "weights out, or pass {@weight_kind:frequency} if each counts repeated rows."
         )
     if not (is_whole(max_steps) and FEWEST_STEPS <= max_steps <= MOST_STEPS):
         raise InputError(
-            f"max_steps is {max_steps!r}. Use a whole number from {FEWEST_STEPS} to "
-            f"{MOST_STEPS:,}. For every threshold of a longer curve, read the explanation's .steps."
+            "{@max_steps} is {value!r}. Use a whole number from {fewest} to {most:,}. For every "
+            "threshold of a longer curve, read the explanation's .steps.",
+            value=max_steps,
+            fewest=FEWEST_STEPS,
+            most=MOST_STEPS,
         )
     grid = None
     if thresholds is not None:
         grid = np.unique(check_thresholds(thresholds, "thresholds"))
         if len(grid) == 0:
-            raise InputError("thresholds is empty. Pass at least one, or None for every score.")
+            raise InputError("{@thresholds} is empty. Pass at least one, or None for every score.")
         grid = grid if curve.direction == "lower" else grid[::-1]
     return Walk(curve=curve, grid=grid, inclusive=bool(inclusive), max_steps=int(max_steps))

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rocwise.errors import InputError
+from rocwise.checks import refusal
+from rocwise.message import Message
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 
@@ -12,7 +13,7 @@ def check_class_names(argument: str, names: Any) -> tuple[Any, Any] | None:
     if names is None:
         return None
     if not isinstance(names, tuple | list) or len(names) != 2:
-        raise InputError(f'{argument} is {names!r}. Pass two names, as in ("malignant", "benign").')
+        raise refusal(argument, names, Message('Pass two names, as in ("malignant", "benign").'))
     return names[0], names[1]
 
 

@@ -18,15 +18,23 @@ def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
     target = Path(os.path.expanduser(path))  # noqa: PTH111
     with _explained(path):
         if target.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder. Add a file name.")
+            raise InputError("Cannot write {path}: it is a folder. Add a file name.", path=path)
         if not target.parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Make it.")
+            raise InputError(
+                "Cannot write {path}: there is no folder {folder}. Make it.",
+                path=path,
+                folder=target.parent,
+            )
         if not target.exists():
             return target
         if any(each.exists() and target.samefile(each) for each in inputs):
-            raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
+            raise InputError(
+                "Cannot write {path}: it is the input. Choose another name.", path=path
+            )
         if not os.access(target, os.W_OK):
-            raise InputError(f"Cannot write {path}: it is read-only. Choose another name.")
+            raise InputError(
+                "Cannot write {path}: it is read-only. Choose another name.", path=path
+            )
     return target
 
 
@@ -63,6 +71,8 @@ def _explained(path: PathLike) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Close any program that has it open, "
-            "or choose another place."
+            "Cannot write {path}: {text}. Close any program that has it open, or choose another "
+            "place.",
+            path=path,
+            text=error.strerror or error,
         ) from error

@@ -14,6 +14,7 @@ from rocwise.engine.sort.scan import unweighted_counts
 from rocwise.engine.tally import build_tally
 from rocwise.engine.threads import blocks, map_blocks, map_threads
 from rocwise.errors import InputError
+from rocwise.message import Listed, Message
 from rocwise.sklearn import inputs
 
 # The distinct scores from the highest, and TP and FP at the origin and at each of them.
@@ -120,18 +121,19 @@ def _read(
 ) -> tuple[inputs.Target, Counts]:
     inputs.check_pos_label(pos_label, optional=True)
     if not isinstance(drop, bool | np.bool_):
-        raise inputs.bad_option("drop_intermediate", drop, "True or False")
+        raise inputs.bad_option("drop_intermediate", drop, Message("True or False"))
     target = inputs.read_target(y_true)
     if target.kind != "binary" and (target.kind != "multiclass" or pos_label is None):
         raise InputError(
-            f"{target.kind} format is not supported. Pass one column of labels, with pos_label "
-            "if it holds more than two."
+            "{kind} format is not supported. Pass one column of labels, with pos_label "
+            "if it holds more than two.",
+            kind=target.kind,
         )
     if pos_label is None and not target.has_default_positive:
         raise InputError(
-            f"y_true takes value in {{{', '.join(map(repr, target.classes))}}} and pos_label is "
-            "not specified: either make y_true take value in {0, 1} or {-1, 1} or pass pos_label "
-            "explicitly."
+            "y_true takes value in {{{labels}}} and pos_label is not specified: either make y_true "
+            "take value in {{0, 1}} or {{-1, 1}} or pass pos_label explicitly.",
+            labels=Listed([*map(repr, target.classes)]),
         )
     positive = target.rows_of(1 if pos_label is None else pos_label)
     scores = inputs.score_column(inputs.read_numbers(y_score, "y_score", len(positive)))

@@ -8,6 +8,7 @@ import numpy as np
 from rocwise.checks import check_choice
 from rocwise.engine.arrays import Array, ColumnLike, WeightKind, plain
 from rocwise.errors import InputError
+from rocwise.message import OR, Listed, Message
 from rocwise.sklearn.scores import average_precision_score, roc_auc_score
 
 if TYPE_CHECKING:
@@ -41,8 +42,10 @@ def get_scorer(scoring: str, **options: Any) -> Any:
     # A search turns a scorer's errors into NaN scores, so refuse a wrong option now.
     if unknown := sorted(options.keys() - metric.__kwdefaults__.keys()):
         raise InputError(
-            f"{unknown[0]} is not an option of {metric.__name__}. "
-            f"Use {', '.join(metric.__kwdefaults__)}."
+            "{option} is not an option of {metric}. Use {options}.",
+            option=unknown[0],
+            metric=metric.__name__,
+            options=Listed([*metric.__kwdefaults__]),
         )
     from sklearn.metrics import make_scorer
 
@@ -117,15 +120,17 @@ def roc_from_cv_results(
 def _test_rows(cv_results: Mapping[str, Any], rows: int) -> list[Array]:
     if not isinstance(cv_results, Mapping) or not {"estimator", "indices"} <= cv_results.keys():
         raise InputError(
-            "cv_results lacks the fitted estimators or the folds' rows. Pass the result of "
+            "{@cv_results} lacks the fitted estimators or the folds' rows. Pass the result of "
             "cross_validate(..., return_estimator=True, return_indices=True)."
         )
     tests = [np.asarray(test) for test in cv_results["indices"]["test"]]
     last = max(int(np.max(own)) for own in (*tests, *cv_results["indices"]["train"]))
     if last >= rows:
         raise InputError(
-            f"y has {rows:,} rows, but cv_results was made from at least {last + 1:,}. "
-            "Pass the X and y that cross_validate was given."
+            "{@y} has {n:,} rows, but {@cv_results} was made from at least {least:,}. "
+            "Pass the {@X} and {@y} that cross_validate was given.",
+            n=rows,
+            least=last + 1,
         )
     return tests
 
@@ -136,18 +141,29 @@ def _scores(estimator: Any, X: Any, pos_label: Any, response_method: str) -> tup
     name = type(estimator).__name__
     classes = [plain(label) for label in getattr(estimator, "classes_", ())]
     if len(classes) != 2:
-        found = f"has {len(classes)} classes" if classes else "is not a fitted classifier"
+        found = Message("has {n} classes") if classes else Message("is not a fitted classifier")
         raise InputError(
-            f"The {name} {found}. Fit a classifier on two classes, or pass its predict_proba to "
-            "rocwise.roc_auc_multiclass."
+            "The {name} {found}. Fit a classifier on two classes, or pass its predict_proba to "
+            "rocwise.roc_auc_multiclass.",
+            name=name,
+            found=found.of(n=len(classes)),
         )
     label = classes[1] if pos_label is None else pos_label
     if label not in classes:
-        raise InputError(f"pos_label={label!r} is not among the {name}'s classes. Use {classes}.")
+        raise InputError(
+            "{@pos_label:=}{label!r} is not among the {name}'s classes. Use {classes}.",
+            label=label,
+            name=name,
+            classes=classes,
+        )
     wanted = _METHODS if response_method == "auto" else (response_method,)
     if "predict_proba" in wanted and hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(X))[:, classes.index(label)], label
     if "decision_function" in wanted and hasattr(estimator, "decision_function"):
         decisions = np.asarray(estimator.decision_function(X))
         return (decisions if label == classes[1] else -decisions), label
-    raise InputError(f"The {name} has no {' or '.join(wanted)}. Use a model that gives scores.")
+    raise InputError(
+        "The {name} has no {methods}. Use a model that gives scores.",
+        name=name,
+        methods=Listed(wanted, OR),
+    )

@@ -15,6 +15,11 @@ from rocwise.engine.inputs.column import Column, read_column
 from rocwise.engine.inputs.labels import find_groups, two_values
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
+from rocwise.message import Message
+
+_SPARSE = Message("Sparse data was passed for {name}. Pass {name}.toarray().")
+_SCALAR = Message("{name} is {value!r}. Pass an array-like, a value a row.")
+_BAD_OPTION = Message("The {name!r} parameter must be {wanted}. Got {value!r} instead.")
 
 
 class ParameterError(InputError, TypeError):
@@ -81,7 +86,9 @@ def _one_column(column: Column) -> Target:
 def _checked_classes(labels: list[Any]) -> list[Any]:
     if isinstance(labels[0], bytes):
         raise ParameterError(
-            "Support for labels represented as bytes is not supported. Decode y_true to text."
+            Message(
+                "Support for labels represented as bytes is not supported. Decode y_true to text."
+            )
         )
     if isinstance(labels[0], complex):
         raise InputError("Complex data not supported. Pass integers or text as y_true.")
@@ -90,7 +97,9 @@ def _checked_classes(labels: list[Any]) -> list[Any]:
     try:
         return sorted(labels)
     except TypeError:
-        raise ParameterError("y_true mixes text and numbers. Use labels of one type.") from None
+        raise ParameterError(
+            Message("y_true mixes text and numbers. Use labels of one type.")
+        ) from None
 
 
 def _indicators(values: Array) -> Target:
@@ -111,8 +120,9 @@ def _check_discrete(values: Array, suffix: str) -> None:
         _check_finite(values, "y_true")
         if np.any(values != np.rint(values)):
             raise InputError(
-                f"continuous{suffix} format is not supported: y_true holds fractions. "
-                "Pass the labels first and the scores second."
+                "continuous{suffix} format is not supported: y_true holds fractions. "
+                "Pass the labels first and the scores second.",
+                suffix=suffix,
             )
 
 
@@ -120,17 +130,21 @@ def as_array(data: Any, name: str) -> Array:
     """Any array-like as a NumPy array of one or two dimensions."""
     if type(data) is not np.ndarray:
         if hasattr(data, "toarray"):
-            raise ParameterError(f"Sparse data was passed for {name}. Pass {name}.toarray().")
+            raise ParameterError(_SPARSE, name=name)
         if hasattr(data, "__dlpack__") and not hasattr(data, "to_pylist"):
             data = to_host(data)
         try:
             data = np.asarray(data)
         except ValueError:
-            raise InputError(f"{name} holds rows of different lengths. Pad or split it.") from None
+            raise InputError(
+                "{name} holds rows of different lengths. Pad or split it.", name=name
+            ) from None
     if data.ndim == 0:
-        raise ParameterError(f"{name} is {data.item()!r}. Pass an array-like, a value a row.")
+        raise ParameterError(_SCALAR, name=name, value=data.item())
     if data.ndim > 2:
-        raise InputError(f"{name} has shape {data.shape}. Pass one or two dimensions.")
+        raise InputError(
+            "{name} has shape {shape}. Pass one or two dimensions.", name=name, shape=data.shape
+        )
     values: Array = data
     return values
 
@@ -143,8 +157,10 @@ def read_numbers(data: Any, name: str, rows: int) -> Array:
     if len(values) != rows:
         lengths = [rows] * (1 if name == "y_score" else 2) + [len(values)]
         raise InputError(
-            f"Found input variables with inconsistent numbers of samples: {lengths}. "
-            f"Pass one value of {name} for every row of y_true."
+            "Found input variables with inconsistent numbers of samples: {lengths}. "
+            "Pass one value of {name} for every row of y_true.",
+            lengths=lengths,
+            name=name,
         )
     if values.dtype.kind == "f":
         _check_finite(values, name)
@@ -153,7 +169,7 @@ def read_numbers(data: Any, name: str, rows: int) -> Array:
 
 def _as_floats(values: Array, name: str) -> Array:
     if values.dtype.kind == "c":
-        raise InputError(f"Complex data not supported. Pass real numbers as {name}.")
+        raise InputError("Complex data not supported. Pass real numbers as {name}.", name=name)
     if values.dtype.kind in "biuf":
         return values.astype(values.dtype.newbyteorder("="))
     try:
@@ -161,7 +177,7 @@ def _as_floats(values: Array, name: str) -> Array:
             return values.astype(np.float64)
     except (TypeError, ValueError):
         pass
-    raise InputError(f"{name} holds text, dates or missing values. Pass numbers only.")
+    raise InputError("{name} holds text, dates or missing values. Pass numbers only.", name=name)
 
 
 def _check_finite(values: Array, name: str) -> None:
@@ -169,9 +185,9 @@ def _check_finite(values: Array, name: str) -> None:
     if sum(finite) == values.size:
         return
     if np.isnan(values).any():
-        raise InputError(f"Input {name} contains NaN. Fill in or leave out those rows.")
+        raise InputError("Input {name} contains NaN. Fill in or leave out those rows.", name=name)
     raise InputError(
-        f"Input {name} contains infinity. Clip it; rocwise.roc_auc takes infinite scores."
+        "Input {name} contains infinity. Clip it; rocwise.roc_auc takes infinite scores.", name=name
     )
 
 
@@ -195,8 +211,10 @@ def _as_column(values: Array, name: str) -> Array:
     if values.shape[1] == 1:
         return values[:, 0]
     raise InputError(
-        f"y should be a 1d array, got an array of shape {values.shape} as {name}. Pass one "
-        "column: from predict_proba, that is the positive class's, usually [:, 1]."
+        "y should be a 1d array, got an array of shape {shape} as {name}. Pass one "
+        "column: from predict_proba, that is the positive class's, usually [:, 1].",
+        shape=values.shape,
+        name=name,
     )
 
 
@@ -204,11 +222,11 @@ def check_pos_label(pos_label: Any, *, optional: bool) -> None:
     if pos_label is None and optional:
         return
     if not isinstance(pos_label, int | str | np.bool_ | numbers.Real):
-        raise bad_option("pos_label", pos_label, "a number, a string or a boolean")
+        raise bad_option("pos_label", pos_label, Message("a number, a string or a boolean"))
 
 
-def bad_option(name: str, value: Any, wanted: str) -> ParameterError:
-    return ParameterError(f"The {name!r} parameter must be {wanted}. Got {value!r} instead.")
+def bad_option(name: str, value: Any, wanted: Message) -> ParameterError:
+    return ParameterError(_BAD_OPTION, name=name, wanted=wanted, value=value)
 
 
 def warn_undefined(message: str) -> None:

@@ -12,6 +12,7 @@ from rocwise.engine.areas import auc_of, trapezoid_area
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, dot
 from rocwise.engine.sort.scan import unweighted_auc, unweighted_average_precision
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.sklearn import curves, inputs
 from rocwise.sklearn.inputs import Target
 
@@ -50,7 +51,7 @@ def roc_auc_score(
     _check_option("average", average, _AVERAGES)
     _check_option("multi_class", multi_class, ("raise", "ovr", "ovo"))
     if max_fpr is not None and not (isinstance(max_fpr, numbers.Real) and 0 < float(max_fpr) <= 1):
-        raise inputs.bad_option("max_fpr", max_fpr, "None, or above 0 and at most 1")
+        raise inputs.bad_option("max_fpr", max_fpr, Message("None, or above 0 and at most 1"))
     max_fpr = None if max_fpr == 1 else max_fpr
     target = inputs.read_target(y_true)
     scores = inputs.read_numbers(y_score, "y_score", len(target.values))
@@ -89,15 +90,17 @@ def average_precision_score(
     if target.kind == "binary":
         if len(target.classes) == 2 and pos_label not in target.classes:
             raise InputError(
-                f"pos_label={pos_label} is not a valid label. It should be one of "
-                f"{np.array(target.classes)}"
+                "pos_label={label} is not a valid label. It should be one of {classes}",
+                label=pos_label,
+                classes=np.array(target.classes),
             )
         weights = inputs.read_weights(sample_weight, len(scores))
         return _average_precision(target.rows_of(pos_label), inputs.score_column(scores), weights)
     if pos_label != 1:
         raise InputError(
-            f"Parameter pos_label is fixed to 1 for {target.kind} y_true. Do not set pos_label or "
-            "set pos_label to 1."
+            "Parameter pos_label is fixed to 1 for {kind} y_true. Do not set pos_label or "
+            "set pos_label to 1.",
+            kind=target.kind,
         )
     members = _members(target, target.classes) if target.kind == "multiclass" else target.values
     return _averaged(_average_precision, members, scores, sample_weight, average)
@@ -105,7 +108,7 @@ def average_precision_score(
 
 def _check_option(name: str, value: Any, choices: tuple[str | None, ...]) -> None:
     if not (value is None or isinstance(value, str)) or value not in choices:
-        raise inputs.bad_option(name, value, f"one of {choices}")
+        raise inputs.bad_option(name, value, Message("one of {choices}", choices=str(choices)))
 
 
 def _auc(
@@ -218,7 +221,8 @@ def _members(target: Target, classes: list[Any]) -> BoolArray:
 def _shape_error(scores: Array) -> InputError:
     return InputError(
         "`y_score` needs to be of shape `(n_samples, n_classes)`, since `y_true` contains multiple "
-        f"classes. Got `y_score.shape={scores.shape}`."
+        "classes. Got `y_score.shape={shape}`.",
+        shape=scores.shape,
     )
 
 
@@ -228,7 +232,8 @@ def _check_multiclass(
     if max_fpr is not None:
         raise InputError(
             "Partial AUC computation not available in multiclass setting, 'max_fpr' must be set "
-            f"to `None`, received `max_fpr={max_fpr}` instead"
+            "to `None`, received `max_fpr={value}` instead",
+            value=max_fpr,
         )
     if scheme == "raise":
         raise InputError("multi_class must be in ('ovo', 'ovr') for more than two classes.")
@@ -242,7 +247,9 @@ def _check_multiclass(
         )
     averages = (*(("micro",) if scheme == "ovr" else ()), "macro", "weighted", None)
     if average not in averages:
-        raise InputError(f"average must be one of {averages} for multiclass problems")
+        raise InputError(
+            "average must be one of {choices} for multiclass problems", choices=averages
+        )
     if scheme == "ovo" and average is None:
         raise NotImplementedError("average=None is not implemented for multi_class='ovo'.")
     if scheme == "ovo" and sample_weight is not None:
@@ -258,7 +265,9 @@ def _column_classes(target: Target, labels: Any, columns: int) -> list[Any]:
         if len(target.classes) != columns:
             raise InputError(
                 "Number of classes in y_true not equal to the number of columns in 'y_score': "
-                f"{len(target.classes)} and {columns}. Name the columns' classes with labels."
+                "{n} and {columns}. Name the columns' classes with labels.",
+                n=len(target.classes),
+                columns=columns,
             )
         return target.classes
     classes: list[Any] = inputs.as_array(labels, "labels").ravel().tolist()
@@ -268,12 +277,15 @@ def _column_classes(target: Target, labels: Any, columns: int) -> list[Any]:
         raise InputError("Parameter 'labels' must be ordered. Sort it, and the columns with it.")
     if len(classes) != columns:
         raise InputError(
-            f"Number of given labels, {len(classes)}, not equal to the number of columns in "
-            f"'y_score', {columns}. Name one class for each column."
+            "Number of given labels, {n}, not equal to the number of columns in "
+            "'y_score', {columns}. Name one class for each column.",
+            n=len(classes),
+            columns=columns,
         )
     if unknown := [label for label in target.classes if label not in classes]:
         raise InputError(
-            f"'y_true' contains labels not in parameter 'labels', such as {unknown[0]!r}. "
-            "Give every class a column."
+            "'y_true' contains labels not in parameter 'labels', such as {label!r}. "
+            "Give every class a column.",
+            label=unknown[0],
         )
     return classes

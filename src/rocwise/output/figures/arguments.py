@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rocwise.checks import refusal
 from rocwise.errors import InputError
+from rocwise.message import Argument, Message
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
 from rocwise.output.figures.traces import Trace
 from rocwise.stats.curve import RocCurve
@@ -17,7 +19,7 @@ def exact_cutoff(result: Any, cutoff: Any) -> Any:
     threshold = result.best().threshold
     if cutoff is True or cutoff == "youden" or getattr(cutoff, "threshold", cutoff) == threshold:
         return threshold
-    raise InputError(f'cutoff is {cutoff!r}. On a distributed curve only "youden" is exact.')
+    raise refusal("cutoff", cutoff, Message('On a distributed curve only "youden" is exact.'))
 
 
 def quoted_auc(result: Any, confidence_level: float | None, method: Any) -> Any:
@@ -37,10 +39,13 @@ def check_named(
     if values and all(isinstance(value, kinds) for value in values):
         return dict(found)
     odd = next((value for value in values if not isinstance(value, kinds)), None)
-    what = f"holds a {type(odd).__name__}" if values else f"is a {type(given).__name__}"
+    what = Message("{name} holds a {kind}") if values else Message("{name} is a {kind}")
+    if isinstance(found, Mapping) and not values:
+        what = Message("{name} is empty")
     raise InputError(
-        f"{argument} {'is empty' if isinstance(found, Mapping) and not values else what}. Make "
-        'curves with rocwise.roc, and name several as in {"old": old_curve, "new": new_curve}.'
+        '{what}. Make curves with rocwise.roc, and name several as in {{"old": old_curve, "new": '
+        "new_curve}}.",
+        what=what.of(name=Argument(argument), kind=type(odd if values else given).__name__),
     )
 
 
@@ -50,17 +55,21 @@ def named_curves(
     """Each curve with its name and its cut-off."""
     named = {name: curves} if isinstance(curves, RocCurve) else check_named(curves, "curves")
     if name is not None and not isinstance(curves, RocCurve):
-        raise InputError("name is for a single curve, and several have their own. Leave it out.")
+        raise InputError("{@name} is for a single curve, and several have their own. Leave it out.")
     cutoffs = cutoff if isinstance(cutoff, Mapping) else dict.fromkeys(named, cutoff)
     for key in cutoffs.keys() - named.keys():
-        raise InputError(f"cutoff names {key!r}, which is not among the curves. Use their names.")
+        raise InputError(
+            "{@cutoff} names {key!r}, which is not among the curves. Use their names.", key=key
+        )
     return [(key, curve, marked_point(curve, cutoffs.get(key))) for key, curve in named.items()]
 
 
 def single_trace(curve: Any, name: str | None, cutoff: Any, classes: Any = None) -> Trace:
     """The one curve of a figure that cannot hold several."""
     if not isinstance(curve, RocCurve):
-        raise InputError(f"curve is a {type(curve).__name__}. Pass one curve from rocwise.roc.")
+        raise InputError(
+            "{@curve} is a {kind}. Pass one curve from rocwise.roc.", kind=type(curve).__name__
+        )
     point = marked_point(curve, cutoff)
     return Trace(
         curve=curve, name=name, cutoff=point, classes=check_class_names("classes", classes)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.errors import InputError
-from rocwise.message import Message
+from rocwise.message import Listed, Message
 from rocwise.output import formats
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import COLOURS, Panel
@@ -54,8 +54,9 @@ def table_rows(table: Columns, level: float | None = None) -> list[Row]:
     """The rows of a table that starts with their names, as `roc_auc_by` gives it."""
     if not {"auc", "low", "high"} <= set(table.names):
         raise InputError(
-            f"The table has the columns {', '.join(table.names)}. A forest plot needs auc, low "
-            "and high, as rocwise.roc_auc_by gives them."
+            "The table has the columns {names}. A forest plot needs auc, low and high, as "
+            "rocwise.roc_auc_by gives them.",
+            names=Listed(table.names),
         )
     sizes: Any = [None] * len(table)
     if {"n_positive", "n_negative"} <= set(table.names):

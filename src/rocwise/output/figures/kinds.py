@@ -30,11 +30,12 @@ def check_figure(path: PathLike, kind: str | None = None) -> str:
     'tif'
     """
     if kind is not None:
-        check_choice("The figure's kind", kind, KINDS)
+        check_choice("kind", kind, KINDS)
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(
-            f"Cannot tell the figure's format from the name {path}. "
-            "End it in .png, .svg, .pdf or .tiff."
+            "Cannot tell the figure's format from the name {path}. "
+            "End it in .png, .svg, .pdf or .tiff.",
+            path=path,
         )
     return suffix[1:]

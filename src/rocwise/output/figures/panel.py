@@ -65,8 +65,9 @@ class Panel:
     ) -> None:
         for option in unknown:
             raise InputError(
-                f"{option} is not an option of this figure. A curve's name goes in name=, and "
-                'Matplotlib\'s line properties in line=, as in line={"color": "black"}.'
+                "{option} is not an option of this figure. A curve's name goes in {@name:=}, and "
+                'Matplotlib\'s line properties in {@line:=}, as in line={{"color": "black"}}.',
+                option=option,
             )
         check_lang(lang)
         check_choice("legend", legend or None, PLACES)
@@ -164,7 +165,9 @@ def drawing(ax: Axes | None, **look: Unpack[Look]) -> Iterator[Panel]:
         if ax is None:
             (ax,) = stack.enter_context(new_sheet()).add_plots()
         elif not isinstance(ax, Axes):
-            raise InputError(f"ax is a {type(ax).__name__}. Pass one Matplotlib Axes, or None.")
+            raise InputError(
+                "{@ax} is a {kind}. Pass one Matplotlib Axes, or None.", kind=type(ax).__name__
+            )
         panel = Panel(ax, **look)
         yield panel
         panel.finish()
