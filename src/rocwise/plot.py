@@ -1,15 +1,6 @@
 """Figures for a paper. Each function draws on `ax`, or on a new figure, and returns the Axes.
 
-Where the first argument is `curves`, it is one curve, a dict of names to curves, or a result of
-`compare`, `roc_auc_multiclass` or `roc_auc_cv`. Drawing on the same Axes again adds to the plot.
-
-Every function also takes:
-
-    lang: "en" or "ja".
-    title: Text above the plot.
-    legend: "auto" keeps it clear of the curves. Or "below", "right", a Matplotlib location such
-        as "lower right", or None.
-    line: Matplotlib line properties for the curves, such as `{"color": "black"}`.
+Drawing on the same Axes again adds to the plot.
 
 Save with `ax.figure.savefig("figure.pdf")`. A figure that was made here defaults to 600 dpi,
 embedded TrueType fonts and compressed TIFF. Matplotlib's settings are never changed.
@@ -74,16 +65,32 @@ def roc(
 ) -> Axes:
     """ROC curves, each with its AUC and interval in the legend.
 
-    A result of `roc_auc_cv` is drawn as its mean curve over its folds.
+    The true positive rate is drawn against the false positive rate, and tied scores make a diagonal
+    step. A result of `roc_auc_cv` is drawn as its mean curve over its folds.
 
     Args:
+        curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
+            `roc_auc_multiclass` or `roc_auc_cv`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
         name: What the legend calls a single curve.
         band: Shade the simultaneous confidence band.
-        cutoff: Mark a cut-off: a threshold, a criterion of `best` such as "youden", or an
-            operating point, whose threshold is applied to this curve. A dict gives one by name.
-        partial_fpr, partial_tpr: Shade the partial area over this range, and quote it.
+        cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
+            an operating point, whose threshold is applied to this curve. A dict gives one by name.
+        partial_fpr: Shade the partial area over this range of the false positive rate, and quote
+            it.
+        partial_tpr: The same, over a range of the true positive rate.
         log_fpr: Put the false positive rate on a log axis.
-        confidence_level, method: As for `auc_ci`. A level of None leaves the interval out.
+        confidence_level: Of the AUC's interval and the band. None leaves the interval out.
+        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe" or a
+            `Bootstrap`.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    References:
+        Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27, 861-874.
 
     >>> import rocwise as rw
     >>> ax = roc(rw.roc([1, 1, 0, 0], [4, 2, 3, 1]), confidence_level=None)
@@ -137,8 +144,30 @@ def precision_recall(
 ) -> Axes:
     """Precision against recall, as the steps whose area is the average precision.
 
-    A thin line shows chance, which is the prevalence. A `confidence_level` adds the average
-    precision's bootstrap interval. `name` and `cutoff` are as for `roc`.
+    A thin line shows chance, which is the prevalence.
+
+    Args:
+        curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
+            `roc_auc_multiclass` or `roc_auc_cv`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: What the legend calls a single curve.
+        cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
+            an operating point, whose threshold is applied to this curve. A dict gives one by name.
+        confidence_level: Adds the average precision's bootstrap interval to the legend.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    References:
+        Davis and Goadrich (2006). The relationship between precision-recall and ROC curves.
+            Proceedings of ICML 23, 233-240.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> precision_recall(curve).get_xlabel()
+    'Recall (sensitivity)'
     """
 
     def area(curve: RocCurve) -> Estimate | float:
@@ -163,7 +192,29 @@ def det(
 ) -> Axes:
     """The false negative rate against the false positive rate, both on probit axes.
 
-    The legend quotes the equal error rate. `name` and `cutoff` are as for `roc`.
+    Normal scores give a straight line there. The legend quotes the equal error rate.
+
+    Args:
+        curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
+            `roc_auc_multiclass` or `roc_auc_cv`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: What the legend calls a single curve.
+        cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
+            an operating point, whose threshold is applied to this curve. A dict gives one by name.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    References:
+        Martin, Doddington, Kamm, Ordowski and Przybocki (1997). The DET curve in assessment of
+            detection task performance. Eurospeech, 1895-1898.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> det(curve).get_ylabel()
+    'False negative rate (%)'
     """
     traces = [
         Trace(curve=curve, name=key, area=curve.equal_error_rate, cutoff=point)
@@ -179,7 +230,28 @@ def calibration(
 ) -> Axes:
     """The observed share of positives against the predicted probability, with the Brier score.
 
-    The line is the isotonic fit of `RocCurve.calibration`. A dot's area is its step's rows.
+    The scores must be probabilities. The line is an isotonic regression, so it needs no bins, and a
+    dot's area is its step's share of the rows.
+
+    Args:
+        curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
+            `roc_auc_multiclass` or `roc_auc_cv`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: What the legend calls a single curve.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    References:
+        Dimitriadis, Gneiting and Jordan (2021). Stable reliability diagrams for probabilistic
+            classifiers. PNAS 118, e2016191118.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> calibration(curve).get_xlabel()
+    'Predicted probability'
     """
     traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
     with drawing(ax, **look) as panel:
@@ -198,7 +270,30 @@ def decision_curve(
 ) -> Axes:
     """Net benefit against the threshold probability, beside treating all and treating none.
 
-    `thresholds` and `prevalence` are as for `RocCurve.decision_curve`.
+    Net benefit is true positives less false positives times the threshold's odds, per row. The
+    scores must be probabilities.
+
+    Args:
+        curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
+            `roc_auc_multiclass` or `roc_auc_cv`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: What the legend calls a single curve.
+        thresholds: Probabilities from 0 to under 1. By default 0.01, 0.02, ..., 0.99.
+        prevalence: The population's, where the sample's is not, as in a case-control study.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    References:
+        Vickers and Elkin (2006). Decision curve analysis: a novel method for evaluating prediction
+            models. Medical Decision Making 26, 565-574.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> decision_curve(curve, prevalence=0.1).get_ylabel()
+    'Net benefit'
     """
     traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
     with drawing(ax, **look) as panel:
@@ -221,9 +316,23 @@ def histogram(
     Infinities and far outliers get a bar of their own beside the axis.
 
     Args:
+        curve: A curve from `rocwise.roc`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
         name: The score's name, for the axis.
-        cutoff: As for `roc`. Its line makes four quarters, labelled TP, FN, FP and TN.
+        cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
+            an operating point, whose threshold is applied to this curve. Its line makes four
+            quarters, labelled TP, FN, FP and TN.
         classes: What to call the positive and the negative class.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> histogram(curve, name="Risk", cutoff=0.5).get_xlabel()
+    'Risk'
     """
     trace = single_trace(curve, name, cutoff, classes)
     with drawing(ax, **look) as panel:
@@ -240,9 +349,27 @@ def rates(
     specificity: bool = False,
     **look: Unpack[Look],
 ) -> Axes:
-    """TPR and FPR against the threshold; with `specificity`, sensitivity and specificity.
+    """The true and false positive rates against the threshold.
 
-    The axis, `name` and `cutoff` are as for `histogram`.
+    Skewed scores get a log axis.
+
+    Args:
+        curve: A curve from `rocwise.roc`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: The score's name, for the axis.
+        cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
+            an operating point, whose threshold is applied to this curve.
+        specificity: Draw sensitivity and specificity instead.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> rates(curve, name="Risk", specificity=True).get_xlabel()
+    'Threshold of Risk'
     """
     trace = single_trace(curve, name, cutoff)
     with drawing(ax, **look) as panel:
@@ -259,10 +386,27 @@ def confusion(
     classes: tuple[str, str] | None = None,
     **look: Unpack[Look],
 ) -> Axes:
-    """The 2x2 table of an operating point, or of a curve at `cutoff`, by default Youden's.
+    """The 2x2 table at a cut-off.
 
-    Actual classes are the rows, and each cell is shaded by its share of its row. The options are
-    as for `histogram`.
+    Actual classes are the rows, and each cell is shaded by its share of its row.
+
+    Args:
+        curve: A curve from `rocwise.roc`, or an operating point, which has its own cut-off.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: The score's name.
+        cutoff: A threshold, a criterion of `RocCurve.best`, or an operating point, whose threshold
+            is applied to this curve. By default "youden".
+        classes: What to call the positive and the negative class.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> confusion(curve.at(0.5), title="At 0.5").get_title()
+    'At 0.5'
     """
     if isinstance(curve, OperatingPoint):
         if cutoff is not None:
@@ -287,11 +431,24 @@ def forest(
     """AUCs with their intervals, one a row. Over 60 rows are drawn in order, without names.
 
     Args:
-        aucs: A table from `roc_auc_by`; a dict of names to curves or estimates; or a result of
-            `compare`, `roc_auc_multiclass` or `roc_auc_cv`, the last two with their mean.
+        aucs: A table from `roc_auc_by`, whose intervals are drawn as they are; a dict of names to
+            curves or estimates; or a result of `compare`, `roc_auc_multiclass` or `roc_auc_cv`, the
+            last two with their mean.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
         overall: A curve or an estimate for a last row, such as that of all groups together.
-        confidence_level, method: As for `auc_ci`, for curves. A table's intervals are drawn as
-            they are.
+        confidence_level: Of the curves' intervals.
+        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe" or a
+            `Bootstrap`.
+        lang: "en" or "ja".
+        title: Text above the plot.
+        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
+            as "lower right", or None.
+        line: Matplotlib line properties, such as `{"color": "black"}`.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> forest({"Tokyo": curve, "Osaka": curve}).get_xlabel()
+    'AUC (95% CI)'
     """
 
     def estimates(named: Mapping[Any, Any]) -> dict[Any, Any]:

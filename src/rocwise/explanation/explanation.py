@@ -27,7 +27,19 @@ from rocwise.stats.curve import RocCurve
 class Explanation:
     """How a curve is built, made by `explain`. It prints as text, and is live in a notebook.
 
-    In a lesson that compares two data sets, `curve`, `steps` and `pairs` are the first one's.
+    `to_markdown`, `to_html`, `embed` and `save` give it in other forms. In a lesson that compares
+    two data sets, `curve`, `steps` and `pairs` are the first one's.
+
+    Attributes:
+        title: Its heading.
+        lang: The language that it is written in.
+        curve: The curve that is explained.
+        steps: The confusion matrix at every threshold.
+        pairs: The pairs that positives win, those that tie, and all pairs.
+
+    >>> explanation = explain(lesson="one-swap")
+    >>> explanation.title, explanation.steps.tp.tolist()
+    ('One pair in the wrong order', [1, 2, 3, 3, 4, 4, 4])
     """
 
     title: str
@@ -75,7 +87,7 @@ class Explanation:
         return figures_alone(list(self._walks), self.lang)
 
     def save(self, path: PathLike) -> None:
-        """Write a page, Markdown or plain text, as the name ends in .html, .md or .txt."""
+        """Write a page, Markdown or plain text to `path`, as it ends in .html, .md or .txt."""
         writers = {".html": self.to_html, ".md": self.to_markdown, ".txt": self.__repr__}
         suffix = Path(path).suffix.lower()
         check_choice(Message("The file's ending"), suffix, tuple(writers))
@@ -122,15 +134,28 @@ def explain(
 ) -> Explanation:
     """Build the curve step by step: sort the rows, move the threshold, count the pairs.
 
-    Takes the rows as `roc` does, or the name of a built-in lesson.
+    Each positive that the threshold passes moves the curve up, and each negative moves it right.
+    The area under it is the share of the pairs of a positive and a negative that the positive wins,
+    a tie counting one half. Pass rows, or the name of a built-in lesson.
 
     Args:
-        lesson: "perfect", "one-swap", "random", "high-negative", "ties", "reversed",
-            "denominator" or "sample-size".
+        y_true: A label for each row, of two classes.
+        y_score: A score for each row.
+        lesson: "perfect", "one-swap", "random", "high-negative", "ties", "reversed", "denominator"
+            or "sample-size".
         thresholds: The thresholds to step through, in any order. By default, every score.
         inclusive: Call a row positive when `score >= threshold`; if False, `score > threshold`.
+        pos_label: The positive label. It may be left out for booleans, 0/1 and -1/1.
+        direction: "higher" or "lower": which scores point to the positive class.
+        nan_policy: "raise", or "omit" to leave out the rows that lack a value.
         lang: "en" or "ja".
-        max_steps: Longer data is abridged to this many steps and rows. The counts stay exact.
+        max_steps: Longer data is abridged to this many steps and rows, from 3 to 1,000. The counts
+            stay exact.
+
+    References:
+        Hanley and McNeil (1982). The meaning and use of the area under a receiver operating
+            characteristic (ROC) curve. Radiology 143, 29-36.
+        Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27, 861-874.
 
     >>> explanation = explain([1, 1, 1, 0, 1, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1])
     >>> explanation.pairs

@@ -29,9 +29,20 @@ def roc_curve(
     sample_weight: ColumnLike | None = None,
     drop_intermediate: bool = True,
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """FPR, TPR and thresholds. The first point is the origin, with an infinite threshold.
+    """FPR, TPR and decreasing thresholds, with a point for each distinct score.
 
-    `drop_intermediate` leaves out each point whose steps in and out are equal.
+    A row is called positive when `score >= threshold`. The first point is the origin, with an
+    infinite threshold.
+
+    Args:
+        y_true: A label for each row.
+        y_score: A finite score for each row. Higher scores point to the positive class.
+        pos_label: The positive label, against all others. It may be left out for 0/1 and -1/1.
+        sample_weight: A weight for each row. A row of weight 0 is left out.
+        drop_intermediate: Leave out each point whose steps in and out are equal.
+
+    References:
+        Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27, 861-874.
 
     >>> roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     (array([0. , 0. , 0.5, 0.5, 1. ]), array([0. , 0.5, 0.5, 1. , 1. ]), \
@@ -63,9 +74,20 @@ def precision_recall_curve(
     sample_weight: ColumnLike | None = None,
     drop_intermediate: bool = False,
 ) -> tuple[FloatArray, FloatArray, Array]:
-    """Precision, recall and increasing thresholds. The last point, (1, 0), has no threshold.
+    """Precision, recall and increasing thresholds, with a point for each distinct score.
 
-    `drop_intermediate` leaves out the points inside a run of equal recall.
+    A row is called positive when `score >= threshold`. The last point, (1, 0), has no threshold.
+
+    Args:
+        y_true: A label for each row.
+        y_score: A finite score for each row. Higher scores point to the positive class.
+        pos_label: The positive label, against all others. It may be left out for 0/1 and -1/1.
+        sample_weight: A weight for each row. A row of weight 0 is left out.
+        drop_intermediate: Leave out the points inside a run of equal recall.
+
+    References:
+        Davis and Goadrich (2006). The relationship between precision-recall and ROC curves.
+            Proceedings of ICML 23, 233-240.
 
     >>> precision_recall_curve([0, 1, 1, 0], [1, 2, 4, 3])[:2]
     (array([0.5       , 0.66666667, 0.5       , 1.        , 1.        ]), \
@@ -86,7 +108,18 @@ def det_curve(
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """FPR, FNR and increasing thresholds, from the last with no miss to the first with no alarm.
 
-    `drop_intermediate` leaves out the points inside a run of equal FNR.
+    A row is called positive when `score >= threshold`. There must be two classes.
+
+    Args:
+        y_true: A label for each row.
+        y_score: A finite score for each row. Higher scores point to the positive class.
+        pos_label: The positive label, against all others. It may be left out for 0/1 and -1/1.
+        sample_weight: A weight for each row. A row of weight 0 is left out.
+        drop_intermediate: Leave out the points inside a run of equal FNR.
+
+    References:
+        Martin, Doddington, Kamm, Ordowski and Przybocki (1997). The DET curve in assessment of
+            detection task performance. Eurospeech, 1895-1898.
 
     >>> det_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     (array([0.5, 0.5, 0. ]), array([0. , 0.5, 0.5]), array([0.35, 0.4 , 0.8 ]))

@@ -1,19 +1,16 @@
 """Scorers for model selection, and curves from fitted estimators. These need scikit-learn."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
+import rocwise  # Its names load on first use, so the metrics alone start fast.
 from rocwise.checks import check_choice
-from rocwise.engine.arrays import Array, ColumnLike, WeightKind, plain
+from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, plain
 from rocwise.errors import InputError
 from rocwise.message import OR, Listed, Message
 from rocwise.sklearn.scores import average_precision_score, roc_auc_score
-
-if TYPE_CHECKING:
-    from rocwise.stats.curve import RocCurve
-    from rocwise.stats.designs.folds import CrossValidatedAuc
 
 ResponseMethod = Literal["auto", "predict_proba", "decision_function"]
 
@@ -29,13 +26,43 @@ _SCORERS: dict[str, tuple[Any, dict[str, str]]] = {
 _METHODS = ("decision_function", "predict_proba")
 
 
-def get_scorer(scoring: str, **options: Any) -> Any:
+class _MetricOptions(TypedDict, total=False):
+    average: str | None
+    sample_weight: ColumnLike | None
+    max_fpr: float | None
+    multi_class: str
+    labels: ColumnLike | None
+    pos_label: Any
+
+
+class _CurveOptions(TypedDict, total=False):
+    sample_weight: ColumnLike | None
+    weight_kind: WeightKind | None
+    cluster: ColumnLike | None
+    nan_policy: NanPolicy
+    direction: Direction
+
+
+def get_scorer(scoring: str, **options: Unpack[_MetricOptions]) -> Any:
     """The scorer that scikit-learn has under this name, for `scoring=` in model selection.
+
+    It scores `decision_function` where there is one, and otherwise `predict_proba`. A multiclass
+    AUC always takes `predict_proba`.
 
     Args:
         scoring: "roc_auc", "roc_auc_ovr", "roc_auc_ovo", "roc_auc_ovr_weighted",
             "roc_auc_ovo_weighted" or "average_precision".
-        options: For the metric, such as `max_fpr=0.1` or `pos_label="ill"`.
+        average: Over classes or labels: "macro", "weighted", "micro", "samples" or None.
+        sample_weight: Fixed weights, for scoring one set of rows.
+        max_fpr: For an AUC: McClish's standardised area up to this FPR.
+        multi_class: For an AUC: "ovr" or "ovo".
+        labels: For a multiclass AUC: the classes, in increasing order.
+        pos_label: For average precision: the positive label.
+
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> model = LogisticRegression().fit([[1], [2], [3], [4]], [0, 0, 1, 1])
+    >>> get_scorer("roc_auc")(model, [[1], [3], [2], [4]], [0, 0, 1, 1])
+    0.75
     """
     check_choice("scoring", scoring, tuple(_SCORERS))
     metric, fixed = _SCORERS[scoring]
@@ -49,8 +76,8 @@ def get_scorer(scoring: str, **options: Any) -> Any:
         )
     from sklearn.metrics import make_scorer
 
-    methods = "predict_proba" if "multi_class" in fixed | options else _METHODS
-    return make_scorer(metric, response_method=methods, **(fixed | options))
+    methods = "predict_proba" if "multi_class" in {*fixed, *options} else _METHODS
+    return make_scorer(metric, response_method=methods, **{**fixed, **options})
 
 
 def roc_from_estimator(
@@ -60,19 +87,30 @@ def roc_from_estimator(
     *,
     pos_label: Any = None,
     response_method: ResponseMethod = "auto",
-    **options: Any,
-) -> "RocCurve":
-    """The curve of a fitted two-class classifier, on rows that it was not trained on.
+    **options: Unpack[_CurveOptions],
+) -> "rocwise.RocCurve":
+    """The ROC curve of a fitted two-class classifier, on rows that it was not trained on.
 
     Args:
-        pos_label: By default the last of `estimator.classes_`, as in scikit-learn.
-        response_method: "auto" takes `predict_proba` if there is one, else `decision_function`.
-        options: For `rocwise.roc`, such as `sample_weight` or `cluster`.
-    """
-    from rocwise.stats.curve import roc
+        estimator: The classifier.
+        X: The rows' features.
+        y: Their labels.
+        pos_label: The positive class. By default the last of the estimator's `classes_`.
+        response_method: "predict_proba" or "decision_function". "auto" takes the first that the
+            estimator has.
+        sample_weight: A weight for each row.
+        weight_kind: "frequency" or "sampling". An interval on weighted rows needs it.
+        cluster: What each row belongs to, such as its patient, where rows are not independent.
+        nan_policy: "raise", or "omit" to leave out and count the rows that lack a value.
+        direction: "lower" if low scores are to be called positive; by default "higher".
 
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> model = LogisticRegression().fit([[1], [2], [3], [4]], [0, 0, 1, 1])
+    >>> roc_from_estimator(model, [[1], [3], [2], [4]], [0, 0, 1, 1]).auc
+    0.75
+    """
     scores, label = _scores(estimator, X, pos_label, response_method)
-    return roc(y, scores, pos_label=label, **options)
+    return rocwise.roc(y, scores, pos_label=label, **options)
 
 
 def roc_from_cv_results(
@@ -85,18 +123,36 @@ def roc_from_cv_results(
     sample_weight: ColumnLike | None = None,
     weight_kind: WeightKind | None = None,
     cluster: ColumnLike | None = None,
-) -> "CrossValidatedAuc":
-    """Each fold's curve, the mean curve, and the mean AUC with its interval. See `roc_auc_cv`.
+) -> "rocwise.CrossValidatedAuc":
+    """Each fold's curve, the mean curve, and the mean of the folds' AUCs with its interval.
 
-    A row that is tested in several folds, as in repeated cross-validation, counts as one case.
+    Each fold's estimator scores that fold's test rows. A row that is tested in several folds, as in
+    repeated cross-validation, counts as one case.
 
     Args:
         cv_results: From `cross_validate(..., return_estimator=True, return_indices=True)`.
-        X, y: The rows that `cross_validate` was given.
+        X: The features that `cross_validate` was given.
+        y: The labels that it was given.
+        pos_label: The positive class. By default the last of the estimator's `classes_`.
+        response_method: "predict_proba" or "decision_function". "auto" takes the first that the
+            estimator has.
+        sample_weight: A weight for each row.
+        weight_kind: "frequency" or "sampling". An interval on weighted rows needs it.
+        cluster: What each row belongs to, such as its patient, where rows are not independent.
+
+    References:
+        LeDell, Petersen and van der Laan (2015). Computationally efficient confidence intervals for
+            cross-validated area under the ROC curve estimates. Electronic Journal of Statistics 9,
+            1583-1607.
+
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from sklearn.model_selection import cross_validate
+    >>> X, y = [[1], [2], [3], [4]] * 2, [0, 0, 1, 1] * 2
+    >>> keep = {"return_estimator": True, "return_indices": True}
+    >>> roc_from_cv_results(cross_validate(LogisticRegression(), X, y, cv=2, **keep), X, y).auc
+    1.0
     """
     from sklearn.utils import _safe_indexing as rows_of  # Public, despite its name.
-
-    from rocwise.stats.designs.folds import roc_auc_cv
 
     tests = _test_rows(cv_results, len(y))
     found = [
@@ -106,7 +162,7 @@ def roc_from_cv_results(
     rows = np.concatenate(tests)
     if cluster is None and np.bincount(rows).max() > 1:
         cluster = np.arange(len(y))
-    return roc_auc_cv(
+    return rocwise.roc_auc_cv(
         rows_of(y, rows),
         np.concatenate([scores for scores, _ in found]),
         folds=np.repeat(np.arange(len(tests)), [len(test) for test in tests]),

@@ -34,16 +34,28 @@ def roc_auc_score(
 ) -> Any:
     """The area under the ROC curve: a float, or one for each class if `average` is None.
 
-    The greater of two labels is the positive one. One class alone gives NaN and a warning.
+    It is the share of the pairs of a positive and a negative in which the positive scores higher, a
+    tie counting one half. The greater of two labels is the positive one. One class alone gives NaN
+    and a warning.
 
     Args:
+        y_true: A label for each row, or a multilabel matrix of 0 and 1.
         y_score: One column for binary labels. Otherwise one for each class or label; multiclass
             rows must add up to 1.
-        average: "macro", "weighted" (by the classes' sizes), "micro" (over all cells),
-            "samples" (over rows, multilabel only) or None.
+        average: Over several columns: "macro", "weighted" (by the classes' sizes), "micro" (over
+            all cells), "samples" (over rows, multilabel only) or None.
+        sample_weight: A weight for each row. Not for "ovo".
         max_fpr: Gives McClish's standardised area up to this FPR. Not for multiclass labels.
-        multi_class: "ovr" (each class against the rest) or "ovo" (each pair).
+        multi_class: "ovr" (each class against the rest) or "ovo" (Hand and Till's mean over pairs).
+            "raise" refuses more than two classes.
         labels: The classes of `y_score`'s columns, in increasing order.
+
+    References:
+        Hanley and McNeil (1982). The meaning and use of the area under a receiver operating
+            characteristic (ROC) curve. Radiology 143, 29-36.
+        McClish (1989). Analyzing a portion of the ROC curve. Medical Decision Making 9, 190-195.
+        Hand and Till (2001). A simple generalisation of the area under the ROC curve for multiple
+            class classification problems. Machine Learning 45, 171-186.
 
     >>> roc_auc_score(["no", "no", "yes", "yes"], [0.1, 0.4, 0.35, 0.8])
     0.75
@@ -76,9 +88,22 @@ def average_precision_score(
     pos_label: Any = 1,
     sample_weight: ColumnLike | None = None,
 ) -> Any:
-    """The step-wise area under the precision-recall curve. `average` is as in `roc_auc_score`.
+    """The step-wise area under the precision-recall curve.
 
+    It adds up each threshold's precision times its gain in recall, with no interpolation.
     Multiclass labels are scored one class against the rest. No positives give 0 and a warning.
+
+    Args:
+        y_true: A label for each row, or a multilabel matrix of 0 and 1.
+        y_score: One column for binary labels. Otherwise one for each class or label.
+        average: Over several columns: "macro", "weighted" (by the classes' sizes), "micro" (over
+            all cells), "samples" (over rows, multilabel only) or None.
+        pos_label: The positive one of two labels.
+        sample_weight: A weight for each row.
+
+    References:
+        Davis and Goadrich (2006). The relationship between precision-recall and ROC curves.
+            Proceedings of ICML 23, 233-240.
 
     >>> average_precision_score([1, 0, 0, 1], [4, 3, 2, 1])
     0.75
