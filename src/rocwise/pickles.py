@@ -5,7 +5,6 @@ import dataclasses
 import enum
 import functools
 import importlib
-import math
 import os
 import pickle
 import sys
@@ -33,7 +32,6 @@ _OURS = {
     "engine.tally": "Rows Tally Weighting",
     "engine.design": "Variance",
     "engine.inputs.classes engine.classes": "ClassRows",
-    "engine.inputs.labels engine.labels": "Groups",
     "engine.inputs.sample engine.sample": "Roster Sample",
     "engine.sort.ranking engine.ranking": "Ranking",
     "engine.condense.merge engine.merge": "Census",
@@ -63,13 +61,13 @@ _OURS = {
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.plan analysis.plan": "Plan",
     "study.results analysis.results": "Analysis Clusters ScoreResult",
-    "output.document render.document": "Bullets Facts Paragraph Section Table",
+    "output.document render.document": "Paragraph Table",
     "explanation.explanation render.explain.explanation": "Explanation",
     "explanation.walk render.explain.walk": "Row Step Walk",
 }
 # Arrays, and what scores, labels and group keys can be. Some libraries have had several paths.
 _THEIRS = {
-    "builtins": "bytes complex frozenset object set",
+    "builtins": "bytes complex frozenset object set slice",
     "copyreg": "_reconstructor",
     "datetime": "date datetime time timedelta timezone tzinfo",
     "decimal": "Decimal",
@@ -100,7 +98,12 @@ _HOMES = {f"{home}.{name}": home for home, names in _THEIRS.items() for name in 
 _HOMES["rocwise.analysis.notes.StudyNote"] = "rocwise.message"
 # Caches, which are worked out again, and the tracebacks that Dask has pickled with every error.
 _DROPPED = {"Fourfold", "Counted", "Weighted", "Clustered", "MoverContrasts"}
-_PYTHON_2 = {"__builtin__": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib"}
+_PLAN = """truth positive negative scores lower weight weight_kind cluster by fold multiclass average
+classes partial_fpr partial_tpr interval confidence_level resamples seed cutoff sensitivity
+specificity fpr precision guarantee miss_cost false_alarm_cost prevalence thresholds strict sheet
+encoding decimal engine scheduler lang"""
+_STUDY_NOTES = ("rocwise.study.parts", "rocwise.study.thresholds")
+_ALIASES = {"__builtin__": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib"}
 
 
 def load(
@@ -122,12 +125,11 @@ def load(
     >>> load(io.BytesIO(pickle.dumps(rw.roc([1, 1, 0, 0], [4, 2, 3, 1])))).auc
     0.75
     """
-    allowed = {f"{each.__module__}.{each.__qualname__}": each for each in allow}
     try:
         with contextlib.ExitStack() as stack:
             if isinstance(file, str | os.PathLike):
                 file = stack.enter_context(Path(file).expanduser().open("rb"))
-            return _Unpickler(file, allowed).load()
+            return _Unpickler(file, allow).load()
     except InputError:
         raise
     except Exception as error:  # A damaged pickle can raise anything.
@@ -139,12 +141,16 @@ def load(
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, file: IO[bytes], allowed: dict[str, Any]) -> None:
+    def __init__(self, file: IO[bytes], allow: Iterable[Any]) -> None:
         super().__init__(file)
-        self._allowed: State = _STAND_INS | allowed
+        self._allowed: State = _STAND_INS | _by_path(allow)
 
     def find_class(self, module: str, name: str) -> Any:
-        path = f"{_PYTHON_2.get(module, module)}.{name}"
+        path = f"{_ALIASES.get(module, module)}.{name}"
+        if module.startswith("rocwise.study.parts."):
+            from rocwise.study.parts import PARTS
+
+            self._allowed |= _by_path(PARTS)
         if path in self._allowed:
             return self._allowed[path]
         if module.startswith("tblib") or (module.startswith("rocwise.") and name in _DROPPED):
@@ -155,6 +161,10 @@ class _Unpickler(pickle.Unpickler):
         upgrade = _UPGRADES.get(path.removeprefix("rocwise."))
         is_listed = dataclasses.is_dataclass(found) and "__setstate__" in vars(found)
         return _upgrading(found, upgrade or dict) if upgrade or is_listed else found
+
+
+def _by_path(named: Iterable[Any]) -> State:
+    return {f"{each.__module__}.{each.__qualname__}": each for each in named}
 
 
 def _refusal(name: str) -> InputError:
@@ -195,14 +205,16 @@ _STAND_INS = {
 def _upgrading(cls: Any, upgrade: Callable[[State], State]) -> type:
     """A class whose instances turn into `cls` once their state is up to date."""
 
+    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    names = _PLAN.split() if upgrade is _plan else [each.name for each in fields]
+
     def set_state(self: Any, state: Any) -> None:
         if isinstance(state, list):  # A dataclass with slots, which may have gained last fields.
-            state = dict(zip((each.name for each in dataclasses.fields(cls)), state, strict=False))
+            state = dict(zip(names, state, strict=False))
         state = upgrade({k: v for k, v in state.items() if not isinstance(v, _Dropped)})
-        for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
-            if each.name not in state:
-                make: Any = each.default_factory
-                state[each.name] = each.default if make is dataclasses.MISSING else make()
+        for each in (each for each in fields if each.name not in state):
+            make: Any = each.default_factory
+            state[each.name] = each.default if make is dataclasses.MISSING else make()
         for name, value in ({"__class__": cls} | state).items():
             object.__setattr__(self, name, value)
 
@@ -236,22 +248,24 @@ class Comparison(comparison.Comparison):
 def _comparison(state: State) -> State:
     if (pairs := state.get("pairs")) is not None:
         state["pairs"] = type(pairs)(pairs.to_dict() | {"pvalue_is_bound": pairs.pvalue < 0})
+    if "overall" in state and state["overall"].pvalue in (0, 1):
+        del state["overall"]  # Such a p-value does not tell which test it was.
     if state["_method"] in (None, "MOVER"):
         state |= {"__class__": Comparison, "_method": state["_method"] or "DeLong"}
     return state
 
 
 def _overall_test(state: State) -> State:
-    from scipy.special import fdtri
+    """Wald's and Welch's tests scale the statistic differently, and the p-value tells which."""
+    from scipy.special import fdtrc
 
-    df, denominator = state["df"], state["denominator_df"]
-    if not math.isfinite(denominator):
+    df, rest = state["df"], state["denominator_df"]
+    if not np.isfinite(rest):
         return state
-    # The upper tail of F is the lower tail of its reciprocal, which keeps a small p's digits.
-    f = float(1 / fdtri(denominator, df, state["pvalue"])) if state["pvalue"] else math.inf
-    # Of the two tests, Wald's alone scales by this.
-    wald = state["statistic"] / df * denominator / (denominator + df - 1)
-    return state | ({"f": wald} if math.isclose(f, wald) else {"f": f, "method": "welch"})
+    shares = {"wald": 1, "welch": 2 / 3}
+    fs = {name: state["statistic"] / df / (1 + (df - 1) * k / rest) for name, k in shares.items()}
+    method = min(fs, key=lambda name: abs(fdtrc(df, rest, fs[name]) - state["pvalue"]))
+    return state | {"f": fs[method], "method": method}
 
 
 def _point(state: State) -> State:
@@ -261,16 +275,27 @@ def _point(state: State) -> State:
     return state
 
 
-def _note(home: str, package: str, state: State) -> State:
-    """Notes had no template, so take it from the constant with the same code."""
-    importlib.import_module(home)
-    modules = (module for name, module in list(sys.modules.items()) if name.startswith(package))
+def _note(homes: tuple[str, ...], state: State) -> State:
+    """Notes had no template, so take it from the constant in `homes` that has the same code."""
+    for home in homes:
+        importlib.import_module(home)
+    modules = (module for name, module in list(sys.modules.items()) if name.startswith(homes))
     notes = (each for module in modules for each in vars(module).values() if isinstance(each, Note))
     return vars(next(each for each in notes if each.code == state["code"]).of(**state["values"]))
 
 
+def _plan(state: State) -> State:
+    """It is not checked again: today's rules are for studies that are still to run."""
+    from rocwise.study.parts import OPTIONS
+
+    given = (name for name, each in OPTIONS.items() if state.get(name, each.unset) != each.unset)
+    return {"given": {name: state[name] for name in given}}
+
+
 def _analysis(state: State) -> State:
-    return state | {"versions": {"rocwise": "0.1.0"}}
+    from rocwise.study.run import findings_for
+
+    return state | {"versions": {"rocwise": "0.1.0"}, "findings": findings_for(state["plan"])}
 
 
 # By the paths of 0.1.0.
@@ -278,7 +303,8 @@ _UPGRADES: dict[str, Callable[[State], State]] = {
     "stats.comparison.Comparison": _comparison,
     "stats.difference.OverallTest": _overall_test,
     "stats.point.OperatingPoint": _point,
-    "stats.notes.Note": functools.partial(_note, "rocwise.stats.notes", "rocwise.stats.notes"),
-    "analysis.notes.StudyNote": functools.partial(_note, "rocwise.study.run", "rocwise.study"),
+    "stats.notes.Note": functools.partial(_note, ("rocwise.stats.notes",)),
+    "analysis.notes.StudyNote": functools.partial(_note, _STUDY_NOTES),
+    "analysis.plan.Plan": _plan,
     "analysis.results.Analysis": _analysis,
 }

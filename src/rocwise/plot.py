@@ -81,8 +81,8 @@ def roc(
         partial_tpr: The same, over a range of the true positive rate.
         log_fpr: Put the false positive rate on a log axis.
         confidence_level: Of the AUC's interval and the band. None leaves the interval out.
-        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe" or a
-            `Bootstrap`.
+        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe"
+            or a `Bootstrap`.
         lang: "en" or "ja".
         title: Text above the plot.
         legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
@@ -437,8 +437,8 @@ def forest(
         ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
         overall: A curve or an estimate for a last row, such as that of all groups together.
         confidence_level: Of the curves' intervals.
-        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe" or a
-            `Bootstrap`.
+        method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe"
+            or a `Bootstrap`.
         lang: "en" or "ja".
         title: Text above the plot.
         legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such

@@ -56,7 +56,7 @@ def facts(x):
     if isinstance(x, rw.Columns):
         return facts(x.to_dict())
     if kind == "Plan":
-        return {name: facts(value) for name, value in x.given.items()}
+        return [sorted(x.given), facts(x.given)]
     if kind.endswith("Reason"):
         return x.code
     if isinstance(x, dict):
@@ -183,8 +183,11 @@ def others():
         rw.roc([1, 0], [2, 1], direction="{up}")
     except rw.InputError as raised:
         error = raised.with_traceback(None)
+    told = rw.explain(Y[:8], A[:8], thresholds=[0.2, 0.5])
+    told.to_html()
     return {
         "folds": read(rw.roc_auc_cv(Y, A, folds=THIRD), "curves"),
+        "folds, no ties": read(rw.roc_auc_cv(Y, A + ROWS / 1e4, folds=THIRD), "curves"),
         "folds, clustered": rw.roc_auc_cv(Y, A, folds=THIRD, cluster=CLUSTER, **SAMPLED),
         "multiclass": read(rw.roc_auc_multiclass(THIRD, np.c_[A, B, C]), "classes", "pairs"),
         "multiclass, ovr": rw.roc_auc_multiclass(THIRD, np.c_[A, B, C], scheme="ovr", **SAMPLED),
@@ -194,7 +197,7 @@ def others():
         "sample size": rw.sample_size(0.8, power=0.9),
         "bootstrap": rw.Bootstrap(500, rng=3, method="bca"),
         "notes": rw.roc([1, 1, 0, 0], [0, 0, 1, 0]).notes + rw.roc([1, 0], [0.4, 0.3]).notes,
-        "explanation": rw.explain(Y[:8], A[:8], thresholds=[0.2, 0.5]),
+        "explanation": told,
         "explanation, lesson": rw.explain(lesson="denominator", lang="ja"),
         "explanation, two walks": rw.explain(lesson="sample-size"),
         "error": error,
@@ -212,6 +215,7 @@ def analyses():
         "censored": {"scores": "lab", "thresholds": [0.05, 0.5], "cutoff": 0.5},
         "partial": two | {"partial_fpr": (0, 0.3), "interval": "bca"},
         "weighted": two | {"weight": "w", "weight_kind": "sampling", "lower": "b"},
+        "reversed": two | {"scores": [*SCORES], "lower": "a", "partial_tpr": (0.5, 1)},
         "groups": two | {"by": "site"},
         "shared clusters": two | {"by": "arm", "cluster": "id"},
         "folds": two | {"fold": "site"},
