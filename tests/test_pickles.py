@@ -9,6 +9,7 @@ import json
 import lzma
 import pickle
 import runpy
+import sys
 from dataclasses import astuple
 
 import matplotlib.pyplot as plt
@@ -214,3 +215,9 @@ def test_the_functions_in_a_released_search_open_with_plain_pickle():
         rw.roc_auc,
         rw.average_precision,
     ]
+
+
+def test_a_library_that_the_keys_need_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pytz", None)
+    with pytest.raises(rw.InputError, match=r"needs pytz\. Install"):
+        load(io.BytesIO(b"cpytz\n_UTC\n)R."))

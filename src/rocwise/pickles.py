@@ -98,8 +98,9 @@ _HOMES = {f"{home}.{name}": home for home, names in _THEIRS.items() for name in 
 _HOMES["rocwise.analysis.notes.StudyNote"] = "rocwise.message"
 # Caches, which are worked out again, and the tracebacks that Dask has pickled with every error.
 _DROPPED = {"Fourfold", "Counted", "Weighted", "Clustered", "MoverContrasts"}
-_PLAN = """truth positive negative scores lower weight weight_kind cluster by fold multiclass average
-classes partial_fpr partial_tpr interval confidence_level resamples seed cutoff sensitivity
+# The fields of a plan in 0.1.0.
+_PLAN = """truth positive negative scores lower weight weight_kind cluster by fold multiclass
+average classes partial_fpr partial_tpr interval confidence_level resamples seed cutoff sensitivity
 specificity fpr precision guarantee miss_cost false_alarm_cost prevalence thresholds strict sheet
 encoding decimal engine scheduler lang"""
 _STUDY_NOTES = ("rocwise.study.parts", "rocwise.study.thresholds")
@@ -132,6 +133,8 @@ def load(
             return _Unpickler(file, allow).load()
     except InputError:
         raise
+    except ModuleNotFoundError as error:
+        raise InputError("The file needs {name}. Install it.", name=error.name) from error
     except Exception as error:  # A damaged pickle can raise anything.
         raise InputError(
             "Cannot open {@file}: {text}. Pass the path of a whole file that pickle.dump wrote, "

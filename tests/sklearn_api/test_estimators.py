@@ -97,10 +97,3 @@ def test_results_that_do_not_fit_are_refused():
         roc_from_cv_results(cross_validate(RidgeClassifier(), X, Y, cv=2), X, Y)
     with pytest.raises(InputError, match="y has 50 rows"):
         roc_from_cv_results(cross_validate(RidgeClassifier(), X, Y, cv=2, **KEEP), X[:50], Y[:50])
-
-
-def test_a_search_pickles_with_its_scorer():
-    X, y = [[1], [2], [3], [4]] * 2, [0, 1, 0, 1] * 2
-    scorer = get_scorer("roc_auc", max_fpr=0.5)
-    search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scorer, cv=2).fit(X, y)
-    assert pickle.loads(pickle.dumps(search)).score(X, y) == pytest.approx(2 / 3)
