@@ -83,11 +83,12 @@ def roc(
         confidence_level: Of the AUC's interval and the band. None leaves the interval out.
         method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe"
             or a `Bootstrap`.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
         Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27, 861-874.
@@ -154,11 +155,12 @@ def precision_recall(
         cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
             an operating point, whose threshold is applied to this curve. A dict gives one by name.
         confidence_level: Adds the average precision's bootstrap interval to the legend.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
         Davis and Goadrich (2006). The relationship between precision-recall and ROC curves.
@@ -201,11 +203,12 @@ def det(
         name: What the legend calls a single curve.
         cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
             an operating point, whose threshold is applied to this curve. A dict gives one by name.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
         Martin, Doddington, Kamm, Ordowski and Przybocki (1997). The DET curve in assessment of
@@ -238,11 +241,12 @@ def calibration(
             `roc_auc_multiclass` or `roc_auc_cv`.
         ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
         name: What the legend calls a single curve.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
         Dimitriadis, Gneiting and Jordan (2021). Stable reliability diagrams for probabilistic
@@ -280,11 +284,12 @@ def decision_curve(
         name: What the legend calls a single curve.
         thresholds: Probabilities from 0 to under 1. By default 0.01, 0.02, ..., 0.99.
         prevalence: The population's, where the sample's is not, as in a case-control study.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
         Vickers and Elkin (2006). Decision curve analysis: a novel method for evaluating prediction
@@ -323,11 +328,12 @@ def histogram(
             an operating point, whose threshold is applied to this curve. Its line makes four
             quarters, labelled TP, FN, FP and TN.
         classes: What to call the positive and the negative class.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
@@ -360,11 +366,12 @@ def rates(
         cutoff: A cut-off to mark: a threshold, a criterion of `RocCurve.best` such as "youden", or
             an operating point, whose threshold is applied to this curve.
         specificity: Draw sensitivity and specificity instead.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
@@ -397,11 +404,12 @@ def confusion(
         cutoff: A threshold, a criterion of `RocCurve.best`, or an operating point, whose threshold
             is applied to this curve. By default "youden".
         classes: What to call the positive and the negative class.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
@@ -439,11 +447,12 @@ def forest(
         confidence_level: Of the curves' intervals.
         method: How intervals are made: "logit-wilson" (the default), "logit", "delong", "newcombe"
             or a `Bootstrap`.
-        lang: "en" or "ja".
-        title: Text above the plot.
-        legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location such
-            as "lower right", or None.
-        line: Matplotlib line properties, such as `{"color": "black"}`.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend: "auto" keeps it clear of the data. Or "below", "right", a Matplotlib location
+                such as "lower right", or None.
+            line: Matplotlib line properties, such as `{"color": "black"}`.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])

@@ -64,30 +64,52 @@ class Explanation:
         return self._walks[0].pairs
 
     def document(self) -> Document:
-        """The explanation with no layout, for a renderer."""
+        """The explanation with no layout, for a renderer.
+
+        >>> explain(lesson="ties").document().title
+        'Tied scores'
+        """
         sections = [Section("answer", "", [Paragraph(self._lead, "lead")])]
         for number in range(len(self._walks)):
             sections += self._sections(number)
         return Document(self.title, sections)
 
     def to_markdown(self) -> str:
-        """The text and tables as Markdown."""
+        """The text and tables as Markdown.
+
+        >>> explain(lesson="ties").to_markdown().splitlines()[0]
+        '# Tied scores'
+        """
         return markdown(self.document())
 
     def to_html(self) -> str:
-        """A page that works offline, with step and play buttons."""
+        """A page that works offline, with step and play buttons.
+
+        >>> "Tied scores" in explain(lesson="ties").to_html()
+        True
+        """
         from rocwise.explanation.pages import whole_page
 
         return whole_page(self.title, self._lead, self._under_figures(), self.lang)
 
     def embed(self) -> str:
-        """One line of HTML, under 60 kB, that holds the figure with its buttons."""
+        """One line of HTML, under 60 kB, that holds the figure with its buttons.
+
+        >>> len(explain(lesson="ties").embed().splitlines())
+        1
+        """
         from rocwise.explanation.pages import figures_alone
 
         return figures_alone(list(self._walks), self.lang)
 
     def save(self, path: PathLike) -> None:
-        """Write a page, Markdown or plain text to `path`, as it ends in .html, .md or .txt."""
+        """Write the explanation to a file, whole or not at all.
+
+        Args:
+            path: Its ending chooses a page (.html), Markdown (.md) or plain text (.txt).
+
+        >>> explain(lesson="ties").save("ties.html")  # doctest: +SKIP
+        """
         writers = {".html": self.to_html, ".md": self.to_markdown, ".txt": self.__repr__}
         suffix = Path(path).suffix.lower()
         check_choice(Message("The file's ending"), suffix, tuple(writers))
