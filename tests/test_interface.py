@@ -249,7 +249,7 @@ def test_newcombe_s_limits_solve_his_equation():
 
 def test_whatever_takes_a_sensitivity_takes_its_other_names():
     for name, member in PUBLIC.items():
-        if inspect.isfunction(member) and name != "analyze":
+        if inspect.isfunction(member):
             taken = set(parameters(member))
             if "sensitivity" in taken:
                 assert {"tpr", "recall", "fpr"} <= taken, name

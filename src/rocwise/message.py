@@ -9,20 +9,20 @@ Besides the usual fields it may hold these:
     {@weight_kind:frequency}     with a value: `weight_kind="frequency"`, `--weight-kind frequency`
 """
 
-import copy
 import functools
+import os
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 Lang = str
 # How a caller spells the arguments that it does not call by the library's names.
 Names = Mapping[str, str]
 
-_LOCALE = Path(__file__).with_name("locale")
-LANGUAGES = ("en", *sorted(each.name for each in _LOCALE.iterdir() if each.is_dir()))
+# Importing pathlib would add a fifth to the time that `--help` takes.
+_LOCALE = os.path.join(os.path.dirname(__file__), "locale")  # noqa: PTH118, PTH120
+LANGUAGES = ("en", *sorted(each.name for each in os.scandir(_LOCALE) if each.is_dir()))
 
 WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
 # Japanese sets a space between itself and Latin text, and none within itself.
@@ -63,8 +63,8 @@ class Message:
         >>> Message("{n} of {total}", total=5).of(n=2)
         2 of 5
         """
-        bound = copy.copy(self)
-        bound.values = self.values | values
+        bound = object.__new__(type(self))
+        vars(bound).update(vars(self), values=self.values | values)
         return bound
 
     def said(self, lang: Lang, names: Names | None = None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from rocwise.message import Lang, Message
-from rocwise.stats.estimate import decimals_for, percentage
+from rocwise.rounding import decimals_for, percentage
 
 UNDEFINED = "–"
 share = percentage

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from rocwise.message import Message
+from rocwise.rounding import decimals_for
 from rocwise.stats.result import MethodName, Result
 
 _METHOD_NAMES = {
@@ -101,14 +102,3 @@ class Estimate(Result):
             f"{self.value:.{digits}f} ({100 * self.confidence_level:g}% CI {self.low:.{digits}f} "
             f"to {self.high:.{digits}f}, {_METHOD_NAMES.get(self.method, self.method)})"
         )
-
-
-def percentage(value: float) -> str:
-    """A share that the user gave, such as a confidence level, with no padding: "97.5%"."""
-    return f"{100 * value:.10g}%"
-
-
-def decimals_for(low: float, high: float) -> int:
-    """Three decimals, or as many more as a narrow interval needs to show its width."""
-    width = high - low
-    return min(max(3, math.ceil(-math.log10(width / 5))), 9) if 0 < width < math.inf else 3

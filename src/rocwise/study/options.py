@@ -1,8 +1,6 @@
 """An option of a study. The parser, the checks, the columns to read and the repeated command all
 derive from it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -51,7 +49,7 @@ class Option(NamedTuple):
     bare: Any = None
     choices: tuple[str, ...] = ()
     check: Callable[[str, Any], Any] | None = None
-    agrees: Callable[[str, Plan], Any] | None = None
+    agrees: Callable[[str, "Plan"], Any] | None = None
     needs: str = ""
     excludes: tuple[str, ...] = ()
     role: Literal["column", "groups", "reading", ""] = ""
@@ -105,7 +103,7 @@ def column_names(option: str, names: Any) -> None:
             )
 
 
-def no_resampling(option: str, plan: Plan) -> None:
+def no_resampling(option: str, plan: "Plan") -> None:
     """For an option whose intervals have a closed form only."""
     if plan.bootstrap is not None:
         raise clash(Message("{@interval:{method}}", method=plan.interval), option)

@@ -6,7 +6,7 @@ from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
-from rocwise.stats.estimate import decimals_for
+from rocwise.rounding import decimals_for
 from rocwise.study.gate import Gate
 from rocwise.study.present.account import class_facts, data_section
 from rocwise.study.present.method_names import method_text

@@ -18,10 +18,10 @@ from rocwise.output.digits import short_thresholds
 from rocwise.output.page import words
 from rocwise.output.page.paths import units
 from rocwise.output.page.series import Series
+from rocwise.rounding import decimals_for
 from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.sweep import confusion_columns
 from rocwise.stats.distributions import critical_value, wilson_limits
-from rocwise.stats.estimate import decimals_for
 
 _CANDIDATES = 2000
 _STEEPEST = 1e300

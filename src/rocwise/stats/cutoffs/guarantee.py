@@ -7,11 +7,11 @@ from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
+from rocwise.rounding import percentage
 from rocwise.stats.columns import rate_named
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.effective_size import OTHER, TN, TP, design_at, end_tilt
-from rocwise.stats.estimate import percentage
 from rocwise.stats.tallied import Tallied
 
 

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from rocwise.message import Message
-from rocwise.stats.estimate import percentage
+from rocwise.rounding import percentage
 from rocwise.stats.result import Result
 
 # The keys that bound a search, in a rule's values and as arguments of `best`.

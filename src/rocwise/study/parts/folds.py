@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +45,8 @@ class Folds(Part):
     )  # fmt: skip
 
     def run(self, work: Work) -> None:
+        from dataclasses import replace
+
         import numpy as np
 
         plan, key = work.plan, work.table.keys[work.plan.fold]

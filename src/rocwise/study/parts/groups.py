@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
@@ -127,6 +126,8 @@ def _why_not_compared(key: Key, work: Work) -> Note | None:
 
 
 def _groups(score: ScoreResult, work: Work, key: Key, compares: bool) -> dict[str, Any]:
+    from dataclasses import replace
+
     import numpy as np
 
     from rocwise.stats.notes import is_reversed

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -122,8 +121,7 @@ def rates_at_cutoff(score: ScoreResult) -> dict[str, str]:
 
 def fields(result: Any, *names: str) -> Record:
     """Some or all of a result's fields."""
-    names = names or tuple(field.name for field in dataclasses.fields(result))
-    return {name: getattr(result, name) for name in names}
+    return {name: getattr(result, name) for name in names or result.__dataclass_fields__}
 
 
 def estimate_record(found: Estimate | None) -> Record | None:
