@@ -63,3 +63,9 @@ def spans_to_positions(starts: IntArray, lengths: IntArray) -> IntArray:
     before = np.cumsum(lengths) - lengths
     positions: IntArray = np.repeat(starts - before, lengths)
     return positions + np.arange(len(positions))
+
+
+def union(*indexes: Any) -> IntArray:
+    """Those that any holds, in order. `np.unique` loads `numpy.ma`, a 30th of a short run."""
+    ordered: IntArray = np.sort(np.concatenate(indexes))
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))

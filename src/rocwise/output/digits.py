@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import IntArray
+from rocwise.engine.arrays import IntArray, union
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
 from rocwise.output import formats
@@ -36,7 +36,7 @@ def short_thresholds(levels: IntArray, tally: Tally, *, is_thinned: bool = False
     texts = [formats.threshold(score) for score in scores]
     if is_thinned or scores.dtype.kind != "f":
         return texts
-    near = np.union1d(levels, np.minimum(levels + 1, len(tally.scores) - 1))
+    near = union(levels, np.minimum(levels + 1, len(tally.scores) - 1))
     neighbours, own_point = replace(tally, scores=tally.scores[near]), near.searchsorted(levels) + 1
     lengths = np.array([len(Decimal(text).normalize().as_tuple().digits) for text in texts])
     long = (lengths > _MOST_DIGITS).nonzero()[0]

@@ -1,6 +1,5 @@
 """The small table type of every tabular result."""
 
-import html
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NoReturn
 
@@ -167,6 +166,8 @@ class Columns:
         return "\n".join(lines + [f"({len(self):,} rows)"] * (len(self) > _SHOWN))
 
     def _repr_html_(self) -> str:
+        import html
+
         rows = (
             "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
             for number, row in enumerate(self._cells())

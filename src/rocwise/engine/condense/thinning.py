@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray
+from rocwise.engine.arrays import Array, FloatArray, IntArray, union
 from rocwise.engine.tally import Tally
 
 View = Literal["linear", "log", "probit", "precision"]
@@ -71,7 +71,7 @@ def thin_counts(
     found = [np.array([0, len(tp) - 1]), np.fromiter(keep, np.intp)]
     for counts, total, scales in zip((tp, fp), totals, _scales(views), strict=True):
         found += [_crossings(counts, total * _edges(scale, cells)) for scale in scales]
-    points = np.unique(np.concatenate(found))
+    points = union(*found)
     return _split_for_precision(tp, fp, points, pixels) if "precision" in views else points
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray, plain
+from rocwise.engine.arrays import Array, FloatArray, IntArray, plain, union
 from rocwise.engine.resampling.resampler import resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
@@ -219,7 +219,7 @@ class Choice:
         most = _MOST_CONTENDERS // (4 if last > 100_000 and self.function is None else 1)
         if len(points) > most:
             points = points[_peaks(merits, most)]
-        return np.union1d(points, [0, self.tied[0], last])
+        return union(points, [0, self.tied[0], last])
 
     def _within_reach(self) -> tuple[int, int]:
         """The stretch where good luck could lift a point over the best point's bad luck."""
