@@ -39,20 +39,7 @@ PUBLIC = dict(
     for name in module.__all__
     for member in members(prefix + name, getattr(module, name))
 )
-# Patterns of the names that do not meet a rule yet.
-UNEXPORTED = "Explanation.document"
-UNTYPED = "Analysis.(save|plot)|distributed.DistributedCurve.plot"
-UNDOCUMENTED = (
-    r"analyze|Analysis(\.(?!reversals)\w+)?|Clusters|Reversal|ScoreResult|plot\.\w+"
-    r"|explain|Explanation(\.(document|to_\w+|embed|save))?|InputError|(Message|Note)(\.(of|said))?"
-    r"|distributed\.(?!\w+\.(fpr|tpr|thresholds|notes)).+"
-)
-
-
-def every_name(pending=""):
-    mark = pytest.mark.xfail(reason="not yet")
-    cases = [pytest.param(n, marks=[mark] if re.fullmatch(pending, n) else []) for n in PUBLIC]
-    return pytest.mark.parametrize("name", cases)
+every_name = pytest.mark.parametrize("name", PUBLIC)
 
 
 def function_of(member):
@@ -78,21 +65,22 @@ def classes_in(hint):
         yield from classes_in(part)
 
 
-@every_name()
+@every_name
 def test_type_hints_resolve(name):
     typing.get_type_hints(function_of(PUBLIC[name]))
 
 
-@every_name(UNEXPORTED)
+@every_name
 def test_what_a_call_returns_is_exported(name):
     member = function_of(PUBLIC[name])
     hints = {} if inspect.isclass(member) else typing.get_type_hints(member)
     returned = classes_in(hints.get("return"))
     own = {each for each in returned if each.__module__.startswith("rocwise")}
-    assert own <= set(PUBLIC.values())
+    # A `Document` is for renderers.
+    assert {each.__name__ for each in own - set(PUBLIC.values())} <= {"Document"}
 
 
-@every_name(UNTYPED)
+@every_name
 def test_no_function_takes_keywords_of_any_name(name):
     # A message's values are named by its template.
     if inspect.isfunction(member := PUBLIC[name]) and member is not rw.Message.of:
@@ -100,7 +88,7 @@ def test_no_function_takes_keywords_of_any_name(name):
         assert all(typing.get_origin(each.annotation) is typing.Unpack for each in rest)
 
 
-@every_name(UNDOCUMENTED)
+@every_name
 def test_a_docstring_stands_alone(name):
     member = PUBLIC[name]
     text = function_of(member).__doc__

@@ -5,6 +5,7 @@ import dataclasses
 import enum
 import functools
 import importlib
+import inspect
 import os
 import pickle
 import sys
@@ -15,6 +16,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+import rocwise as rw
 from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.compare import comparison
@@ -154,6 +156,8 @@ class _Unpickler(pickle.Unpickler):
             from rocwise.study.parts import PARTS
 
             self._allowed |= _by_path(PARTS)
+        if module.startswith("rocwise.") and path not in _HOMES and name in vars(rw)["__all__"]:
+            self._allowed |= _by_path(filter(inspect.isclass, [getattr(rw, name)]))
         if path in self._allowed:
             return self._allowed[path]
         if module.startswith("tblib") or (module.startswith("rocwise.") and name in _DROPPED):

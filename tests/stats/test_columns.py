@@ -24,3 +24,10 @@ def test_pandas_is_pointed_to_the_conversion():
     with pytest.raises(TypeError, match="to_pandas"):
         pd.DataFrame(TABLE)
     assert TABLE.to_pandas()["auc"].isna().tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("unit", ["M", "D", "s", "ns"])
+def test_dates_of_any_unit_reach_polars(unit):
+    keys = np.array(["2026-01-01"] * 2 + ["2026-02-01"] * 2).astype(f"M8[{unit}]")
+    table = rw.roc_auc_by([1, 0, 1, 0], [2, 1, 1, 2], by=keys).to_polars()
+    assert table["group"].dt.month().to_list() == [1, 2]

@@ -11,8 +11,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, without_negative_zero
 from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import find_classes
-from rocwise.engine.inputs.tensors import library_of, require_values
-from rocwise.engine.inputs.tensors import to_host as to_host
+from rocwise.engine.inputs.tensors import library_of, require_values, to_host
 from rocwise.engine.inputs.values import Column
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.errors import InputError

@@ -10,9 +10,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, plain
-from rocwise.engine.device import to_host
-from rocwise.engine.inputs.column import Column, read_column
+from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import find_groups, two_values
+from rocwise.engine.inputs.tensors import to_host
+from rocwise.engine.inputs.values import Column
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
 from rocwise.message import Message

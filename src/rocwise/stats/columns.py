@@ -124,7 +124,7 @@ class Columns:
             [
                 polars.Series(name, [None if v != v else v for v in column], polars.Object)
                 if _is_too_wide(column)
-                else polars.Series(name, column, strict=False, nan_to_null=True)
+                else polars.Series(name, _in_known_unit(column), strict=False, nan_to_null=True)
                 for name, column in self._exportable().items()
             ]
         )
@@ -174,6 +174,13 @@ class Columns:
             for tag in ["td" if number else "th"]
         )
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _in_known_unit(column: Any) -> Any:
+    """Polars takes times in days, or in milliseconds and finer."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "mM" and column.dtype != "M8[D]":
+        return column.astype(np.promote_types(column.dtype, f"{column.dtype.kind}8[ms]"))
+    return column
 
 
 def _is_too_wide(column: Any) -> bool:

@@ -9,8 +9,7 @@ import numpy as np
 from rocwise.engine.arrays import ColumnLike
 from rocwise.engine.inputs.names import argument
 from rocwise.engine.inputs.tensors import to_host
-from rocwise.engine.inputs.values import Column as Column
-from rocwise.engine.inputs.values import either, from_array, from_objects, has_index
+from rocwise.engine.inputs.values import Column, either, from_array, from_objects, has_index
 from rocwise.errors import InputError
 
 _FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")

@@ -1,11 +1,15 @@
 """The command that repeats a study."""
 
+from __future__ import annotations
+
 import shlex
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.study.parts import OPTIONS
-from rocwise.study.results import Analysis
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis
 
 
 def command_line(analysis: Analysis) -> str:

@@ -1,8 +1,10 @@
 """Draw a whole study, for `Analysis.plot` and the command's `--plot`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from matplotlib.axes import Axes
 
@@ -17,7 +19,10 @@ from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
 from rocwise.study.present.plots import Plot, StudyPlots
 from rocwise.study.present.reversal import advice
-from rocwise.study.results import Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis, ScoreResult
+
 
 _BEST_ONLY = Message("The {shown:,} of {total:,} scores with the highest AUC")
 _MOST_PLOTS = 12

@@ -1,6 +1,9 @@
 """A study as a document: the answer, its notes, each finding's sections, and the methods."""
 
+from __future__ import annotations
+
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from rocwise.message import Lang, Message, listing, sentences
 from rocwise.output import formats, terms
@@ -15,7 +18,10 @@ from rocwise.study.present.shared import (
     some,
     why_undefined,
 )
-from rocwise.study.results import Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis, ScoreResult
+
 
 _TITLE = Message("ROC analysis")
 _TITLE_OF = Message("ROC analysis of {name}")

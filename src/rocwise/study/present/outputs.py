@@ -1,7 +1,9 @@
 """A study as text, as a page, and as each kind of file."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
 from rocwise.message import Lang, Listed
@@ -12,7 +14,10 @@ from rocwise.output.terminal_plot import sketch
 from rocwise.study.present.command import command_line
 from rocwise.study.present.outline import outline
 from rocwise.study.present.reversal import advice
-from rocwise.study.results import Analysis
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis
+
 
 _MOST_OPTIONS = 3
 

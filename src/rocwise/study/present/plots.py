@@ -1,10 +1,12 @@
 """Which plots show a whole study: one for a few curves, and several where one would be crowded."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message
@@ -22,7 +24,10 @@ from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.views.calibration import holds_probabilities
 from rocwise.study.present.shared import class_name, cutoff_rule, label
-from rocwise.study.results import Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis, ScoreResult
+
 
 _NO_CUTOFF = Message("Reversed, so no cut-off")
 _MOST_CURVES = 7

@@ -1,5 +1,9 @@
 """Results as the objects that `--json` prints. A field of a part that did not run is null."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rocwise.engine.condense.thinning import thin
 from rocwise.message import Lang, Note
 from rocwise.output import terms
@@ -9,7 +13,10 @@ from rocwise.study.present.command import command_line
 from rocwise.study.present.outline import methods
 from rocwise.study.present.reversal import reversal_record
 from rocwise.study.present.shared import estimate_record, fields
-from rocwise.study.results import Account, Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Account, Analysis, ScoreResult
+
 
 _MOST_ROW_NUMBERS = 10_000
 _MOST_CURVES = 50

@@ -1,15 +1,20 @@
 """What to do about scores that clearly run the other way. Every form of output leads with it."""
 
+from __future__ import annotations
+
 import shlex
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.message import Lang, Message, sentences
 from rocwise.output import formats
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
 from rocwise.study.present.shared import some
-from rocwise.study.results import Reversal
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Reversal
+
 
 _MOST_OPTIONS = 12
 _CHANGES = {

@@ -1,8 +1,11 @@
 """The confusion matrix at every threshold, as CSV."""
 
+from __future__ import annotations
+
 import codecs
 import io
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -10,7 +13,10 @@ from rocwise.engine.forks import claim_polars
 from rocwise.message import Argument
 from rocwise.output.cells import printable
 from rocwise.study.parts.on_dask import beyond_dask
-from rocwise.study.results import Analysis, ScoreResult
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis, ScoreResult
+
 
 _ROWS_AT_ONCE = 1 << 19
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
