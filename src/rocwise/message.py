@@ -133,7 +133,6 @@ class Argument(str):
 
 COMMA, FULL_STOP = Message(", "), Message(".")
 AND, OR = Message("{most} and {last}"), Message("{most} or {last}")
-_NEXT_SENTENCE = Message("{sentence} {next}")
 
 
 class Listed(NamedTuple):
@@ -154,7 +153,7 @@ def listing(items: Iterable[str], lang: Lang) -> str:
 
 def sentences(parts: Iterable[str], lang: Lang) -> str:
     """Sentences as a paragraph, passing over empty ones."""
-    return _NEXT_SENTENCE(lang, sentence="", next="").join(filter(None, parts))
+    return say(lang, "{sentence} {next}", sentence="", next="").join(filter(None, parts))
 
 
 @functools.cache

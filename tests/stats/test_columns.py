@@ -1,5 +1,6 @@
 """A result table becomes a data frame of the right shape, in which undefined means missing."""
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import formats
 from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
 from rocwise.stats.planning.power import SampleSize
 from rocwise.study.present.shared import fields
 
-_TITLE = Message("Sample size")
 _ANSWER = Message("The study needs {m:,} positives and {n:,} negatives, {total:,} in all.")
 _AIM = Message("Aim")
 _AIMS = {
@@ -50,7 +49,7 @@ def plan_document(size: SampleSize, lang: Lang) -> Document:
         Paragraph(_ANSWER(lang, m=size.n_positive, n=size.n_negative, total=size.n_total), "lead"),
         Facts([(term(lang), text) for term, text in facts]),
     )
-    return Document(_TITLE(lang), [Section("answer", "", blocks)])
+    return Document(say(lang, "Sample size"), [Section("answer", "", blocks)])
 
 
 def plan_record(size: SampleSize) -> dict[str, Any]:

@@ -1,18 +1,16 @@
 """The built-in lessons, for someone who has yet to choose one."""
 
 from rocwise.explanation import LESSONS
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output.document import Document, Facts, Paragraph, Section
 
-_TITLE = Message("Lessons")
-_START = Message("Start with the first, or explain your own file:")
 _COMMANDS = Message("rocwise explain --lesson {name}\nrocwise explain FILE --truth COL --score COL")
 
 
 def lesson_list(lang: Lang) -> Document:
     blocks = (
         Facts([(name, lesson.title(lang)) for name, lesson in LESSONS.items()]),
-        Paragraph(_START(lang)),
+        Paragraph(say(lang, "Start with the first, or explain your own file:")),
         Paragraph(_COMMANDS(lang, name=next(iter(LESSONS))), "code"),
     )
-    return Document(_TITLE(lang), [Section("lessons", "", blocks)])
+    return Document(say(lang, "Lessons"), [Section("lessons", "", blocks)])

@@ -4,22 +4,18 @@ import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.rounding import decimals_for, percentage
 
 UNDEFINED = "–"
 share = percentage
 
-_SPAN = Message("{low} to {high}")
-_BRACKETED = Message("{value} ({span})")
-_LEVEL = Message("{level} CI")
 _RULES = {
     ("higher", True): Message("≥ {value}"),
     ("higher", False): Message("> {value}"),
     ("lower", True): Message("≤ {value}"),
     ("lower", False): Message("< {value}"),
 }
-_NO_CUTOFF = Message("none (all negative)")
 
 
 class Interval(Protocol):
@@ -118,14 +114,14 @@ def rule(value: Any, direction: str, lang: Lang, *, inclusive: bool = True) -> s
     ('≥ 15.05', '15.05 以下')
     """
     if value is None:
-        return _NO_CUTOFF(lang)
+        return say(lang, "none (all negative)")
     text = value if isinstance(value, str) else threshold(value)
     return _RULES[direction, inclusive](lang, value=text)
 
 
 def level(confidence_level: float, lang: Lang) -> str:
     """An interval's heading: "95% CI" or "95%信頼区間"."""
-    return _LEVEL(lang, level=share(confidence_level))
+    return say(lang, "{level} CI", level=share(confidence_level))
 
 
 def value(of: Interval, style: Style = decimal) -> str:
@@ -135,7 +131,7 @@ def value(of: Interval, style: Style = decimal) -> str:
 
 def between(low: str, high: str, lang: Lang) -> str:
     """Two ends that are already written."""
-    return _SPAN(lang, low=low, high=high)
+    return say(lang, "{low} to {high}", low=low, high=high)
 
 
 def span(of: Interval, lang: Lang, style: Style = decimal) -> str:
@@ -158,4 +154,4 @@ def estimate(of: Interval, lang: Lang, style: Style = decimal, at: float | None 
     if limits == UNDEFINED:
         return value(of, style)
     named = limits if at is None else f"{level(at, lang)} {limits}"
-    return _BRACKETED(lang, value=value(of, style), span=named)
+    return say(lang, "{value} ({span})", value=value(of, style), span=named)

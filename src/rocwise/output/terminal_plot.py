@@ -7,7 +7,7 @@ import numpy as np
 from rocwise.engine.arrays import Array
 from rocwise.engine.condense.thinning import thin
 from rocwise.engine.tally import Tally
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
 from rocwise.output.series import Series
@@ -19,7 +19,6 @@ _BRAILLE_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]
 _MARGIN = len("1.00 ┤")
 _NARROWEST_LEGEND = 24
 _MARKS = Message("Each number marks its curve's cut-off.")
-_UNMARKED = Message("{entry} (reversed)")
 
 
 def sketch(scores: Sequence[Series], lang: Lang, screen: Screen) -> list[str]:
@@ -99,7 +98,7 @@ def _legend(
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
         text = f"{score.title}  AUC {formats.value(score.auc)}"
         if score.is_reversed:
-            text = _UNMARKED(lang, entry=text)
+            text = say(lang, "{entry} (reversed)", entry=text)
         first, *rest = wrap(screen.shown(text), room - 2)
         lines.append(f"{screen.styled(str(number), f'1;7;{color}')} {first}")
         lines += [f"  {line}" for line in rest]

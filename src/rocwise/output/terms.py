@@ -1,6 +1,6 @@
 """The terms that more than one renderer uses."""
 
-from rocwise.message import Lang, Message, Note, sentences
+from rocwise.message import Lang, Message, Note, say, sentences
 
 ROC_CURVE = Message("ROC curve")
 AUC = Message("AUC")
@@ -49,11 +49,9 @@ PRECISION = Message("Precision")
 RECALL = Message("Recall")
 RATES = {"sensitivity": SENSITIVITY, "specificity": SPECIFICITY, "fpr": FPR, "precision": PPV}
 
-_TRY_LOWER = Message("If so, name the score with --lower.")
-
 
 def note_text(note: Note, lang: Lang) -> str:
     """A note as the command prints it."""
     if note.code == "reversed" and note.values["opposite"] == "lower":
-        return sentences([note(lang), _TRY_LOWER(lang)], lang)
+        return sentences([note(lang), say(lang, "If so, name the score with --lower.")], lang)
     return note(lang)

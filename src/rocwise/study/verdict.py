@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rocwise.message import Lang, Message, sentences
+from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Document, Facts, Paragraph, Section
 from rocwise.output.strict_json import versioned
@@ -35,7 +35,6 @@ _BECAUSE = {
     "regression": Message("The whole interval lies below {bar}."),
     "inconclusive": Message("The interval includes {bar}; more rows would narrow it."),
 }
-_REASON = Message("Here {reason}.")
 _UNSCORED = Message(
     "It would pass, but has no score for {n:,} {n:row|rows} that {baseline} has one for. Score "
     "them, or take them out of the file."
@@ -43,7 +42,6 @@ _UNSCORED = Message(
 _STILL_WORSE = Message(
     "The candidate is significantly worse, though: the whole interval lies below 0."
 )
-_NO_PASS = Message("Until then, no candidate can pass.")
 _AS_GIVEN = Message("As it is given, {finding}")
 _RELATIVE = Message("{margin} ({share} of the baseline)")
 _METRICS = {
@@ -61,14 +59,14 @@ _METHOD = Message("Method")
 def _lead(gate: Gate, margin: str, lang: Lang) -> str:
     found, mend = gate.difference, advice(gate.reversals, gate.plan, lang)
     if mend and gate.verdict != "regression":
-        return sentences([mend, _NO_PASS(lang)], lang)
+        return sentences([mend, say(lang, "Until then, no candidate can pass.")], lang)
     names = {"baseline": gate.baseline.name, "candidate": gate.candidate.name}
     if gate.unscored and found.non_inferior:
         why = _UNSCORED(lang, n=gate.unscored, **names)
     elif found.reason is None:
         why = _BECAUSE[gate.verdict](lang, bar=f"-{margin}" if gate.margin else "0")
     else:
-        why = _REASON(lang, reason=found.reason.message(lang))
+        why = say(lang, "Here {reason}.", reason=found.reason.message(lang))
     finding = _FINDINGS[gate.verdict](lang, margin=margin, **names)
     said = [mend, _AS_GIVEN(lang, finding=finding), why] if mend else [finding, why]
     if gate.verdict != "regression" and gate.is_significantly_worse:

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from rocwise.message import Message
+from rocwise.message import Message, say
 from rocwise.output import formats, terms
 from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.panel import COLOURS, Panel
@@ -19,7 +19,6 @@ from rocwise.stats.views.histogram import Histogram, histogram
 
 _SHARE_OF_CLASS = Message("Share of the class (%)")
 _THRESHOLD_ON = Message("Threshold of {name}")
-_LOG_AXIS = Message("{name} (log scale)")
 
 # A dark and a light colour, which stay apart in grey.
 _CLASS_COLOURS = (COLOURS[0], COLOURS[5])
@@ -133,7 +132,7 @@ def _score_axis(panel: Panel, bins: Histogram, name: str) -> str:
         name += f" {'−' if bins.origin > 0 else '+'} {formats.threshold(abs(bins.origin))}"
     ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
     if bins.is_log:
-        name = _LOG_AXIS(panel.lang, name=name)
+        name = say(panel.lang, "{name} (log scale)", name=name)
         panel.ax.set_xscale("log")
         steps = (1, 2, 5) if high < 300 * low else (1,)
         ticks = np.asarray(LogLocator(subs=steps, numticks=7).tick_values(low, high))

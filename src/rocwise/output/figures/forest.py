@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.errors import InputError
-from rocwise.message import Listed, Message
+from rocwise.message import Listed, Message, say
 from rocwise.output import formats
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import COLOURS, Panel
@@ -18,12 +18,7 @@ from rocwise.stats.estimate import Estimate
 
 MEAN = Message("Mean")
 OVERALL = Message("Overall")
-_INTERVAL = Message("CI")
-_RANKED = Message("{n:,} in order of AUC")
-_SOME_DRAWN = Message("{n:,} drawn, at even steps")
 _WITHOUT_AUC = Message("{n:,} more {n:has|have} no AUC")
-_CLASS_SIZES = Message("Pos. / neg.")
-_HEADING = Message("AUC ({level})")
 
 _MOST_NAMED_ROWS = 60
 # More lines than this could not be told apart.
@@ -72,8 +67,8 @@ def draw_forest(panel: Panel, rows: Sequence[Row]) -> None:
     """Draw the rows from the top. Too many to name are drawn in order of AUC, without names."""
     lang = panel.lang
     level, *others = {row.level for row in rows}
-    named = _INTERVAL(lang) if level is None or others else formats.level(level, lang)
-    heading = _HEADING(lang, level=named)
+    named = say(lang, "CI") if level is None or others else formats.level(level, lang)
+    heading = say(lang, "AUC ({level})", level=named)
     panel.ax.xaxis.set_label_text(heading)
     if len(rows) > _MOST_NAMED_ROWS:
         _draw_ranked(panel, rows)
@@ -105,7 +100,7 @@ def _draw_named(panel: Panel, rows: Sequence[Row], heading: str) -> None:
     columns = {heading: [formats.estimate(row, panel.lang) for row in rows]}
     if len({row.sizes for row in rows}) > 1:
         sizes = ["{:,} / {:,}".format(*row.sizes) if row.sizes else "" for row in rows]
-        columns[_CLASS_SIZES(panel.lang)] = sizes
+        columns[say(panel.lang, "Pos. / neg.")] = sizes
     _write_columns(panel, columns, y)
     if panel.sheet:
         panel.sheet.plot_sizes[ax] = (0.8 * SIDE, heights.sum() * 1.2 * panel.small["size"] / 72)
@@ -138,8 +133,8 @@ def _draw_ranked(panel: Panel, rows: Sequence[Row]) -> None:
         if row.is_summary:
             label = f"{literal(row.name)}\n{formats.estimate(row, lang)}"
             panel.series((row.value, row.value), (-1, len(ranked)), label, color=panel.ink)
-    lines = [_RANKED(lang, n=len(ranked))]
-    lines += [_SOME_DRAWN(lang, n=len(y))] * (len(y) < len(ranked))
+    lines = [say(lang, "{n:,} in order of AUC", n=len(ranked))]
+    lines += [say(lang, "{n:,} drawn, at even steps", n=len(y))] * (len(y) < len(ranked))
     lines += [_WITHOUT_AUC(lang, n=len(plain) - len(ranked))] * (len(ranked) < len(plain))
     panel.frame(ax.get_xlabel(), "\n".join(lines))
     panel.corners = ("upper left", "lower right")

@@ -5,19 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.message import Message
+from rocwise.message import Message, say
 from rocwise.output import formats
 from rocwise.output.figures.panel import GREY, Panel
 from rocwise.output.figures.traces import Trace, entry
 
-_PREDICTED = Message("Predicted probability")
-_OBSERVED = Message("Observed share of positives")
 _BRIER = Message("Brier score {value}")
-_THRESHOLD_PROBABILITY = Message("Threshold probability")
-_NET_BENEFIT = Message("Net benefit")
 _MODEL = Message("Treat by the score")
-_TREAT_ALL = Message("Treat all")
-_TREAT_NONE = Message("Treat none")
 
 # The area, in square points, of the dot of a step that holds every row.
 _WHOLE_DOT = 220
@@ -26,7 +20,7 @@ _WHOLE_DOT = 220
 def draw_calibration(panel: Panel, traces: Sequence[Trace]) -> None:
     """Draw each isotonic fit, with a dot on each step whose area is its share of the rows."""
     lang = panel.lang
-    panel.frame(_PREDICTED(lang), _OBSERVED(lang))
+    panel.frame(say(lang, "Predicted probability"), say(lang, "Observed share of positives"))
     panel.unit_axes()
     panel.corners = ("upper left", "lower right")
     panel.guide("calibrated", (0, 1), (0, 1))
@@ -45,7 +39,7 @@ def draw_decision(
 ) -> None:
     """Draw each score's net benefit, beside treating everyone and treating no one."""
     ax, lang = panel.ax, panel.lang
-    panel.frame(_THRESHOLD_PROBABILITY(lang), _NET_BENEFIT(lang))
+    panel.frame(say(lang, "Threshold probability"), say(lang, "Net benefit"))
     panel.corners = ("upper right", "lower left")
     shares = [prevalence or trace.curve.prevalence for trace in traces]
     top = max(1.05 * max(shares), ax.get_ylim()[1] if ax.lines else 0)
@@ -56,10 +50,10 @@ def draw_decision(
         line = panel.series(x, table.net_benefit[order], entry(trace.name) or _MODEL(lang))
         if len(set(shares)) > 1 or trace is traces[-1]:
             colour = line.get_color() if len(set(shares)) > 1 else GREY
-            label = _TREAT_ALL(lang) if trace is traces[-1] else ""
+            label = say(lang, "Treat all") if trace is traces[-1] else ""
             style: dict[str, Any] = {"color": colour, "linewidth": 0.8, "label": label}
             panel.guide(f"treat-all-{share}", x, table.treat_all[order], **style)
     style = {"color": panel.ink, "linestyle": (0, (1, 2)), "linewidth": 0.8}
-    panel.guide("treat-none", x[[0, -1]], (0, 0), label=_TREAT_NONE(lang), **style)
+    panel.guide("treat-none", x[[0, -1]], (0, 0), label=say(lang, "Treat none"), **style)
     ax.set_ylim(-0.15 * top, top)
     ax.margins(x=0.025)

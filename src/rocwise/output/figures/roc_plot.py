@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.condense.thinning import PIXELS, thin_counts
-from rocwise.message import Message
+from rocwise.message import Message, say
 from rocwise.output import formats, terms
 from rocwise.output.figures.panel import GREY, Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
@@ -24,7 +24,6 @@ _RANGE = {
     "tpr": Message("Sensitivity {span}"),
 }
 _MEAN = Message("Mean of {n} folds")
-_EACH_FOLD = Message("Each fold")
 
 _RAREST_DECADE = -12
 _BEND_POINTS = 1200
@@ -78,7 +77,7 @@ def draw_folds(
         line = panel.series(*subdivided(mean.fpr[kept], mean.tpr[kept], bends), label)
     if len(results) == 1:
         for fold in folds:
-            label = _EACH_FOLD(lang) if fold is folds[0] else ""
+            label = say(lang, "Each fold") if fold is folds[0] else ""
             style: dict[str, Any] = {"color": line.get_color(), "alpha": 0.35, "linewidth": 0.6}
             panel.ax.plot(*_outline(fold, bends), label=label, **style)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.digits import short_threshold
 from rocwise.output.figures.lettering import literal
@@ -13,12 +13,7 @@ from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
 from rocwise.stats.views.equal_error import equal_error_threshold
 
-_RECALL_AXIS = Message("Recall (sensitivity)")
 _PRECISION_AXIS = Message("Precision (positive predictive value)")
-_CHANCE = Message("Chance (prevalence {share})")
-_FPR_PERCENT = Message("False positive rate (%)")
-_FNR_PERCENT = Message("False negative rate (%)")
-_EQUAL_ERROR = Message("Equal error rate {rate}")
 _MEETING = {
     True: Message("{rate}, at {threshold}"),
     False: Message("{rate}, near {threshold}"),
@@ -40,13 +35,13 @@ _OFF_AXIS = 1e-15
 def draw_precision_recall(panel: Panel, traces: Sequence[Trace]) -> None:
     """Draw the steps whose area is the average precision, over each curve's chance level."""
     lang = panel.lang
-    panel.frame(_RECALL_AXIS(lang), _PRECISION_AXIS(lang))
+    panel.frame(say(lang, "Recall (sensitivity)"), _PRECISION_AXIS(lang))
     panel.unit_axes()
     panel.corners = ("lower left", "upper right", "lower right")
     is_shared = len({trace.curve.prevalence for trace in traces}) == 1
     for trace in traces:
         points, prevalence = trace.points("precision"), trace.curve.prevalence
-        chance = _CHANCE(lang, share=formats.percent(prevalence))
+        chance = say(lang, "Chance (prevalence {share})", share=formats.percent(prevalence))
         area = area_text(terms.AVERAGE_PRECISION(lang), trace.area, lang)
         line = panel.series(
             points.tpr,
@@ -66,7 +61,7 @@ def draw_precision_recall(panel: Panel, traces: Sequence[Trace]) -> None:
 def draw_det(panel: Panel, traces: Sequence[Trace]) -> None:
     """Draw the two error rates on probit axes, where normal scores give a straight line."""
     lang = panel.lang
-    panel.frame(_FPR_PERCENT(lang), _FNR_PERCENT(lang))
+    panel.frame(say(lang, "False positive rate (%)"), say(lang, "False negative rate (%)"))
     panel.corners = ("upper right", "lower left")
     _probit_axes(panel, [trace.curve.equal_error_rate for trace in traces])
     bends = _rate(np.linspace(-6, 6, 600))
@@ -102,7 +97,7 @@ def _equal_error_text(trace: Trace, lang: Lang) -> str:
         return ""
     tally = trace.curve.tally
     threshold, is_exact = equal_error_threshold(tally)
-    rate = _EQUAL_ERROR(lang, rate=formats.percent(float(trace.area)))
+    rate = say(lang, "Equal error rate {rate}", rate=formats.percent(float(trace.area)))
     text = trace.spellings.get(threshold) or short_threshold(threshold, tally)
     return literal(_MEETING[is_exact](lang, rate=rate, threshold=text), 60)
 

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import asdict
 from typing import Any
 
-from rocwise.message import FULL_STOP, Lang, Message, listing, sentences
+from rocwise.message import FULL_STOP, Lang, Message, listing, say, sentences
 from rocwise.output import formats
 from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
@@ -16,7 +16,6 @@ from rocwise.tables.results import ColumnProfile, Profile
 
 _MOST_COLUMNS = 100
 _LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
-_TITLE = Message("Columns of {name}")
 _ALL_ROWS = Message("{n:,} {n:row|rows}.")
 _FIRST_ROWS = Message("From the first {n:,} rows.")
 _NOT_DATA = Message("Titles, notes and summaries are not counted{rows}.")
@@ -72,7 +71,7 @@ def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
     if hidden := len(profile.columns) + profile.undescribed - len(rows):
         blocks.append(Paragraph(_MORE(lang, n=hidden), "aside"))
     sections = [Section("columns", "", blocks), _advice(profile, source, lang)]
-    return Document(_TITLE(lang, name=profile.origin.name), sections)
+    return Document(say(lang, "Columns of {name}", name=profile.origin.name), sections)
 
 
 def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import is_number, refusal
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option, rate_range
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from rocwise.study.work import Work
 
 
-_AREAS = Message("Other areas")
-_STANDARDIZED = Message("Standardized")
 _PARTIAL_PRINT = Message("Over {span}. Standardized, chance is 0.5 and the best is 1.")
 _BY_CHANCE = Message("By chance (prevalence)")
 _PARTIAL_COMPARISON = Message("Comparison of partial AUCs")
@@ -42,15 +40,8 @@ PARTIAL_NOT_COMPARED = Note(
     "them, give --resamples 200.",
 )
 # For the methods paragraph, in the past tense and the plain style of papers.
-_SAY_AVERAGE_PRECISION = Message(
-    "Average precision was the step-wise area under the precision-recall curve."
-)
 _SAY_PARTIAL = Message(
     "The partial AUC was taken over {span}, raw and with McClish's standardization."
-)
-_SAY_PARTIAL_INTERVAL = Message("Its interval used {method}.")
-_SAY_PARTIAL_GUARD = Message(
-    "Its lower limit also allowed for a misranked row that the sample may have lacked."
 )
 _SAY_PARTIAL_COMPARED = Message("Partial AUCs were compared, two-sided, by {method}.")
 
@@ -108,14 +99,14 @@ class Areas(Part):
         blocks: list[Block] = [Table([kind, terms.AVERAGE_PRECISION(lang), _BY_CHANCE(lang)], rows)]
         if plan.partial:
             level = formats.level(plan.confidence_level, lang)
-            header = [kind, terms.PARTIAL_AUC(lang), level, _STANDARDIZED(lang), level]
+            header = [kind, terms.PARTIAL_AUC(lang), level, say(lang, "Standardized"), level]
             reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
             blocks[:0] = [
                 Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
                 Paragraph(_PARTIAL_PRINT(lang, span=partial_range(plan, lang)), "aside"),
                 *why_undefined(reasons, lang),
             ]
-        yield Section("areas", _AREAS(lang), blocks)
+        yield Section("areas", say(lang, "Other areas"), blocks)
         if (found := analysis.partial_comparison) is not None:
             yield Section(
                 "comparison", _PARTIAL_COMPARISON(lang), [*comparison_blocks(found, lang)]
@@ -123,16 +114,21 @@ class Areas(Part):
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
-        yield _SAY_AVERAGE_PRECISION(lang)
+        yield say(
+            lang, "Average precision was the step-wise area under the precision-recall curve."
+        )
         if not plan.partial:
             return
         yield _SAY_PARTIAL(lang, span=partial_range(plan, lang))
         areas = (score.partial_auc for score in analysis.scores)
         used = dict.fromkeys(area.method for area in areas if area and area.reason is None)
         for method in used:
-            yield _SAY_PARTIAL_INTERVAL(lang, method=method_text(method, plan, lang))
+            yield say(lang, "Its interval used {method}.", method=method_text(method, plan, lang))
         if "logit-wilson" in used and (0, 1) not in plan.partial.values():
-            yield _SAY_PARTIAL_GUARD(lang)
+            yield say(
+                lang,
+                "Its lower limit also allowed for a misranked row that the sample may have lacked.",
+            )
         yield from about_methods(used, plan, lang)
         yield from comparison_methods(
             _SAY_PARTIAL_COMPARED, analysis.partial_comparison, plan, lang

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.part import Part, Record
@@ -27,10 +27,8 @@ _MOST_PAIRS = 50
 
 _AHEAD = Message("That is {gap} above {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
-_ADJUSTED = Message("Holm {p}")
 _COMPARISON = Message("Comparison of AUCs")
 PAIR = Message("Pair")
-_HOLM = Message("Holm p")
 _OVERALL = Message("Test that all {n:,} are equal: {statistic}, {p}.")
 _BY_DELONG = Message("by DeLong's test")
 _NO_OVERALL = Message("No test of all at once: {reason}.")
@@ -48,7 +46,6 @@ FOLDS_NOT_COMPARED = Note(
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_COMPARED = Message("The scores' AUCs were compared, two-sided, by {method}.")
 _SAY_BESIDE = Message("The results of {method} are given beside it.")
-_SAY_HOLM = Message("The pairs' p-values were adjusted by Holm's method.")
 _SAY_OVERALL = {
     "wald": Message(
         "That all were equal was tested by Wald's statistic, referred to the {tail} distribution."
@@ -90,7 +87,7 @@ class Comparisons(Part):
             return ""
         p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
         if len(analysis.scores) > 2:
-            p = _ADJUSTED(lang, p=p)
+            p = say(lang, "Holm {p}", p=p)
         phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
         return phrase(lang, gap=formats.value(gap), other=next_best.name, p=p)
 
@@ -145,7 +142,7 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
         if (delong := _beside_delong(found)) is not None and pairs.reason[at] is None:
             lines.append([_BY_DELONG(lang), "", *_pair_row(delong.pairs, at, is_many, lang)[2:]])
     header = [PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
-    yield Table([*header, _HOLM(lang)] if is_many else header, lines)
+    yield Table([*header, say(lang, "Holm p")] if is_many else header, lines)
     yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
     if len(shown) < len(pairs):
         yield Paragraph(_WITH_BEST(lang, best=best, n=len(pairs)), "aside")
@@ -180,7 +177,7 @@ def comparison_methods(
     if (delong := _beside_delong(found)) is not None:
         yield _SAY_BESIDE(lang, method=method_text(delong.method, plan, lang))
     if len(found.names) > 2:
-        yield _SAY_HOLM(lang)
+        yield say(lang, "The pairs' p-values were adjusted by Holm's method.")
         if found.overall.df and not math.isnan(found.overall.pvalue):
             tail = "χ²" if math.isinf(found.overall.denominator_df) else "F"
             yield _SAY_OVERALL[found.overall.method](lang, tail=tail)

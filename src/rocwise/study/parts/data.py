@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rocwise.errors import InputError
-from rocwise.message import LANGUAGES, Lang, Message
+from rocwise.message import LANGUAGES, Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.document import Section
 from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, READING, Option, column_names
@@ -27,14 +27,10 @@ if TYPE_CHECKING:
 
 MOST_SCORES = 5_000
 
-_CLASSES = Message("Classes")
-_CENSORED = Message("Limits")
 _BEYOND = {
     "below": Message("{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value"),
     "above": Message("{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value"),
 }
-_OWN_CLASS = Message("their own class")
-_GRADES = Message("Grades")
 
 # For the methods paragraph, in the past tense and the plain style of papers.
 # A Japanese paper counts patients in 例. Where a row is not one patient, it is a 件.
@@ -44,12 +40,9 @@ _SAY_CAUSES = {
     "other_label": Message("{n:,} {unit}{n:|s} whose {column} was neither class"),
     "zero_weight": Message("{n:,} {unit}{n:|s} whose {column} was zero"),
 }
-_SAY_OVERLAP = Message("; some for several reasons")
 _SAY_EXCLUDED = Message(
     "Of {read:,} {unit}s, {n:,} {n:was|were} excluded ({causes}) and {used:,} were analysed."
 )
-_SAY_ALL_USED = Message("All {n:,} {unit}s were analysed.")
-_SAY_SAME_ROWS = Message("Every score was evaluated on the same rows.")
 _SAY_WEIGHTS = {
     "frequency": Message("Each row counted as often as {column} says."),
     "sampling": Message(
@@ -147,8 +140,8 @@ class Data(Part):
                 for score in analysis.scores
             ]
             classes = [
-                (_CLASSES(lang), some(sizes, lang)),
-                direction_fact(analysis, _OWN_CLASS(lang), lang),
+                (say(lang, "Classes"), some(sizes, lang)),
+                direction_fact(analysis, say(lang, "their own class"), lang),
             ]
         else:
             counts = first.curve.n_positive, first.curve.n_negative
@@ -161,8 +154,8 @@ class Data(Part):
         grades = [
             f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades
         ]
-        more = facts_under(_CENSORED(lang), censored, lang) + facts_under(
-            _GRADES(lang), grades, lang
+        more = facts_under(say(lang, "Limits"), censored, lang) + facts_under(
+            say(lang, "Grades"), grades, lang
         )
         yield data_section(analysis, classes, more, lang)
 
@@ -185,12 +178,12 @@ def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
         ]
         why = some(causes, lang)
         if sum(analysis.exclusions.values()) > excluded:
-            why += _SAY_OVERLAP(lang)
+            why += say(lang, "; some for several reasons")
         yield _SAY_EXCLUDED(lang, read=rows.read, used=rows.used, n=excluded, causes=why, unit=unit)
     else:
-        yield _SAY_ALL_USED(lang, n=rows.used, unit=unit)
+        yield say(lang, "All {n:,} {unit}s were analysed.", n=rows.used, unit=unit)
     if len(analysis.scores) > 1:
-        yield _SAY_SAME_ROWS(lang)
+        yield say(lang, "Every score was evaluated on the same rows.")
     if plan.weight_kind is not None:
         yield _SAY_WEIGHTS[plan.weight_kind](lang, column=plan.weight)
     if first.negative is not None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
 from rocwise.errors import InputError
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output.document import Section
 from rocwise.study.options import DESIGN, Option, no_resampling
 from rocwise.study.part import Part, Record
@@ -25,16 +25,9 @@ if TYPE_CHECKING:
 
 MOST_FOLDS = 10_000
 
-_OF_FOLDS = Message("That is the mean of {n:,} folds.")
-_FOLDS = Message("{score} in each fold")
-_POOLED = Message("All folds pooled")
 
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_FOLDS = Message("The AUC was averaged over the {n:,} cross-validation folds of {column}.")
-_SAY_FOLD_VARIANCE = Message(
-    "Its variance was that of a mean of the folds' AUCs, each with DeLong's variance."
-)
-_SAY_POOLED = Message("Cut-offs were evaluated on the out-of-fold scores taken together.")
 
 
 class Folds(Part):
@@ -67,19 +60,22 @@ class Folds(Part):
         work.update(results)
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        return _OF_FOLDS(lang, n=len(_of(ranked[0]).curves))
+        return say(lang, "That is the mean of {n:,} folds.", n=len(_of(ranked[0]).curves))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         for score in analysis.scores:
             blocks = list(subset_table(_of(score).folds, analysis.plan.fold, None, lang))
-            yield Section("folds", _FOLDS(lang, score=score.name), blocks)
+            yield Section("folds", say(lang, "{score} in each fold", score=score.name), blocks)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_FOLDS(lang, n=len(_of(analysis.scores[0]).curves), column=analysis.plan.fold)
         if any(score.auc.reason is None for score in analysis.scores):
-            yield _SAY_FOLD_VARIANCE(lang)
+            yield say(
+                lang,
+                "Its variance was that of a mean of the folds' AUCs, each with DeLong's variance.",
+            )
         if len(analysis.reversals) < len(analysis.scores):
-            yield _SAY_POOLED(lang)
+            yield say(lang, "Cut-offs were evaluated on the out-of-fold scores taken together.")
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         return {"folds": rows_of(_of(score).folds, "fold", "auc", "n_positive", "n_negative")}
@@ -98,7 +94,7 @@ class Folds(Part):
 
         def of_folds(plot: Plot) -> Plot:
             if not plot.is_roc:
-                return plot._replace(title=_POOLED(planner.lang))
+                return plot._replace(title=say(planner.lang, "All folds pooled"))
             results = [(each.name, _of(each), each.auc) for each in plot.scores]
             return plot._replace(draw=partial(draw_folds, results=results, log_fpr=planner.log_fpr))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Section, Table
 from rocwise.study.options import DESIGN, Option, no_resampling
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 MOST_GROUPS_COMPARED = 48
 
-_LEFT_OUT = Message("Left out")
 GROUPS_SHARE_SUBJECTS = Note(
     "groups_share_subjects",
     "The groups were not compared: the same values of {column} recur across them, so they are not "
@@ -188,7 +187,7 @@ def subset_table(table: Columns, column: str, level: float | None, lang: Lang) -
         for name, m, n, auc in zip(names, positives, negatives, aucs, strict=True)
     ]
     if "n_omitted" in table.names and table.n_omitted.any():
-        header.insert(3, _LEFT_OUT(lang))
+        header.insert(3, say(lang, "Left out"))
         for row, count in zip(rows, table.n_omitted[:MOST_ROWS].tolist(), strict=True):
             row.insert(3, formats.count(count))
     if level is None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import rocwise as rw
 from rocwise.errors import InputError
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Section, Table
 from rocwise.study.options import DESIGN, Option, no_resampling
@@ -31,7 +31,6 @@ AVERAGES = {
     "macro": Message("unweighted mean"),
     "weighted": Message("mean weighted by class size"),
 }
-_CLASS_PAIRS = Message("Pairs of classes")
 _EACH_CLASS = Message("Each class against the rest")
 _ALL_CLASSES = {
     "ovo": Message("One-vs-one AUC"),
@@ -100,7 +99,7 @@ class ManyClasses(Part):
             ]
             table = Table([PAIR(lang), terms.AUC(lang)], rows)
             more = abridged(len(pairs) - len(rows), "--json", lang)
-            yield Section("multiclass", _CLASS_PAIRS(lang), [table, *more])
+            yield Section("multiclass", say(lang, "Pairs of classes"), [table, *more])
 
     def methods(self, analysis: Analysis, lang: Lang) -> list[str]:
         return [_SAY_MULTICLASS(lang, **_scheme(analysis.plan))]

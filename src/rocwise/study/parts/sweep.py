@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Section, Table
 from rocwise.study.options import SWEEP, Option
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 
 _MOST_SWEPT = 1000
-_SWEEP_TITLE = Message("Thresholds for {score}")
 _TPR = Message("TPR")
 _FPR = Message("FPR")
 THRESHOLDS_BEYOND_SCORES = Note(
@@ -80,7 +79,7 @@ class Sweep(Part):
                 Table(header, rows),
                 *abridged(len(sweep) - len(rows), "--table", lang),
             ]
-            yield Section("sweep", _SWEEP_TITLE(lang, score=label(score)), blocks)
+            yield Section("sweep", say(lang, "Thresholds for {score}", score=label(score)), blocks)
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         return {"sweep": rows_of(score.sweep)}

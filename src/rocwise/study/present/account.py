@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rocwise.message import COMMA, Lang, Message, listing
+from rocwise.message import COMMA, Lang, Message, listing, say
 from rocwise.output import terms
 from rocwise.output.document import Facts, Section
 from rocwise.study.present.shared import class_name, some
@@ -18,18 +18,13 @@ if TYPE_CHECKING:
 _MOST_ROW_NUMBERS = 20
 _MOST_LINES = 20
 _MOST_COLUMNS = 20
-_TITLE = Message("Data")
 _CLASS = Message("{truth} = {label} (n = {n:,})")
-_DIRECTION = Message("Direction")
 _POINTS = {
     "higher": Message("higher scores point to {target}"),
     "lower": Message("lower scores point to {target}"),
 }
 _POINTS_BOTH = Message("higher {higher}, and lower {lower}, point to {target}")
-_USED = Message("{read:,} read, {used:,} used")
-_AND_LEFT_OUT = Message(", {n:,} left out")
 _SAME_ROWS = Message("; the same rows for every score")
-_LEFT_OUT = Message("Left out")
 _CAUSES = {
     "missing": Message("{column} is missing in {n:,}"),
     "other_label": Message("{column} is another class in {n:,}"),
@@ -37,12 +32,9 @@ _CAUSES = {
 }
 _ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
 _MORE_CAUSES = Message("{n:,} more {n:cause|causes}; see --json")
-_FOOTNOTES = Message("Not data")
 _FOOTNOTE_ROWS = Message("text under the table{rows}")
 _TITLE_ROWS = Message("text above the table{rows}")
 _SUMMARY_ROWS = Message("summaries under the table{rows}")
-_CODES = Message("Missing codes")
-_NOT_SCORED = Message("Not scored")
 _PASSED_OVER = {
     "identifier": Message("{names} ({n:an identifier|identifiers})"),
     "constant": Message("{names} (one value throughout)"),
@@ -50,19 +42,11 @@ _PASSED_OVER = {
     "empty": Message("{names} (empty)"),
     "unnamed": Message("{n:column|columns} {names} (no name)"),
 }
-_AND_MORE = Message("{n:,} more (see --json)")
-_WEIGHTS = Message("Weights")
 _WEIGHT_KINDS = {
     "frequency": Message("{column}, as counts of repeated rows"),
     "sampling": Message("{column}, as sampling weights"),
 }
-_CLUSTERS = Message("Clusters")
-_CLUSTER_COUNT = Message("{n:,} by {column}")
 _HOLDING = Message("; {m:,} hold positives and {n:,} negatives")
-_READ_AS = Message("Read as")
-_SHEET = Message("sheet {sheet}")
-_HEADER_ROW = Message("header in row {row}")
-_NO_HEADER = Message("no header")
 _FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
 Fact = tuple[str, str]
 
@@ -87,8 +71,8 @@ def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: 
         *_design(account, lang),
     ]
     if account.origin.format != "frame":
-        facts.append((_READ_AS(lang), how_read(account.origin, lang)))
-    return Section("data", _TITLE(lang), [Facts(facts)])
+        facts.append((say(lang, "Read as"), how_read(account.origin, lang)))
+    return Section("data", say(lang, "Data"), [Facts(facts)])
 
 
 def by_direction(account: Account) -> dict[str, list[str]]:
@@ -103,22 +87,22 @@ def direction_fact(account: Account, target: str, lang: Lang) -> Fact:
     found = by_direction(account)
     names = {direction: some(scores, lang) for direction, scores in found.items()}
     phrase = _POINTS_BOTH if len(found) == 2 else _POINTS[next(iter(found))]
-    return _DIRECTION(lang), phrase(lang, target=target, **names)
+    return say(lang, "Direction"), phrase(lang, target=target, **names)
 
 
 def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
     rows = account.rows
-    text = _USED(lang, read=rows.read, used=rows.used)
-    text += _AND_LEFT_OUT(lang, n=rows.read - rows.used) * (rows.read > rows.used)
+    text = say(lang, "{read:,} read, {used:,} used", read=rows.read, used=rows.used)
+    text += say(lang, ", {n:,} left out", n=rows.read - rows.used) * (rows.read > rows.used)
     yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
     causes = [
         _CAUSES[reason](lang, column=column, n=n)
         + row_numbers(() if numbers is None else numbers, lang)
         for reason, column, n, numbers in account.left_out()
     ]
-    yield from facts_under(_LEFT_OUT(lang), causes, lang)
+    yield from facts_under(say(lang, "Left out"), causes, lang)
     if account.origin.missing_codes:
-        yield _CODES(lang), listing(list(account.origin.missing_codes), lang)
+        yield say(lang, "Missing codes"), listing(list(account.origin.missing_codes), lang)
 
 
 def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
@@ -131,13 +115,13 @@ def _passed_over(account: Account, lang: Lang) -> Iterator[Fact]:
         (_SUMMARY_ROWS, origin.summary_rows),
     ):
         if rows:
-            yield _FOOTNOTES(lang), phrase(lang, rows=row_numbers(rows, lang))
+            yield say(lang, "Not data"), phrase(lang, rows=row_numbers(rows, lang))
     for reason, phrase in _PASSED_OVER.items():
         if names := [each["column"] for each in origin.passed_over if each["reason"] == reason]:
             shown = names[:_MOST_COLUMNS]
             if len(names) > len(shown):
-                shown.append(_AND_MORE(lang, n=len(names) - len(shown)))
-            yield _NOT_SCORED(lang), phrase(lang, names=listing(shown, lang), n=len(names))
+                shown.append(say(lang, "{n:,} more (see --json)", n=len(names) - len(shown)))
+            yield say(lang, "Not scored"), phrase(lang, names=listing(shown, lang), n=len(names))
 
 
 def facts_under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
@@ -154,12 +138,12 @@ def row_numbers(rows: Sequence[int], lang: Lang) -> str:
 def _design(account: Account, lang: Lang) -> Iterator[Fact]:
     plan, clusters = account.plan, account.clusters
     if plan.weight_kind is not None:
-        yield _WEIGHTS(lang), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
+        yield say(lang, "Weights"), _WEIGHT_KINDS[plan.weight_kind](lang, column=plan.weight)
     if clusters is not None:
-        text = _CLUSTER_COUNT(lang, n=clusters.total, column=plan.cluster)
+        text = say(lang, "{n:,} by {column}", n=clusters.total, column=plan.cluster)
         if clusters.with_positives is not None:
             text += _HOLDING(lang, m=clusters.with_positives, n=clusters.with_negatives)
-        yield _CLUSTERS(lang), text
+        yield say(lang, "Clusters"), text
 
 
 def how_read(origin: Origin, lang: Lang) -> str:
@@ -170,9 +154,9 @@ def how_read(origin: Origin, lang: Lang) -> str:
     if origin.encoding is not None:
         parts.append(origin.encoding)
     if origin.sheet is not None:
-        parts.append(_SHEET(lang, sheet=origin.sheet))
+        parts.append(say(lang, "sheet {sheet}", sheet=origin.sheet))
     if origin.header_row is None and origin.format in FORMATS_OF_ROWS:
-        parts.append(_NO_HEADER(lang))
+        parts.append(say(lang, "no header"))
     if origin.header_row not in (None, 1):
-        parts.append(_HEADER_ROW(lang, row=origin.header_row))
+        parts.append(say(lang, "header in row {row}", row=origin.header_row))
     return COMMA(lang).join(parts)

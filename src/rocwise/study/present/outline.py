@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from rocwise.message import Lang, Message, listing, sentences
+from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
 from rocwise.study.present.reversal import advice
@@ -23,9 +23,7 @@ if TYPE_CHECKING:
     from rocwise.study.results import Analysis, ScoreResult
 
 
-_TITLE = Message("ROC analysis")
 _TITLE_OF = Message("ROC analysis of {name}")
-_METHODS = Message("Methods")
 _ONE = Message("For telling {positive} from {negative}, {score} has an AUC of {auc}.")
 _BEST = Message("For telling {positive} from {negative}, {score} has the highest AUC: {auc}.")
 _JOINT_BEST = Message(
@@ -35,8 +33,6 @@ _NO_CUTOFF = Message("Until then, no cut-off is given for {n:it|them}.")
 _NO_VERDICT = Message(
     "Until then, {n:it gets|they get} no cut-off or comparison, and no score is called the best."
 )
-_REVERSED = Message("reversed")
-_NOTES = Message("Notes")
 _ABOUT = Message("{names}: {text}")
 _MOST_OF_A_KIND = 3
 _LIKEWISE = Message("The same holds for {names}.")
@@ -52,9 +48,9 @@ def outline(analysis: Analysis, lang: Lang) -> Document:
         _answer(analysis, lang),
         *_notes(analysis, lang),
         *(section for each in analysis.findings for section in each.sections(analysis, lang)),
-        Section("methods", _METHODS(lang), [Paragraph(methods(analysis, lang))]),
+        Section("methods", say(lang, "Methods"), [Paragraph(methods(analysis, lang))]),
     ]
-    return Document(_TITLE_OF(lang, name=name) if name else _TITLE(lang), sections)
+    return Document(_TITLE_OF(lang, name=name) if name else say(lang, "ROC analysis"), sections)
 
 
 def methods(analysis: Analysis, lang: Lang) -> str:
@@ -91,7 +87,7 @@ def _answer(analysis: Analysis, lang: Lang) -> Section:
 
 def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
     if score.is_reversed:
-        return [_REVERSED(lang), formats.UNDEFINED, formats.UNDEFINED]
+        return [say(lang, "reversed"), formats.UNDEFINED, formats.UNDEFINED]
     return [cutoff_rule(score, lang), *rates_at_cutoff(score).values()]
 
 
@@ -136,4 +132,4 @@ def _notes(analysis: Analysis, lang: Lang) -> list[Section]:
         if rest := [name for _, names in found[_MOST_OF_A_KIND:] for name in names]:
             items[-1] = sentences([items[-1], _LIKEWISE(lang, names=some(rest, lang))], lang)
     items += [terms.note_text(note, lang) for note in analysis.notes]
-    return [Section("notes", _NOTES(lang), [Bullets(items)])] if items else []
+    return [Section("notes", say(lang, "Notes"), [Bullets(items)])] if items else []

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from rocwise.errors import InputError
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.output.figures.forest import Row, draw_forest, row_of
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from rocwise.study.results import Analysis, ScoreResult
 
 
-_NO_CUTOFF = Message("Reversed, so no cut-off")
 _MOST_CURVES = 7
 _MOST_CUTOFFS = 3
 _Item = TypeVar("_Item")
@@ -136,7 +135,7 @@ class StudyPlots:
         def confusion(panel: Panel, trace: Trace) -> None:
             if trace.cutoff is None:
                 panel.ax.set_axis_off()
-                text = entry(trace.name, _NO_CUTOFF(self.lang))
+                text = entry(trace.name, say(self.lang, "Reversed, so no cut-off"))
                 panel.note(text, (0.5, 0.5), ha="center", va="center")
             else:
                 draw_confusion(panel, trace.cutoff, trace.name, trace.classes, trace.rule)

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from rocwise.message import Lang, Message, sentences
+from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
@@ -28,7 +28,6 @@ _ONE = Message("The score {name} runs the other way: its AUC is {auc}, where cha
 _SEVERAL = Message(
     "The scores {names} run the other way: their AUCs are under the 0.5 that chance gives."
 )
-_OR_POSITIVE = Message("If instead the wrong class is positive, change --positive.")
 
 
 def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_OPTIONS) -> str:
@@ -43,7 +42,7 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
     else:
         said.append(_SEVERAL(lang, names=some([each.name for each in found], lang)))
     if is_all and not plan.multiclass:
-        said.append(_OR_POSITIVE(lang))
+        said.append(say(lang, "If instead the wrong class is positive, change --positive."))
     return sentences(said, lang)
 
 

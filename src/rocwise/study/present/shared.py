@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rocwise.message import Lang, Message, listing
+from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Paragraph
 from rocwise.study.part import Record
@@ -25,7 +25,6 @@ _BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
 _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
-_MORE = Message("{n:,} more")
 _ABRIDGED = Message("{n:,} more {n:row is|rows are} not shown; {option} gives them all.")
 _RANGE = Message("{rate} {low} to {high}")
 
@@ -73,7 +72,7 @@ def cutoff_rule(score: ScoreResult, lang: Lang) -> str:
 def some(names: list[str], lang: Lang) -> str:
     """Names as running text, cut short if there are many."""
     if len(names) > _MOST_NAMED + 1:
-        names = [*names[:_MOST_NAMED], _MORE(lang, n=len(names) - _MOST_NAMED)]
+        names = [*names[:_MOST_NAMED], say(lang, "{n:,} more", n=len(names) - _MOST_NAMED)]
     return listing(names, lang)
 
 

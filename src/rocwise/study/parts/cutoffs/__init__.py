@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import check_positive, check_share
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Section
 from rocwise.study.options import CUTOFF, Option, share
@@ -59,13 +59,10 @@ _SAY_ROUGHLY_GUARANTEED = Message(
 _SAY_GUARANTEED = Message(
     "The guarantee was a distribution-free tolerance limit, from the order statistics."
 )
-_SAY_OWN_PREVALENCE = Message("Costs were weighed at the sample's own prevalence.")
-_SAY_TIES = Message("Among equally good cut-offs the most sensitive was taken.")
 _SAY_CORRECTED = Message(
     "The optimism of that choice was estimated by repeating it in {n:,} bootstrap resamples "
     "(seed {seed}), and corrected values are given beside the apparent ones."
 )
-_SAY_NOT_CORRECTED = Message("Accuracy was not corrected for the optimism of that choice.")
 _SAY_PREVALENCE = Message("Predictive values were computed for a prevalence of {share}.")
 _SAY_AT_CUTOFF = {
     "wilson": Message("Intervals for proportions were Wilson's."),
@@ -83,7 +80,6 @@ _SAY_BY_BAYES = Message(
     "At that prevalence, their intervals came from those of the likelihood ratios, and accuracy's "
     "from those of sensitivity and specificity."
 )
-_SAY_EFFECTIVE_SIZES = Message("These used the design's effective sample sizes.")
 
 
 def _check_plan(_: str, plan: Plan) -> None:
@@ -173,14 +169,14 @@ class Cutoffs(Part):
         if scores and plan.guarantee:
             yield (_SAY_ROUGHLY_GUARANTEED if _has_design(plan) else _SAY_GUARANTEED)(lang)
         if plan.prevalence is None and any(point.rule.code == "cost" for point in chosen):
-            yield _SAY_OWN_PREVALENCE(lang)
+            yield say(lang, "Costs were weighed at the sample's own prevalence.")
         if any(point.n_ties > 1 for point in chosen):
-            yield _SAY_TIES(lang)
+            yield say(lang, "Among equally good cut-offs the most sensitive was taken.")
         if counts := [score.corrected.n_resamples for score in scores if score.corrected]:
             yield _SAY_CORRECTED(lang, n=max(counts), seed=plan.seed)
             yield from about_methods(["bootstrap"], plan, lang)
         elif chosen and not plan.guarantee:
-            yield _SAY_NOT_CORRECTED(lang)
+            yield say(lang, "Accuracy was not corrected for the optimism of that choice.")
         if scores and plan.prevalence is not None:
             yield _SAY_PREVALENCE(lang, share=formats.share(plan.prevalence))
         if not is_brief(analysis):
@@ -215,4 +211,4 @@ def _accuracy(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[
     if used and plan.prevalence is not None:
         yield _SAY_BY_BAYES(lang)
     if used and _has_design(plan):
-        yield _SAY_EFFECTIVE_SIZES(lang)
+        yield say(lang, "These used the design's effective sample sizes.")

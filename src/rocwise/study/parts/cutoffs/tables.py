@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rocwise.message import Lang, Message, sentences
+from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.present.shared import (
@@ -34,7 +34,6 @@ MEASURES = {
     "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
 }
 _TITLE = Message("Cut-off for {score}: {rule}")
-_ALL_TITLE = Message("At the cut-offs")
 _CHOSEN = Message("Chosen on these data for {rule}.")
 _FIXED = Message("Given, not chosen on these data.")
 _FORCED = {
@@ -44,18 +43,11 @@ _FORCED = {
         "correct."
     ),
 }
-_MEETS = Message("This is the threshold with {rule}.")
-_AT_TARGET = Message("{rate} where {aimed} is truly {target}: {estimate}.")
 _TARGET_UNKNOWN = Message(
     "That allows for not knowing the true threshold; the table is for this very cut-off."
 )
-_TIES = Message("Of {n:,} equally good cut-offs, this is the most sensitive.")
-_POOLED = Message("It treats the folds' scores as one set.")
 _WEIGHTED = Message("{title}, in sums of weights")
-_MEASURE = Message("Measure")
 _ESTIMATE = Message("Estimate")
-_CORRECTED = Message("Corrected")
-_CORRECTED_RATE = Message("Corrected {rate}")
 _OWN_PREVALENCE = Message(
     "Predictive values and accuracy hold at this sample's prevalence, {share}."
 )
@@ -68,7 +60,6 @@ _CORRECTION = Message(
     "data tend to give a little less."
 )
 _STABILITY = Message("In {share} of {n:,} resamples the cut-off lay from {low} to {high}.")
-_BEYOND_ALL = Message("beyond every score")
 
 
 def is_brief(analysis: Analysis) -> bool:
@@ -90,7 +81,7 @@ def _how_chosen(score: ScoreResult, lang: Lang) -> str:
         return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
     said = [_FORCED[len(point.tally.scores)](lang)]
     if point.rule.code != "youden" or point.rule.values:
-        said.append(_MEETS(lang, rule=rule))
+        said.append(say(lang, "This is the threshold with {rule}.", rule=rule))
     return sentences(said, lang)
 
 
@@ -98,8 +89,9 @@ def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
     point = score.cutoff
     how = [
         _how_chosen(score, lang),
-        _TIES(lang, n=point.n_ties) * (point.n_ties > 1),
-        _POOLED(lang) * (score.folds is not None),
+        say(lang, "Of {n:,} equally good cut-offs, this is the most sensitive.", n=point.n_ties)
+        * (point.n_ties > 1),
+        say(lang, "It treats the folds' scores as one set.") * (score.folds is not None),
     ]
     reasons = ((term(lang), getattr(point, key).reason) for key, (term, _) in MEASURES.items())
     blocks: list[Block] = [
@@ -131,21 +123,22 @@ def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
 
 def _measures(score: ScoreResult, lang: Lang) -> Table:
     point, corrected = score.cutoff, score.corrected
-    header = [_MEASURE(lang), _ESTIMATE(lang), formats.level(point.confidence_level, lang)]
+    header = [say(lang, "Measure"), _ESTIMATE(lang), formats.level(point.confidence_level, lang)]
     rows = []
     for key, (term, style) in MEASURES.items():
         found = getattr(point, key)
         rows.append([term(lang), formats.value(found, style), formats.span(found, lang, style)])
         if corrected is not None:
             rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
-    return Table(header + [_CORRECTED(lang)] * (corrected is not None), rows)
+    return Table(header + [say(lang, "Corrected")] * (corrected is not None), rows)
 
 
 def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
     rates = {"sensitivity": point.sensitivity_at_target, "specificity": point.specificity_at_target}
     lines = [
-        _AT_TARGET(
+        say(
             lang,
+            "{rate} where {aimed} is truly {target}: {estimate}.",
             rate=terms.RATES[rate](lang),
             aimed=terms.RATES[point.rule.code](lang).lower(),
             target=formats.share(point.rule.values["target"]),
@@ -164,7 +157,7 @@ def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
         yield _GIVEN_PREVALENCE(lang, share=formats.share(score.cutoff.prevalence))
     if (spread := score.stability) is not None:
         low, high = (
-            _BEYOND_ALL(lang) if end is None else threshold_text(score, end)
+            say(lang, "beyond every score") if end is None else threshold_text(score, end)
             for end in (spread.low, spread.high)
         )
         yield _CORRECTION(lang)
@@ -180,7 +173,7 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     header = [
         label_heading(analysis, lang),
         *(term(lang) for term in terms.CELLS.values()),
-        *(_CORRECTED_RATE(lang, rate=MEASURES[rate][0](lang).lower()) for rate in rates),
+        *(say(lang, "Corrected {rate}", rate=MEASURES[rate][0](lang).lower()) for rate in rates),
         *(MEASURES[name][0](lang) for name in predictive),
     ]
     rows = [
@@ -200,4 +193,4 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
         blocks.append(Paragraph(_STATED(lang, share=share), "aside"))
     if is_corrected:
         blocks.append(Paragraph(_CORRECTION(lang), "aside"))
-    return Section("cutoff", _ALL_TITLE(lang), blocks)
+    return Section("cutoff", say(lang, "At the cut-offs"), blocks)
