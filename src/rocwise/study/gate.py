@@ -154,16 +154,10 @@ def gate(
 def _check_margins(margin: Any, relative_margin: Any) -> None:
     if margin is not None and relative_margin is not None:
         raise clash("relative_margin", "margin")
-    for option, value, example in (
-        ("margin", margin, "0.01"),
-        ("relative_margin", relative_margin, "5%"),
-    ):
+    for option, value in (("margin", margin), ("relative_margin", relative_margin)):
         if value is not None and not (is_number(value) and 0 <= value < 1):
-            raise refusal(
-                option,
-                value,
-                Message("Give the loss that you accept, such as {example}.", example=example),
-            )
+            advice = Message("Give the loss that you accept, such as {example}.")
+            raise refusal(option, value, advice.of(example="0.01" if option == "margin" else "5%"))
 
 
 def _refuse_idle_margin(found: Gate) -> None:

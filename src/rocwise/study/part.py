@@ -11,10 +11,14 @@ from rocwise.study.options import Option
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
+    from rocwise.study.plan import Plan
     from rocwise.study.present.plots import Plot, StudyPlots
     from rocwise.study.results import Analysis, ScoreResult
     from rocwise.study.work import Work
 
+
+# A part takes the types that its methods name from here.
+__all__ = ["Analysis", "Part", "Plan", "Plot", "Record", "ScoreResult", "StudyPlots", "Work"]
 
 Record = dict[str, Any]
 

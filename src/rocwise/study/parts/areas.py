@@ -11,24 +11,12 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option, rate_range
 from rocwise.study.part import Part, Record
-from rocwise.study.parts.comparisons import (
-    compared,
-    comparison_blocks,
-    comparison_methods,
-    comparison_record,
-)
+from rocwise.study.parts import comparisons
+from rocwise.study.present import shared
 from rocwise.study.present.method_names import about_methods, method_text
-from rocwise.study.present.shared import (
-    estimate_record,
-    label,
-    label_heading,
-    partial_range,
-    why_undefined,
-)
 
 if TYPE_CHECKING:
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, ScoreResult, Work
 
 
 _PARTIAL_PRINT = Message("Over {span}. Standardized, chance is 0.5 and the best is 1.")
@@ -65,11 +53,7 @@ class Areas(Part):
     def run(self, work: Work) -> None:
         if not (plan := work.plan).partial:
             return
-        options = {
-            "confidence_level": plan.confidence_level,
-            "method": plan.auc_method,
-            **plan.partial,
-        }
+        options = dict(plan.partial, confidence_level=plan.confidence_level, method=plan.auc_method)
         work.update(
             lambda score: {
                 "partial_auc": score.curve.partial_auc_ci(**options),
@@ -81,16 +65,16 @@ class Areas(Part):
         if plan.resamples is None and work.is_large:
             work.notes.append(PARTIAL_NOT_COMPARED)
         else:
-            work.found["partial_comparison"] = compared(
+            work.found["partial_comparison"] = comparisons.compared(
                 work, whole.names, statistic="partial_auc", **plan.partial
             )
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         plan, scores = analysis.plan, analysis.scores
-        kind = label_heading(analysis, lang)
+        kind = shared.label_heading(analysis, lang)
         rows = [
             [
-                label(each),
+                shared.label(each),
                 formats.decimal(each.average_precision),
                 formats.decimal(each.curve.prevalence),
             ]
@@ -103,14 +87,13 @@ class Areas(Part):
             reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
             blocks[:0] = [
                 Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
-                Paragraph(_PARTIAL_PRINT(lang, span=partial_range(plan, lang)), "aside"),
-                *why_undefined(reasons, lang),
+                Paragraph(_PARTIAL_PRINT(lang, span=shared.partial_range(plan, lang)), "aside"),
+                *shared.why_undefined(reasons, lang),
             ]
         yield Section("areas", say(lang, "Other areas"), blocks)
-        if (found := analysis.partial_comparison) is not None:
-            yield Section(
-                "comparison", _PARTIAL_COMPARISON(lang), [*comparison_blocks(found, lang)]
-            )
+        yield from comparisons.comparison_section(
+            _PARTIAL_COMPARISON, analysis.partial_comparison, lang
+        )
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
@@ -119,7 +102,7 @@ class Areas(Part):
         )
         if not plan.partial:
             return
-        yield _SAY_PARTIAL(lang, span=partial_range(plan, lang))
+        yield _SAY_PARTIAL(lang, span=shared.partial_range(plan, lang))
         areas = (score.partial_auc for score in analysis.scores)
         used = dict.fromkeys(area.method for area in areas if area and area.reason is None)
         for method in used:
@@ -130,17 +113,17 @@ class Areas(Part):
                 "Its lower limit also allowed for a misranked row that the sample may have lacked.",
             )
         yield from about_methods(used, plan, lang)
-        yield from comparison_methods(
+        yield from comparisons.comparison_methods(
             _SAY_PARTIAL_COMPARED, analysis.partial_comparison, plan, lang
         )
 
     def record(self, analysis: Analysis) -> Record:
-        return {"partial_comparison": comparison_record(analysis.partial_comparison)}
+        return {"partial_comparison": comparisons.comparison_record(analysis.partial_comparison)}
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
-        if (area := estimate_record(score.partial_auc)) is None:
+        if (area := shared.estimate_record(score.partial_auc)) is None:
             return {}
-        standardized = estimate_record(score.standardized_auc)
+        standardized = shared.estimate_record(score.standardized_auc)
         return {"partial_auc": {**analysis.plan.partial, **area, "standardized": standardized}}
 
 

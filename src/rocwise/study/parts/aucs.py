@@ -16,9 +16,7 @@ from rocwise.study.present.shared import class_name, fields, label, some, thresh
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
-    from rocwise.study.plan import Plan
-    from rocwise.study.results import Analysis
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plan, Work
 
 
 RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percentile"}

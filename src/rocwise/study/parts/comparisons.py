@@ -17,9 +17,7 @@ from rocwise.study.present.shared import Limits, fields, p_equals, rows_of, why_
 if TYPE_CHECKING:
     from rocwise.stats.columns import Columns
     from rocwise.stats.compare.comparison import Comparison
-    from rocwise.study.plan import Plan
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plan, ScoreResult, Work
 
 
 MOST_COMPARED = 50
@@ -27,7 +25,6 @@ _MOST_PAIRS = 50
 
 _AHEAD = Message("That is {gap} above {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
-_COMPARISON = Message("Comparison of AUCs")
 PAIR = Message("Pair")
 _OVERALL = Message("Test that all {n:,} are equal: {statistic}, {p}.")
 _BY_DELONG = Message("by DeLong's test")
@@ -92,10 +89,7 @@ class Comparisons(Part):
         return phrase(lang, gap=formats.value(gap), other=next_best.name, p=p)
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
-        if analysis.comparison is not None:
-            yield Section(
-                "comparison", _COMPARISON(lang), list(comparison_blocks(analysis.comparison, lang))
-            )
+        return comparison_section(Message("Comparison of AUCs"), analysis.comparison, lang)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         return comparison_methods(_SAY_COMPARED, analysis.comparison, analysis.plan, lang)
@@ -126,6 +120,11 @@ def _beside_delong(found: Comparison) -> Comparison | None:
     return None if found.delong is None or found.delong.method == found.method else found.delong
 
 
+def comparison_section(title: Message, found: Comparison | None, lang: Lang) -> Iterator[Section]:
+    if found is not None:
+        yield Section("comparison", title(lang), [*comparison_blocks(found, lang)])
+
+
 def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
     pairs, is_many = found.pairs, len(found.names) > 2
     shown = list(range(len(pairs)))
@@ -134,8 +133,11 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
         shown = ((pairs.first == best) | (pairs.second == best)).nonzero()[0].tolist()
     rows = [_pair_row(pairs, at, is_many, lang) for at in shown]
     level = formats.level(found.confidence_level, lang)
-    if is_many:
-        yield _overall(found, lang)
+    if is_many and (test := found.overall).reason is not None and math.isnan(test.pvalue):
+        yield Paragraph(_NO_OVERALL(lang, reason=test.reason.message))
+    elif is_many:
+        p = p_equals(test.pvalue)
+        yield Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
     lines = []
     for at, row in zip(shown, rows, strict=True):
         lines.append(row)
@@ -157,14 +159,6 @@ def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[st
     shown = ("pvalue", "holm_pvalue") if is_adjusted else ("pvalue",)
     pvalues = [formats.pvalue(pairs[name][at], pairs.pvalue_is_bound[at]) for name in shown]
     return [" − ".join(names), formats.value(gap), formats.span(gap, lang), *pvalues]
-
-
-def _overall(found: Comparison, lang: Lang) -> Paragraph:
-    test = found.overall
-    if test.reason is not None and math.isnan(test.pvalue):
-        return Paragraph(_NO_OVERALL(lang, reason=test.reason.message(lang)))
-    p = p_equals(test.pvalue)
-    return Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
 
 
 def comparison_methods(

@@ -11,18 +11,11 @@ from rocwise.output import terms
 from rocwise.output.document import Section
 from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, READING, Option, column_names
 from rocwise.study.part import Part
-from rocwise.study.present.account import (
-    by_direction,
-    class_facts,
-    data_section,
-    direction_fact,
-    facts_under,
-)
+from rocwise.study.present import account
 from rocwise.study.present.shared import class_name, some
 
 if TYPE_CHECKING:
-    from rocwise.study.plan import Plan
-    from rocwise.study.results import Analysis
+    from rocwise.study.part import Analysis, Plan
 
 
 MOST_SCORES = 5_000
@@ -141,11 +134,11 @@ class Data(Part):
             ]
             classes = [
                 (say(lang, "Classes"), some(sizes, lang)),
-                direction_fact(analysis, say(lang, "their own class"), lang),
+                account.direction_fact(analysis, say(lang, "their own class"), lang),
             ]
         else:
             counts = first.curve.n_positive, first.curve.n_negative
-            classes = class_facts(analysis, (first.positive, first.negative), counts, lang)
+            classes = account.class_facts(analysis, (first.positive, first.negative), counts, lang)
         censored = [
             _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
             for score in analysis.scores
@@ -154,10 +147,10 @@ class Data(Part):
         grades = [
             f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades
         ]
-        more = facts_under(say(lang, "Limits"), censored, lang) + facts_under(
+        more = account.facts_under(say(lang, "Limits"), censored, lang) + account.facts_under(
             say(lang, "Grades"), grades, lang
         )
-        yield data_section(analysis, classes, more, lang)
+        yield account.data_section(analysis, classes, more, lang)
 
     def methods(self, analysis: Analysis, lang: Lang) -> list[str]:
         return [*_rows(analysis, lang), *_scores(analysis, lang)]
@@ -198,7 +191,7 @@ def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
     target = (
         _SAY_OWN_CLASS(lang) if analysis.scores[0].negative is None else class_name(plan, positive)
     )
-    for direction, names in by_direction(analysis).items():
+    for direction, names in account.by_direction(analysis).items():
         yield _SAY_DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     censored = [
         _SAY_CENSORED_VALUE(

@@ -17,9 +17,7 @@ from rocwise.study.present.shared import rows_of
 
 if TYPE_CHECKING:
     from rocwise.stats.designs.folds import CrossValidatedAuc
-    from rocwise.study.present.plots import Plot, StudyPlots
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
     from rocwise.tables import BinaryTable, Key
 
 

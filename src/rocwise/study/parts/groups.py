@@ -19,9 +19,7 @@ from rocwise.study.present.shared import MOST_ROWS, Limits, abridged, rows_of, w
 if TYPE_CHECKING:
     from rocwise.stats.columns import Columns
     from rocwise.stats.curve import RocCurve
-    from rocwise.study.present.plots import Plot, StudyPlots
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
     from rocwise.tables import Key
 
 

@@ -17,10 +17,7 @@ from rocwise.study.present.shared import MOST_ROWS, abridged, estimate_record, f
 
 if TYPE_CHECKING:
     from rocwise.stats.columns import Columns
-    from rocwise.study.plan import Plan
-    from rocwise.study.present.plots import Plot, StudyPlots
-    from rocwise.study.results import Analysis
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plan, Plot, StudyPlots, Work
 
 
 _MULTICLASS = Message(

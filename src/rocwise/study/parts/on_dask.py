@@ -13,8 +13,7 @@ from rocwise.study.part import Part
 from rocwise.study.present.shared import fields
 
 if TYPE_CHECKING:
-    from rocwise.study.plan import Plan
-    from rocwise.study.work import Work
+    from rocwise.study.part import Plan, Work
 
 
 _ABLE = (

@@ -13,8 +13,7 @@ from rocwise.study.part import Part, Record
 from rocwise.study.present.shared import abridged, label, rows_of
 
 if TYPE_CHECKING:
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, ScoreResult, Work
 
 
 _MOST_SWEPT = 1000

@@ -24,7 +24,6 @@ _POINTS = {
     "lower": Message("lower scores point to {target}"),
 }
 _POINTS_BOTH = Message("higher {higher}, and lower {lower}, point to {target}")
-_SAME_ROWS = Message("; the same rows for every score")
 _CAUSES = {
     "missing": Message("{column} is missing in {n:,}"),
     "other_label": Message("{column} is another class in {n:,}"),
@@ -63,13 +62,8 @@ def class_facts(
 
 
 def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
-    facts = [
-        *classes,
-        *_rows(account, lang),
-        *_passed_over(account, lang),
-        *more,
-        *_design(account, lang),
-    ]
+    facts = [*classes, *_rows(account, lang), *_passed_over(account, lang), *more]
+    facts += _design(account, lang)
     if account.origin.format != "frame":
         facts.append((say(lang, "Read as"), how_read(account.origin, lang)))
     return Section("data", say(lang, "Data"), [Facts(facts)])
@@ -93,8 +87,11 @@ def direction_fact(account: Account, target: str, lang: Lang) -> Fact:
 def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
     rows = account.rows
     text = say(lang, "{read:,} read, {used:,} used", read=rows.read, used=rows.used)
-    text += say(lang, ", {n:,} left out", n=rows.read - rows.used) * (rows.read > rows.used)
-    yield terms.ROWS(lang), text + _SAME_ROWS(lang) * (len(account.plan.scores) > 1)
+    if rows.read > rows.used:
+        text += say(lang, ", {n:,} left out", n=rows.read - rows.used)
+    if len(account.plan.scores) > 1:
+        text += say(lang, "; the same rows for every score")
+    yield terms.ROWS(lang), text
     causes = [
         _CAUSES[reason](lang, column=column, n=n)
         + row_numbers(() if numbers is None else numbers, lang)

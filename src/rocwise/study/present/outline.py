@@ -8,16 +8,8 @@ from typing import TYPE_CHECKING
 from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
+from rocwise.study.present import shared
 from rocwise.study.present.reversal import advice
-from rocwise.study.present.shared import (
-    class_name,
-    cutoff_rule,
-    label,
-    label_heading,
-    rates_at_cutoff,
-    some,
-    why_undefined,
-)
 
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis, ScoreResult
@@ -63,14 +55,14 @@ def methods(analysis: Analysis, lang: Lang) -> str:
 def _answer(analysis: Analysis, lang: Lang) -> Section:
     scores, plan = analysis.scores, analysis.plan
     header = [
-        label_heading(analysis, lang),
+        shared.label_heading(analysis, lang),
         terms.AUC(lang),
         formats.level(plan.confidence_level, lang),
         *(term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)),
     ]
     rows = [
         [
-            label(score),
+            shared.label(score),
             formats.value(score.auc),
             formats.span(score.auc, lang),
             *_cutoff_cells(score, lang),
@@ -80,7 +72,7 @@ def _answer(analysis: Analysis, lang: Lang) -> Section:
     blocks: list[Block] = [
         Paragraph(_headline(analysis, lang), "lead"),
         Table(header, rows, aucs=[score.auc for score in scores]),
-        *why_undefined(((label(score), score.auc.reason) for score in scores), lang),
+        *shared.why_undefined(((shared.label(score), score.auc.reason) for score in scores), lang),
     ]
     return Section("answer", "", blocks)
 
@@ -88,7 +80,7 @@ def _answer(analysis: Analysis, lang: Lang) -> Section:
 def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
     if score.is_reversed:
         return [say(lang, "reversed"), formats.UNDEFINED, formats.UNDEFINED]
-    return [cutoff_rule(score, lang), *rates_at_cutoff(score).values()]
+    return [shared.cutoff_rule(score, lang), *shared.rates_at_cutoff(score).values()]
 
 
 def _headline(analysis: Analysis, lang: Lang) -> str:
@@ -102,11 +94,11 @@ def _headline(analysis: Analysis, lang: Lang) -> str:
         return sentences([mend, withheld(lang, n=len(reversals))], lang)
     best, *others = sorted(analysis.scores, key=lambda score: -score.auc.value)
     classes = {
-        "positive": class_name(plan, best.positive),
-        "negative": class_name(plan, best.negative),
+        "positive": shared.class_name(plan, best.positive),
+        "negative": shared.class_name(plan, best.negative),
     }
     if level := [other.name for other in others if other.auc.value == best.auc.value]:
-        names = some([best.name, *level], lang)
+        names = shared.some([best.name, *level], lang)
         return _JOINT_BEST(lang, **classes, names=names, auc=formats.decimal(best.auc.value))
     auc = formats.estimate(best.auc, lang, at=plan.confidence_level)
     lead = (_BEST if others else _ONE)(lang, **classes, score=best.name, auc=auc)
@@ -122,14 +114,16 @@ def _notes(analysis: Analysis, lang: Lang) -> list[Section]:
             if note.code == "reversed" and score.is_reversed:
                 continue  # The headline has said it.
             texts = kinds.setdefault(note.code, {})
-            texts.setdefault(terms.note_text(note, lang), []).append(label(score))
+            texts.setdefault(terms.note_text(note, lang), []).append(shared.label(score))
     items = []
     for texts in kinds.values():
         found = list(texts.items())
         for text, names in found[:_MOST_OF_A_KIND]:
             is_all = len(names) == len(analysis.scores)
-            items.append(text if is_all else _ABOUT(lang, names=some(names, lang), text=text))
+            items.append(
+                text if is_all else _ABOUT(lang, names=shared.some(names, lang), text=text)
+            )
         if rest := [name for _, names in found[_MOST_OF_A_KIND:] for name in names]:
-            items[-1] = sentences([items[-1], _LIKEWISE(lang, names=some(rest, lang))], lang)
+            items[-1] = sentences([items[-1], _LIKEWISE(lang, names=shared.some(rest, lang))], lang)
     items += [terms.note_text(note, lang) for note in analysis.notes]
     return [Section("notes", say(lang, "Notes"), [Bullets(items)])] if items else []

@@ -26,12 +26,11 @@ from rocwise.study.present.shared import (
 
 if TYPE_CHECKING:
     from rocwise.stats.cutoffs.point import OperatingPoint
-    from rocwise.study.plan import Plan
-    from rocwise.study.results import Analysis, ScoreResult
-    from rocwise.study.work import Work
+    from rocwise.study.part import Analysis, Plan, ScoreResult, Work
 
 
 MOST_CORRECTED = 50
+_ESTIMATES = (*MEASURES, "sensitivity_at_target", "specificity_at_target")
 
 _AT_CUTOFF = Message(
     "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity {specificity}."
@@ -132,10 +131,8 @@ class Cutoffs(Part):
                 found = fields(point, "corrected", "stability")
             if not point.rule.is_chosen and are_beyond_scores(point.threshold, score.curve):
                 ends = score_range(score.curve, score.censored)
-                found["notes"] = (
-                    CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends),
-                    *score.notes,
-                )
+                note = CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends)
+                found["notes"] = (note, *score.notes)
             return found
 
         work.update(results)
@@ -189,9 +186,7 @@ class Cutoffs(Part):
             "text": None if point.threshold is None else threshold_text(score, point.threshold),
             "rule": {"code": point.rule.code, **point.rule.values},
             **fields(point, "is_chosen", "is_forced", "n_ties", *terms.CELLS),
-            **{name: estimate_record(getattr(point, name)) for name in MEASURES},
-            "sensitivity_at_target": estimate_record(point.sensitivity_at_target),
-            "specificity_at_target": estimate_record(point.specificity_at_target),
+            **{name: estimate_record(getattr(point, name)) for name in _ESTIMATES},
             **fields(point, "youden", "f1", "mcc", "prevalence"),
             "corrected": score.corrected and fields(score.corrected),
             "stability": score.stability and fields(score.stability),
@@ -204,8 +199,7 @@ def _has_design(plan: Plan) -> bool:
 
 
 def _accuracy(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[str]:
-    names = (*MEASURES, "sensitivity_at_target", "specificity_at_target")
-    found = (getattr(point, name) for point in points for name in names)
+    found = (getattr(point, name) for point in points for name in _ESTIMATES)
     used = {each.method for each in found if each is not None and each.reason is None}
     yield from (phrase(lang) for method, phrase in _SAY_AT_CUTOFF.items() if method in used)
     if used and plan.prevalence is not None:

@@ -8,14 +8,7 @@ from typing import TYPE_CHECKING
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.present.shared import (
-    class_name,
-    cutoff_rule,
-    label,
-    label_heading,
-    threshold_text,
-    why_undefined,
-)
+from rocwise.study.present import shared
 
 if TYPE_CHECKING:
     from rocwise.stats.cutoffs.point import OperatingPoint
@@ -87,12 +80,11 @@ def _how_chosen(score: ScoreResult, lang: Lang) -> str:
 
 def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
     point = score.cutoff
-    how = [
-        _how_chosen(score, lang),
-        say(lang, "Of {n:,} equally good cut-offs, this is the most sensitive.", n=point.n_ties)
-        * (point.n_ties > 1),
-        say(lang, "It treats the folds' scores as one set.") * (score.folds is not None),
-    ]
+    how, n = [_how_chosen(score, lang)], point.n_ties
+    if n > 1:
+        how.append(say(lang, "Of {n:,} equally good cut-offs, this is the most sensitive.", n=n))
+    if score.folds is not None:
+        how.append(say(lang, "It treats the folds' scores as one set."))
     reasons = ((term(lang), getattr(point, key).reason) for key, (term, _) in MEASURES.items())
     blocks: list[Block] = [
         Paragraph(sentences(how, lang)),
@@ -100,9 +92,11 @@ def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
         _measures(score, lang),
         *_at_target(point, lang),
         Paragraph(sentences(list(_small_print(score, lang)), lang), "aside"),
-        *why_undefined(reasons, lang),
+        *shared.why_undefined(reasons, lang),
     ]
-    return Section("cutoff", _TITLE(lang, score=score.name, rule=cutoff_rule(score, lang)), blocks)
+    return Section(
+        "cutoff", _TITLE(lang, score=score.name, rule=shared.cutoff_rule(score, lang)), blocks
+    )
 
 
 def _matrix_caption(analysis: Analysis, lang: Lang) -> str:
@@ -115,7 +109,7 @@ def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
     header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.TOTAL)
     cells = [(score.positive, point.tp, point.fn), (score.negative, point.fp, point.tn)]
     rows = [
-        [class_name(analysis.plan, name), *map(formats.count, (yes, no, yes + no))]
+        [shared.class_name(analysis.plan, name), *map(formats.count, (yes, no, yes + no))]
         for name, yes, no in cells
     ]
     return Table([term(lang) for term in header], rows, caption=_matrix_caption(analysis, lang))
@@ -130,7 +124,7 @@ def _measures(score: ScoreResult, lang: Lang) -> Table:
         rows.append([term(lang), formats.value(found, style), formats.span(found, lang, style)])
         if corrected is not None:
             rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
-    return Table(header + [say(lang, "Corrected")] * (corrected is not None), rows)
+    return Table(header if corrected is None else [*header, say(lang, "Corrected")], rows)
 
 
 def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
@@ -157,7 +151,7 @@ def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
         yield _GIVEN_PREVALENCE(lang, share=formats.share(score.cutoff.prevalence))
     if (spread := score.stability) is not None:
         low, high = (
-            say(lang, "beyond every score") if end is None else threshold_text(score, end)
+            say(lang, "beyond every score") if end is None else shared.threshold_text(score, end)
             for end in (spread.low, spread.high)
         )
         yield _CORRECTION(lang)
@@ -171,14 +165,14 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     rates = ("sensitivity", "specificity") if is_corrected else ()
     predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
     header = [
-        label_heading(analysis, lang),
+        shared.label_heading(analysis, lang),
         *(term(lang) for term in terms.CELLS.values()),
         *(say(lang, "Corrected {rate}", rate=MEASURES[rate][0](lang).lower()) for rate in rates),
         *(MEASURES[name][0](lang) for name in predictive),
     ]
     rows = [
         [
-            label(score),
+            shared.label(score),
             *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
             *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
             *(formats.percent(getattr(score.cutoff, name).value) for name in predictive),
