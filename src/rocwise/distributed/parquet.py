@@ -26,11 +26,10 @@ from rocwise.tables.account import Counts, Ledger, too_few
 from rocwise.tables.body import Body
 from rocwise.tables.cells.classes import two_classes
 from rocwise.tables.cells.labels import Labels, labels_of
-from rocwise.tables.cells.notation import Habit
-from rocwise.tables.cells.numbers import numbers_of
+from rocwise.tables.cells.numbers import from_typed
 from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.formats.paths import expanded, parquet_files
-from rocwise.tables.grid import Cells, Place, parsing
+from rocwise.tables.grid import Place, parsing
 from rocwise.tables.header import role_positions
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import label_key, quoted
@@ -239,15 +238,9 @@ def _check_chunk(
     labels = source.labels(columns[roles.truth])
     codes = {label_key(name): code for code, name in enumerate(labels.names)}
     yes, no = (codes.get(key, -2) for key in classes)
-    numbers = {
-        name: numbers_of(
-            Cells(typed={0: columns[name]}, text={}, habit=Habit()), 0, Place(source.origin, name)
-        )
-        for name in roles.numbers
-    }
-    ledger = Ledger(source.origin, Body(len(labels.codes)))
-    ledger.leave_out_missing({roles.truth: labels.absent()})
-    ledger.leave_out_missing({name: each.absent() for name, each in numbers.items()})
+    numbers = {n: from_typed(columns[n], Place(source.origin, n)) for n in roles.numbers}
+    absent = {name: each.absent() for name, each in numbers.items()}
+    ledger = Ledger(Body(len(labels.codes)), labels, absent)
     ledger.leave_out_other_classes(labels, yes, no)
     if roles.weight is not None:
         ledger.leave_out_weightless(numbers[roles.weight])

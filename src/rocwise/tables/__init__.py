@@ -16,7 +16,6 @@ from rocwise.tables.results import (
     Censored,
     ColumnProfile,
     Key,
-    LeftOut,
     MulticlassTable,
     Origin,
     Profile,
@@ -31,7 +30,6 @@ __all__ = [
     "Censored",
     "ColumnProfile",
     "Key",
-    "LeftOut",
     "MulticlassTable",
     "Origin",
     "Profile",
@@ -95,8 +93,8 @@ def read_multiclass(
 
     >>> columns = {"pet": ["dog", "cat", "Dog ", "dog"], "p": [0.9, 0.2, 0.7, 0.6]}
     >>> classes = read_multiclass(columns, truth="pet", scores=["p"]).classes
-    >>> classes.names, classes.codes.tolist(), classes.find("DOG")
-    (('cat', 'dog'), [1, 0, 1, 1], 1)
+    >>> classes.names, classes.codes.tolist()
+    (('cat', 'dog'), [1, 0, 1, 1])
     """
     from rocwise.tables.assemble import multiclass_table
 

@@ -1,7 +1,6 @@
 """Which rows of a table are used, and why the others are left out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
 import numpy as np
@@ -12,7 +11,6 @@ from rocwise.message import Listed, Message
 from rocwise.tables.body import Body
 from rocwise.tables.cells.labels import Labels
 from rocwise.tables.cells.numbers import Numbers
-from rocwise.tables.grid import first_row
 from rocwise.tables.results import LeftOut, Origin, Reason, RowAccount
 from rocwise.tables.spelling import called, quoted
 
@@ -25,16 +23,13 @@ _CAUSES = {
 }
 
 
-@dataclass
 class Ledger:
-    """The rows of the body, and the reasons to leave some of them out."""
+    """The rows of the body, and the reasons to leave some out: at first, the `absent` cells."""
 
-    origin: Origin
-    body: Body
-    reasons: dict[tuple[Reason, str], BoolArray] = field(default_factory=dict)
-
-    def leave_out_missing(self, absent: Mapping[str, BoolArray | None]) -> None:
-        for column, rows in absent.items():
+    def __init__(self, body: Body, truth: Labels, absent: Mapping[str, BoolArray | None]) -> None:
+        self.body, self.origin = body, truth.place.origin
+        self.reasons: dict[tuple[Reason, str], BoolArray] = {}
+        for column, rows in [(truth.place.name, truth.absent()), *absent.items()]:
             self._leave_out("missing", column, rows)
 
     def leave_out_weightless(self, weights: Numbers) -> None:
@@ -68,7 +63,7 @@ class Ledger:
 
     @cached_property
     def account(self) -> RowAccount:
-        first, read = first_row(self.origin), self.body.end - len(self.body.empty)
+        first, read = self.origin.first_row, self.body.end - len(self.body.empty)
         return RowAccount(
             read=read,
             used=read if isinstance(self.keep, slice) else int(np.count_nonzero(self.keep)),

@@ -1,14 +1,16 @@
 """From a source to its complete rows, with an account of the others."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.tables import limits
 from rocwise.tables.account import Ledger
 from rocwise.tables.body import Body, find_body
@@ -20,30 +22,54 @@ from rocwise.tables.cells.missing import ask_about_codes
 from rocwise.tables.cells.numbers import Numbers, check_thousands, numbers_of, scores_of
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import open_grid
-from rocwise.tables.grid import A_TABLE, Cells, Place, first_row, first_true, parsing
+from rocwise.tables.grid import A_TABLE, Cells, Place, first_true, parsing
 from rocwise.tables.header import check_header, role_positions
-from rocwise.tables.results import (
-    TYPED_FORMATS,
-    BinaryTable,
-    Censored,
-    MulticlassTable,
-    Origin,
-)
+from rocwise.tables.results import TYPED_FORMATS, BinaryTable, Censored, MulticlassTable, Origin
 from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options, Roles
 
 
-@dataclass(frozen=True, slots=True)
 class _Columns:
     """The columns asked for, parsed and checked, with all the rows of the body."""
 
-    roles: Roles
-    ledger: Ledger
-    truth: Labels
-    numbers: dict[str, Numbers]
-    keys: dict[str, Labels]
-    identifier_across_groups: str | None
-    asks_about_codes: bool
+    def __init__(self, source: object, roles: Roles, options: Options) -> None:
+        grid = open_grid(source, roles.names, options)
+        origin = grid.origin
+        at = role_positions(grid.header, roles, origin)
+        cells = grid.cells({at[n] for n in roles.numbers}, {at[n] for n in roles.labels})
+        place = {name: Place(origin, name, grid.habit) for name in roles.names}
+        numbers = {
+            name: (scores_of if name in roles.scores else numbers_of)(cells, at[name], place[name])
+            for name in roles.numbers
+        }
+        absent = {name: each.absent() for name, each in numbers.items()}
+        with parsing(origin.name, A_TABLE):
+            body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
+        _check_cells(cells, body, origin)
+        self.numbers = {name: _checked(each, body) for name, each in numbers.items()}
+
+        column = {name: cells.column(at[name]).head(body.end) for name in roles.labels}
+        self.truth = truth = _labels(column[roles.truth], place[roles.truth], limits.CLASSES)
+        if origin.header_row is not None and options.finds_header:
+            classes = {label_key(name) for name in truth.names}
+            check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
+        if body.end == len(body.empty):
+            fault = Message("The table in {source} is empty: it has a header but no rows.")
+            raise InputError(fault, source=called(origin.name))
+        self.keys = {
+            name: (identifiers_of if name == roles.cluster else _labels)(column[name], place[name])
+            for name in roles.labels[1:]
+        }
+        keyless = {name: each.absent() for name, each in self.keys.items()}
+        self.roles, self.ledger = roles, Ledger(body, truth, absent | keyless)
+        if roles.weight is not None:
+            _check_weights(self.numbers[roles.weight])
+            self.ledger.leave_out_weightless(self.numbers[roles.weight])
+        self.identifier = None
+        if roles.subjects_by is not None:
+            group = self.keys.get(roles.subjects_by, truth)
+            self.identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
+        self.asks_about_codes = options.asks_about_codes and origin.format not in TYPED_FORMATS
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields of a `Table`."""
@@ -54,8 +80,10 @@ class _Columns:
         if self.asks_about_codes:
             for name, (values, _) in scores.items():
                 ask_about_codes(values, keep, self.numbers[name].place)
+        origin = self.ledger.origin
+        summaries = tuple(row + origin.first_row for row in self.ledger.body.summaries)
         return {
-            "origin": self.ledger.origin,
+            "origin": replace(origin, summary_rows=summaries),
             "rows": self.ledger.account,
             "scores": {name: values for name, (values, _) in scores.items()},
             "censored": {name: censored for name, (_, censored) in scores.items()},
@@ -69,15 +97,13 @@ class _Columns:
 
     def _kept(self, numbers: Numbers) -> tuple[Array, tuple[Censored, ...]]:
         keep = self.ledger.keep
-        if numbers.bounds:
-            return with_stand_ins(numbers, keep)
-        return numbers.array(keep), ()
+        return with_stand_ins(numbers, keep) if numbers.bounds else (numbers.array(keep), ())
 
 
 def binary_table(
     source: object, roles: Roles, options: Options, positive: object, negative: object
 ) -> BinaryTable:
-    columns = _read_columns(source, roles, options)
+    columns = _Columns(source, roles, options)
     truth, ledger = columns.truth, columns.ledger
     yes, no = two_classes(truth, positive, negative)
     ledger.leave_out_other_classes(truth, yes, no)
@@ -89,13 +115,13 @@ def binary_table(
         is_positive=is_positive,
         positive=truth.names[yes],
         negative=truth.names[no],
-        identifier_across_groups=columns.identifier_across_groups,
+        identifier_across_groups=columns.identifier,
         **shared,
     )
 
 
 def multiclass_table(source: object, roles: Roles, options: Options) -> MulticlassTable:
-    columns = _read_columns(source, roles, options)
+    columns = _Columns(source, roles, options)
     check_classes(columns.truth)
     shared = columns.shared_fields()
     classes = columns.truth.key(columns.ledger.keep)
@@ -104,59 +130,13 @@ def multiclass_table(source: object, roles: Roles, options: Options) -> Multicla
     return MulticlassTable(classes=classes, **shared)
 
 
-def _read_columns(source: object, roles: Roles, options: Options) -> _Columns:
-    grid = open_grid(source, roles.names, options)
-    origin = replace(grid.origin, missing_codes=options.codes)
-    at = role_positions(grid.header, roles, origin)
-    cells = grid.cells({at[name] for name in roles.numbers}, {at[name] for name in roles.labels})
-
-    numbers = {
-        name: (scores_of if name in roles.scores else numbers_of)(
-            cells, at[name], Place(origin, name)
-        )
-        for name in roles.numbers
-    }
-    absent = {name: each.absent() for name, each in numbers.items()}
-    with parsing(origin.name, A_TABLE):
-        body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
-    _check_cells(cells, body, origin)
-    numbers = {name: _checked(each, body, cells) for name, each in numbers.items()}
-
-    def labels(name: str, *, are_identifiers: bool = False, most: float = np.inf) -> Labels:
-        column, place = cells.column(at[name]).head(body.end), Place(origin, name)
-        if are_identifiers:
-            return identifiers_of(column, place)
-        found = labels_of(column, place, most)
-        check_readable(origin, place.title, found.names)
-        return found
-
-    truth = labels(roles.truth, most=limits.CLASSES)
-    if origin.header_row is not None and options.finds_header:
-        classes = {label_key(name) for name in truth.names}
-        check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
-    if body.end == len(body.empty):
-        raise InputError(
-            "The table in {source} is empty: it has a header but no rows.",
-            source=called(origin.name),
-        )
-    keys = {name: labels(name, are_identifiers=name == roles.cluster) for name in roles.labels[1:]}
-    summaries = tuple(row + first_row(origin) for row in body.summaries)
-    ledger = Ledger(replace(origin, summary_rows=summaries), body)
-    keyless = {name: each.absent() for name, each in keys.items()}
-    ledger.leave_out_missing({roles.truth: truth.absent()})
-    ledger.leave_out_missing(absent | keyless)
-    if roles.weight is not None:
-        _check_weights(numbers[roles.weight])
-        ledger.leave_out_weightless(numbers[roles.weight])
-    identifier = None
-    if roles.subjects_by is not None:
-        group = keys.get(roles.subjects_by, truth)
-        identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
-    asks = options.asks_about_codes and origin.format not in TYPED_FORMATS
-    return _Columns(roles, ledger, truth, numbers, keys, identifier, asks)
+def _labels(column: pl.Series, place: Place, most: float = np.inf) -> Labels:
+    found = labels_of(column, place, most)
+    check_readable(place.origin, place.title, found.names)
+    return found
 
 
-def _checked(numbers: Numbers, body: Body, cells: Cells) -> Numbers:
+def _checked(numbers: Numbers, body: Body) -> Numbers:
     """The body's numbers, unless a cell is none or could be another."""
     origin = numbers.place.origin
     if origin.is_encoding_doubtful and numbers.text is not None:
@@ -164,13 +144,11 @@ def _checked(numbers: Numbers, body: Body, cells: Cells) -> Numbers:
         others = cells_in_use.filter(cells_in_use.str.contains("[^[:ascii:]]"))
         check_readable(origin, numbers.place.title, others.head(1))
     numbers = numbers.checked(body.end)
-    if cells.habit.doubts_points:
-        check_thousands(numbers)
+    check_thousands(numbers)
     return numbers
 
 
-def _in_all(masks: Iterable[BoolArray | None]) -> BoolArray | None:
-    masks = list(masks)
+def _in_all(masks: Collection[BoolArray | None]) -> BoolArray | None:
     present = [mask for mask in masks if mask is not None]
     return reduce(np.logical_and, present) if len(present) == len(masks) else None
 
@@ -181,14 +159,14 @@ def _check_cells(cells: Cells, body: Body, origin: Origin) -> None:
             "Row {row} of {source} has more cells than the header, so its values may be in the "
             "wrong columns. Put quotes around any cell that holds the separator, such as 1,234, or "
             "give every column a name.",
-            row=first_row(origin) + cells.overfull,
+            row=origin.first_row + cells.overfull,
             source=called(origin.name),
         )
     if cells.is_cut_short and not body.footnotes:
         raise InputError(
             "Row {row} of {source} stops early: the file looks truncated. Copy it again; if it is "
             "whole, end its last line with a line break.",
-            row=first_row(origin) + body.end - 1,
+            row=origin.first_row + body.end - 1,
             source=called(origin.name),
         )
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import BoolArray, IntArray
 from rocwise.errors import InputError
 from rocwise.tables.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, plain_rows
-from rocwise.tables.grid import Cells, first_row
+from rocwise.tables.grid import Cells
 from rocwise.tables.limits import CLASSES
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import MISSING, called, label_key, quoted
@@ -16,22 +16,21 @@ from rocwise.tables.spelling import MISSING, called, label_key, quoted
 _MOST_FOOTNOTES = 1_000
 _RECORDS_COMPARED = 200
 _CELLS_COMPARED = 50_000
+_IS_FILLED = pl.any_horizontal(pl.exclude("row").str.strip_chars() != "")
 
 
 @dataclass(frozen=True, slots=True)
 class Body:
     end: int
     """Data stops before this row."""
-    empty: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    empty: IntArray = field(default_factory=lambda: np.empty(0, np.int64))
     footnotes: tuple[int, ...] = ()
     """The rows from `end` on that hold anything."""
     summaries: tuple[int, ...] = ()
     """Those of them from the first row of means or totals on."""
 
 
-def find_body(
-    cells: Cells, truth: int, numberless: NDArray[np.bool_] | None, origin: Origin
-) -> Body:
+def find_body(cells: Cells, truth: int, numberless: BoolArray | None, origin: Origin) -> Body:
     """`truth` is a position, and `numberless` the rows that have none of the numbers asked for."""
     labels = cells.column(truth)
     if cells.whole_rows is None:
@@ -46,7 +45,7 @@ def find_body(
     return replace(body, footnotes=body.footnotes + summaries, summaries=summaries)
 
 
-def _last_filled(labels: pl.Series, numberless: NDArray[np.bool_] | None) -> int:
+def _last_filled(labels: pl.Series, numberless: BoolArray | None) -> int:
     """The last row with a number: a spreadsheet may add any amount of empty ones."""
     if numberless is None:
         return len(labels) - 1
@@ -65,21 +64,21 @@ def _summaries(table: pl.LazyFrame, truth: int, last: int, origin: Origin) -> tu
     found = find_summary(rows, truth)
     if found is None:
         return ()
-    below = table.with_row_index("row").slice(start + found.row).filter(_is_filled())
+    below = table.with_row_index("row").slice(start + found.row).filter(_IS_FILLED)
     filled = below.head(_MOST_FOOTNOTES).collect()
     if not found.is_sure:
         raise InputError(
             "Row {row} of {source} ends the table and holds {text}, so it may be a summary of the "
             "rows above. If so, delete it or put an empty row above it; if it is a record, move it "
             "further up.",
-            row=first_row(origin) + start + found.row,
+            row=origin.first_row + start + found.row,
             source=called(origin.name),
             text=quoted(filled.row(0)[found.position + 1]),
         )
     return tuple(filled["row"])
 
 
-def _without_notes(table: pl.LazyFrame, truth: pl.Series, numberless: NDArray[np.bool_]) -> Body:
+def _without_notes(table: pl.LazyFrame, truth: pl.Series, numberless: BoolArray) -> Body:
     """Look again, in all their columns, at the rows that have none of the numbers asked for."""
     last = _last_filled(truth, numberless)
     suspects = pl.Series(np.flatnonzero(numberless))
@@ -107,13 +106,9 @@ def _filled_rows(table: pl.LazyFrame, rows: pl.Series) -> pl.DataFrame:
         .with_row_index("row", rows[0])
         .with_columns(pl.col("row").cast(pl.Int64))
         .filter(pl.col("row").is_in(rows.implode()))
-        .filter(_is_filled())
+        .filter(_IS_FILLED)
         .collect()
     )
-
-
-def _is_filled() -> pl.Expr:
-    return pl.any_horizontal(pl.exclude("row").str.strip_chars() != "")
 
 
 def _first_footnote(

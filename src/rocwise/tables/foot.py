@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rocwise.tables.cells.notation import written
@@ -45,28 +43,15 @@ def mentions_summary(cell: str) -> bool:
     return _ANY_WORD.search(folded(cell)) is not None
 
 
-@dataclass(frozen=True)
 class Column:
     """The cells that a column holds in some records."""
 
-    cells: Sequence[str]
-
-    @classmethod
-    def of(cls, rows: Sequence[Row], position: int) -> "Column":
-        return cls([row[position] for row in rows if any(row)])
-
-    @cached_property
-    def values(self) -> set[str]:
-        return set(self.cells) - {""}
-
-    @property
-    def is_full(self) -> bool:
-        return 2 * self.cells.count("") < len(self.cells)
-
-    @property
-    def names_rows(self) -> bool:
-        """Whether its values mostly differ, as names do and categories do not."""
-        return len(self.values) > max(2, len(self.cells) / 2)
+    def __init__(self, rows: Sequence[Row], position: int) -> None:
+        cells = [row[position] for row in rows if any(row)]
+        self.values = set(cells) - {""}
+        self.is_full = 2 * cells.count("") < len(cells)
+        # Names mostly differ, and categories do not.
+        self.names_rows = len(self.values) > max(2, len(cells) / 2)
 
     def resembles(self, cell: str) -> bool:
         """Whether `cell` is made of the same kinds of character, and is not much longer."""
@@ -88,7 +73,7 @@ def is_note(row: Row, records: Sequence[Row], *, follows_gap: bool = False) -> b
     is_remark = not others or follows_gap or _NOTE_START.match(first) is not None
     if not is_remark or written(first) or first in MISSING:
         return False
-    return not Column.of(records, position).could_hold(first)
+    return not Column(records, position).could_hold(first)
 
 
 class Summary(NamedTuple):
@@ -109,7 +94,7 @@ def find_summary(rows: Sequence[Row], truth: int | None = None) -> Summary | Non
     end = next((at + 1 for at in reversed(range(len(rows))) if sum(map(bool, rows[at])) > 1), 0)
     for at in range(max(end - MOST_SUMMARY_ROWS, 1), end):
         for position in _marks(rows[at]):
-            column = Column.of(rows[:at], position)
+            column = Column(rows[:at], position)
             if not _ends_table(rows[at:], position, column, truth):
                 continue
             if verdict := _verdict(rows[at], position, column, truth, not any(rows[at - 1])):
@@ -120,11 +105,8 @@ def find_summary(rows: Sequence[Row], truth: int | None = None) -> Summary | Non
 def _marks(row: Row) -> list[int]:
     """The cells that are a word such as "mean", and the first cell if it only has one in it."""
     filled = [at for at, cell in enumerate(row) if cell]
-    return [
-        at
-        for at in filled
-        if _ONLY_WORDS.fullmatch(row[at]) or (at == filled[0] and _HAS_PLAIN_WORD.search(row[at]))
-    ]
+    leading = [at for at in filled[:1] if _HAS_PLAIN_WORD.search(row[at])]
+    return [at for at in filled if at in leading or _ONLY_WORDS.fullmatch(row[at])]
 
 
 def _ends_table(rows: Sequence[Row], position: int, column: Column, truth: int | None) -> bool:
@@ -148,10 +130,8 @@ def _verdict(
     cell, leads = row[position], not any(row[:position])
     is_bare = _ONLY_WORDS.fullmatch(cell) is not None
     is_plain = is_bare and _HAS_PLAIN_WORD.search(cell) is not None
-    if follows_gap and (leads or is_plain):
-        return "summary"
     is_coded = column.is_full and all(any(map(str.isdigit, each)) for each in column.values)
-    if is_coded and not column.resembles(cell) and (leads or is_plain):
+    if (leads or is_plain) and (follows_gap or (is_coded and not column.resembles(cell))):
         return "summary"
     if not leads:
         return None

@@ -1,10 +1,10 @@
 """What every format is turned into: a header, and the cells under it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
 import polars as pl
 
@@ -25,7 +25,6 @@ class Cells:
 
     typed: Mapping[int, pl.Series]
     text: Mapping[int, pl.Series]
-    habit: Habit
     whole_rows: Callable[[], pl.LazyFrame] | None = None
     """Every column as text, in formats where not every row need be data."""
     may_have_summary: bool = True
@@ -41,29 +40,28 @@ class Cells:
         return self.text[position] if position in self.text else self.typed[position]
 
 
-class Grid(Protocol):
+@dataclass(frozen=True, kw_only=True)
+class Grid(ABC):
     """A table whose header has been found, and whose cells are yet to be parsed."""
 
-    @property
-    def origin(self) -> Origin: ...
+    origin: Origin
+    header: Sequence[str]
+    above: Sequence[Sequence[str]] = ()
+    """The rows above the header, from the first."""
+    habit: Habit = field(default_factory=Habit)
 
-    @property
-    def header(self) -> Sequence[str]: ...
-
-    @property
-    def above(self) -> Sequence[Sequence[str]]:
-        """The rows above the header, from the first."""
-
+    @abstractmethod
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         """The columns that should hold numbers and labels, up to `limit` rows of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A column as the user knows it, for messages."""
+    """A column as the user knows it, for messages, and how its file writes numbers."""
 
     origin: Origin
     name: str
+    habit: Habit = field(default_factory=Habit)
 
     def __str__(self) -> str:
         return quoted(self.name)
@@ -73,7 +71,7 @@ class Place:
         return Message("Column {column}", column=str(self))
 
     def cell(self, position: int, content: object) -> Message:
-        row = first_row(self.origin) + position
+        row = self.origin.first_row + position
         return Message("{text} in row {row}", text=quoted(content), row=row)
 
     def first(self, column: pl.Series, content: str) -> Message:
@@ -82,29 +80,16 @@ class Place:
 
 def encoding_advice(origin: Origin, shown: str | None = None) -> Message | str:
     """The sentence that follows "not found", or any text `shown` that may have been garbled."""
-    if origin.encoding is None:
+    encoding = origin.encoding
+    if encoding is None or (shown is not None and (shown.isascii() or encoding.startswith("utf"))):
         return ""
-    if shown is not None and (shown.isascii() or origin.encoding.startswith("utf")):
-        return ""
-    return Message(
-        " The text was read as {encoding}; if that is wrong, give {@encoding:=}.",
-        encoding=origin.encoding,
-    )
+    advice = Message(" The text was read as {encoding}; if that is wrong, give {@encoding:=}.")
+    return advice.of(encoding=encoding)
 
 
 def first_true(mask: pl.Series) -> int | None:
     found = mask.arg_true()
     return int(found[0]) if len(found) else None
-
-
-def first_row(origin: Origin) -> int:
-    """The number that the user knows the first row of data by."""
-    return (origin.header_row or max(origin.title_rows, default=0)) + 1
-
-
-def numbered(columns: pl.DataFrame) -> dict[int, pl.Series]:
-    """Columns that are named "0", "1" and so on, by position."""
-    return {int(column.name): column for column in columns}
 
 
 def fits_float(column: pl.Series) -> bool:

@@ -14,15 +14,7 @@ from rocwise.tables.foot import is_note, plain_rows
 from rocwise.tables.grid import Grid, encoding_advice
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import (
-    called,
-    label_key,
-    listed,
-    name_key,
-    nearest,
-    one_line,
-    quoted,
-)
+from rocwise.tables.spelling import called, label_key, listed, name_key, nearest, one_line, quoted
 from rocwise.tables.stacking import Rows, stacked
 from rocwise.tables.wanted import Options, Roles
 
@@ -42,9 +34,8 @@ class Header(NamedTuple):
 
     def noted_in(self, origin: Origin) -> Origin:
         titles = tuple(at + 1 for at, row in enumerate(self.above) if any(map(str.strip, row)))
-        return replace(
-            origin, header_row=self.at + 1 if self.is_in_file else None, title_rows=titles
-        )
+        number = self.at + 1 if self.is_in_file else None
+        return replace(origin, header_row=number, title_rows=titles)
 
 
 def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | None:
@@ -56,10 +47,8 @@ def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | 
     at = options.header_row - 1
     if at >= len(rows):
         return None
-    return max(
-        (_header(each, at, names) for each in (stacked(rows), rows)),
-        key=lambda header: (header.held, any(header.cells)),
-    )
+    tried = (_header(each, at, names) for each in (stacked(rows), rows))
+    return max(tried, key=lambda header: (header.held, any(header.cells)))
 
 
 def _numbered(rows: Rows, names: Sequence[str]) -> Header:
@@ -199,34 +188,25 @@ def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
     )
 
 
-def is_record(row: Sequence[str], truth: int, labels: Collection[str], scores: list[int]) -> bool:
-    """Whether a row has one of the `labels` (as keys) for its truth, and numbers for its scores."""
-    return _has_scores(row, truth, scores) and label_key(row[truth]) in labels
-
-
-def _has_scores(row: Sequence[str], truth: int, scores: list[int]) -> bool:
-    return len(row) > max(truth, *scores) and all(written(row[at]) for at in scores)
-
-
 def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[int]) -> None:
     """Ask before a row that looks like data is taken for the header, or for a title."""
+
+    def has_scores(row: Sequence[str]) -> bool:
+        return len(row) > max(truth, *scores) and all(written(row[at]) for at in scores)
+
     origin = grid.origin
-    scored = [row for row in grid.above if _has_scores(row, truth, scores)]
-    if is_record(grid.header, truth, {*labels, *(label_key(row[truth]) for row in scored)}, scores):
+    above = {at: label_key(row[truth]) for at, row in enumerate(grid.above) if has_scores(row)}
+    records = [at for at in above if above[at] in labels and not _numbers_columns(grid.above[at])]
+    if has_scores(grid.header) and label_key(grid.header[truth]) in {*labels, *above.values()}:
         row, number, part = grid.header, origin.header_row, Message("a header")
         remedy = Message(
             "If there is no header, give {@no_header:True}, and name the columns 1, 2 and so on."
         )
-    else:
-        records = (
-            (number, row)
-            for number, row in enumerate(grid.above, 1)
-            if is_record(row, truth, labels, scores) and not _numbers_columns(row)
-        )
-        if (found := next(records, None)) is None:
-            return
-        (number, row), part = found, Message("a title")
+    elif records:
+        row, number, part = grid.above[records[0]], records[0] + 1, Message("a title")
         remedy = Message("If it is data, move the header above it.")
+    else:
+        return
     raise InputError(
         "Row {row} of {source} looks like data, not like {part}: it holds the label {label} and "
         "the score {score}. {remedy} If the data starts under row {header}, give "

@@ -7,9 +7,8 @@ from typing import Any, Literal, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.tables.spelling import label_key
-
 Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
+Kind = Literal["number", "text", "empty", "other"]
 Reason = Literal["missing", "other_label", "zero_weight"]
 
 # The formats whose header is a row like any other, and those whose columns have types.
@@ -53,6 +52,11 @@ class Origin:
     """Where the scores were found and not named: the columns that play no part."""
     is_encoding_doubtful: bool = False
     """Whether `encoding` is a mere guess, so that only the ASCII text can be trusted."""
+
+    @property
+    def first_row(self) -> int:
+        """The number that the user knows the first row of data by."""
+        return (self.header_row or max(self.title_rows, default=0)) + 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -112,12 +116,6 @@ class Key:
     A label with no row left is here, though not in `names`.
     """
 
-    def find(self, label: object) -> int | None:
-        """The code of `label`, whatever its letter case, width and spaces; None if absent."""
-
-        keys = [label_key(name) for name in self.names]
-        return keys.index(key) if (key := label_key(label)) in keys else None
-
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Table:
@@ -168,7 +166,7 @@ class ColumnProfile:
     """What one column holds."""
 
     name: str
-    kind: Literal["number", "text", "empty", "other"]
+    kind: Kind
     """"number" if it can be read as a score; "other" for dates, lists and the like."""
     missing: int
     distinct: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
@@ -10,15 +10,15 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.classes import plain_positive
 from rocwise.tables.cells.identifiers import is_identifier
-from rocwise.tables.cells.labels import Labels, labels_of
+from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.cells.notation import is_missing, written
 from rocwise.tables.cells.numbers import Numbers, numbers_of
 from rocwise.tables.foot import find_summary, is_note, plain_rows
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import drained, open_grid
-from rocwise.tables.grid import Cells, Grid, Place, first_row
+from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import positions
-from rocwise.tables.results import ColumnProfile, PassedOver, Profile, ScoreColumns
+from rocwise.tables.results import ColumnProfile, Kind, PassedOver, Profile, ScoreColumns
 from rocwise.tables.spelling import called, label_key, one_line
 from rocwise.tables.wanted import Options
 
@@ -48,13 +48,13 @@ def _described(grid: Grid, options: Options) -> Profile:
         del places[position]
     cells, is_complete, footnotes = _first_rows(grid, set(places))
     return Profile(
-        origin=replace(grid.origin, missing_codes=options.codes),
+        origin=grid.origin,
         columns=tuple(_profile(cells, at, place) for at, place in places.items()),
         rows=len(cells.column(min(places))),
         is_complete=is_complete,
         undescribed=len(undescribed),
         sheets=getattr(grid, "sheets", ()),
-        footnotes=tuple(row + first_row(grid.origin) for row in footnotes),
+        footnotes=tuple(row + grid.origin.first_row for row in footnotes),
     )
 
 
@@ -126,8 +126,7 @@ def _places(grid: Grid, options: Options) -> dict[int, Place]:
         if options.header_row is None:
             fault = Message("There are no columns in {source}: it is empty.")
         raise InputError(fault, source=called(grid.origin.name))
-    origin = replace(grid.origin, missing_codes=options.codes)
-    return {at: Place(origin, name) for at, name in enumerate(names) if name}
+    return {at: Place(grid.origin, name, grid.habit) for at, name in enumerate(names) if name}
 
 
 def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool, list[int]]:
@@ -145,7 +144,6 @@ def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool, list[int]]:
     data = Cells(
         typed={at: column.gather(index) for at, column in cells.typed.items()},
         text={at: column.gather(index) for at, column in cells.text.items()},
-        habit=cells.habit,
     )
     return data, height <= limit, rows[len(index) :]
 
@@ -170,14 +168,14 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
     numbers = _numbers(cells, position, place)
     absent = labels.absent() if numbers is None else numbers.absent()
     positive = plain_positive(labels.names) if len(labels.names) == 2 else None
+    kind: Kind = "empty" if not labels.names else "text" if numbers is None else "number"
+    commonest = labels.commonest()[:_COMMON]
     return ColumnProfile(
         name=place.name,
-        kind=_kind(labels, numbers) if is_plain else "other",
+        kind=kind if is_plain else "other",
         missing=column.null_count() if absent is None else int(absent.sum()),
         distinct=len(labels.names),
-        common=tuple(
-            (labels.names[code], int(labels.counts[code])) for code in labels.commonest()[:_COMMON]
-        ),
+        common=tuple((labels.names[code], int(labels.counts[code])) for code in commonest),
         positive=None if positive is None else labels.names[positive],
         is_identifier=is_identifier(place.name, None if numbers is None else numbers.values),
         labels=tuple(labels.names) if len(labels.names) <= _MOST_CLASSES else (),
@@ -186,10 +184,6 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
 
 def _is_plain(column: pl.Series) -> bool:
     return column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean)
-
-
-def _kind(labels: Labels, numbers: Numbers | None) -> Literal["empty", "text", "number"]:
-    return "empty" if not labels.names else "text" if numbers is None else "number"
 
 
 def _numbers(cells: Cells, position: int, place: Place) -> Numbers | None:

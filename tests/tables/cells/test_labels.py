@@ -134,7 +134,7 @@ def test_multiclass_keeps_the_classes_that_are_left():
     columns = {"y": ["c", "a", "b", "A", "d"], "p": [1, 2, None, 4, 5]}
     classes = tables.read_multiclass(columns, truth="y", scores=["p"]).classes
     assert [classes.names[code].lower() for code in classes.codes] == ["c", "a", "a", "d"]
-    assert (classes.find("D"), classes.find("b")) == (2, None)
+    assert [name.lower() for name in classes.names] == ["a", "c", "d"]
 
 
 def test_a_table_pickles():

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import Array
 from rocwise.errors import InputError
 from rocwise.tables.cells.labels import as_identifiers
 from rocwise.tables.grid import Grid, Place
@@ -54,7 +53,7 @@ def is_identifier(name: str, numbers: pl.Series | None) -> bool:
 
 
 def recurring_identifier(
-    grid: Grid, taken: Collection[int], truth: NDArray[Any], group: NDArray[Any]
+    grid: Grid, taken: Collection[int], truth: Array, group: Array
 ) -> str | None:
     """A column not `taken` that shows the groups to be the same subjects. Codes of -1 are blank."""
     named = [at for at, name in enumerate(grid.header) if names_identifier(name)]
@@ -68,7 +67,7 @@ def recurring_identifier(
     return None
 
 
-def _recurs(column: pl.Series, place: Place, truth: NDArray[Any], group: NDArray[Any]) -> bool:
+def _recurs(column: pl.Series, place: Place, truth: Array, group: Array) -> bool:
     """Whether most subjects are in several groups, and of the same class in each."""
     if column.dtype.is_nested() or column.dtype == pl.Object:
         return False

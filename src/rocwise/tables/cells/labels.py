@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from rocwise.engine.arrays import BoolArray, IntArray
 from rocwise.errors import InputError
 from rocwise.message import Listed
 from rocwise.tables.cells.missing import missing_labels
@@ -26,16 +27,16 @@ class Labels:
     place: Place
     codes: NDArray[np.signedinteger[Any]]
     names: list[str]
-    counts: NDArray[np.int64]
+    counts: IntArray
 
-    def absent(self) -> NDArray[np.bool_] | None:
+    def absent(self) -> BoolArray | None:
         """Which rows have no label; None if all have one."""
         return self.codes < 0 if self.counts.sum() < len(self.codes) else None
 
     def commonest(self) -> list[int]:
         return [int(code) for code in np.argsort(-self.counts, kind="stable")]
 
-    def key(self, keep: NDArray[np.bool_] | slice) -> Key:
+    def key(self, keep: BoolArray | slice) -> Key:
         """The categories of the rows kept."""
         codes = self.codes[keep].astype(np.intp, copy=False)
         if len(codes) == self.counts.sum():
@@ -44,7 +45,7 @@ class Labels:
         names = tuple(self.names[code] for code in np.flatnonzero(occurs).tolist())
         return Key(codes=(np.cumsum(occurs) - 1)[codes], names=names)
 
-    def groups(self, keep: NDArray[np.bool_] | slice) -> Key:
+    def groups(self, keep: BoolArray | slice) -> Key:
         """The same, with a count of each label's other rows."""
         others = self.codes[:0] if isinstance(keep, slice) else self.codes[~keep]
         counts = np.bincount(others[others >= 0], minlength=len(self.names)).tolist()
@@ -103,7 +104,7 @@ def _scalars(column: pl.Series, place: Place) -> pl.Series:
 
 def _encoded(
     column: pl.Series, place: Place, most: float
-) -> tuple[NDArray[np.signedinteger[Any]], pl.Series, NDArray[np.int64]]:
+) -> tuple[NDArray[np.signedinteger[Any]], pl.Series, IntArray]:
     """Each row's index into the sorted distinct values (-1 for null), those, and their counts."""
     # Comparing with each of a few values is several times as fast as hashing every cell.
     values = column.gather_every(len(column) // _SAMPLE + 1).drop_nulls().unique().sort()

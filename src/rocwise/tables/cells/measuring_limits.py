@@ -1,21 +1,18 @@
 """Scores beyond a limit of measurement, such as `<0.05`: a stand-in for each, or an error."""
 
 import math
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed
 from rocwise.tables.cells.numbers import Numbers
 from rocwise.tables.results import Censored
 
 
-def with_stand_ins(
-    numbers: Numbers, used: NDArray[np.bool_] | slice
-) -> tuple[NDArray[Any], tuple[Censored, ...]]:
+def with_stand_ins(numbers: Numbers, used: BoolArray | slice) -> tuple[Array, tuple[Censored, ...]]:
     """The scores of the rows kept, with every censored one ranked beyond all the others."""
     assert numbers.text is not None
     limits = numbers.values.to_numpy()
@@ -37,7 +34,14 @@ def with_stand_ins(
         same = beyond & (scores == scores[row])
         inside = keep & ~same & (sign * scores >= sign * scores[row])
         if inside.any():
-            raise _ambiguous(numbers, numbers.text, row, int(inside.argmax()))
+            rows = (row, int(inside.argmax()))
+            raise InputError(
+                "Column {column} holds {cells}, so their rank is ambiguous: either could be the "
+                "higher. Write every value beyond the limit the same way, or replace the text with "
+                "a number.",
+                column=numbers.place,
+                cells=Listed([numbers.place.cell(at, numbers.text[at]) for at in rows], AND),
+            )
         found.append(
             Censored(
                 text=numbers.text[row].strip(),
@@ -48,12 +52,3 @@ def with_stand_ins(
             )
         )
     return scores[keep], tuple(found)
-
-
-def _ambiguous(numbers: Numbers, text: pl.Series, row: int, other: int) -> InputError:
-    return InputError(
-        "Column {column} holds {cells}, so their rank is ambiguous: either could be the higher. "
-        "Write every value beyond the limit the same way, or replace the text with a number.",
-        column=numbers.place,
-        cells=Listed([numbers.place.cell(at, text[at]) for at in (row, other)], AND),
-    )

@@ -1,15 +1,14 @@
 """Codes for a missing value, such as 999: those that were declared, and those to ask about."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
 from rocwise.tables.cells.notation import written
-from rocwise.tables.grid import Place, first_row
+from rocwise.tables.grid import Place
 from rocwise.tables.spelling import label_key, listed
 
 _USUAL_CODES = (99, 999, 9999, -99, -999, -9999)
@@ -37,7 +36,7 @@ def missing_labels(keys: Sequence[str], codes: Sequence[str]) -> set[str]:
     return found if len(set(keys) - found) > 1 else set()
 
 
-def ask_about_codes(scores: NDArray[Any], keep: NDArray[np.bool_] | slice, place: Place) -> None:
+def ask_about_codes(scores: Array, keep: BoolArray | slice, place: Place) -> None:
     """Stop at a usual code that stands apart from the other scores, which are the rows kept."""
     ends = {scores.min(), scores.max()}
     if ends.isdisjoint((*_USUAL_CODES, np.inf, -np.inf)):
@@ -51,7 +50,7 @@ def ask_about_codes(scores: NDArray[Any], keep: NDArray[np.bool_] | slice, place
         if max(low - code, code - high) > _RANGES_AWAY * (high - low) or code < 0 <= low:
             rows = np.flatnonzero(scores == code)
             rows = rows if isinstance(keep, slice) else np.flatnonzero(keep)[rows]
-            numbers = [str(row) for row in (rows + first_row(place.origin)).tolist()]
+            numbers = [str(row) for row in (rows + place.origin.first_row).tolist()]
             raise InputError(
                 "Column {column} holds {code} in {n:row|rows} {rows}, while its other values run "
                 "from {low:g} to {high:g}. If {code} stands for a missing value, give "

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rocwise.tables.spelling import MISSING
@@ -24,7 +23,6 @@ _NUMBER = re.compile(
     r"(?:e(?P<exponent>[+-]?[0-9]{1,4}))? *(?P<percent>%)? *(?P<suffix>未満|以下|以上|超)?"
 )
 _LONGEST = 400
-GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
 # By decimal mark; for Python's regular expressions and for those of Polars.
 DIGITS = {
     ".": r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?",
@@ -90,8 +88,7 @@ def marks_shown(numbers: Iterable[Written | None]) -> set[str]:
     }
 
 
-@dataclass(frozen=True, slots=True)
-class Habit:
+class Habit(NamedTuple):
     """The decimal mark to assume where a column leaves it open; None if there is no telling."""
 
     for_point: str | None = "."
@@ -103,12 +100,10 @@ class Habit:
     """Whether 1.234 may be a thousand and more after all, unless its own column says not."""
 
 
-def habit_of(decimal: str | None, cells: Iterable[str] = (), separator: str = "") -> Habit:
-    """A file's habit: as declared, or as a sample of its cells and its separator show it."""
-    if decimal is not None:
-        return Habit(decimal, decimal, is_declared=True)
+def habit_of(cells: Iterable[str], separator: str) -> Habit:
+    """A file's habit, as a sample of its cells and its separator show it."""
     # Only fractions count here: an unrelated column's 192.168.100.200 proves nothing.
     shown = marks_shown(each for each in map(written, cells) if each and each.marks in each.digits)
     if shown == {","}:
         return Habit("." if separator == "," else ",", ",")
-    return Habit(".", "." if shown == {"."} else None, doubts_points=separator not in ("", ","))
+    return Habit(".", "." if shown == {"."} else None, doubts_points=separator != ",")

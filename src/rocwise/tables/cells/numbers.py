@@ -2,27 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.missing import spells_code, without_codes
-from rocwise.tables.cells.notation import (
-    DIGITS,
-    GROUPED_BY_POINTS,
-    Habit,
-    Written,
-    is_missing,
-    marks_shown,
-    written,
-)
+from rocwise.tables.cells.notation import DIGITS, Habit, Written, is_missing, marks_shown, written
 from rocwise.tables.grid import Cells, Place, encoding_advice, first_true, fits_float
 from rocwise.tables.results import TYPED_FORMATS
 
+_GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
 _TOO_LONG = Message("Column {column} has more digits than 64 bits hold. Round or rescale it.")
 
 
@@ -54,14 +46,14 @@ class Numbers:
             )
         return replace(self, values=self.values.head(end), text=text)
 
-    def absent(self) -> NDArray[np.bool_] | None:
+    def absent(self) -> BoolArray | None:
         """Which rows have no number; None if all have one."""
         values = self.values
         if values.dtype.is_float() and values.is_nan().any():
             values = values.fill_nan(None)
         return values.is_null().to_numpy() if values.has_nulls() else None
 
-    def array(self, keep: NDArray[np.bool_] | slice) -> NDArray[Any]:
+    def array(self, keep: BoolArray | slice) -> Array:
         """The values of the rows kept. Floats that came from text become integers if all are."""
         values = self.values[keep] if isinstance(keep, slice) else self.values.filter(keep)
         array = values.to_numpy()
@@ -71,7 +63,7 @@ class Numbers:
         return array
 
 
-def _all_whole(array: NDArray[Any]) -> bool:
+def _all_whole(array: Array) -> bool:
     return bool((array == np.floor(array)).all())
 
 
@@ -79,15 +71,13 @@ def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
     typed, text = cells.typed.get(position), cells.text.get(position)
     codes = place.origin.missing_codes
     if text is None:
-        numbers = _from_typed(cells.typed[position], place)
+        numbers = from_typed(cells.typed[position], place)
     else:
         if codes:
             is_code = spells_code(text, codes)
-            text, typed = (
-                text.set(is_code, None),
-                None if typed is None else typed.set(is_code, None),
-            )
-        numbers = _from_text(text, typed, cells.habit, place)
+            text = text.set(is_code, None)
+            typed = None if typed is None else typed.set(is_code, None)
+        numbers = _from_text(text, typed, place)
     return replace(numbers, values=without_codes(numbers.values, codes))
 
 
@@ -112,12 +102,12 @@ def _are_rising_numbers(texts: Sequence[str]) -> bool:
 
 def check_thousands(numbers: Numbers) -> None:
     """Ask where every point may mark thousands, and that would put the rows in another order."""
-    if numbers.text is None:
+    if numbers.text is None or not numbers.place.habit.doubts_points:
         return
     is_number = numbers.values.is_not_null()
     is_dotted = (numbers.text.str.contains(".", literal=True) & is_number).fill_null(False)
     dotted = numbers.text.filter(is_dotted)
-    if dotted.is_empty() or not dotted.str.contains(GROUPED_BY_POINTS).all():
+    if dotted.is_empty() or not dotted.str.contains(_GROUPED_BY_POINTS).all():
         return
     values = numbers.values.cast(pl.Float64)
     # Where the column itself shows points to mark thousands, they have been read so.
@@ -126,10 +116,9 @@ def check_thousands(numbers: Numbers) -> None:
         raise _ambiguous(numbers.place, numbers.text, dotted[0])
 
 
-def _from_typed(column: pl.Series, place: Place) -> Numbers:
+def from_typed(column: pl.Series, place: Place) -> Numbers:
     if column.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
-        text = column.cast(pl.String)
-        numbers = _from_text(text, None, Habit(), place)
+        numbers = _from_text(column.cast(pl.String), None, replace(place, habit=Habit()))
         if numbers.values.n_unique() < column.n_unique():
             raise InputError(_TOO_LONG, column=place)
         return numbers
@@ -143,8 +132,8 @@ def _from_typed(column: pl.Series, place: Place) -> Numbers:
     return Numbers(place, column)
 
 
-def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Place) -> Numbers:
-    simple = _simplified(text, habit)
+def _from_text(text: pl.Series, typed: pl.Series | None, place: Place) -> Numbers:
+    simple = _simplified(text, place.habit)
     values = simple.cast(pl.Float64, strict=False) if typed is None else typed
     if values.null_count() == text.null_count() and fits_float(values):
         return Numbers(place, values, text)
@@ -157,7 +146,7 @@ def _from_text(text: pl.Series, typed: pl.Series | None, habit: Habit, place: Pl
     parts = {each: written(each) for each in rest.unique(maintain_order=True).to_list()}
     numbers = {each: number for each, number in parts.items() if number}
 
-    plain = _plain_forms(numbers, text, habit, place)
+    plain = _plain_forms(numbers, text, place)
     cleaned = text.replace_strict(plain, default=None, return_dtype=pl.String) if plain else None
     if cleaned is not None:
         values = cleaned.cast(pl.Float64).fill_null(values)
@@ -186,12 +175,10 @@ def _all_follow(text: pl.Series, mark: str) -> bool:
     return text.str.contains(rf"^[^.,．，]*$|^[ <>=+-]*{DIGITS[mark]}([eE][+-]?\d+)?[ %]*$").all()
 
 
-def _plain_forms(
-    numbers: Mapping[str, Written], text: pl.Series, habit: Habit, place: Place
-) -> dict[str, str]:
+def _plain_forms(numbers: Mapping[str, Written], text: pl.Series, place: Place) -> dict[str, str]:
     """Each cell as Python would write it. One such as 1,234 follows the column, then the file."""
-    shown = set() if habit.is_declared else marks_shown(numbers.values())
-    if shown:
+    habit = place.habit
+    if not habit.is_declared and (shown := marks_shown(numbers.values())):
         mark = shown.pop() if len(shown) == 1 else None
         habit = Habit(mark, mark)
     plain = {}

@@ -5,7 +5,8 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,12 +18,10 @@ from rocwise.engine.inputs.names import Named
 from rocwise.engine.inputs.values import has_index
 from rocwise.errors import InputError
 from rocwise.message import Listed, Message
-from rocwise.tables.cells.notation import habit_of
 from rocwise.tables.formats import decoding
-from rocwise.tables.formats.dictionaries import stored_order
 from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.formats.paths import expanded
-from rocwise.tables.grid import A_TABLE, Cells, Content, Place, fits_float, parsing
+from rocwise.tables.grid import A_TABLE, Cells, Content, Grid, Place, fits_float, parsing
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import quoted
@@ -33,17 +32,11 @@ _SAMPLE_LINES = 1_000
 # Python's json module writes these bare, which is not JSON, and Polars refuses.
 _NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?= ?[,}])')
 
-Fetch = Callable[[list[int], int | None], Iterable[pl.Series]]
 
-
-@dataclass(frozen=True, slots=True)
-class Columnar:
-    origin: Origin
-    header: Sequence[str]
-    fetch: Fetch
-    decimal: str | None
+@dataclass(frozen=True)
+class Columnar(Grid):
+    fetch: Callable[[list[int], int | None], Iterable[pl.Series]]
     files: Sequence[Content] = ()
-    above: Sequence[Sequence[str]] = ()
 
     def __post_init__(self) -> None:
         check_columns(len(self.header), self.origin.name)
@@ -57,21 +50,46 @@ class Columnar:
             if isinstance(column.dtype, pl.Enum):
                 grades[position] = column.dtype.categories.to_list()
             elif column.dtype == pl.Categorical and position not in labels:
-                grades[position] = stored_order(self.files, self.header[position], self.origin.name)
+                grades[position] = self._stored_order(self.header[position])
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
                 text[position] = column.cast(pl.String)
             else:
                 typed[position] = column
-        return Cells(typed=typed, text=text, habit=habit_of(self.decimal), grades=grades)
+        return Cells(typed=typed, text=text, grades=grades)
+
+    def _stored_order(self, column: str) -> list[str]:
+        """The order of categories, which Polars does not keep, if all the files declare one."""
+        if not self.files or find_spec("pyarrow") is None:
+            return []
+        orders = {order for file in self.files for order in _orders(file, column, self.origin.name)}
+        return list(orders.pop()) if len(orders) == 1 else []
 
 
-def open_parquet(content: Content, name: str, decimal: str | None) -> Columnar:
+def _orders(content: Content, column: str, name: str) -> set[tuple[str, ...]]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    with parsing(name, "Arrow", pa.ArrowException), decoding.stream(content) as file:
+        start = file.read(4)
+        file.seek(0)
+        if start == b"PAR1":
+            table = pq.ParquetFile(file).read([column])
+        else:
+            table = (pa.ipc.open_file if start == b"ARRO" else pa.ipc.open_stream)(file).read_all()
+    chunks = table[column].chunks if column in table.column_names else []
+    return {
+        tuple(map(str, chunk.dictionary.to_pylist())) if getattr(chunk.type, "ordered", 0) else ()
+        for chunk in chunks
+        if len(chunk)
+    }
+
+
+def open_parquet(content: Content, name: str) -> Columnar:
     origin = Origin(name=name, format="parquet")
-    table = _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", decimal)
-    return replace(table, files=[content])
+    return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", content)
 
 
-def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) -> Columnar:
+def open_parquet_files(files: Sequence[Path], name: str) -> Columnar:
     named = expanded(name).absolute()
     parts = [scan_part(file, named) for file in files]
     header = header_of(parts)
@@ -82,24 +100,19 @@ def open_parquet_files(files: Sequence[Path], name: str, decimal: str | None) ->
             table = joined(parts, [header[each] for each in wanted], lenient=limit is not None)
             return table.slice(0, limit).collect()
 
-    return Columnar(Origin(name=name, format="parquet"), header, fetch, decimal, files)
+    return Columnar(fetch, files, origin=Origin(name=name, format="parquet"), header=header)
 
 
-def open_arrow(content: Content, name: str, is_stream: bool, decimal: str | None) -> Columnar:
+def open_arrow(content: Content, name: str, is_stream: bool) -> Columnar:
     def scan() -> pl.LazyFrame:
         return pl.read_ipc_stream(content).lazy() if is_stream else pl.scan_ipc(content, glob=False)
 
-    table = _scanned(scan, Origin(name=name, format="arrow"), "Arrow", decimal)
-    return replace(table, files=[content])
+    return _scanned(scan, Origin(name=name, format="arrow"), "Arrow", content)
 
 
-@dataclass(frozen=True, slots=True)
-class JsonLines:
-    origin: Origin
-    header: Sequence[str]
+@dataclass(frozen=True)
+class JsonLines(Grid):
     content: Content
-    decimal: str | None
-    above: Sequence[Sequence[str]] = ()
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         # A stream, because Polars would take a path for a glob.
@@ -117,22 +130,20 @@ class JsonLines:
         schema = {
             key: pl.Float64 if at in floats else pl.String for at, key in enumerate(self.header)
         }
-        return _scanned(
-            lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines", self.decimal
-        )
+        return _scanned(lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines")
 
 
-def open_json_lines(content: Content, head: str, origin: Origin, decimal: str | None) -> JsonLines:
+def open_json_lines(content: Content, head: str, origin: Origin) -> JsonLines:
     with parsing(origin.name, _JSON_LINES, ValueError, TypeError):
         lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
     header = list(dict.fromkeys(keys))
     check_columns(len(header), origin.name)
-    return JsonLines(origin, header, content, decimal)
+    return JsonLines(content, origin=origin, header=header)
 
 
 def _scanned(
-    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str | Message, decimal: str | None
+    scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str | Message, *files: Content
 ) -> Columnar:
     with parsing(origin.name, kind):
         table = scan()
@@ -142,13 +153,13 @@ def _scanned(
         with parsing(origin.name, kind):
             return table.select(pl.nth(wanted)).slice(0, limit).collect()
 
-    return Columnar(origin, header, fetch, decimal)
+    return Columnar(fetch, files, origin=origin, header=header)
 
 
-def open_frame(frame: Any, decimal: str | None) -> Columnar:
+def open_frame(frame: Any) -> Columnar:
     """A data frame of any library that narwhals knows, or a mapping of names to columns."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return _scanned(frame.lazy, _FRAME, A_TABLE, decimal)
+        return _scanned(frame.lazy, _FRAME, A_TABLE)
     if not isinstance(frame, Mapping):
         frame = _narwhals_frame(frame)
     keys = list(frame if isinstance(frame, Mapping) else frame.columns)
@@ -160,7 +171,7 @@ def open_frame(frame: Any, decimal: str | None) -> Columnar:
         columns = _aligned({keys[each]: column(keys[each]) for each in wanted})
         return [each.slice(0, limit) for each in columns]
 
-    return Columnar(_FRAME, [str(key) for key in keys], fetch, decimal)
+    return Columnar(fetch, origin=_FRAME, header=[str(key) for key in keys])
 
 
 def _narwhals_frame(frame: Any) -> Any:

@@ -9,25 +9,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise
-from typing import BinaryIO
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.tables.cells.notation import Habit, habit_of, is_missing, written
+from rocwise.tables.cells.notation import habit_of, is_missing, written
 from rocwise.tables.foot import MOST_SUMMARY_ROWS, mentions_summary
 from rocwise.tables.formats import decoding
-from rocwise.tables.grid import (
-    Cells,
-    Content,
-    first_true,
-    fits_float,
-    numbered,
-    parsing,
-    unreadable,
-)
+from rocwise.tables.grid import Cells, Content, Grid, first_true, fits_float, parsing, unreadable
 from rocwise.tables.header import find_header
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
@@ -43,8 +35,7 @@ _NO_DIGITS = dict.fromkeys(b"0123456789")
 Types = dict[int, type[pl.DataType]]
 
 
-@dataclass(frozen=True, slots=True)
-class _Sample:
+class _Sample(NamedTuple):
     """The first rows, as one separator splits them."""
 
     separator: str
@@ -59,15 +50,11 @@ class _Sample:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Delimited:
-    origin: Origin
-    header: Sequence[str]
+class Delimited(Grid):
     content: Content
     separator: str
     skip_lines: int
-    habit: Habit
     is_cut_short: bool
-    above: Sequence[Sequence[str]]
     sample: Sequence[Sequence[str]]
     """The first rows under the header."""
     is_strict: bool = False
@@ -116,12 +103,7 @@ class Delimited:
     def check_quotes(self, lines: Sequence[str], first: int) -> None:
         """Refuse a row of several lines, from line `first` on, if they are rows by themselves."""
         split = (line.replace('"', "").split(self.separator) for line in lines)
-        records = [
-            cells
-            for cells in split
-            if len(cells) >= len(self.header) and self._has_numbers_in_place(cells)
-        ]
-        if len(records) > 1 and '"' in lines[-1]:
+        if sum(map(self._is_record, split)) > 1 and '"' in lines[-1]:
             raise InputError(
                 "Quotation marks on lines {first} and {last} of {source} make one row of {n:,} "
                 "lines, which look like rows of their own. Delete those marks, or put each such "
@@ -132,7 +114,9 @@ class Delimited:
                 n=len(lines),
             )
 
-    def _has_numbers_in_place(self, cells: Sequence[str]) -> bool:
+    def _is_record(self, cells: Sequence[str]) -> bool:
+        if len(cells) < len(self.header):
+            return False
         found = [cells[at] for at in self._numeric_columns if not is_missing(cells[at])]
         return bool(found) and all(map(written, found))
 
@@ -153,31 +137,26 @@ class Delimited:
         safe = set()
         if self.habit.for_point == ".":
             safe = {at for at in columns if not self.habit.doubts_points or self._has_fraction(at)}
-        return columns if safe == columns or not self._has_points() else safe
+        has_points = (b"." in block for block in _blocks(self.content, self.skip_lines))
+        return safe if safe != columns and any(has_points) else columns
 
     def _has_fraction(self, position: int) -> bool:
         numbers = map(written, self._sampled(position))
         return any(each and each.marks == "." and "." in each.digits for each in numbers)
 
-    def _has_points(self) -> bool:
-        with decoding.stream(self.content) as file:
-            for _ in range(self.skip_lines):
-                file.readline()
-            return any(b"." in block for block in _blocks(file))
-
     def _may_have_summary(self) -> bool:
         """A look for new words at the end of the file spares most tables a second scan."""
         row = max((sum(map(len, row)) + len(row) for row in self.sample[:3]), default=0)
-        with decoding.stream(self.content) as file:
-            start = max(0, file.seek(0, io.SEEK_END) - _GLANCE - 4 * MOST_SUMMARY_ROWS * row)
-            file.seek(start)
-            text = file.read().decode(errors="ignore").rstrip(f"\r\n {self.separator}")
+        size = _GLANCE + 4 * MOST_SUMMARY_ROWS * row
+        if len(end := _tail(self.content, size + 1)) <= size:
+            return True
+        text = end[1:].decode(errors="ignore").rstrip(f"\r\n {self.separator}")
         lines = text.translate(_NO_DIGITS).splitlines()
         above, last = (
             set(self.separator.join(part).split(self.separator))
             for part in (lines[: -2 * MOST_SUMMARY_ROWS], lines[-2 * MOST_SUMMARY_ROWS :])
         )
-        return not start or not text or any(map(mentions_summary, last - above))
+        return not text or any(map(mentions_summary, last - above))
 
     def _cells(self, wanted: set[int], typed: Types, limit: int | None) -> Cells:
         # Asking for one column too many reveals shifted cells. It also makes Polars follow each
@@ -191,11 +170,9 @@ class Delimited:
         overfull = None
         if extra.null_count() < len(extra):
             overfull = first_true(extra.cast(pl.String).str.strip_chars() != "")
-        columns = numbered(table.drop("beyond"))
         return Cells(
-            typed={each: columns[each] for each in typed},
-            text={each: columns[each] for each in wanted.difference(typed)},
-            habit=self.habit,
+            typed={each: table[str(each)] for each in typed},
+            text={each: table[str(each)] for each in wanted.difference(typed)},
             whole_rows=lambda: self._scan({}, limit),
             may_have_summary=self._may_have_summary(),
             overfull=overfull,
@@ -203,13 +180,11 @@ class Delimited:
         )
 
     def _has_rows_of_several_lines(self, rows: int) -> bool:
-        with decoding.stream(self.content) as file:
-            if not any(b'"' in block for block in _blocks(file)):
-                return False
-            file.seek(0)
-            lines, block = 0, b""
-            for block in _blocks(file):
-                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        if not any(b'"' in block for block in _blocks(self.content)):
+            return False
+        lines, block = 0, b""
+        for block in _blocks(self.content):
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         return rows < lines + (not block.endswith(b"\n")) - self.skip_lines
 
     def _scan(self, typed: Types, limit: int | None) -> pl.LazyFrame:
@@ -240,9 +215,9 @@ def open_delimited(
     """Find the separator and the header in `head`, the start of the UTF-8 `content`."""
     separators = [each for each in _SEPARATORS if each in head] or [","]
     samples = [_sample(head, each, origin.name, options.rows_for_header) for each in separators]
-    if not any(each.rows for each in samples):
+    if not (samples := [each for each in samples if each.rows]):
         raise unreadable(origin.name, Message("its first line is not a row of a table"))
-    headers = ((each, find_header(each.rows, names, options)) for each in samples if each.rows)
+    headers = ((each, find_header(each.rows, names, options)) for each in samples)
     if not (found := [(each, header) for each, header in headers if header is not None]):
         raise InputError(
             "{source} ends before row {row}. Check {@header_row}.",
@@ -261,7 +236,7 @@ def open_delimited(
         content=content,
         separator=sample.separator,
         skip_lines=ends[0],
-        habit=habit_of(options.decimal, cells, sample.separator),
+        habit=habit_of(cells, sample.separator),
         is_cut_short=_is_cut_short(content, sample.separator, len(header.cells), body),
         above=header.above,
         sample=body,
@@ -297,23 +272,26 @@ def _is_loose(text: str, separator: str) -> bool:
 
 def _ends_in_quotes(content: Content) -> bool:
     """Polars notices a quotation that never closes only if the last line has an end."""
+    marks = (block.count(b'"') for block in _blocks(content) if b'"' in block)
+    return _tail(content, 1) != b"\n" and sum(marks) % 2 == 1
+
+
+def _blocks(content: Content, skip_lines: int = 0) -> Iterator[bytes]:
     with decoding.stream(content) as file:
-        file.seek(-1, io.SEEK_END)
-        if file.read() == b"\n":
-            return False
-        file.seek(0)
-        return sum(block.count(b'"') for block in _blocks(file) if b'"' in block) % 2 == 1
+        for _ in range(skip_lines):
+            file.readline()
+        yield from iter(lambda: file.read(_GLANCE), b"")
 
 
-def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    return iter(lambda: file.read(_GLANCE), b"")
+def _tail(content: Content, size: int) -> bytes:
+    with decoding.stream(content) as file:
+        file.seek(max(0, file.seek(0, io.SEEK_END) - size))
+        return file.read()
 
 
 def _is_cut_short(content: Content, separator: str, width: int, body: list[list[str]]) -> bool:
     """Whether the last line has no end and too few cells, in a file whose rows have them all."""
-    with decoding.stream(content) as file:
-        file.seek(max(0, file.seek(0, io.SEEK_END) - _GLANCE))
-        _, has_start, last = file.read().replace(b"\r", b"\n").rpartition(b"\n")
+    _, has_start, last = _tail(content, _GLANCE).replace(b"\r", b"\n").rpartition(b"\n")
     # An odd quotation mark ends a cell that began on an earlier line.
     if not has_start or not last.strip() or last.count(b'"') % 2:
         return False

@@ -13,6 +13,7 @@ from rocwise.engine.forks import claim_polars
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.tables import limits
+from rocwise.tables.cells.notation import Habit
 from rocwise.tables.formats import columnar, decoding
 from rocwise.tables.formats.delimited import open_delimited
 from rocwise.tables.formats.paths import expanded, parquet_files
@@ -71,7 +72,7 @@ def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
         with _opening(source):
             grid = _open_path(os.fspath(source), names, options)
     else:
-        grid = columnar.open_frame(source, options.decimal)
+        grid = columnar.open_frame(source)
     origin, name = grid.origin, called(grid.origin.name)
     if options.sheet is not None and origin.sheet is None:
         raise InputError("There are no sheets in {source}. Leave out {@sheet:=}.", source=name)
@@ -81,7 +82,9 @@ def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
             source=name,
             option=Argument("no_header" if options.no_header else "header_row"),
         )
-    return grid
+    if options.decimal is not None:
+        grid = replace(grid, habit=Habit(options.decimal, options.decimal, is_declared=True))
+    return replace(grid, origin=replace(origin, missing_codes=options.codes))
 
 
 @contextmanager
@@ -89,36 +92,37 @@ def _opening(source: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
-            "Cannot open {path}: {cause}.", path=source, cause=error.strerror
-        ) from error
+        cause = error.strerror
+        raise InputError("Cannot open {path}: {cause}.", path=source, cause=cause) from error
 
 
 def _open_path(name: str, names: Sequence[str], options: Options) -> Grid:
     files = parquet_files(name)
     if len(files) > 1 or expanded(name).is_dir():
-        if other := next((each for each in files if not _starts(each, _PARQUET)), None):
+        if other := next((each for each in files if not _start(each).startswith(_PARQUET)), None):
             raise InputError(
                 "Only Parquet files can be read together, and {path} is not one. Name one file.",
                 path=other,
             )
-        return columnar.open_parquet_files(files, name, options.decimal)
+        return columnar.open_parquet_files(files, name)
     if not files[0].is_file():
         raise unreadable(name, Message("it is not a file"))
     return _open_content(files[0], name, names, options)
 
 
 def _open_content(content: Content, name: str, names: Sequence[str], options: Options) -> Grid:
-    if _starts(content, _GZIP):
+    if _start(content).startswith(_GZIP):
         content = _unpacked(decoding.in_memory(content), name)
-    if _starts(content, _PARQUET) and not _is_header(content):
-        return columnar.open_parquet(content, name, options.decimal)
-    if _starts(content, _ARROW_FILE, _ARROW_STREAM):
-        return columnar.open_arrow(content, name, _starts(content, _ARROW_STREAM), options.decimal)
-    if _starts(content, _ZIP, _OLD_OFFICE):
+    start = _start(content)
+    # PAR1 is also a protein, and so may well name the first column of a CSV file.
+    if start.startswith(_PARQUET) and not re.fullmatch(rb"[\t\r\n -~]{12}", start):
+        return columnar.open_parquet(content, name)
+    if start.startswith((_ARROW_FILE, _ARROW_STREAM)):
+        return columnar.open_arrow(content, name, start.startswith(_ARROW_STREAM))
+    if start.startswith((_ZIP, _OLD_OFFICE)):
         from rocwise.tables.formats.workbooks import open_workbook
 
-        return open_workbook(content, name, _starts(content, _ZIP), names, options)
+        return open_workbook(content, name, start.startswith(_ZIP), names, options)
     return _open_text(content, name, names, options)
 
 
@@ -130,20 +134,13 @@ def _open_text(content: Content, name: str, names: Sequence[str], options: Optio
         if re.match(start, head):
             raise unreadable(name, finding)
     if re.match(r'\s*\{\s*"', head):
-        origin = replace(origin, format="jsonl")
-        return columnar.open_json_lines(content, head, origin, options.decimal)
+        return columnar.open_json_lines(content, head, replace(origin, format="jsonl"))
     return open_delimited(content, head, origin, names, options)
 
 
-def _starts(content: Content, *signatures: bytes) -> bool:
+def _start(content: Content) -> bytes:
     with decoding.stream(content) as file:
-        return file.read(8).startswith(signatures)
-
-
-def _is_header(content: Content) -> bool:
-    """PAR1 is also a protein, and so may well name the first column of a CSV file."""
-    with decoding.stream(content) as file:
-        return re.fullmatch(rb"[\t\r\n -~]{12}", file.read(12)) is not None
+        return file.read(12)
 
 
 def _unpacked(packed: bytes, name: str) -> bytes:

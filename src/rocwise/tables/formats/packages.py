@@ -3,8 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from rocwise.message import Message
 from rocwise.tables import limits
@@ -20,17 +18,6 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]
 _ODS_REPEATS = re.compile(rb'-repeated="(\d{1,10})"')
 
 
-class _Extent(NamedTuple):
-    height: int
-    width: int
-    filled: int
-
-    @property
-    def limit(self) -> int:
-        allowed = max(limits.SPARSE_SHEET_CELLS, limits.SPARSE_SHEET_RATIO * self.filled)
-        return min(allowed, limits.SHEET_CELLS)
-
-
 def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
     """The workbook as the parser can read it, and its format; or why it would not fit in memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -44,8 +31,7 @@ def checked_package(data: bytes, name: str) -> tuple[bytes, Format]:
             )
             raise unreadable(name, fault.of(size=size >> 20, most=limits.WORKBOOK_BYTES >> 20))
         if "content.xml" in parts:
-            for extent in _ods_extents(archive.read("content.xml")):
-                _check_extent(extent, name)
+            _check_ods(archive.read("content.xml"), name)
             return data, "ods"
         sheets = [part for part in parts if part.startswith("xl/worksheets/")]
         to_mend = {part for part in sheets if _checked_sheet(archive, part, name)}
@@ -64,18 +50,18 @@ def _checked_sheet(archive: zipfile.ZipFile, part: str, name: str) -> bool:
             has_new_error = has_new_error or _NEW_ERROR.search(block) is not None
     last = max(columns, key=lambda letters: (len(letters), letters))
     width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
-    _check_extent(_Extent(height, width, filled), name)
+    _check_extent(height, width, filled, name)
     return has_new_error
 
 
-def _ods_extents(xml: bytes) -> Iterator[_Extent]:
-    """Each sheet's. A row or cell may stand for many, and empty ones at the end take no room."""
+def _check_ods(xml: bytes, name: str) -> None:
+    """A row or cell may stand for many, and empty ones at the end take no room."""
     height = width = filled = row = column = 0
     for found in _ODS_TAG.finditer(xml):
         tag, attributes = found[1], found[2] or b""
         count = int(repeats[1]) if (repeats := _ODS_REPEATS.search(attributes)) else 1
         if tag == b"table":
-            yield _Extent(height, width, filled)
+            _check_extent(height, width, filled, name)
             height = width = filled = row = 0
         elif tag == b"table-row":
             row, column = row + count, 0
@@ -83,19 +69,19 @@ def _ods_extents(xml: bytes) -> Iterator[_Extent]:
             column += count
             if b"value-type" in attributes:
                 height, width, filled = row, max(width, column), filled + count
-    yield _Extent(height, width, filled)
+    _check_extent(height, width, filled, name)
 
 
-def _check_extent(extent: _Extent, name: str) -> None:
+def _check_extent(height: int, width: int, filled: int, name: str) -> None:
     """The parser allocates the rectangle around a sheet's cells, and aborts if it cannot."""
-    if extent.height * extent.width > extent.limit:
+    allowed = max(limits.SPARSE_SHEET_CELLS, limits.SPARSE_SHEET_RATIO * filled)
+    if height * width > (most := min(allowed, limits.SHEET_CELLS)):
         fault = Message(
             "a sheet reaches cell {cell}, past the limit of {most:,} cells, and only {n:,} are "
             "filled. Delete the stray cells (Ctrl+End goes there), or copy the table to a new "
             "workbook"
         )
-        cell = f"{_letters(extent.width)}{extent.height}"
-        raise unreadable(name, fault.of(cell=cell, most=extent.limit, n=extent.filled))
+        raise unreadable(name, fault.of(cell=f"{_letters(width)}{height}", most=most, n=filled))
 
 
 def _letters(column: int) -> str:

@@ -11,10 +11,10 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.tables.cells.notation import habit_of, written
+from rocwise.tables.cells.notation import written
 from rocwise.tables.formats import decoding
 from rocwise.tables.formats.packages import checked_package
-from rocwise.tables.grid import Cells, Content, first_row, parsing, unreadable
+from rocwise.tables.grid import Cells, Content, Grid, parsing, unreadable
 from rocwise.tables.header import find_header
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import listed, name_key, nearest, quoted
@@ -24,18 +24,14 @@ _GLANCE_ROWS = 20
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Worksheet:
-    origin: Origin
-    header: Sequence[str]
-    above: Sequence[Sequence[str]]
+@dataclass(frozen=True)
+class Worksheet(Grid):
     book: fastexcel.ExcelReader
     index: int
     body: pl.DataFrame
     """The cells under the header, as text."""
     first_column: int
     """How many empty columns, which fastexcel leaves out, stand at the start of `body`."""
-    decimal: str | None
     held: int
     """How many of the names asked for are in the header."""
 
@@ -53,12 +49,8 @@ class Worksheet:
         body = self.body.slice(0, limit)
         text = {each: body.to_series(each) for each in numbers | labels}
         floats = self._floats(sorted(each for each in numbers if each >= self.first_column), limit)
-        return Cells(
-            typed={at: _without_stray_flags(values, text[at]) for at, values in floats.items()},
-            text=text,
-            habit=habit_of(self.decimal),
-            whole_rows=body.lazy,
-        )
+        typed = {at: _without_stray_flags(values, text[at]) for at, values in floats.items()}
+        return Cells(typed=typed, text=text, whole_rows=body.lazy)
 
     def _floats(self, columns: list[int], limit: int | None) -> dict[int, pl.Series]:
         """As text, fastexcel rounds numbers to nine decimals; so they are read again as numbers."""
@@ -68,7 +60,7 @@ class Worksheet:
             sheet = self.book.load_sheet(
                 self.index, header_row=None, skip_rows=0, dtypes="float", use_columns=columns
             )
-            floats = sheet.to_polars().slice(first_row(self.origin) - 1, limit)
+            floats = sheet.to_polars().slice(self.origin.first_row - 1, limit)
         return dict(zip(columns, floats, strict=True))
 
 
@@ -107,37 +99,29 @@ def open_workbook(
 def _sheets(
     book: fastexcel.ExcelReader, origin: Origin, names: Sequence[str], options: Options
 ) -> Iterator[Worksheet]:
+    """Each with its cells from A1 on. Empty sheets are passed over, and hidden ones not chosen."""
     is_chosen = options.sheet is not None
     indexes = [_chosen(book, options.sheet)] if is_chosen else range(len(book.sheet_names))
     for index in indexes:
-        if loaded := _text(book, index, is_chosen):
-            text, first_column = loaded
-            rows = text.head(options.rows_for_header).fill_null("").rows()
-            if header := find_header(rows, names, options):
-                yield Worksheet(
-                    origin=header.noted_in(replace(origin, sheet=book.sheet_names[index])),
-                    header=header.cells,
-                    above=header.above,
-                    book=book,
-                    index=index,
-                    body=text.slice(header.at + 1),
-                    first_column=first_column,
-                    decimal=options.decimal,
-                    held=header.held,
-                )
-
-
-def _text(
-    book: fastexcel.ExcelReader, index: int, is_chosen: bool
-) -> tuple[pl.DataFrame, int] | None:
-    """A sheet's cells from A1 on, and its first column in use; None if it is empty or hidden."""
-    # Without skip_rows=0, leading empty rows vanish and every row number is off.
-    sheet = book.load_sheet(index, header_row=None, skip_rows=0, dtypes="string")
-    if not sheet.width or (sheet.visible != "visible" and not is_chosen):
-        return None
-    first = sheet.selected_columns[0].absolute_index
-    blanks = (pl.lit(None, pl.String).alias(str(at)) for at in range(first))
-    return sheet.to_polars().select(*blanks, pl.all()), first
+        # Without skip_rows=0, leading empty rows vanish and every row number is off.
+        sheet = book.load_sheet(index, header_row=None, skip_rows=0, dtypes="string")
+        if not sheet.width or (sheet.visible != "visible" and not is_chosen):
+            continue
+        first = sheet.selected_columns[0].absolute_index
+        blanks = (pl.lit(None, pl.String).alias(str(at)) for at in range(first))
+        text = sheet.to_polars().select(*blanks, pl.all())
+        rows = text.head(options.rows_for_header).fill_null("").rows()
+        if header := find_header(rows, names, options):
+            yield Worksheet(
+                book=book,
+                index=index,
+                body=text.slice(header.at + 1),
+                first_column=first,
+                held=header.held,
+                origin=header.noted_in(replace(origin, sheet=book.sheet_names[index])),
+                header=header.cells,
+                above=header.above,
+            )
 
 
 def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
