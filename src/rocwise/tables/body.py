@@ -101,14 +101,9 @@ def _without_notes(table: pl.LazyFrame, truth: pl.Series, numberless: BoolArray)
 
 def _filled_rows(table: pl.LazyFrame, rows: pl.Series) -> pl.DataFrame:
     """Those of `rows` that hold anything: the column "row", then their cells."""
-    return (
-        table.slice(rows[0], rows[-1] - rows[0] + 1)
-        .with_row_index("row", rows[0])
-        .with_columns(pl.col("row").cast(pl.Int64))
-        .filter(pl.col("row").is_in(rows.implode()))
-        .filter(_IS_FILLED)
-        .collect()
-    )
+    span = table.slice(rows[0], rows[-1] - rows[0] + 1).with_row_index("row", rows[0])
+    span = span.with_columns(pl.col("row").cast(pl.Int64))
+    return span.filter(pl.col("row").is_in(rows.implode())).filter(_IS_FILLED).collect()
 
 
 def _first_footnote(

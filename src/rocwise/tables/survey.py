@@ -141,11 +141,9 @@ def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool, list[int]]:
         if rows and height <= limit and len(columns) > 1:
             end = _end_of_data(texts[: rows[-1] + 1])
     index = pl.Series([row for row in rows if row < end], dtype=pl.Int64)
-    data = Cells(
-        typed={at: column.gather(index) for at, column in cells.typed.items()},
-        text={at: column.gather(index) for at, column in cells.text.items()},
-    )
-    return data, height <= limit, rows[len(index) :]
+    typed = {at: column.gather(index) for at, column in cells.typed.items()}
+    text = {at: column.gather(index) for at, column in cells.text.items()}
+    return Cells(typed=typed, text=text), height <= limit, rows[len(index) :]
 
 
 def _end_of_data(texts: Sequence[Sequence[str | None]]) -> int:

@@ -94,12 +94,8 @@ class Options:
     @property
     def codes(self) -> tuple[str, ...]:
         """The codes for a missing value, as text."""
-        return tuple(str(each).strip() for each in self.missing if not _says_none(each))
+        return tuple(str(each).strip() for each in self.missing if each != "none")
 
     @property
     def asks_about_codes(self) -> bool:
-        return self.may_ask and not any(map(_says_none, self.missing))
-
-
-def _says_none(code: object) -> bool:
-    return code == "none"
+        return self.may_ask and all(each != "none" for each in self.missing)

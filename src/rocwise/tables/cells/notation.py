@@ -81,11 +81,8 @@ def written(text: str) -> Written | None:
 
 def marks_shown(numbers: Iterable[Written | None]) -> set[str]:
     """The decimal marks that these numbers prove to be in use."""
-    return {
-        each.marks
-        for each in numbers
-        if each and len(each.marks) == 1 and not each.digits.isdigit()
-    }
+    marked = (each for each in numbers if each and not each.digits.isdigit())
+    return {each.marks for each in marked if len(each.marks) == 1}
 
 
 class Habit(NamedTuple):

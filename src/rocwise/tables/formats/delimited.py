@@ -166,8 +166,7 @@ class Delimited(Grid):
         if limit is None and not self.is_strict and self._has_rows_of_several_lines(len(table)):
             # Among stray quotation marks, Polars can join lines that a spreadsheet keeps apart.
             return self.requoted()._cells(wanted, typed, limit)
-        extra = table["beyond"]
-        overfull = None
+        extra, overfull = table["beyond"], None
         if extra.null_count() < len(extra):
             overfull = first_true(extra.cast(pl.String).str.strip_chars() != "")
         return Cells(

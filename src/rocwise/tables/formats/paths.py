@@ -40,11 +40,8 @@ def parquet_files(source: str | os.PathLike[str]) -> list[Path]:
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in _SUFFIXES and file.is_file() and not _is_hidden(file, folder)
-    )
+    named = (file for file in folder.rglob("*") if file.suffix.lower() in _SUFFIXES)
+    return sorted(file for file in named if file.is_file() and not _is_hidden(file, folder))
 
 
 def _is_hidden(file: Path, named: Path) -> bool:
