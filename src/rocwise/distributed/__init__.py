@@ -106,15 +106,10 @@ def _check_names(names: dict[str, str], columns: list[Any]) -> None:
 
 def _check_chunk(names: dict[str, str], options: dict[str, Any], chunk: Any) -> Checked:
     """Check one partition, a pandas frame or an Arrow table."""
-    columns = {role: chunk[name] for role, name in names.items()}
+    truth, scores = chunk[names["truth"]], {"y_score": chunk[names["score"]]}
+    weights = chunk[names["weight"]] if "weight" in names else None
     try:
-        sample = check_sample(
-            columns["truth"],
-            {"y_score": columns["score"]},
-            sample_weight=columns.get("weight"),
-            partial=True,
-            **options,
-        )
+        return check_sample(truth, scores, sample_weight=weights, partial=True, **options), {}
     except InputError as error:
         roles = zip(("y_true", "y_score", "sample_weight"), names.values(), strict=False)
         meaning = Message("{role} is column {name}")
@@ -123,4 +118,3 @@ def _check_chunk(names: dict[str, str], options: dict[str, Any], chunk: Any) -> 
             error=error.message,
             meanings=Listed([meaning.of(role=Argument(r), name=repr(n)) for r, n in roles]),
         ) from None
-    return Checked(sample, {})

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from rocwise.checks import check_share
 from rocwise.distributed.ranges import Share, Summary
 from rocwise.engine.arrays import Array, Direction, FloatArray
-from rocwise.engine.condense.merge import Census, merge_tallies, squares_of, with_squares
+from rocwise.engine.condense.merge import Census, merge_tallies
 from rocwise.engine.design import Variance
 from rocwise.engine.tally import Tally, Weighting
 from rocwise.engine.variance import require_weight_kind, variance_from_squares
@@ -25,6 +25,16 @@ from rocwise.stats.notes import summary_notes
 from rocwise.stats.result import Result
 
 
+def _of_thinned(name: str) -> Any:
+    """A property that the kept points answer for the whole curve."""
+
+    def read(curve: Any) -> Any:
+        return getattr(curve.thinned, name)
+
+    read.__doc__ = f"The same as `thinned.{name}`."
+    return property(read)
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DistributedCurve(Result):
     """Exact statistics of all the rows, and a few thousand exact points of their ROC curve.
@@ -36,6 +46,14 @@ class DistributedCurve(Result):
         average_precision: The precision at each distinct score, weighted by the recall it adds.
         n_scores: How many distinct scores there are.
         thinned: The kept points as an ordinary curve, for drawing. Its own areas are approximate.
+        n_positive, n_negative: How many such rows were used, each repeated by any frequency weight.
+        n_omitted: How many rows were left out for a missing value.
+        prevalence: The positives' share of the rows, or of their weight.
+        pos_label: The label of the positive class.
+        direction: Whether "higher" or "lower" scores point to the positive class.
+        fpr: The false positive rate at the origin, then at each kept threshold.
+        tpr: The true positive rate at the origin, then at each kept threshold.
+        thresholds: The kept scores, strictest first: aligned with `fpr[1:]`.
 
     >>> import dask.dataframe as dd
     >>> from rocwise import distributed
@@ -51,51 +69,15 @@ class DistributedCurve(Result):
     thinned: RocCurve
     _variance: Variance = field(compare=False)
     _DERIVED = "n_positive n_negative n_omitted prevalence pos_label direction notes"
-
-    @property
-    def n_positive(self) -> int:
-        """How many positive rows were used, each repeated by any frequency weight."""
-        return self.thinned.n_positive
-
-    @property
-    def n_negative(self) -> int:
-        """How many negative rows were used, each repeated by any frequency weight."""
-        return self.thinned.n_negative
-
-    @property
-    def n_omitted(self) -> int:
-        """How many rows were left out for a missing value."""
-        return self.thinned.n_omitted
-
-    @property
-    def prevalence(self) -> float:
-        """The positives' share of the rows, or of their weight."""
-        return self.thinned.prevalence
-
-    @property
-    def pos_label(self) -> Any:
-        """The label of the positive class."""
-        return self.thinned.pos_label
-
-    @property
-    def direction(self) -> Direction:
-        """Whether "higher" or "lower" scores point to the positive class."""
-        return self.thinned.direction
-
-    @property
-    def fpr(self) -> FloatArray:
-        """The false positive rate at the origin, then at each kept threshold."""
-        return self.thinned.fpr
-
-    @property
-    def tpr(self) -> FloatArray:
-        """The true positive rate at the origin, then at each kept threshold."""
-        return self.thinned.tpr
-
-    @property
-    def thresholds(self) -> Array:
-        """The kept scores, strictest first: aligned with `fpr[1:]`."""
-        return self.thinned.thresholds
+    n_positive: ClassVar[int] = _of_thinned("n_positive")
+    n_negative: ClassVar[int] = _of_thinned("n_negative")
+    n_omitted: ClassVar[int] = _of_thinned("n_omitted")
+    prevalence: ClassVar[float] = _of_thinned("prevalence")
+    pos_label: ClassVar[Any] = _of_thinned("pos_label")
+    direction: ClassVar[Direction] = _of_thinned("direction")
+    fpr: ClassVar[FloatArray] = _of_thinned("fpr")
+    tpr: ClassVar[FloatArray] = _of_thinned("tpr")
+    thresholds: ClassVar[Array] = _of_thinned("thresholds")
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -201,7 +183,7 @@ def add_up(
     """The whole curve from its ranges. `weighting` has the rows of the whole frame."""
     tally = merge_tallies([summary.thinned for summary in summaries])
     if weighting is not None:
-        tally = replace(tally, weighting=with_squares(weighting, *squares_of(tally)))
+        tally = replace(tally, weighting=weighting.with_squares(*tally.squares))
     shares = [share for summary in summaries for share in summary.shares]
     auc = _auc(shares, tally)
     by_kind = zip(*(share.placements for share in shares), strict=True)

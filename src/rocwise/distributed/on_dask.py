@@ -21,9 +21,8 @@ class DaskCluster:
 
     def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
         shuffled = self._messages(split).shuffle(on="key", npartitions=n_keys, ignore_index=True)
-        return _bodies(
-            shuffled.map_partitions(_combined, combine, meta=message_frame([])).compute()
-        )
+        combined = shuffled.map_partitions(_combined, combine, meta=message_frame([]))
+        return _bodies(combined.compute())
 
     def _messages(self, split: Split) -> Any:
         return self.frame.map_partitions(_split, split, meta=message_frame([]))

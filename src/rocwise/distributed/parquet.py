@@ -72,15 +72,13 @@ class _Source:
     columns: Mapping[str, tuple[str, Any]]
 
     def load(self, spans: Sequence[_Span], names: Sequence[str]) -> dict[str, pl.Series]:
-        table = pl.concat([self._load(span, names) for span in spans])
-        return dict(zip(names, table, strict=True))
-
-    def _load(self, span: _Span, names: Sequence[str]) -> pl.DataFrame:
-        part = scan_part(span.file, self.named).slice(span.start, span.rows)
         stored, dtypes = zip(*(self.columns[name] for name in names), strict=True)
-        with parsing(str(span.file), "Parquet"):
-            typed = (pl.nth(at).cast(dtype) for at, dtype in enumerate(dtypes))
-            return joined([part], stored).select(typed).collect()
+        typed, tables = [pl.nth(at).cast(dtype) for at, dtype in enumerate(dtypes)], []
+        for file, start, rows in spans:
+            part = scan_part(file, self.named).slice(start, rows)
+            with parsing(str(file), "Parquet"):
+                tables.append(joined([part], stored).select(typed).collect())
+        return dict(zip(names, pl.concat(tables), strict=True))
 
     def labels(self, column: pl.Series) -> Labels:
         if column.dtype in (pl.Categorical, pl.Enum, pl.Null):
@@ -261,5 +259,4 @@ def _check_chunk(
             path=spans[0].file,
             error=error.message,
         ) from None
-    omitted = sample._replace(n_omitted=len(labels.codes) - len(sample.positive))
-    return Checked(omitted, ledger.counts)
+    return sample._replace(n_omitted=len(labels.codes) - len(sample.positive)), ledger.counts

@@ -14,14 +14,8 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
-from rocwise.engine.arrays import Array, Direction, FloatArray, WeightKind, dot
-from rocwise.engine.condense.merge import (
-    join_exactly,
-    keep_points,
-    merge_tallies,
-    squares_of,
-    with_squares,
-)
+from rocwise.engine.arrays import Array, Direction, FloatArray, dot
+from rocwise.engine.condense.merge import join_exactly, keep_points, merge_tallies
 from rocwise.engine.condense.thinning import View, thin_counts
 from rocwise.engine.inputs.sample import LARGEST_COUNT
 from rocwise.engine.placements import placements
@@ -79,7 +73,7 @@ def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
         piece = _Piece(
             tally.scores[start:stop],
             tuple(own[start:stop] for own in steps),
-            tuple(own[start:stop] for own in squares_of(tally)),
+            tuple(own[start:stop] for own in tally.squares),
             (tally.tp.item(start), tally.fp.item(start)),
             totals,
             tally.class_rows,
@@ -100,11 +94,9 @@ def _as_tally(piece: _Piece, direction: Direction, weighting: Weighting | None) 
         own.cumsum(dtype=running.dtype, out=running[1:])
     if weighting is not None:
         # From shares of the chunk's weight to shares of the piece's.
-        scales = [
-            whole / (part[-1] or 1) for whole, part in zip(piece.totals, (tp, fp), strict=True)
-        ]
+        scales = piece.totals[0] / (tp[-1] or 1), piece.totals[1] / (fp[-1] or 1)
         squares = (own * scale**2 for own, scale in zip(piece.squares, scales, strict=False))
-        weighting = with_squares(weighting, *squares)
+        weighting = weighting.with_squares(*squares)
     return Tally(scores=piece.scores, tp=tp, fp=fp, direction=direction, weighting=weighting)
 
 
@@ -151,9 +143,7 @@ class Summary(NamedTuple):
     all_rows: list[int]
 
 
-def summarise(
-    packed: list[bytes], direction: Direction, weighted: bool, kind: WeightKind | None
-) -> Summary:
+def summarise(packed: list[bytes], direction: Direction, weighting: Weighting | None) -> Summary:
     """Merge a range's pieces, and take its share of the statistics and its points to draw."""
     # Pieces arrive in any order, which must not show in the rounding of fractional weights.
     pieces: list[_Piece] = [pickle.loads(each) for each in sorted(packed)]
@@ -162,16 +152,14 @@ def summarise(
     rows = [sum(own) for own in zip(*(piece.chunk_rows for piece in pieces), strict=True)]
     if isinstance(m + n, float) or m + n >= LARGEST_COUNT:
         before, m, n = [float(own) for own in before], float(m), float(n)
-    weighting = Weighting(kind=kind, positive_rows=0, negative_rows=0) if weighted else None
     tally = merge_tallies([_as_tally(piece, direction, weighting) for piece in pieces])
     del pieces
     if len(tally.scores) == 0:
         return Summary([], tally, 0, rows)
     tp, fp = tally.tp + before[0], tally.fp + before[1]
     shares = map_blocks(lambda at: _share(tally, tp, fp, (m, n), at), len(tally.scores))
-    points = thin_counts(
-        tp, fp, (m, n), get_args(View), pixels=_PIXELS, keep=_youden(tally, tp, fp, (m, n))
-    )
+    best = _youden(tally, tp, fp, (m, n))
+    points = thin_counts(tp, fp, (m, n), get_args(View), pixels=_PIXELS, keep=best)
     return Summary(shares, keep_points(tally, points), len(tally.scores), rows)
 
 
@@ -179,7 +167,7 @@ def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: 
     m, n = totals
     tp, fp = tp[levels.start : levels.stop + 1], fp[levels.start : levels.stop + 1]
     shares = np.diff(tp) / m, np.diff(fp) / n
-    if squares := squares_of(tally):
+    if squares := tally.squares:
         scales = (tally.positive_total / m, tally.negative_total / n)
         weights = [own[levels] * scale**2 for own, scale in zip(squares, scales, strict=True)]
         weights += shares
@@ -194,12 +182,9 @@ def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: 
 
 def _youden(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any]) -> list[int]:
     """The range's best point, unless the end of the whole curve is as good."""
-    tp, fp = (
-        np.concatenate([[0], own, [max(end, own[-1])]])
-        for own, end in zip((tp, fp), totals, strict=True)
-    )
-    in_context = Tally(
-        scores=np.pad(tally.scores, 1, "edge"), tp=tp, fp=fp, direction=tally.direction
-    )
+    tp = np.concatenate([[0], tp, [max(totals[0], tp[-1])]])
+    fp = np.concatenate([[0], fp, [max(totals[1], fp[-1])]])
+    scores = np.pad(tally.scores, 1, "edge")
+    in_context = Tally(scores=scores, tp=tp, fp=fp, direction=tally.direction)
     best = int(best_points(in_context, Rule("youden"))[0]) - 1
     return [best] if 0 <= best <= len(tally.scores) else []

@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,9 @@ def dask_client(scheduler: str | None) -> Iterator[Any]:
                 cause=error,
             ) from None
         logging.getLogger("asyncio").addFilter(_is_not_abandoned_wait)
-        stack.enter_context(_quiet_while_cut_off(client))
+        log = logging.getLogger("distributed.client")
+        log.addFilter(is_connected := partial(_is_connected, client))
+        stack.callback(log.removeFilter, is_connected)
         stack.enter_context(client)
         try:
             yield client
@@ -77,24 +80,15 @@ def _is_not_abandoned_wait(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], AllExit))
 
 
-@contextmanager
-def _quiet_while_cut_off(client: Any) -> Iterator[None]:
+def _is_connected(client: Any, _: logging.LogRecord) -> bool:
     """A client logs its attempts to find a lost scheduler. We report the loss ourselves."""
-
-    def is_connected(_: logging.LogRecord) -> bool:
-        return bool(client.status == "running")
-
-    log = logging.getLogger("distributed.client")
-    log.addFilter(is_connected)
-    try:
-        yield
-    finally:
-        log.removeFilter(is_connected)
+    return bool(client.status == "running")
 
 
 def _explained(error: BaseException, client: Any, scheduler: str | None) -> InputError | None:
     """The error for a failure that lies with the cluster's network or disks."""
     from distributed.comm.core import CommClosedError
+    from distributed.shuffle._exceptions import P2POutOfDiskError
 
     if isinstance(error, InputError):
         return None
@@ -108,18 +102,11 @@ def _explained(error: BaseException, client: Any, scheduler: str | None) -> Inpu
     # Our own reading reports its failures as bad input, so the files that remain are Dask's.
     cause: BaseException | None = error
     while cause is not None:
-        if _is_about_files(cause):
+        is_about_files = isinstance(cause, OSError) and cause.errno in _FILE_ERRORS
+        if is_about_files or isinstance(cause, P2POutOfDiskError):
             return _cannot_spill(cause, is_local=not scheduler)
         cause = cause.__cause__
     return None
-
-
-def _is_about_files(error: BaseException) -> bool:
-    from distributed.shuffle._exceptions import P2POutOfDiskError
-
-    return isinstance(error, P2POutOfDiskError) or (
-        isinstance(error, OSError) and error.errno in _FILE_ERRORS
-    )
 
 
 def _cannot_spill(error: BaseException, is_local: bool) -> InputError:

@@ -16,14 +16,12 @@ def auc_of(tp: Array, fp: Array) -> float:
     """The AUC of one whole curve. From whole counts it is correctly rounded."""
     m, n = tp.item(-1), fp.item(-1)
     if tp.dtype.kind == "i":
-        return float(
-            sum(map_stretches(lambda tp, fp, _: doubled_pairs(tp, fp), tp, fp)) / (2 * m * n)
-        )
+        pairs = map_stretches(lambda tp, fp, _: doubled_pairs(tp, fp), tp, fp)
+        return float(sum(pairs) / (2 * m * n))
     if fp[tp.searchsorted(m)] == 0:
         return 1.0  # Rounding must not hide a perfect separation.
-    return min(
-        math.fsum(map_stretches(lambda tp, fp, _: trapezoid_area(tp / m, fp / n), tp, fp)), 1.0
-    )
+    areas = map_stretches(lambda tp, fp, _: trapezoid_area(tp / m, fp / n), tp, fp)
+    return min(math.fsum(areas), 1.0)
 
 
 def average_precision_of(tp: Array, fp: Array) -> float:
@@ -62,6 +60,5 @@ def precision_sum(tp: Array, called: Array) -> Any:
 
     `called`, the rows called positive, must be above zero after the first point.
     """
-    return dot(
-        np.subtract(tp[..., 1:], tp[..., :-1], dtype=np.float64), tp[..., 1:] / called[..., 1:]
-    )
+    gains = np.subtract(tp[..., 1:], tp[..., :-1], dtype=np.float64)
+    return dot(gains, tp[..., 1:] / called[..., 1:])

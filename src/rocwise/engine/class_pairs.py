@@ -62,14 +62,12 @@ def _pair_aucs_by_value(rows: ClassRows, direction: Direction) -> FloatArray:
         own = classes[code]
         positive = np.zeros(len(own) + max(map(len, classes)), np.bool_)
         positive[: len(own)] = True
-        return [
-            0.0
-            if other is own
-            else unweighted_auc(
-                np.concatenate([own, other]), positive[: len(own) + len(other)], direction
-            )
-            for other in classes
-        ]
+        aucs = [0.0] * count
+        for at, other in enumerate(classes):
+            if at != code:
+                both = np.concatenate([own, other])
+                aucs[at] = unweighted_auc(both, positive[: len(both)], direction)
+        return aucs
 
     return np.array(map_columns(against_each, count, len(rows.codes)))
 

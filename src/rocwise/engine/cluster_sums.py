@@ -58,9 +58,6 @@ class ClassRows(NamedTuple):
     weights: Array | None
     n_clusters: int
 
-    def totals(self) -> Array:
-        return np.bincount(self.cluster, self.weights, self.n_clusters).astype(np.float64)
-
 
 class PairTable(NamedTuple):
     """The pairs between each two clusters, from which a resample's AUC needs no row.
@@ -78,7 +75,7 @@ class PairTable(NamedTuple):
     @classmethod
     def of(cls, positives: ClassRows, negatives: ClassRows, ahead: list[IntArray]) -> Self:
         """`ahead` counts the negatives that lead each positive. Two counts bracket the ties."""
-        totals = positives.totals(), negatives.totals()
+        totals = [np.bincount(*own).astype(np.float64) for own in (positives, negatives)]
         # Powers of two round nothing, and keep the products of extreme weights in range.
         scales = [2.0 ** -int(np.frexp(own.sum())[1]) for own in totals]
         shares = None if positives.weights is None else positives.weights * scales[0]

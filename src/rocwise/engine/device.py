@@ -206,13 +206,8 @@ def tally(sample: DeviceSample, direction: Direction) -> Tally:
     if sample.weights is not None:
         m, rows = _count(sample.xp, sample.positive), sample.scores.shape[0]
         weighting = Weighting(kind=None, positive_rows=m, negative_rows=rows - m)
-    return Tally(
-        scores=without_negative_zero(scores.copy()),
-        tp=_from_origin(tp),
-        fp=_from_origin(fp),
-        direction=direction,
-        weighting=weighting,
-    )
+    scores, tp, fp = without_negative_zero(scores.copy()), _from_origin(tp), _from_origin(fp)
+    return Tally(scores=scores, tp=tp, fp=fp, direction=direction, weighting=weighting)
 
 
 def _running_counts(sample: DeviceSample, direction: Direction) -> tuple[Any, Any, Any]:

@@ -89,8 +89,7 @@ def _held_within(rates: FloatArray, low: float, high: float) -> FloatArray:
         if step >= 0 and rates[step + 1] > edge:
             start, stop = rates[step : step + 2]
             left, right = held[step : step + 2]
-            total = (
-                left * (left - start) + (right * right - left * left) / 2 + right * (stop - right)
-            )
+            between = (right * right - left * left) / 2
+            total = left * (left - start) + between + right * (stop - right)
             means[step] = total / (stop - start)
     return means

@@ -46,6 +46,10 @@ class Weighting:
     positive_squares: FloatArray | None = None
     negative_squares: FloatArray | None = None
 
+    def with_squares(self, *squares: Array) -> "Weighting":
+        positive, negative = squares or (None, None)
+        return replace(self, positive_squares=positive, negative_squares=negative)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rows:
@@ -113,6 +117,13 @@ class Tally(StaysReadOnly):
             return int(self.positive_total), int(self.negative_total)
         return self.class_rows
 
+    @property
+    def squares(self) -> tuple[FloatArray, ...]:
+        """The positives' and the negatives' squared shares; nothing without sampling weights."""
+        own = self.weighting
+        both = () if own is None else (own.positive_squares, own.negative_squares)
+        return tuple(squares for squares in both if squares is not None)
+
     @cached_property
     def positives(self) -> Array:
         """The positives' weight at each score."""
@@ -177,14 +188,9 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
             weights=None if sample.weights is None else ranking.gather(sample.weights),
             cluster=None if sample.cluster is None else ranking.gather(sample.cluster),
         )
-    return Tally(
-        scores=without_negative_zero(take(scores, ranking.order[ranking.ends])),
-        tp=tp,
-        fp=fp,
-        direction=direction,
-        weighting=_weighting(sample, rows, tp[-1], fp[-1]),
-        rows=rows,
-    )
+    scores = without_negative_zero(take(scores, ranking.order[ranking.ends]))
+    weighting = _weighting(sample, rows, tp[-1], fp[-1])
+    return Tally(scores=scores, tp=tp, fp=fp, direction=direction, weighting=weighting, rows=rows)
 
 
 def needs_rows(sample: Sample) -> bool:
@@ -195,17 +201,11 @@ def needs_rows(sample: Sample) -> bool:
 def _weighting(sample: Sample, rows: Rows | None, m: float, n: float) -> Weighting | None:
     if sample.weights is None:
         return None
-    squares: list[Any] = [None, None]
-    if sample.weight_kind == "sampling" and rows is not None and rows.weights is not None:
-        squares = [
-            np.bincount(rows.level, (rows.weights * own / (total or 1)) ** 2)
-            for own, total in ((rows.positive, m), (~rows.positive, n))
-        ]
-    positive_rows = int(np.count_nonzero(sample.positive))
-    return Weighting(
-        kind=sample.weight_kind,
-        positive_rows=positive_rows,
-        negative_rows=len(sample.positive) - positive_rows,
-        positive_squares=squares[0],
-        negative_squares=squares[1],
-    )
+    count = int(np.count_nonzero(sample.positive))
+    kind, others = sample.weight_kind, len(sample.positive) - count
+    weighting = Weighting(kind=kind, positive_rows=count, negative_rows=others)
+    if kind != "sampling" or rows is None or rows.weights is None:
+        return weighting
+    classes = ((rows.positive, m), (~rows.positive, n))
+    squares = ((rows.weights * own / (total or 1)) ** 2 for own, total in classes)
+    return weighting.with_squares(*(np.bincount(rows.level, own) for own in squares))

@@ -38,13 +38,12 @@ def variance_of(tally: Tally, terms: Terms) -> Variance:
     require_weight_kind(tally)
     if tally.rows is not None and tally.is_clustered:
         return _clustered(tally, tally.rows, terms)
-    m, n = tally.positive_total, tally.negative_total
-    squares = _squared_shares(tally)
+    m, n, squares = tally.positive_total, tally.negative_total, tally.squares
 
     def sums(tp: Array, fp: Array, levels: slice) -> tuple[float, ...]:
         v, w = (term * term for term in terms(tp, fp, levels))
         spreads = dot(v, (tp[1:] - tp[:-1]) / m), dot(w, (fp[1:] - fp[:-1]) / n)
-        if squares is None:
+        if not squares:
             return spreads[0] / m, spreads[1] / n, *spreads
         return dot(v, squares[0][levels]), dot(w, squares[1][levels]), *spreads
 
@@ -56,24 +55,13 @@ def variance_from_squares(
     tally: Tally, positive: float, negative: float, *spreads: float
 ) -> Variance:
     """From each class's sum of (share of its weight × term)², then its sum of share × term²."""
-    (m, n), squares = tally.class_sizes, _squared_shares(tally)
+    (m, n), squares = tally.class_sizes, tally.squares
     parts = _unbiased(positive, m), _unbiased(negative, n), 0.0
-    if squares is None:
+    if not squares:
         return Variance(*parts, m, n, np.inf)
     typical = [float(own.sum()) for own in squares]
     tilts = map(float, map(tilt_from, (positive, negative), spreads, typical))
     return Variance(*parts, 1 / typical[0], 1 / typical[1], np.inf, *tilts)
-
-
-def _squared_shares(tally: Tally) -> tuple[FloatArray, FloatArray] | None:
-    weighting = tally.weighting
-    if (
-        weighting is None
-        or weighting.positive_squares is None
-        or weighting.negative_squares is None
-    ):
-        return None
-    return weighting.positive_squares, weighting.negative_squares
 
 
 def _unbiased(sum_of_squares: float, units: int) -> float:

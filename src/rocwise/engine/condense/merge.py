@@ -97,22 +97,15 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
     scores = join_exactly([tally.scores for tally in tallies])
     whole = sum(tally.positive_total + tally.negative_total for tally in tallies)
     is_whole = isinstance(whole, int) and whole < LARGEST_COUNT
-    positives, negatives = (
-        _steps([getattr(tally, name) for tally in tallies], np.int64 if is_whole else np.float64)
-        for name in ("tp", "fp")
-    )
-    ranking = None
+    dtype = np.int64 if is_whole else np.float64
+    steps = _steps([t.tp for t in tallies], dtype), _steps([t.fp for t in tallies], dtype)
     if all(tally.weighting is None for tally in tallies) and whole < 1.5 * len(scores):
-        distinct, tp, fp = unweighted_counts(
-            *_as_rows(scores, positives, negatives), first.direction
-        )
-    else:
-        ranking = rank(scores, first.direction)
-        distinct = without_negative_zero(take(scores, ranking.order[ranking.ends]))
-        tp, fp = map_threads(
-            lambda own: _running(own, ranking), (positives, negatives), len(scores)
-        )
-    weighting = None if ranking is None else _weighting(tallies, ranking)
+        distinct, tp, fp = unweighted_counts(*_as_rows(scores, *steps), first.direction)
+        return Tally(scores=distinct, tp=tp, fp=fp, direction=first.direction)
+    ranking = rank(scores, first.direction)
+    distinct = without_negative_zero(take(scores, ranking.order[ranking.ends]))
+    tp, fp = map_threads(lambda own: _running(own, ranking), steps, len(scores))
+    weighting = _weighting(tallies, ranking)
     return Tally(scores=distinct, tp=tp, fp=fp, direction=first.direction, weighting=weighting)
 
 
@@ -148,43 +141,23 @@ def _running(steps: Array, ranking: Ranking) -> Array:
 
 
 def _weighting(tallies: Sequence[Tally], ranking: Ranking) -> Weighting | None:
-    if all(tally.weighting is None for tally in tallies):
+    if not (kinds := [tally.weighting.kind for tally in tallies if tally.weighting is not None]):
         return None
-    weighting = summed_weighting(tallies)
+    m, n = map(sum, zip(*(tally.class_rows for tally in tallies), strict=True))
+    weighting = Weighting(kind=kinds[0], positive_rows=m, negative_rows=n)
     if weighting.kind != "sampling":
         return weighting
-    squares = (np.bincount(ranking.level, ranking.gather(own)) for own in joined_squares(tallies))
-    return with_squares(weighting, *squares)
+    squares = (np.bincount(ranking.level, ranking.gather(own)) for own in _joined_squares(tallies))
+    return weighting.with_squares(*squares)
 
 
-def summed_weighting(tallies: Sequence[Tally]) -> Weighting:
-    """The weights' kind and the classes' rows over all the tallies, without squares."""
-    kind = next(tally.weighting.kind for tally in tallies if tally.weighting is not None)
-    m, n = map(sum, zip(*(tally.class_rows for tally in tallies), strict=True))
-    return Weighting(kind=kind, positive_rows=m, negative_rows=n)
-
-
-def squares_of(tally: Tally) -> tuple[FloatArray, ...]:
-    """The positives' and the negatives' squared shares; nothing without sampling weights."""
-    weighting = tally.weighting
-    if weighting is None:
-        return ()
-    both = (weighting.positive_squares, weighting.negative_squares)
-    return tuple(squares for squares in both if squares is not None)
-
-
-def with_squares(weighting: Weighting, *squares: Array) -> Weighting:
-    positive, negative = squares or (None, None)
-    return replace(weighting, positive_squares=positive, negative_squares=negative)
-
-
-def joined_squares(tallies: Sequence[Tally]) -> list[FloatArray]:
+def _joined_squares(tallies: Sequence[Tally]) -> list[FloatArray]:
     """Each class's squared shares end to end, as shares of its weight in all the tallies."""
     totals = np.array([(each.positive_total, each.negative_total) for each in tallies], np.float64)
     overall = totals.sum(axis=0)
     scales = (totals / np.where(overall > 0, overall, 1)) ** 2
     return [
-        np.concatenate([squares_of(t)[own] * scales[i, own] for i, t in enumerate(tallies)])
+        np.concatenate([t.squares[own] * scales[i, own] for i, t in enumerate(tallies)])
         for own in (0, 1)
     ]
 
@@ -196,12 +169,8 @@ def keep_points(tally: Tally, points: IntArray, levels: IntArray | None = None) 
     """
     weighting = tally.weighting
     if weighting is not None:
-        squares = (np.add.reduceat(own, points[:-1]) for own in squares_of(tally))
-        weighting = with_squares(weighting, *squares)
-    return Tally(
-        scores=tally.scores[points[1:] - 1 if levels is None else levels],
-        tp=tally.tp[points],
-        fp=tally.fp[points],
-        direction=tally.direction,
-        weighting=weighting,
-    )
+        squares = (np.add.reduceat(own, points[:-1]) for own in tally.squares)
+        weighting = weighting.with_squares(*squares)
+    scores = tally.scores[points[1:] - 1 if levels is None else levels]
+    tp, fp = tally.tp[points], tally.fp[points]
+    return replace(tally, scores=scores, tp=tp, fp=fp, weighting=weighting, rows=None)

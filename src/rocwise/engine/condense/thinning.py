@@ -69,18 +69,12 @@ def thin_counts(
         return np.arange(len(tp))
     cells = math.ceil(pixels * (1 + _OVERSHOOT))
     found = [np.array([0, len(tp) - 1]), np.fromiter(keep, np.intp)]
-    for counts, total, scales in zip((tp, fp), totals, _scales(views), strict=True):
+    tpr_scales: set[View] = {"probit" if view == "probit" else "linear" for view in views}
+    fpr_scales: set[View] = {view for view in views if view != "precision"}
+    for counts, total, scales in zip((tp, fp), totals, (tpr_scales, fpr_scales), strict=True):
         found += [_crossings(counts, total * _edges(scale, cells)) for scale in scales]
     points = union(*found)
     return _split_for_precision(tp, fp, points, pixels) if "precision" in views else points
-
-
-def _scales(views: Collection[View]) -> tuple[set[View], set[View]]:
-    """The scales on which the views draw TPR, and FPR."""
-    return (
-        {"probit" if view == "probit" else "linear" for view in views},
-        {view for view in views if view != "precision"},
-    )
 
 
 @cache

@@ -1,5 +1,6 @@
 """The door for rows of many classes: match each class with its column of scores."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,7 +62,10 @@ def check_classes(
             held=describe_values(truth) if found else Message("no rows"),
         )
     headers = None if named is None else list(named)
-    declared = _declared(labels, headers, found, truth, len(columns))
+    if labels is None:
+        declared = _implied_labels(headers, found, truth, len(columns))
+    else:
+        declared = _given_labels(labels, headers, len(columns))
     column_of = {label: number for number, label in enumerate(declared)}
     for label in found:
         if label not in column_of:
@@ -73,28 +77,17 @@ def check_classes(
     is_turned = isinstance(y_score, np.ndarray) and not y_score.flags.f_contiguous
     is_own = is_turned and not isinstance(y_score, np.ma.MaskedArray)
     scores = [rest.scores[column_of[label]] for label in found]
+    own = tuple(scores if is_own else [column.copy() for column in scores])
+    weights = None if rest.weights is None else rest.weights.copy()
     return ClassRows(
-        codes,
-        tuple(scores if is_own else [column.copy() for column in scores]),
-        found,
-        declared,
-        None if rest.weights is None else rest.weights.copy(),
-        weight_kind,
-        rest.cluster,
-        rest.n_omitted,
+        codes, own, found, declared, weights, weight_kind, rest.cluster, rest.n_omitted
     )
 
 
-def _declared(
-    labels: ColumnLike | None,
-    headers: list[Any] | None,
-    found: list[Any],
-    truth: Column,
-    count: int,
+def _implied_labels(
+    headers: list[Any] | None, found: list[Any], truth: Column, count: int
 ) -> list[Any]:
     """The class of each column."""
-    if labels is not None:
-        return _given_labels(labels, headers, count)
     if headers is not None and set(found) <= set(headers) and headers != list(range(count)):
         return headers
     if len(found) != count:
@@ -105,20 +98,14 @@ def _declared(
             n=len(found),
             held=describe_values(truth),
         )
-    if not _is_sorted(found):
-        raise InputError(
-            "The classes of {@y_true}, {found}, are not in a sorted order, so the order of the "
-            "columns is unclear. Pass {@labels}, the class of each column.",
-            found=found,
-        )
-    return found
-
-
-def _is_sorted(labels: list[Any]) -> bool:
-    try:
-        return labels == sorted(labels)
-    except TypeError:
-        return False
+    with suppress(TypeError):
+        if found == sorted(found):
+            return found
+    raise InputError(
+        "The classes of {@y_true}, {found}, are not in a sorted order, so the order of the "
+        "columns is unclear. Pass {@labels}, the class of each column.",
+        found=found,
+    )
 
 
 def _given_labels(labels: ColumnLike, headers: list[Any] | None, count: int) -> list[Any]:

@@ -1,5 +1,6 @@
 """Turn a column of labels into the positive mask, or a column of keys into group numbers."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,11 +41,14 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
         return Classes(np.empty(0, np.bool_), None, None)
     first, other, like_first = two_values(values)
     if like_first is None:
+        advice = Message("Keep the rows of two classes, or use roc_auc_multiclass.")
+        if values.dtype.kind == "f" and np.any(values != np.round(values)):
+            advice = Message("These look like scores: pass the labels first and the scores second.")
         raise InputError(
             "{name} has more than two values: {held}. {advice}",
             name=Argument(name),
             held=describe_values(column),
-            advice=_next_step(column),
+            advice=advice,
         )
     present = [first] if other is None else [first, other]
     labels = [plain(v if column.categories is None else column.categories[v]) for v in present]
@@ -83,11 +87,8 @@ def two_values(values: Array) -> tuple[Any, Any, BoolArray | None]:
         like_first = values.copy() if first else ~values
         return first, None if like_first.all() else not first, like_first
     like_first = np.empty(len(values), np.bool_)
-    if (
-        values.dtype.kind in "US"
-        and len(values) > _PEEK
-        and len(pair := np.unique(values[:_PEEK])) == 2
-    ):
+    is_long_text = values.dtype.kind in "US" and len(values) > _PEEK
+    if is_long_text and len(pair := np.unique(values[:_PEEK])) == 2:
         pair = pair if pair[1] == first else pair[::-1]
         return first, pair[0], like_first if _mark_second(values, pair, like_first) else None
 
@@ -123,12 +124,6 @@ def _mark_second(texts: Array, pair: Array, marks: BoolArray) -> bool:
     return all(map_blocks(mark, len(texts)))
 
 
-def _next_step(column: Column) -> Message:
-    if column.values.dtype.kind == "f" and np.any(column.values != np.round(column.values)):
-        return Message("These look like scores: pass the labels first and the scores second.")
-    return Message("Keep the rows of two classes, or use roc_auc_multiclass.")
-
-
 def describe_values(column: Column) -> Message:
     """The commonest values of a column with their counts, as in `'ill' (3 rows)`."""
     codes, names = find_groups(column)
@@ -147,13 +142,11 @@ def find_groups(column: Column) -> Groups:
     if column.categories is None:
         return Groups(codes, names)
     names = column.categories[names]
-    if column.ordered:
-        return Groups(codes, names)
-    try:
-        order = np.array(sorted(range(len(names)), key=names.tolist().__getitem__), np.intp)
-    except TypeError:
-        return Groups(codes, names)
-    return Groups(np.argsort(order)[codes], names[order])
+    if not column.ordered:
+        with suppress(TypeError):
+            order = np.array(sorted(range(len(names)), key=names.tolist().__getitem__), np.intp)
+            return Groups(np.argsort(order)[codes], names[order])
+    return Groups(codes, names)
 
 
 def _number(values: Array) -> tuple[IntArray, Array]:

@@ -1,6 +1,7 @@
 """Split a mapping, a data frame or a matrix of scores into its columns, and work through them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -53,12 +54,10 @@ def map_columns(function: Callable[[int], _Result], columns: int, rows: int) -> 
 def matrix_columns(matrix: Any, name: str) -> list[ColumnLike]:
     """The columns of a two-dimensional array, a tensor or a list of rows."""
     if isinstance(matrix, list | tuple):
-        if len({len(row) if hasattr(row, "__len__") else None for row in matrix} - {None}) != 1:
-            raise _not_a_matrix(name)
-        try:
-            return list(zip(*matrix, strict=True))
-        except TypeError:
-            raise _not_a_matrix(name) from None
+        if len({len(row) for row in matrix if hasattr(row, "__len__")}) == 1:
+            with suppress(TypeError):
+                return list(zip(*matrix, strict=True))
+        raise _not_a_matrix(name)
     if hasattr(matrix, "__dlpack__") and not isinstance(matrix, np.ndarray):
         matrix = to_host(matrix)
     values = matrix if isinstance(matrix, np.ma.MaskedArray) else np.asarray(matrix)

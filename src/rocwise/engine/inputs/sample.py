@@ -157,8 +157,12 @@ def check_rows(
     incomplete = _incomplete_rows(columns, nan_policy)
     dropped = either(incomplete, None if lightest > 0 else columns["sample_weight"].values == 0)
     found = (None, None) if groups is None else _groups(columns[groups[0]], incomplete, dropped)
-    columns, n_dropped = _without(columns, dropped)
-    n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
+    n_omitted = n_dropped = 0
+    if dropped is not None:
+        n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
+        kept, n_dropped = ~dropped, int(np.count_nonzero(dropped))
+        for name, column in columns.items():
+            columns[name] = column._replace(values=compress(column.values, kept), missing=None)
     weights = None if sample_weight is None else columns["sample_weight"].values
     return columns["y_true"], Sample(
         positive=np.empty(0, np.bool_),
@@ -276,9 +280,8 @@ def typed_weights(weights: Array, kind: WeightKind | None) -> Array:
             rows=_where(weights != np.rint(weights)),
         )
     is_whole = kind == "frequency" or weights.dtype.kind != "f"
-    return weights.astype(
-        np.int64 if is_whole and total < LARGEST_COUNT else np.float64, copy=False
-    )
+    dtype = np.int64 if is_whole and total < LARGEST_COUNT else np.float64
+    return weights.astype(dtype, copy=False)
 
 
 def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> BoolArray | None:
@@ -305,17 +308,6 @@ def _has_nan(values: Array) -> bool:
 def _where(rows: BoolArray) -> Message:
     counts = {"n": np.count_nonzero(rows), "total": len(rows), "first": rows.argmax()}
     return Message("{n:,} of {total:,} rows (first at position {first})", **counts)
-
-
-def _without(columns: dict[str, Column], rows: BoolArray | None) -> tuple[dict[str, Column], int]:
-    if rows is None:
-        return columns, 0
-    kept = ~rows
-    shorter = {
-        name: column._replace(values=compress(column.values, kept), missing=None)
-        for name, column in columns.items()
-    }
-    return shorter, int(np.count_nonzero(rows))
 
 
 def one_class_error(truth: Column, n_omitted: int, n_weightless: int = 0) -> InputError:

@@ -60,9 +60,8 @@ def from_array(values: Array, name: str) -> Column:
         return Column(values.astype(np.float32))  # bfloat16 and its kin
     if values.dtype.kind in "mM":
         return Column(values, either(np.isnat(values), None))
-    return Column(
-        values if values.dtype.isnative else values.astype(values.dtype.newbyteorder("="))
-    )
+    dtype = values.dtype
+    return Column(values if dtype.isnative else values.astype(dtype.newbyteorder("=")))
 
 
 def shape_error(shape: tuple[int, ...], name: str) -> InputError:

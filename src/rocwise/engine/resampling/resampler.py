@@ -56,9 +56,8 @@ def corners_near(axis: str, low: float, high: float, tally: Tally) -> IntArray:
     slack = unit * (12 * math.sqrt(high * total / unit) + 100)
     span = [max(low * total - slack, earliest), min(high * total + slack, latest)]
     first, last = running[points].searchsorted(span)
-    return np.concatenate(
-        ([0], points[max(first - 1, 1) : min(last + 1, len(points) - 1)], points[-1:])
-    )
+    inner = points[max(first - 1, 1) : min(last + 1, len(points) - 1)]
+    return np.concatenate(([0], inner, points[-1:]))
 
 
 def positive_steps(tally: Tally) -> IntArray:
@@ -171,9 +170,8 @@ class Resampler:
         positives, negatives = self.paths[score]
         if (table := self._tables[score]) is not None:
             return table.auc(counts[positives.urn], counts[negatives.urn])
-        if positives.weights is not None or negatives.weights is not None:
-            return None
-        if max(self.units) >= 1 << 30:
+        is_weighted = positives.weights is not None or negatives.weights is not None
+        if is_weighted or max(self.units) >= 1 << 30:
             return None
         drawn, passed = positives.drawn(counts).astype(np.int64), negatives.passed(counts)
         lost = [dot(drawn, passed.take(at, axis=1, mode="wrap")) for at in self._ahead[score]]
@@ -216,13 +214,11 @@ class Resampler:
         self, function: Callable[[Counts], Array], resamples: int, seed: int, threaded: bool = True
     ) -> Array:
         """Join `function(counts)` over blocks of resamples, each of which has both classes."""
-        return map_seeded(
-            lambda rng, size: function(self._draw(rng, size)),
-            resamples,
-            seed,
-            self._work,
-            threaded=threaded,
-        )
+
+        def block(rng: np.random.Generator, size: int) -> Array:
+            return function(self._draw(rng, size))
+
+        return map_seeded(block, resamples, seed, self._work, threaded=threaded)
 
     @cached_property
     def _work(self) -> int:
@@ -310,12 +306,8 @@ def paired_resampler(
         own = ranking.gather(classes[side])
         rows = ranking.order[own]
         ends = np.concatenate(([0], own.cumsum()[ranking.ends]))
-        whole = _Path(
-            side % len(urns),
-            unit[rows],
-            ends if at is None else ends[at],
-            None if weights is None else weights[rows],
-        )
+        own_weights = None if weights is None else weights[rows]
+        whole = _Path(side % len(urns), unit[rows], ends if at is None else ends[at], own_weights)
         return whole if at is None or sample.cluster is None else whole.merged()
 
     paths = [(path(0, *score), path(1, *score)) for score in zip(rankings, points, strict=True)]

@@ -5,7 +5,6 @@ give the same resamples as repeated rows.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,31 +14,21 @@ from rocwise.engine.resampling.urns import into_cells
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.errors import InputError
 
-
-class Units(NamedTuple):
-    """Rows, how each score ranks them, and the cell of an urn that each belongs to.
-
-    Attributes:
-        sizes: The units in each cell.
-    """
-
-    sample: Sample
-    rankings: Sequence[Ranking]
-    cell: IntArray
-    sizes: IntArray
+# Rows, how each score ranks them, the cell of an urn that each is in, and the units in each cell.
+Units = tuple[Sample, Sequence[Ranking], IntArray, IntArray]
 
 
 def units_of(sample: Sample, rankings: Sequence[Ranking]) -> Units:
     """A cell for each cluster, for each sampled row, or for observations that are alike."""
     if sample.cluster is not None:
-        return Units(sample, rankings, sample.cluster, np.ones(sample.cluster.max() + 1, np.int64))
+        return sample, rankings, sample.cluster, np.ones(sample.cluster.max() + 1, np.int64)
     levels = [ranking.scatter(ranking.level) for ranking in rankings]
     if sample.weight_kind != "sampling":
         return _merged(sample, levels)
     assert sample.weights is not None
     ranking = _ranked_by([*_keys(sample, levels, 1), sample.weights])
     cell = ranking.scatter(np.arange(len(ranking.order)))
-    return Units(sample, rankings, cell, np.ones(len(cell), np.int64))
+    return sample, rankings, cell, np.ones(len(cell), np.int64)
 
 
 def _keys(sample: Sample, levels: list[IntArray], counts: Array | int) -> list[Array]:
@@ -65,7 +54,7 @@ def _merged(sample: Sample, levels: list[IntArray]) -> Units:
     sizes, ends = into_cells(np.diff(alike.gather(counts).cumsum()[alike.ends], prepend=0))
     rows = alike.order[alike.ends].repeat(np.diff(ends))
     rankings = [rank(level[rows], "lower") for level in levels]
-    return Units(Sample(sample.positive[rows], ()), rankings, np.arange(len(rows)), sizes)
+    return Sample(sample.positive[rows], ()), rankings, np.arange(len(rows)), sizes
 
 
 def whole_counts(frequencies: Array) -> IntArray:

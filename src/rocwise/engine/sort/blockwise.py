@@ -50,16 +50,14 @@ def take(values: Array, rows: IntArray) -> Array:
 
 def compress(values: Array, kept: BoolArray) -> Array:
     """`values[kept]`, which is several times slower on a random mask."""
-    blocks = map_blocks(lambda at: (at.start, np.count_nonzero(kept[at])), len(kept))
-    ends = list(itertools.accumulate(count for _, count in blocks))
-    targets = {
-        start: slice(end - count, end) for (start, count), end in zip(blocks, ends, strict=True)
-    }
+    blocks = threads.blocks(len(kept))
+    counts = map_blocks(lambda at: int(np.count_nonzero(kept[at])), len(kept))
+    ends = [0, *itertools.accumulate(counts)]
     result = np.empty(ends[-1], values.dtype)
-    map_blocks(
-        lambda at: values[at].take(
-            kept[at].nonzero()[0], out=result[targets[at.start]], mode="wrap"
-        ),
-        len(kept),
-    )
+
+    def fill(index: int) -> None:
+        at, target = blocks[index], result[ends[index] : ends[index + 1]]
+        values[at].take(kept[at].nonzero()[0], out=target, mode="wrap")
+
+    threads.map_threads(fill, range(len(blocks)), len(kept))
     return result
