@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Unpack
 
 from rocwise.checks import check_share
 from rocwise.distributed.ranges import Share, Summary
@@ -16,7 +16,7 @@ from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
-from rocwise.stats.curve import RocCurve
+from rocwise.stats.curve import PlotOptions, RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import best_points
@@ -147,7 +147,7 @@ class DistributedCurve(Result):
         level = check_share("confidence_level", confidence_level)
         return point_at(tally, int(best_points(tally, rule)[0]), rule, level)
 
-    def plot(self, ax: Any = None, **options: Any) -> Any:
+    def plot(self, ax: Any = None, **options: Unpack[PlotOptions]) -> Any:
         """Draw the kept points with Matplotlib, and return the Axes.
 
         The legend gives the exact AUC with its interval.
