@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rocwise.engine.arrays import Array, BoolArray
+from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables import limits
@@ -17,14 +17,13 @@ from rocwise.tables.body import Body, find_body
 from rocwise.tables.cells.classes import check_classes, two_classes
 from rocwise.tables.cells.identifiers import recurring_identifier
 from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of
-from rocwise.tables.cells.measuring_limits import with_stand_ins
 from rocwise.tables.cells.missing import ask_about_codes
-from rocwise.tables.cells.numbers import Numbers, check_thousands, numbers_of, scores_of
+from rocwise.tables.cells.numbers import Numbers, numbers_of, scores_of, with_stand_ins
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import A_TABLE, Cells, Place, first_true, parsing
 from rocwise.tables.header import check_header, role_positions
-from rocwise.tables.results import TYPED_FORMATS, BinaryTable, Censored, MulticlassTable, Origin
+from rocwise.tables.results import TYPED_FORMATS, BinaryTable, MulticlassTable, Origin
 from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options, Roles
 
@@ -76,7 +75,7 @@ class _Columns:
         keep, weight = self.ledger.keep, self.roles.weight
         if not self.ledger.account.used:
             raise self.ledger.too_few()
-        scores = {name: self._kept(self.numbers[name]) for name in self.roles.scores}
+        scores = {name: with_stand_ins(self.numbers[name], keep) for name in self.roles.scores}
         if self.asks_about_codes:
             for name, (values, _) in scores.items():
                 ask_about_codes(values, keep, self.numbers[name].place)
@@ -88,16 +87,12 @@ class _Columns:
             "scores": {name: values for name, (values, _) in scores.items()},
             "censored": {name: censored for name, (_, censored) in scores.items()},
             "grades": {name: self.numbers[name].grades for name in scores},
-            "weights": None if weight is None else self._kept(self.numbers[weight])[0],
+            "weights": None if weight is None else self.numbers[weight].array(keep),
             "keys": {
                 name: labels.groups(keep) if name in self.roles.groups else labels.key(keep)
                 for name, labels in self.keys.items()
             },
         }
-
-    def _kept(self, numbers: Numbers) -> tuple[Array, tuple[Censored, ...]]:
-        keep = self.ledger.keep
-        return with_stand_ins(numbers, keep) if numbers.bounds else (numbers.array(keep), ())
 
 
 def binary_table(
@@ -143,9 +138,7 @@ def _checked(numbers: Numbers, body: Body) -> Numbers:
         cells_in_use = numbers.text.head(body.end).drop_nulls()
         others = cells_in_use.filter(cells_in_use.str.contains("[^[:ascii:]]"))
         check_readable(origin, numbers.place.title, others.head(1))
-    numbers = numbers.checked(body.end)
-    check_thousands(numbers)
-    return numbers
+    return numbers.checked(body.end)
 
 
 def _in_all(masks: Collection[BoolArray | None]) -> BoolArray | None:

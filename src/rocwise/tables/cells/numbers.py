@@ -8,11 +8,11 @@ import polars as pl
 
 from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
-from rocwise.message import Message
+from rocwise.message import AND, Listed, Message
 from rocwise.tables.cells.missing import spells_code, without_codes
 from rocwise.tables.cells.notation import DIGITS, Habit, Written, is_missing, marks_shown, written
 from rocwise.tables.grid import Cells, Place, encoding_advice, first_true, fits_float
-from rocwise.tables.results import TYPED_FORMATS
+from rocwise.tables.results import TYPED_FORMATS, Censored
 
 _GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
 _TOO_LONG = Message("Column {column} has more digits than 64 bits hold. Round or rescale it.")
@@ -44,7 +44,10 @@ class Numbers:
                 cell=self.place.cell(row, text[row]),
                 advice=encoding_advice(self.place.origin, text[row]),
             )
-        return replace(self, values=self.values.head(end), text=text)
+        values = self.values.head(end)
+        if text is not None and self.place.habit.doubts_points:
+            _check_thousands(values, text, self.place)
+        return replace(self, values=values, text=text)
 
     def absent(self) -> BoolArray | None:
         """Which rows have no number; None if all have one."""
@@ -65,6 +68,49 @@ class Numbers:
 
 def _all_whole(array: Array) -> bool:
     return bool((array == np.floor(array)).all())
+
+
+def with_stand_ins(numbers: Numbers, used: BoolArray | slice) -> tuple[Array, tuple[Censored, ...]]:
+    """The scores of the rows kept, with any such as `<0.05` ranked beyond all the others."""
+    if numbers.text is None or not numbers.bounds:
+        return numbers.array(used), ()
+    limits = numbers.values.to_numpy()
+    keep = np.zeros(len(limits), dtype=bool)
+    keep[used] = True
+    bounds = numbers.text.replace_strict(numbers.bounds, default="", return_dtype=pl.String)
+    scores = limits.copy()
+    for bound, outward in (("<", -np.inf), (">", np.inf)):
+        strict = (bounds == bound).fill_null(False).to_numpy()
+        scores[strict] = np.nextafter(limits[strict], outward)
+
+    found = []
+    for sign, bound in ((-1, "<"), (1, ">")):
+        beyond = bounds.str.starts_with(bound).fill_null(False).to_numpy() & keep
+        if not beyond.any():
+            continue
+        # The least extreme one has the widest range, which must hold no other score.
+        row = int(np.where(beyond, sign * scores, np.inf).argmin())
+        same = beyond & (scores == scores[row])
+        inside = keep & ~same & (sign * scores >= sign * scores[row])
+        if inside.any():
+            rows = (row, int(inside.argmax()))
+            raise InputError(
+                "Column {column} holds {cells}, so their rank is ambiguous: either could be the "
+                "higher. Write every value beyond the limit the same way, or replace the text with "
+                "a number.",
+                column=numbers.place,
+                cells=Listed([numbers.place.cell(at, numbers.text[at]) for at in rows], AND),
+            )
+        found.append(
+            Censored(
+                text=numbers.text[row].strip(),
+                limit=float(limits[row]),
+                side="below" if sign < 0 else "above",
+                value=float(scores[row]),
+                count=int(same.sum()),
+            )
+        )
+    return scores[keep], tuple(found)
 
 
 def numbers_of(cells: Cells, position: int, place: Place) -> Numbers:
@@ -100,20 +146,17 @@ def _are_rising_numbers(texts: Sequence[str]) -> bool:
     return len(values) == len(texts) and values == sorted(set(values))
 
 
-def check_thousands(numbers: Numbers) -> None:
+def _check_thousands(values: pl.Series, text: pl.Series, place: Place) -> None:
     """Ask where every point may mark thousands, and that would put the rows in another order."""
-    if numbers.text is None or not numbers.place.habit.doubts_points:
-        return
-    is_number = numbers.values.is_not_null()
-    is_dotted = (numbers.text.str.contains(".", literal=True) & is_number).fill_null(False)
-    dotted = numbers.text.filter(is_dotted)
+    is_dotted = (text.str.contains(".", literal=True) & values.is_not_null()).fill_null(False)
+    dotted = text.filter(is_dotted)
     if dotted.is_empty() or not dotted.str.contains(_GROUPED_BY_POINTS).all():
         return
-    values = numbers.values.cast(pl.Float64)
+    values = values.cast(pl.Float64)
     # Where the column itself shows points to mark thousands, they have been read so.
     thousands = (values * 1000).round().zip_with(is_dotted & (values.abs() < 1000), values)
     if not values.rank("dense").equals(thousands.rank("dense")):
-        raise _ambiguous(numbers.place, numbers.text, dotted[0])
+        raise _ambiguous(place, text, dotted[0])
 
 
 def from_typed(column: pl.Series, place: Place) -> Numbers:
