@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from rocwise.errors import InputError
@@ -40,18 +39,19 @@ class Header(NamedTuple):
 
 def find_header(rows: Rows, names: Sequence[str], options: Options) -> Header | None:
     """The header that the options give; None if they name a row that is not there."""
+    keys = [name_key(name) for name in names]
     if options.no_header:
-        return _numbered(rows, names)
+        return _numbered(rows, keys)
     if options.header_row is None:
-        return _found(rows[: ROWS_ABOVE_HEADER + 2], names)
+        return _found(rows[: ROWS_ABOVE_HEADER + 2], keys)
     at = options.header_row - 1
     if at >= len(rows):
         return None
-    tried = (_header(each, at, names) for each in (stacked(rows), rows))
+    tried = (_header(each, at, keys) for each in (stacked(rows), rows))
     return max(tried, key=lambda header: (header.held, any(header.cells)))
 
 
-def _numbered(rows: Rows, names: Sequence[str]) -> Header:
+def _numbered(rows: Rows, keys: Sequence[str]) -> Header:
     """Numbers for names. Every row is data, but for a title of one cell above the table."""
     widths = Counter(len(row) for row in rows if any(row))
     width = max([len(rows[0]), *(width for width, _ in widths.most_common(1))])
@@ -64,36 +64,31 @@ def _numbered(rows: Rows, names: Sequence[str]) -> Header:
             if not is_note(plain[at], plain[first:]):
                 break
             start = at + 1
-    numbers = _header([[str(number + 1) for number in range(width)]], 0, names)
+    numbers = _header([[str(number + 1) for number in range(width)]], 0, keys)
     return numbers._replace(at=start - 1, above=rows[:start], is_in_file=False)
 
 
-def _found(rows: Rows, names: Sequence[str]) -> Header:
+def _found(rows: Rows, keys: Sequence[str]) -> Header:
     """The first row that holds all the names; failing that, the likeliest header."""
-    joined = _best_row(stacked(rows), names)
-    if joined.held == len(names):
+    joined = _best_row(stacked(rows), keys)
+    if joined.held == len(keys):
         return joined
-    return max(joined, _best_row(rows, names), key=lambda header: header.held)
+    return max(joined, _best_row(rows, keys), key=lambda header: header.held)
 
 
-def _best_row(rows: Rows, names: Sequence[str]) -> Header:
+def _best_row(rows: Rows, keys: Sequence[str]) -> Header:
     rows = rows[: ROWS_ABOVE_HEADER + 1]
     tried = []
     for at in range(len(rows)):
-        tried.append(_header(rows, at, names))
-        if names and tried[-1].held == len(names):
+        tried.append(_header(rows, at, keys))
+        if keys and tried[-1].held == len(keys):
             return tried[-1]
     return max(tried[_likeliest(rows)], *tried, key=lambda header: header.held)
 
 
-def _header(rows: Rows, at: int, names: Sequence[str]) -> Header:
-    keys = {key for cell in rows[at] for key in _keys(cell)} if names else set()
-    return Header(at, rows[at], sum(key in keys for key in _name_keys(tuple(names))), rows[:at])
-
-
-@lru_cache(maxsize=1)
-def _name_keys(names: tuple[str, ...]) -> list[str]:
-    return [name_key(name) for name in names]
+def _header(rows: Rows, at: int, keys: Sequence[str]) -> Header:
+    held = {key for cell in rows[at] for key in _keys(cell)} if keys else set()
+    return Header(at, rows[at], sum(key in held for key in keys), rows[:at])
 
 
 def _keys(cell: str) -> Iterator[str]:
