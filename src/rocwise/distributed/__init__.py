@@ -97,11 +97,9 @@ def _check_names(names: dict[str, str], columns: list[Any]) -> None:
             raise InputError(
                 "{role}={name!r} names {n} of the frame's columns, which are {columns}. Name "
                 "exactly one.",
-                role=Argument(role),
-                name=name,
-                n=count or Message("none"),
+                role=Argument(role), name=name, n=count or Message("none"),
                 columns=Listed([*map(repr, columns[:20])]),
-            )
+            )  # fmt: skip
 
 
 def _check_chunk(names: dict[str, str], options: dict[str, Any], chunk: Any) -> Checked:

@@ -254,9 +254,7 @@ def _check_chunk(
     except InputError as error:
         raise InputError(
             "Column {column}, in the complete rows from row {row:,} of {path} on: {error}",
-            column=quoted(roles.weight),
-            row=spans[0].start + 1,
-            path=spans[0].file,
+            column=quoted(roles.weight), row=spans[0].start + 1, path=spans[0].file,
             error=error.message,
-        ) from None
+        ) from None  # fmt: skip
     return sample._replace(n_omitted=len(labels.codes) - len(sample.positive)), ledger.counts

@@ -7,18 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from rocwise.engine import arrays
 from rocwise.engine.areas import auc_of, average_precision_of, map_stretches
-from rocwise.engine.arrays import (
-    Array,
-    BoolArray,
-    Direction,
-    FloatArray,
-    IntArray,
-    StaysReadOnly,
-    WeightKind,
-    read_only,
-    without_negative_zero,
-)
+from rocwise.engine.arrays import Array, BoolArray, Direction, FloatArray, IntArray, WeightKind
 from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.collapse import collapse
@@ -62,7 +53,7 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Tally(StaysReadOnly):
+class Tally(arrays.StaysReadOnly):
     """Running counts along the curve. It may hold one class only, or no rows.
 
     Attributes:
@@ -82,7 +73,7 @@ class Tally(StaysReadOnly):
 
     def __post_init__(self) -> None:
         for values in (self.scores, self.tp, self.fp):
-            read_only(values)
+            arrays.read_only(values)
 
     @property
     def positive_total(self) -> Any:
@@ -127,12 +118,12 @@ class Tally(StaysReadOnly):
     @cached_property
     def positives(self) -> Array:
         """The positives' weight at each score."""
-        return read_only(np.diff(self.tp))
+        return arrays.read_only(np.diff(self.tp))
 
     @cached_property
     def negatives(self) -> Array:
         """The negatives' weight at each score."""
-        return read_only(np.diff(self.fp))
+        return arrays.read_only(np.diff(self.fp))
 
     @cached_property
     def tpr(self) -> FloatArray:
@@ -162,7 +153,7 @@ def _rates(counts: Array) -> FloatArray:
     rates = np.empty(len(counts))
     total = float(counts[-1])
     map_blocks(lambda at: np.divide(counts[at], total, out=rates[at]), len(counts))
-    return read_only(rates)
+    return arrays.read_only(rates)
 
 
 def build_tally(sample: Sample, scores: Array, direction: Direction) -> Tally:
@@ -188,7 +179,7 @@ def tally_ranked(sample: Sample, scores: Array, direction: Direction, ranking: R
             weights=None if sample.weights is None else ranking.gather(sample.weights),
             cluster=None if sample.cluster is None else ranking.gather(sample.cluster),
         )
-    scores = without_negative_zero(take(scores, ranking.order[ranking.ends]))
+    scores = arrays.without_negative_zero(take(scores, ranking.order[ranking.ends]))
     weighting = _weighting(sample, rows, tp[-1], fp[-1])
     return Tally(scores=scores, tp=tp, fp=fp, direction=direction, weighting=weighting, rows=rows)
 

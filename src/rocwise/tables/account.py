@@ -85,8 +85,6 @@ def too_few(origin: Origin, read: int, left_out: Counts, only: str | None) -> In
     return InputError(
         "{left} of the {n:,} rows in {source}: {causes}. Fill in those cells, or name other "
         "columns.",
-        left=Message("Nothing is left") if only is None else one,
-        n=read,
-        source=called(origin.name),
-        causes=Listed(causes),
-    )
+        left=Message("Nothing is left") if only is None else one, n=read,
+        source=called(origin.name), causes=Listed(causes),
+    )  # fmt: skip

@@ -71,10 +71,9 @@ def _summaries(table: pl.LazyFrame, truth: int, last: int, origin: Origin) -> tu
             "Row {row} of {source} ends the table and holds {text}, so it may be a summary of the "
             "rows above. If so, delete it or put an empty row above it; if it is a record, move it "
             "further up.",
-            row=origin.first_row + start + found.row,
-            source=called(origin.name),
+            row=origin.first_row + start + found.row, source=called(origin.name),
             text=quoted(filled.row(0)[found.position + 1]),
-        )
+        )  # fmt: skip
     return tuple(filled["row"])
 
 

@@ -113,7 +113,6 @@ def parsing(name: str, kind: str | Message, *failures: type[BaseException]) -> I
         raise InputError(
             "Cannot read {source} as {kind}: it is damaged or truncated ({cause}). Save or copy it "
             "again.",
-            source=called(name),
-            kind=kind,
+            source=called(name), kind=kind,
             cause=escaped(str(error).strip().partition("\n")[0][:200]).rstrip("."),
-        ) from error
+        ) from error  # fmt: skip

@@ -175,12 +175,10 @@ def _absent(name: str, header: Sequence[str], origin: Origin) -> InputError:
     cells = listed([*map(quoted, named)]) if named else Message("none")
     return InputError(
         "There is no column {name} in {source}.{offer} {held}{advice}",
-        name=quoted(name),
-        source=called(origin.name),
+        name=quoted(name), source=called(origin.name),
         offer=nearest(name_key(name), {name_key(cell): cell for cell in named}),
-        held=held.of(row=origin.header_row, sheet=quoted(origin.sheet), cells=cells),
-        advice=advice,
-    )
+        held=held.of(row=origin.header_row, sheet=quoted(origin.sheet), cells=cells), advice=advice,
+    )  # fmt: skip
 
 
 def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[int]) -> None:
@@ -206,14 +204,9 @@ def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[i
         "Row {row} of {source} looks like data, not like {part}: it holds the label {label} and "
         "the score {score}. {remedy} If the data starts under row {header}, give "
         "{@header_row:{header}}.",
-        row=number,
-        source=called(origin.name),
-        part=part,
-        label=quoted(row[truth].strip()),
-        score=quoted(row[scores[0]].strip()),
-        remedy=remedy,
-        header=origin.header_row,
-    )
+        row=number, source=called(origin.name), part=part, label=quoted(row[truth].strip()),
+        score=quoted(row[scores[0]].strip()), remedy=remedy, header=origin.header_row,
+    )  # fmt: skip
 
 
 def _numbers_columns(row: Sequence[str]) -> bool:

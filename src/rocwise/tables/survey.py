@@ -73,10 +73,8 @@ def find_scores(source: object, taken: Sequence[str], options: Options, most: in
         raise InputError(
             "There are {n:,} columns in {source}, and the limit for scoring them all is {most:,}. "
             "Name some with {@scores:=}.",
-            n=len(places),
-            source=called(grid.origin.name),
-            most=most,
-        )
+            n=len(places), source=called(grid.origin.name), most=most,
+        )  # fmt: skip
     cells, is_complete, _ = _first_rows(grid, set(range(len(grid.header))))
     for position in set(positions(grid.header, taken, grid.origin).values()):
         del places[position]

@@ -94,10 +94,8 @@ def _implied_labels(
         raise InputError(
             "{@y_score} has {columns:,} columns, but {@y_true} has {n:,} classes: {held}. Pass "
             "{@labels}, the class of each column, as in {@labels}=model.classes_.",
-            columns=count,
-            n=len(found),
-            held=describe_values(truth),
-        )
+            columns=count, n=len(found), held=describe_values(truth),
+        )  # fmt: skip
     with suppress(TypeError):
         if found == sorted(found):
             return found
@@ -114,10 +112,8 @@ def _given_labels(labels: ColumnLike, headers: list[Any] | None, count: int) -> 
         raise InputError(
             "{@y_score} has {columns:,} columns, but {@labels} has {n:,} entries, of which "
             "{distinct:,} differ. Name the class of each column once.",
-            columns=count,
-            n=len(declared),
-            distinct=len(set(declared)),
-        )
+            columns=count, n=len(declared), distinct=len(set(declared)),
+        )  # fmt: skip
     if headers not in (None, declared, list(range(count))) and set(headers or ()) == set(declared):
         raise InputError(
             "The columns of {@y_score} are named {headers}, but {@labels} is {declared}. Put them "

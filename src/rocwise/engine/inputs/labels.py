@@ -46,10 +46,8 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
             advice = Message("These look like scores: pass the labels first and the scores second.")
         raise InputError(
             "{name} has more than two values: {held}. {advice}",
-            name=Argument(name),
-            held=describe_values(column),
-            advice=advice,
-        )
+            name=Argument(name), held=describe_values(column), advice=advice,
+        )  # fmt: skip
     present = [first] if other is None else [first, other]
     labels = [plain(v if column.categories is None else column.categories[v]) for v in present]
     wanted = pos_label.item() if getattr(pos_label, "ndim", None) == 0 else pos_label
@@ -61,10 +59,8 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
             raise InputError(
                 "{name} holds {held}, so the positive label is needed. Name it with {@pos_label}, "
                 "as in {@pos_label}={label!r}.",
-                name=Argument(name),
-                held=describe_values(column),
-                label=labels[-1],
-            )
+                name=Argument(name), held=describe_values(column), label=labels[-1],
+            )  # fmt: skip
         wanted = 1
     if labels[0] == wanted:
         return Classes(like_first, labels[0], labels[1] if other is not None else None)
@@ -72,10 +68,8 @@ def find_classes(column: Column, pos_label: Any, name: str) -> Classes:
         raise InputError(
             "{@pos_label}={label!r} was not found in {name}, which holds {held}. Pass one of "
             "those.",
-            label=wanted,
-            name=Argument(name),
-            held=describe_values(column),
-        )
+            label=wanted, name=Argument(name), held=describe_values(column),
+        )  # fmt: skip
     positive = np.logical_not(like_first, out=like_first)
     return Classes(positive, labels[1] if other is not None else None, labels[0])
 

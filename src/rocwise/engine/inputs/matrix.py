@@ -28,10 +28,8 @@ def named_columns(table: Any, name: str) -> dict[Any, ColumnLike]:
         raise InputError(
             "{name} is a {kind}, which gives no names. Pass a data frame, or a mapping such as "
             "{example}.",
-            name=Argument(name),
-            kind=type(table).__name__,
-            example='{"old": a, "new": b}',
-        )
+            name=Argument(name), kind=type(table).__name__, example='{"old": a, "new": b}',
+        )  # fmt: skip
     names = list(table.column_names if hasattr(type(table), "column_names") else table.columns)
     if len(set(names)) < len(names):
         twice = next(one for one in names if names.count(one) > 1)

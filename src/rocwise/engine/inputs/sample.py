@@ -8,15 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.checks import check_choice, needs
-from rocwise.engine.arrays import (
-    Array,
-    BoolArray,
-    ColumnLike,
-    IntArray,
-    NanPolicy,
-    WeightKind,
-    plain,
-)
+from rocwise.engine import arrays
+from rocwise.engine.arrays import Array, BoolArray, ColumnLike, IntArray, NanPolicy, WeightKind
 from rocwise.engine.inputs.column import is_numeric_vector, read_column
 from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
 from rocwise.engine.inputs.names import argument
@@ -239,10 +232,8 @@ def as_numbers(column: Column, name: str) -> Column:
     raise InputError(
         "{name} is not numeric: it holds {value!r} at position {row}. Convert it to numbers, or "
         "use rocwise.analyze, which reads text such as '<0.05'.",
-        name=argument(name),
-        value=plain(found[row]),
-        row=row,
-    )
+        name=argument(name), value=arrays.plain(found[row]), row=row,
+    )  # fmt: skip
 
 
 def _as_weights(column: Column) -> tuple[Column, Any]:
@@ -294,10 +285,9 @@ def _incomplete_rows(columns: Mapping[str, Column], nan_policy: NanPolicy) -> Bo
         if nan_policy == "raise" and incomplete is not None:
             raise InputError(
                 "{name} is {fault} in {rows}. Fill them in, or pass {@nan_policy:omit}.",
-                name=argument(name),
-                fault="NaN" if nulls is None else Message("missing"),
+                name=argument(name), fault="NaN" if nulls is None else Message("missing"),
                 rows=_where(incomplete),
-            )
+            )  # fmt: skip
     return incomplete
 
 

@@ -46,19 +46,16 @@ def two_classes(labels: Labels, positive: object, negative: object) -> tuple[int
         raise InputError(
             "Column {column} holds {n:,} values, not two: {held}. Correct the others, or name both "
             "classes with {@positive:=} and {@negative:=} to leave the others out.",
-            column=labels.place,
-            n=len(keys),
-            held=_counted(labels),
-        )
+            column=labels.place, n=len(keys), held=_counted(labels),
+        )  # fmt: skip
     if yes is None:
         yes = plain_positive(labels.names)
     if yes is None:
         raise InputError(
             "Column {column} holds {held}. Say which is positive with {@positive:=}.{advice}",
-            column=labels.place,
-            held=_counted(labels),
+            column=labels.place, held=_counted(labels),
             advice=encoding_advice(labels.place.origin, "".join(labels.names)),
-        )
+        )  # fmt: skip
     return yes, 1 - yes if no is None else no
 
 
@@ -79,13 +76,11 @@ def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
             return keys.index(each)
     raise InputError(
         "Column {column} does not hold {option} {label}.{offer} It holds {held}.{advice}",
-        column=labels.place,
-        option=Argument(option),
-        label=quoted(label),
+        column=labels.place, option=Argument(option), label=quoted(label),
         offer=nearest(key, dict(zip(keys, labels.names, strict=True))),
         held=_counted(labels) if keys else Message("no labels"),
         advice=encoding_advice(labels.place.origin),
-    )
+    )  # fmt: skip
 
 
 def _counted(labels: Labels) -> Message:

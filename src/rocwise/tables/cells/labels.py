@@ -131,10 +131,8 @@ def _check_count(values: pl.Series, place: Place, most: float) -> None:
         raise InputError(
             "Column {column} holds more than {most:,} different values, such as {some}, which is "
             "the limit for classes. Give {@truth:=} the column that holds each row's true class.",
-            column=place,
-            most=most,
-            some=Listed([*map(quoted, values.sort().head(3))]),
-        )
+            column=place, most=most, some=Listed([*map(quoted, values.sort().head(3))]),
+        )  # fmt: skip
 
 
 def _as_text(values: pl.Series) -> pl.Series:

@@ -55,10 +55,5 @@ def ask_about_codes(scores: Array, keep: BoolArray | slice, place: Place) -> Non
                 "Column {column} holds {code} in {n:row|rows} {rows}, while its other values run "
                 "from {low:g} to {high:g}. If {code} stands for a missing value, give "
                 "{@missing:{code}}; if it is a real score, give {@missing:none}.",
-                column=place,
-                code=code,
-                n=len(rows),
-                rows=listed(numbers, 5),
-                low=low,
-                high=high,
-            )
+                column=place, code=code, n=len(rows), rows=listed(numbers, 5), low=low, high=high,
+            )  # fmt: skip

@@ -40,10 +40,9 @@ class Numbers:
                 "Column {column} holds {cell}, which is not numeric. Write a number or a limit "
                 "such as <0.05. To leave the row out, empty the cell or give its text to "
                 "{@missing:=}.{advice}",
-                column=self.place,
-                cell=self.place.cell(row, text[row]),
+                column=self.place, cell=self.place.cell(row, text[row]),
                 advice=encoding_advice(self.place.origin, text[row]),
-            )
+            )  # fmt: skip
         values = self.values.head(end)
         if text is not None and self.place.habit.doubts_points:
             _check_thousands(values, text, self.place)
@@ -241,11 +240,9 @@ def _ambiguous(place: Place, text: pl.Series, cell: str) -> InputError:
     return InputError(
         "Column {column} holds {cell}, which is ambiguous: it is {point:g} with {@decimal:.} and "
         "{comma:g} with {@decimal:,} so give one of these.",
-        column=place,
-        cell=place.first(text, cell),
-        point=float(number.plain(".")),
+        column=place, cell=place.first(text, cell), point=float(number.plain(".")),
         comma=float(number.plain(",")),
-    )
+    )  # fmt: skip
 
 
 def _check_percent(
@@ -259,10 +256,8 @@ def _check_percent(
         raise InputError(
             "Column {column} holds {percent} but {bare}, so its scale is ambiguous. Write a "
             "percent sign in every cell, or in none.",
-            column=place,
-            percent=place.first(text, percents[0]),
-            bare=place.cell(bare, text[bare]),
-        )
+            column=place, percent=place.first(text, percents[0]), bare=place.cell(bare, text[bare]),
+        )  # fmt: skip
 
 
 def _as_integers(text: pl.Series, floats: pl.Series, place: Place, is_censored: bool) -> pl.Series:

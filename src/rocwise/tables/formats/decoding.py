@@ -54,10 +54,8 @@ def check_readable(origin: Origin, holder: Message, texts: Iterable[str]) -> Non
             "{holder} holds text in an encoding that cannot be told from so little of it: as "
             "{encoding} it reads {text}. Give {@encoding:=}, such as cp932 or euc-jp (Japanese), "
             "cp1252 (Western), cp949 (Korean), gbk (Chinese) or cp1251 (Russian).",
-            holder=holder,
-            encoding=origin.encoding,
-            text=quoted(text),
-        )
+            holder=holder, encoding=origin.encoding, text=quoted(text),
+        )  # fmt: skip
 
 
 def _in_japanese_locale() -> bool:
@@ -98,10 +96,8 @@ def undecodable(name: str, encoding: str, error: UnicodeError) -> InputError:
     return InputError(
         "Cannot read {source} as {encoding}{where}: it is in another encoding, or truncated. Give "
         "{@encoding:=}, such as cp932 or cp1252, or save it as UTF-8.",
-        source=called(name),
-        encoding=encoding,
-        where=where,
-    )
+        source=called(name), encoding=encoding, where=where,
+    )  # fmt: skip
 
 
 def _detected(content: Content, name: str) -> tuple[str, bool]:

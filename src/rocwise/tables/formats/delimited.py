@@ -94,10 +94,8 @@ class Delimited(Grid):
             raise InputError(
                 "A quotation mark on line {line} of {source} is not closed properly ({cause}). "
                 "Correct it, or see whether the file is truncated.",
-                line=self.skip_lines + start + 1,
-                source=called(self.origin.name),
-                cause=error,
-            ) from error
+                line=self.skip_lines + start + 1, source=called(self.origin.name), cause=error,
+            ) from error  # fmt: skip
         return replace(self, content=strict.getvalue().encode(), skip_lines=0, is_strict=True)
 
     def check_quotes(self, lines: Sequence[str], first: int) -> None:
@@ -108,11 +106,9 @@ class Delimited(Grid):
                 "Quotation marks on lines {first} and {last} of {source} make one row of {n:,} "
                 "lines, which look like rows of their own. Delete those marks, or put each such "
                 "cell in quotes and double them.",
-                first=first,
-                last=first + len(lines) - 1,
-                source=called(self.origin.name),
+                first=first, last=first + len(lines) - 1, source=called(self.origin.name),
                 n=len(lines),
-            )
+            )  # fmt: skip
 
     def _is_record(self, cells: Sequence[str]) -> bool:
         if len(cells) < len(self.header):

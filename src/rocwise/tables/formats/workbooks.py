@@ -134,10 +134,9 @@ def _chosen(book: fastexcel.ExcelReader, sheet: object) -> int:
             return spellings.index(wanted)
     raise InputError(
         "There is no sheet {name}.{offer} {advice}.",
-        name=quoted(asked),
-        offer=nearest(name_key(asked), dict(zip(keys, sheets, strict=True))),
+        name=quoted(asked), offer=nearest(name_key(asked), dict(zip(keys, sheets, strict=True))),
         advice=_sheet_advice(book),
-    )
+    )  # fmt: skip
 
 
 def _sheet_advice(book: fastexcel.ExcelReader) -> Message:
