@@ -24,11 +24,11 @@ from rocwise.stats.distributions import critical_value
 
 State = dict[str, Any]
 
-# The classes that results hold, by module. A second module is where 0.1.0 had them.
+# The classes that results hold and rocwise does not export, by module. A second module is where
+# 0.1.0 had them.
 _OURS = {
-    "errors": "InputError _Shown",
-    "message": "Argument Listed Message",
-    "message stats.notes": "Note",
+    "errors": "_Shown",
+    "message": "Argument Listed",
     "pickles": "Comparison",
     "sklearn.inputs": "ParameterError",
     "engine.tally": "Rows Tally Weighting",
@@ -38,33 +38,20 @@ _OURS = {
     "engine.sort.ranking engine.ranking": "Ranking",
     "engine.condense.merge engine.merge": "Census",
     "engine.condense.bounded engine.sketch": "Sketch",
-    "stats.columns": "Columns",
-    "stats.curve": "RocCurve",
-    "stats.estimate": "Estimate VarianceReason",
-    "stats.auc.pairs stats.pairs": "Pairs",
-    "stats.bands.band stats.band": "Band",
+    "stats.estimate": "VarianceReason",
     "stats.bands.order_limits stats.order_limits": "Ellipse",
-    "stats.bands.smooth stats.smooth": "SmoothCurve SmoothReason",
-    "stats.bootstrap.intervals stats.bootstrap": "Bootstrap BootstrapReason",
-    "stats.compare.comparison stats.comparison": "Comparison",
+    "stats.bands.smooth stats.smooth": "SmoothReason",
+    "stats.bootstrap.intervals stats.bootstrap": "BootstrapReason",
     "stats.compare.contrasts stats.contrasts": "Contrasts IndependentContrasts ResampledContrasts",
-    "stats.compare.difference stats.difference": "ComparisonReason Difference OverallTest",
-    "stats.compare.venkatraman stats.venkatraman": "CurveTest Pairing",
+    "stats.compare.difference stats.difference": "ComparisonReason",
+    "stats.compare.venkatraman stats.venkatraman": "Pairing",
     "stats.cutoffs.fourfold stats.fourfold": "PointReason",
-    "stats.cutoffs.optimism stats.optimism": "Choice Corrected Stability _Rechosen",
-    "stats.cutoffs.point stats.point": "OperatingPoint",
-    "stats.cutoffs.rule stats.rule": "Rule",
-    "stats.designs.folds stats.folds": "CrossValidatedAuc",
+    "stats.cutoffs.optimism stats.optimism": "Choice _Rechosen",
     "stats.designs.groups stats.groups": "GroupReason",
-    "stats.designs.multiclass stats.multiclass": "MulticlassAuc",
-    "stats.planning.power stats.power": "SampleSize",
-    "stats.stream.accumulator stats.stream": "Accumulator",
     "distributed.curve": "DistributedCurve",
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.plan analysis.plan": "Plan",
-    "study.results analysis.results": "Analysis Clusters ScoreResult",
     "output.document render.document": "Paragraph Table",
-    "explanation.explanation render.explain.explanation": "Explanation",
     "explanation.walk render.explain.walk": "Row Step Walk",
 }
 # Arrays, and what scores, labels and group keys can be. Some libraries have had several paths.
@@ -156,15 +143,15 @@ class _Unpickler(pickle.Unpickler):
             from rocwise.study.parts import PARTS
 
             self._allowed |= _by_path(PARTS)
-        if module.startswith("rocwise.") and path not in _HOMES and name in vars(rw)["__all__"]:
-            self._allowed |= _by_path(filter(inspect.isclass, [getattr(rw, name)]))
         if path in self._allowed:
             return self._allowed[path]
         if module.startswith("tblib") or (module.startswith("rocwise.") and name in _DROPPED):
             return _Dropped
-        if path not in _HOMES:
+        is_exported = module.startswith("rocwise.") and name in vars(rw)["__all__"]
+        if path not in _HOMES and not (is_exported and inspect.isclass(getattr(rw, name))):
             raise _refusal(path)
-        found = getattr(importlib.import_module(_HOMES[path]), name.replace("StudyNote", "Note"))
+        home = importlib.import_module(_HOMES.get(path, "rocwise"))
+        found = getattr(home, name.replace("StudyNote", "Note"))
         upgrade = _UPGRADES.get(path.removeprefix("rocwise."))
         is_listed = dataclasses.is_dataclass(found) and "__setstate__" in vars(found)
         return _upgrading(found, upgrade or dict) if upgrade or is_listed else found
@@ -242,7 +229,7 @@ class Comparison(comparison.Comparison):
         return dataclasses.replace(comparison.Comparison(**state), _method="DeLong")
 
     def _tests(self, method: Any, *given: Any) -> State:
-        found, (alternative, null, level) = super()._tests(method, *given), given[2:]
+        found, (alternative, null, level) = super()._tests(method, *given), given[1:]
         if method == "MOVER":
             at = found["se"] > 0
             value, low, high, df = (found[name][at] for name in ("value", "low", "high", "df"))

@@ -6,28 +6,23 @@ Save with `ax.figure.savefig("figure.pdf")`. A figure that was made here default
 embedded TrueType fonts and compressed TIFF. Matplotlib's settings are never changed.
 """
 
-from collections.abc import Mapping
-from typing import Any, Unpack
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, Unpack
 
 from matplotlib.axes import Axes
 
-from rocwise.checks import check_share, clash
+from rocwise.checks import check_share, clash, refusal
 from rocwise.engine.arrays import ColumnLike
 from rocwise.errors import InputError
+from rocwise.message import Message
 from rocwise.output.curve_arguments import check_class_names
-from rocwise.output.figures.arguments import (
-    check_named,
-    exact_cutoff,
-    named_curves,
-    quoted_auc,
-    single_trace,
-)
+from rocwise.output.figures.arguments import check_named, quoted_auc, single_trace, traces_of
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
-from rocwise.output.figures.panel import Look, drawing
+from rocwise.output.figures.panel import Look, Panel, drawing
 from rocwise.output.figures.probabilities import draw_calibration, draw_decision
 from rocwise.output.figures.roc_plot import draw_folds, draw_roc
-from rocwise.output.figures.traces import Trace
 from rocwise.output.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.columns import Columns
@@ -47,6 +42,9 @@ __all__ = [
     "rates",
     "roc",
 ]
+
+_P = ParamSpec("_P")
+_Draw = Callable[Concatenate[Panel, _P], None]
 
 
 def roc(
@@ -98,40 +96,29 @@ def roc(
     >>> ax.get_legend().get_texts()[0].get_text()
     'AUC 0.750'
     """
-    span = None
-    if partial_fpr is not None or partial_tpr is not None:
-        if partial_fpr is not None and partial_tpr is not None:
-            raise clash("partial_fpr", "partial_tpr")
-        span = check_span(partial_fpr, partial_tpr)
+    if partial_fpr is not None and partial_tpr is not None:
+        raise clash("partial_fpr", "partial_tpr")
+    span = None if partial_fpr is partial_tpr is None else check_span(partial_fpr, partial_tpr)
     if isinstance(curves, CrossValidatedAuc):
         if band or span or cutoff is not None:
             raise InputError(
                 "The mean curve of folds has no band, cut-off or partial area. Leave those "
                 "options out, or draw the folds themselves by passing the result's .curves."
             )
-        with drawing(ax, **look) as panel:
-            mean = (name, curves, quoted_auc(curves, confidence_level, method))
-            draw_folds(panel, [mean], log_fpr=log_fpr)
-        return panel.ax
+        mean = (name, curves, quoted_auc(curves, confidence_level, method))
+        return _drawn(ax, look, draw_folds, [mean], log_fpr=log_fpr)
     exact = None
     if hasattr(curves, "thinned"):  # A cluster's result: exact statistics, and some of the points.
-        exact, curves, cutoff = curves, curves.thinned, exact_cutoff(curves, cutoff)
+        exact, curves, cutoff = curves, curves.thinned, _exact_cutoff(curves, cutoff)
         if band or span:
             raise InputError("A band or partial area needs the whole curve. Leave that option out.")
-    traces = [
-        Trace(
-            curve=curve,
-            name=key,
-            area=quoted_auc(exact or curve, confidence_level, method),
-            partial_area=span and curve.partial_auc(partial_fpr, tpr=partial_tpr),
-            cutoff=point,
-        )
-        for key, curve, point in named_curves(curves, name, cutoff)
-    ]
+    traces = []
+    for trace in traces_of(curves, name, cutoff):
+        area = quoted_auc(exact or trace.curve, confidence_level, method)
+        part = span and trace.curve.partial_auc(partial_fpr, tpr=partial_tpr)
+        traces.append(replace(trace, area=area, partial_area=part))
     band_level = check_share("confidence_level", confidence_level or 0.95) if band else None
-    with drawing(ax, **look) as panel:
-        draw_roc(panel, traces, band_level=band_level, span=span, log_fpr=log_fpr)
-    return panel.ax
+    return _drawn(ax, look, draw_roc, traces, band_level=band_level, span=span, log_fpr=log_fpr)
 
 
 def precision_recall(
@@ -171,17 +158,12 @@ def precision_recall(
     >>> precision_recall(curve).get_xlabel()
     'Recall (sensitivity)'
     """
-
-    def area(curve: RocCurve) -> Estimate | float:
-        if confidence_level is None:
-            return curve.average_precision
-        return curve.average_precision_ci(confidence_level)
-
-    named = named_curves(curves, name, cutoff)
-    traces = [Trace(curve=curve, name=key, area=area(curve), cutoff=at) for key, curve, at in named]
-    with drawing(ax, **look) as panel:
-        draw_precision_recall(panel, traces)
-    return panel.ax
+    traces, level = traces_of(curves, name, cutoff), confidence_level
+    if level is None:
+        traces = [replace(each, area=each.curve.average_precision) for each in traces]
+    else:
+        traces = [replace(each, area=each.curve.average_precision_ci(level)) for each in traces]
+    return _drawn(ax, look, draw_precision_recall, traces)
 
 
 def det(
@@ -219,13 +201,9 @@ def det(
     >>> det(curve).get_ylabel()
     'False negative rate (%)'
     """
-    traces = [
-        Trace(curve=curve, name=key, area=curve.equal_error_rate, cutoff=point)
-        for key, curve, point in named_curves(curves, name, cutoff)
-    ]
-    with drawing(ax, **look) as panel:
-        draw_det(panel, traces)
-    return panel.ax
+    traces = traces_of(curves, name, cutoff)
+    traces = [replace(each, area=each.curve.equal_error_rate) for each in traces]
+    return _drawn(ax, look, draw_det, traces)
 
 
 def calibration(
@@ -257,10 +235,7 @@ def calibration(
     >>> calibration(curve).get_xlabel()
     'Predicted probability'
     """
-    traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
-    with drawing(ax, **look) as panel:
-        draw_calibration(panel, traces)
-    return panel.ax
+    return _drawn(ax, look, draw_calibration, traces_of(curves, name))
 
 
 def decision_curve(
@@ -300,10 +275,7 @@ def decision_curve(
     >>> decision_curve(curve, prevalence=0.1).get_ylabel()
     'Net benefit'
     """
-    traces = [Trace(curve=curve, name=key) for key, curve, _ in named_curves(curves, name)]
-    with drawing(ax, **look) as panel:
-        draw_decision(panel, traces, thresholds, prevalence)
-    return panel.ax
+    return _drawn(ax, look, draw_decision, traces_of(curves, name), thresholds, prevalence)
 
 
 def histogram(
@@ -340,10 +312,7 @@ def histogram(
     >>> histogram(curve, name="Risk", cutoff=0.5).get_xlabel()
     'Risk'
     """
-    trace = single_trace(curve, name, cutoff, classes)
-    with drawing(ax, **look) as panel:
-        draw_histogram(panel, trace)
-    return panel.ax
+    return _drawn(ax, look, draw_histogram, single_trace(curve, name, cutoff, classes))
 
 
 def rates(
@@ -378,10 +347,7 @@ def rates(
     >>> rates(curve, name="Risk", specificity=True).get_xlabel()
     'Threshold of Risk'
     """
-    trace = single_trace(curve, name, cutoff)
-    with drawing(ax, **look) as panel:
-        draw_rates(panel, trace, specificity=specificity)
-    return panel.ax
+    return _drawn(ax, look, draw_rates, single_trace(curve, name, cutoff), specificity=specificity)
 
 
 def confusion(
@@ -422,9 +388,7 @@ def confusion(
         point = curve
     else:
         point = single_trace(curve, name, cutoff).cutoff or curve.best()
-    with drawing(ax, **look) as panel:
-        draw_confusion(panel, point, name=name, classes=check_class_names("classes", classes))
-    return panel.ax
+    return _drawn(ax, look, draw_confusion, point, name, check_class_names("classes", classes))
 
 
 def forest(
@@ -460,22 +424,38 @@ def forest(
     'AUC (95% CI)'
     """
 
-    def estimates(named: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {
-            key: each if isinstance(each, Estimate) else quoted_auc(each, confidence_level, method)
-            for key, each in named.items()
-        }
+    def row(name: Any, of: Any, is_summary: bool = False) -> Row:
+        auc = of if isinstance(of, Estimate) else quoted_auc(of, confidence_level, method)
+        return row_of(name, auc, of, is_summary)
 
+    kinds = (RocCurve, Estimate)
     with drawing(ax, **look) as panel:
-        named = {} if isinstance(aucs, Columns) else check_named(aucs, "aucs", (RocCurve, Estimate))
-        summaries = {MEAN(panel.lang): aucs} if hasattr(aucs, "auc_ci") else {}
+        if isinstance(aucs, Columns):
+            rows = table_rows(aucs)
+        else:
+            rows = [row(name, each) for name, each in check_named(aucs, "aucs", kinds).items()]
+        if hasattr(aucs, "auc_ci"):
+            rows.append(row(MEAN(panel.lang), aucs, is_summary=True))
         if overall is not None:
-            summaries |= check_named(
-                {OVERALL(panel.lang): overall}, "overall", (RocCurve, Estimate)
-            )
-        rows: list[Row] = table_rows(aucs) if isinstance(aucs, Columns) else []
-        rows += [row_of(key, auc, named[key]) for key, auc in estimates(named).items()]
-        for key, auc in estimates(summaries).items():
-            rows.append(row_of(key, auc, summaries[key], is_summary=True))
+            check_named({OVERALL: overall}, "overall", kinds)
+            rows.append(row(OVERALL(panel.lang), overall, is_summary=True))
         draw_forest(panel, rows)
     return panel.ax
+
+
+def _drawn(
+    ax: Axes | None, look: Look, draw: _Draw[_P], /, *args: _P.args, **kwargs: _P.kwargs
+) -> Axes:
+    with drawing(ax, **look) as panel:
+        draw(panel, *args, **kwargs)
+    return panel.ax
+
+
+def _exact_cutoff(result: Any, cutoff: Any) -> Any:
+    """The threshold of a cluster's best point. Other thresholds may lie between the kept points."""
+    if cutoff is None or cutoff is False:
+        return None
+    threshold = result.best().threshold
+    if cutoff is True or cutoff == "youden" or getattr(cutoff, "threshold", cutoff) == threshold:
+        return threshold
+    raise refusal("cutoff", cutoff, Message('On a distributed curve only "youden" is exact.'))

@@ -1,7 +1,6 @@
 """JSON that any parser reads: no NaN, no Infinity, no control code."""
 
 import json
-import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import numpy as np
 from rocwise import __version__
 from rocwise.engine.arrays import Array
 from rocwise.stats.columns import Columns
-from rocwise.stats.estimate import Reason
+from rocwise.stats.result import strict
 
 # Fields may be added within a version. It rises when one is removed or changes its meaning.
 VERSION = 1
@@ -39,29 +38,13 @@ class Rows:
 
 def versioned(record: Mapping[str, Any]) -> dict[str, Any]:
     """A whole object as strict values and `Rows`, led by the versions of its format and rocwise."""
-    return {"version": VERSION, "rocwise": __version__, **_strict(record)}
-
-
-def _strict(value: Any) -> Any:
-    """NaN becomes None, an infinity "inf" or "-inf", and a reason its code."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {key: _strict(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(each) for each in value]
-    if isinstance(value, str):
-        return value.code if isinstance(value, Reason) else str(value)
-    if value is None or isinstance(value, int | Rows):
-        return value
-    number = float(value)
-    return number if math.isfinite(number) else None if math.isnan(number) else str(number)
+    return {"version": VERSION, "rocwise": __version__, **strict(record, kept=(Rows,))}
 
 
 def expanded(value: Any) -> Any:
     """What `versioned` gave, in plain Python values throughout."""
     if isinstance(value, Rows):
-        rows = (row for block in value.blocks() for row in zip(*_strict(block), strict=True))
+        rows = (row for block in value.blocks() for row in zip(*strict(block), strict=True))
         return [dict(zip(value.names, row, strict=True)) for row in rows]
     if isinstance(value, dict):
         return {key: expanded(each) for key, each in value.items()}
@@ -120,10 +103,10 @@ def _row_pieces(rows: Rows, line: str, ascii_only: bool) -> Iterator[str]:
 def _cells(column: Array, ascii_only: bool) -> list[Any]:
     """Values whose `str` is their JSON, as a finite number's already is."""
     if column.dtype.kind not in "iu" and column.dtype != np.float64:
-        return [_text(each, ascii_only) for each in _strict(column)]
+        return [_text(each, ascii_only) for each in strict(column)]
     cells: list[Any] = column.tolist()
     for at in np.flatnonzero(~np.isfinite(column)).tolist():
-        cells[at] = json.dumps(_strict(cells[at]))
+        cells[at] = json.dumps(strict(cells[at]))
     return cells
 
 

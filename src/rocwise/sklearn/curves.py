@@ -152,7 +152,8 @@ def det_curve(
 def _read(
     y_true: ColumnLike, y_score: ColumnLike, pos_label: Any, sample_weight: Any, drop: Any
 ) -> tuple[inputs.Target, Counts]:
-    inputs.check_pos_label(pos_label, optional=True)
+    label = 1 if pos_label is None else pos_label
+    inputs.check_pos_label(label)
     if not isinstance(drop, bool | np.bool_):
         raise inputs.bad_option("drop_intermediate", drop, Message("True or False"))
     target = inputs.read_target(y_true)
@@ -162,14 +163,14 @@ def _read(
             "if it holds more than two.",
             kind=target.kind,
         )
-    if pos_label is None and not target.has_default_positive:
+    if pos_label is None and not any({*target.classes} <= {low, 1} for low in (0, -1)):
         raise InputError(
             "y_true takes value in {{{labels}}} and pos_label is not specified: either make y_true "
             "take value in {{0, 1}} or {{-1, 1}} or pass pos_label explicitly.",
             labels=Listed([*map(repr, target.classes)]),
         )
-    positive = target.rows_of(1 if pos_label is None else pos_label)
-    scores = inputs.score_column(inputs.read_numbers(y_score, "y_score", len(positive)))
+    positive = target.rows_of(label)
+    scores = inputs.as_column(inputs.read_numbers(y_score, "y_score", len(positive)), "y_score")
     return target, count(positive, scores, inputs.read_weights(sample_weight, len(positive)))
 
 
@@ -188,14 +189,11 @@ def count(positive: BoolArray, scores: Array, weights: Array | None) -> Counts:
 
 def warn_of_absent_class(tp: Array, fp: Array) -> bool:
     """Warn of each class that has no weight, and say whether there was one."""
-    if fp[-1] <= 0:
-        inputs.warn_undefined(
-            "No negative samples in y_true, false positive value should be meaningless"
-        )
-    if tp[-1] <= 0:
-        inputs.warn_undefined(
-            "No positive samples in y_true, true positive value should be meaningless"
-        )
+    for counts, label, rate in ((fp, "negative", "false"), (tp, "positive", "true")):
+        if counts[-1] <= 0:
+            inputs.warn_undefined(
+                f"No {label} samples in y_true, {rate} positive value should be meaningless"
+            )
     return bool(fp[-1] <= 0 or tp[-1] <= 0)
 
 

@@ -3,6 +3,7 @@
 Callers and warning filters match on scikit-learn's messages, so ours hold their key phrases.
 """
 
+import contextlib
 import numbers
 import warnings
 from typing import Any, Literal, NamedTuple
@@ -20,6 +21,8 @@ from rocwise.message import Message
 
 _SPARSE = Message("Sparse data was passed for {name}. Pass {name}.toarray().")
 _SCALAR = Message("{name} is {value!r}. Pass an array-like, a value a row.")
+_BYTES = Message("Support for labels represented as bytes is not supported. Decode y_true to text.")
+_MIXED = Message("y_true mixes text and numbers. Use labels of one type.")
 _BAD_OPTION = Message("The {name!r} parameter must be {wanted}. Got {value!r} instead.")
 
 
@@ -50,10 +53,6 @@ class Target(NamedTuple):
         rows: BoolArray = self.values == index
         return rows
 
-    @property
-    def has_default_positive(self) -> bool:
-        return set(self.classes) <= {0, 1} or set(self.classes) <= {-1, 1}
-
 
 def read_target(y_true: ColumnLike) -> Target:
     """Binary, multiclass or multilabel truth."""
@@ -62,7 +61,7 @@ def read_target(y_true: ColumnLike) -> Target:
     values = as_array(y_true, "y_true")
     if values.ndim == 2 and values.shape[1] > 1:
         return _indicators(values)
-    return _one_column(read_column(_as_column(values, "y_true"), "y_true"))
+    return _one_column(read_column(as_column(values, "y_true"), "y_true"))
 
 
 def _one_column(column: Column) -> Target:
@@ -86,11 +85,7 @@ def _one_column(column: Column) -> Target:
 
 def _checked_classes(labels: list[Any]) -> list[Any]:
     if isinstance(labels[0], bytes):
-        raise ParameterError(
-            Message(
-                "Support for labels represented as bytes is not supported. Decode y_true to text."
-            )
-        )
+        raise ParameterError(_BYTES)
     if isinstance(labels[0], complex):
         raise InputError("Complex data not supported. Pass integers or text as y_true.")
     if isinstance(labels[0], float) and not all(label % 1 == 0 for label in labels):
@@ -98,9 +93,7 @@ def _checked_classes(labels: list[Any]) -> list[Any]:
     try:
         return sorted(labels)
     except TypeError:
-        raise ParameterError(
-            Message("y_true mixes text and numbers. Use labels of one type.")
-        ) from None
+        raise ParameterError(_MIXED) from None
 
 
 def _indicators(values: Array) -> Target:
@@ -173,11 +166,9 @@ def _as_floats(values: Array, name: str) -> Array:
         raise InputError("Complex data not supported. Pass real numbers as {name}.", name=name)
     if values.dtype.kind in "biuf":
         return values.astype(values.dtype.newbyteorder("="))
-    try:
-        if values.dtype.kind in "OV":
+    if values.dtype.kind in "OV":
+        with contextlib.suppress(TypeError, ValueError):
             return values.astype(np.float64)
-    except (TypeError, ValueError):
-        pass
     raise InputError("{name} holds text, dates or missing values. Pass numbers only.", name=name)
 
 
@@ -196,17 +187,13 @@ def read_weights(sample_weight: Any, rows: int) -> Array | None:
     """Weights as float64. They may be negative, as in scikit-learn."""
     if sample_weight is None:
         return None
-    weights = _as_column(read_numbers(sample_weight, "sample_weight", rows), "sample_weight")
+    weights = as_column(read_numbers(sample_weight, "sample_weight", rows), "sample_weight")
     if not weights.any():
         raise InputError("Sample weights must contain at least one non-zero number.")
     return weights.astype(np.float64, copy=False)
 
 
-def score_column(scores: Array) -> Array:
-    return _as_column(scores, "y_score")
-
-
-def _as_column(values: Array, name: str) -> Array:
+def as_column(values: Array, name: str) -> Array:
     if values.ndim == 1:
         return values
     if values.shape[1] == 1:
@@ -219,9 +206,7 @@ def _as_column(values: Array, name: str) -> Array:
     )
 
 
-def check_pos_label(pos_label: Any, *, optional: bool) -> None:
-    if pos_label is None and optional:
-        return
+def check_pos_label(pos_label: Any) -> None:
     if not isinstance(pos_label, int | str | np.bool_ | numbers.Real):
         raise bad_option("pos_label", pos_label, Message("a number, a string or a boolean"))
 

@@ -76,7 +76,7 @@ def roc_auc_score(
         return _averaged(_auc, _members(target, columns), scores, sample_weight, average)
     if target.kind == "binary":
         weights = inputs.read_weights(sample_weight, len(scores))
-        return _auc(target.values, inputs.score_column(scores), weights, max_fpr)
+        return _auc(target.values, inputs.as_column(scores, "y_score"), weights, max_fpr)
     return _averaged(partial(_auc, max_fpr=max_fpr), target.values, scores, sample_weight, average)
 
 
@@ -109,7 +109,7 @@ def average_precision_score(
     0.75
     """
     _check_option("average", average, _AVERAGES)
-    inputs.check_pos_label(pos_label, optional=False)
+    inputs.check_pos_label(pos_label)
     target = inputs.read_target(y_true)
     scores = inputs.read_numbers(y_score, "y_score", len(target.values))
     if target.kind == "binary":
@@ -120,7 +120,8 @@ def average_precision_score(
                 classes=np.array(target.classes),
             )
         weights = inputs.read_weights(sample_weight, len(scores))
-        return _average_precision(target.rows_of(pos_label), inputs.score_column(scores), weights)
+        column = inputs.as_column(scores, "y_score")
+        return _average_precision(target.rows_of(pos_label), column, weights)
     if pos_label != 1:
         raise InputError(
             "Parameter pos_label is fixed to 1 for {kind} y_true. Do not set pos_label or "
@@ -178,9 +179,8 @@ def _undefined_auc() -> float:
 
 def _average_precision(positive: BoolArray, scores: Array, weights: Array | None) -> float:
     if weights is not None:
-        precision, recall = curves.precision_and_recall(
-            *curves.count(positive, scores, weights)[1:]
-        )
+        _, tp, fp = curves.count(positive, scores, weights)
+        precision, recall = curves.precision_and_recall(tp, fp)
         return max(float(dot(recall[1:] - recall[:-1], precision[1:])), 0.0)
     if np.count_nonzero(positive):
         return unweighted_average_precision(scores, positive, "higher")
@@ -207,12 +207,8 @@ def _averaged(
         shares = np.count_nonzero(members, axis=1) if weights is None else dot(members, weights)
         if np.isclose(shares.sum(), 0):
             return 0.0
-    values = np.array(
-        [
-            metric(np.ascontiguousarray(positive), np.ascontiguousarray(column), weights)
-            for positive, column in zip(members, scores, strict=True)
-        ]
-    )
+    columns = (map(np.ascontiguousarray, each) for each in (members, scores))
+    values = np.array([metric(y, score, weights) for y, score in zip(*columns, strict=True)])
     if average is None:
         return values
     if shares is None:

@@ -10,20 +10,26 @@ from rocwise.engine.inputs.sample import check_sample
 from rocwise.engine.tally import build_tally
 from rocwise.message import Lang
 from rocwise.stats import notes
-from rocwise.stats.auc import interval as auc_interval
-from rocwise.stats.auc import partial
+from rocwise.stats.auc import interval, partial
 from rocwise.stats.bands import band, smooth
 from rocwise.stats.bootstrap import intervals as bootstrap
-from rocwise.stats.cutoffs import choice as cutoffs
-from rocwise.stats.cutoffs import guarantee, sweep
+from rocwise.stats.cutoffs import choice, guarantee, sweep
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.result import Result
 from rocwise.stats.tallied import Tallied
-from rocwise.stats.views import calibration, precision_interval
-from rocwise.stats.views import trade_offs as views
+from rocwise.stats.views import calibration, precision_interval, trade_offs
 
 
-class PlotOptions(TypedDict, total=False):
+class Look(TypedDict, total=False):
+    """The options that every figure takes."""
+
+    lang: Lang
+    title: str | None
+    legend: str | None
+    line: dict[str, Any] | None
+
+
+class PlotOptions(Look, total=False):
     """The keywords of `rocwise.plot.roc`, which a type checker can see without Matplotlib."""
 
     name: str | None
@@ -33,11 +39,7 @@ class PlotOptions(TypedDict, total=False):
     partial_tpr: tuple[float, float] | None
     log_fpr: bool
     confidence_level: float | None
-    method: auc_interval.AucMethod | bootstrap.Bootstrap | None
-    lang: Lang
-    title: str | None
-    legend: str | None
-    line: dict[str, Any] | None
+    method: interval.AucMethod | bootstrap.Bootstrap | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,24 +108,24 @@ class RocCurve(Tallied, Result):
         return self.tally.tpr
 
     sweep = sweep.sweep
-    auc_ci = auc_interval.auc_ci
+    auc_ci = interval.auc_ci
     pointwise = band.pointwise
     band = band.band
     smooth = smooth.smooth
     partial_auc = partial.partial_auc
     partial_auc_ci = partial.partial_auc_ci
     bootstrap = bootstrap.bootstrap
-    at = cutoffs.at
-    best = cutoffs.best
+    at = choice.at
+    best = choice.best
     guarantee = guarantee.guarantee
-    precision_recall = views.precision_recall
+    precision_recall = trade_offs.precision_recall
     average_precision_ci = precision_interval.average_precision_ci
-    det = views.det
-    gain = views.gain
-    hull = views.hull
-    equal_error_rate = property(views.equal_error_rate)
-    ks = property(views.ks)
-    gini = property(views.gini)
+    det = trade_offs.det
+    gain = trade_offs.gain
+    hull = trade_offs.hull
+    equal_error_rate = property(trade_offs.equal_error_rate)
+    ks = property(trade_offs.ks)
+    gini = property(trade_offs.gini)
     brier = property(calibration.brier)
     decision_curve = calibration.decision_curve
     calibration = calibration.calibration

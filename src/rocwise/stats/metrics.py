@@ -86,6 +86,5 @@ def average_precision(
     )  # fmt: skip
     if sample.weights is None:
         return unweighted_average_precision(sample.scores[0], sample.positive, direction)
-    return average_precision_of(
-        *weighted_counts(sample.scores[0], sample.positive, sample.weights, direction)
-    )
+    tp, fp = weighted_counts(sample.scores[0], sample.positive, sample.weights, direction)
+    return average_precision_of(tp, fp)

@@ -43,13 +43,16 @@ class Result:
         return format(float(self) if spec and isinstance(self, SupportsFloat) else str(self), spec)
 
 
-def strict(value: Any) -> Any:
-    """Any part of a result, as `to_dict` gives it. A label such as a date becomes text."""
+def strict(value: Any, kept: tuple[type, ...] = ()) -> Any:
+    """Any part of a result, as `to_dict` gives it. A label such as a date becomes text.
+
+    Values of the `kept` types pass as they are.
+    """
     if isinstance(value, np.ndarray | np.generic):
         value = value.astype(str).tolist() if value.dtype.kind in "mM" else value.tolist()
-    if value is None or isinstance(value, int):
+    if value is None or isinstance(value, int) or type(value) is str or type(value) in kept:
         return value
-    if isinstance(value, numbers.Number):
+    if isinstance(value, (float, numbers.Number)):
         number = float(value)  # type: ignore[arg-type]
         return number if math.isfinite(number) else None if math.isnan(number) else str(number)
     if isinstance(value, Note):
@@ -57,7 +60,7 @@ def strict(value: Any) -> Any:
     if hasattr(value, "to_dict"):
         return strict(value.to_dict())
     if isinstance(value, Mapping):
-        return {str(key): strict(each) for key, each in value.items()}
+        return {str(key): strict(each, kept) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [strict(each) for each in value]
+        return [strict(each, kept) for each in value]
     return str(getattr(value, "code", value))

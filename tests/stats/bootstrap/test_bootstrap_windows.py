@@ -33,7 +33,7 @@ def rows():
 def test_the_points_left_out_change_no_resample(rows, name, where):
     labels, _, scores = rows
     tally, measure = rw.roc(labels, scores).tally, find_measure(name, where)
-    kept = measure.points_of(tally)
+    kept = measure.points(tally)
     assert len(kept) < len(corners(tally)) / 2
     rng = np.random.default_rng(1)
     tp, fp = (
@@ -86,7 +86,7 @@ def test_clusters_keep_every_corner_that_a_resample_reaches(rows, clusters):
     cluster = np.arange(ROWS) % clusters
     scores = first + cluster % 5 / 5
     curve = rw.roc(labels, scores, cluster=cluster)
-    kept = find_measure("sensitivity", {"specificity": 0.9}).points_of(curve.tally)[1:-1]
+    kept = find_measure("sensitivity", {"specificity": 0.9}).points(curve.tally)[1:-1]
     assert len(kept) < len(corners(curve.tally)) / 2
     strictest, laxest = curve.thresholds[kept[[0, -1]] - 1]
     rng = np.random.default_rng(0)

@@ -3,23 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rocwise.checks import refusal
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
 from rocwise.output.figures.traces import Trace
 from rocwise.stats.curve import RocCurve
-from rocwise.stats.cutoffs.point import OperatingPoint
-
-
-def exact_cutoff(result: Any, cutoff: Any) -> Any:
-    """The threshold of a cluster's best point. Other thresholds may lie between the kept points."""
-    if cutoff is None or cutoff is False:
-        return None
-    threshold = result.best().threshold
-    if cutoff is True or cutoff == "youden" or getattr(cutoff, "threshold", cutoff) == threshold:
-        return threshold
-    raise refusal("cutoff", cutoff, Message('On a distributed curve only "youden" is exact.'))
 
 
 def quoted_auc(result: Any, confidence_level: float | None, method: Any) -> Any:
@@ -49,9 +37,7 @@ def check_named(
     )
 
 
-def named_curves(
-    curves: Any, name: str | None, cutoff: Any = None
-) -> list[tuple[Any, RocCurve, OperatingPoint | None]]:
+def traces_of(curves: Any, name: str | None, cutoff: Any = None) -> list[Trace]:
     """Each curve with its name and its cut-off."""
     named = {name: curves} if isinstance(curves, RocCurve) else check_named(curves, "curves")
     if name is not None and not isinstance(curves, RocCurve):
@@ -61,7 +47,7 @@ def named_curves(
         raise InputError(
             "{@cutoff} names {key!r}, which is not among the curves. Use their names.", key=key
         )
-    return [(key, curve, marked_point(curve, cutoffs.get(key))) for key, curve in named.items()]
+    return [single_trace(curve, key, cutoffs.get(key)) for key, curve in named.items()]
 
 
 def single_trace(curve: Any, name: str | None, cutoff: Any, classes: Any = None) -> Trace:
@@ -70,7 +56,5 @@ def single_trace(curve: Any, name: str | None, cutoff: Any, classes: Any = None)
         raise InputError(
             "{@curve} is a {kind}. Pass one curve from rocwise.roc.", kind=type(curve).__name__
         )
-    point = marked_point(curve, cutoff)
-    return Trace(
-        curve=curve, name=name, cutoff=point, classes=check_class_names("classes", classes)
-    )
+    point, names = marked_point(curve, cutoff), check_class_names("classes", classes)
+    return Trace(curve=curve, name=name, cutoff=point, classes=names)

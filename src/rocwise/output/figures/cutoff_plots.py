@@ -9,16 +9,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from rocwise.message import Message, say
+from rocwise.message import say
 from rocwise.output import formats, terms
 from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.panel import COLOURS, Panel
 from rocwise.output.figures.traces import Trace, class_names, cutoff_text, entry
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.views.histogram import Histogram, histogram
-
-_SHARE_OF_CLASS = Message("Share of the class (%)")
-_THRESHOLD_ON = Message("Threshold of {name}")
 
 # A dark and a light colour, which stay apart in grey.
 _CLASS_COLOURS = (COLOURS[0], COLOURS[5])
@@ -31,7 +28,8 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
     """Draw the positives upwards and the negatives downwards; the cut-off makes four quarters."""
     ax, lang = panel.ax, panel.lang
     bins = histogram(trace.curve.tally)
-    panel.frame(_score_axis(panel, bins, _score_name(panel, trace)), _SHARE_OF_CLASS(lang))
+    score = terms.SCORE(lang) if trace.name is None else str(trace.name)
+    panel.frame(_score_axis(panel, bins, score), say(lang, "Share of the class (%)"))
     shares = [100 * (counts / counts.sum()) for counts in (bins.positives, bins.negatives)]
     left, right = _bar_ends(bins)
     used = (shares[0] + shares[1]) > 0
@@ -46,9 +44,8 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
         panel.note(text, (1, 0.5 + sign / 4), (4, 0), rotation=-90, va="center", ma="center")
     _name_side_bars(panel, bins, shares[0], used)
     ax.axhline(0, color=panel.ink, linewidth=0.6)
-    ax.set_xlim(
-        _along(bins, -0.02 - _SIDE_ROOM * used[0]), _along(bins, 1.02 + _SIDE_ROOM * used[-1])
-    )
+    ends = -0.02 - _SIDE_ROOM * used[0], 1.02 + _SIDE_ROOM * used[-1]
+    ax.set_xlim(_along(bins, ends[0]), _along(bins, ends[1]))
     ax.set_ylim(np.array([-1.25, 1.25]) * np.max(shares))
     ax.yaxis.set_major_formatter(_unsigned_percent)
     if (point := trace.cutoff) is not None:
@@ -60,7 +57,9 @@ def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None
     """Draw TPR and FPR, or specificity, as the steps that they are along the threshold."""
     lang = panel.lang
     bins, points = histogram(trace.curve.tally), trace.points("linear")
-    name = _THRESHOLD_ON(lang, name=trace.name) if trace.name else terms.THRESHOLD(lang)
+    name = (
+        say(lang, "Threshold of {name}", name=trace.name) if trace.name else terms.THRESHOLD(lang)
+    )
     panel.frame(_score_axis(panel, bins, name), terms.RATE(lang))
     panel.unit_axes("y")
     panel.corners = ("upper right", "lower left", "upper left", "lower right")
@@ -94,12 +93,12 @@ def draw_confusion(
     panel.frame(entry(name, cutoff_text(point, lang, rule)), terms.ACTUAL(lang))
     shares = (point.tpr, 1 - point.tpr, point.fpr, 1 - point.fpr)
     places = itertools.product((0, 1), (0, 1))
-    for (row, column), (term, count), share in zip(places, _cells(point), shares, strict=True):
+    for (row, column), (cell, term), share in zip(places, terms.CELLS.items(), shares, strict=True):
         shade = 1 - (0.05 + 0.55 * share) * (1 - np.array(to_rgb(COLOURS[0])))
         ax.add_patch(Rectangle((column, row), 1, 1, facecolor=shade, edgecolor="white", lw=2))
         centre = (column + 0.5, row + 0.5)
         style: dict[str, Any] = {"xycoords": "data", "ha": "center", "color": "black"}
-        number = formats.count(count)
+        number = formats.count(getattr(point, cell))
         large = text_style(panel.size * min(1.75, 16 / len(number)))
         panel.note(term(lang), centre, (0, 1.5 * panel.size), va="bottom", **style)
         panel.note(number, centre, va="center", **style, **large)
@@ -115,14 +114,6 @@ def draw_confusion(
 
 def _unsigned_percent(height: float, _: float) -> str:
     return f"{abs(height):g}" if abs(height) <= 100 else ""
-
-
-def _cells(point: OperatingPoint) -> list[tuple[Message, Any]]:
-    return [(term, getattr(point, cell)) for cell, term in terms.CELLS.items()]
-
-
-def _score_name(panel: Panel, trace: Trace) -> str:
-    return terms.SCORE(panel.lang) if trace.name is None else str(trace.name)
 
 
 def _score_axis(panel: Panel, bins: Histogram, name: str) -> str:
@@ -195,12 +186,8 @@ def _cutoff_line(panel: Panel, trace: Trace, at: float) -> None:
 def _count_quarters(panel: Panel, point: OperatingPoint) -> None:
     called = int(point.direction == "higher")
     corners = itertools.product((1, 0), (called, 1 - called))
-    for (y, x), (term, count) in zip(corners, _cells(point), strict=True):
-        panel.note(
-            f"{term(panel.lang)} {formats.count(count)}",
-            (x, y),
-            (4 - 8 * x, 4 - 8 * y),
-            ha=("left", "right")[x],
-            va=("bottom", "top")[y],
-            bbox={"facecolor": panel.ax.get_facecolor(), "edgecolor": "none", "pad": 1},
-        )
+    box = {"facecolor": panel.ax.get_facecolor(), "edgecolor": "none", "pad": 1}
+    for (y, x), (cell, term) in zip(corners, terms.CELLS.items(), strict=True):
+        text = f"{term(panel.lang)} {formats.count(getattr(point, cell))}"
+        ha, va = ("left", "right")[x], ("bottom", "top")[y]
+        panel.note(text, (x, y), (4 - 8 * x, 4 - 8 * y), ha=ha, va=va, bbox=box)

@@ -56,9 +56,7 @@ def table_rows(table: Columns, level: float | None = None) -> list[Row]:
     sizes: Any = [None] * len(table)
     if {"n_positive", "n_negative"} <= set(table.names):
         sizes = zip(table.n_positive.tolist(), table.n_negative.tolist(), strict=True)
-    levels = [level] * len(table)
-    if "confidence_level" in table.names:
-        levels = table.confidence_level.tolist()
+    levels = np.full(len(table), getattr(table, "confidence_level", level)).tolist()
     values = (table[name].tolist() for name in ("auc", "low", "high"))
     return list(map(Row, table[table.names[0]], *values, sizes, levels))
 

@@ -23,12 +23,6 @@ _MOST_LINES_BELOW = 14
 _OUTSIDE_WIDTH = 52
 _UNDER_CURVES = 2.8
 _SMALLEST_SIZE = 5
-_SPACING: dict[str, Any] = {
-    "handlelength": 2.4,
-    "handletextpad": 0.6,
-    "labelspacing": 0.45,
-    "borderpad": 0.3,
-}
 
 
 def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> None:
@@ -39,10 +33,9 @@ def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> Non
     labels = ax.get_legend_handles_labels()[1]
     if not labels:
         return
+    legend = _legend(ax, corners[0] if place == "auto" else place, size)
     if place != "auto":
-        _legend(ax, place, size)
         return
-    legend = _legend(ax, corners[0], size)
     box = legend.get_window_extent().transformed(ax.transAxes.inverted())
     free = next((corner for corner in corners if _is_free(ax, _moved(box, corner))), None)
     if free is not None:
@@ -92,7 +85,10 @@ def _legend(ax: Axes, place: str, size: float) -> Legend:
         edgecolor="none",
         framealpha=0.85,
         fancybox=False,
-        **_SPACING,
+        handlelength=2.4,
+        handletextpad=0.6,
+        labelspacing=0.45,
+        borderpad=0.3,
         **_anchor(ax, place),
     )
     legend.set_zorder(_UNDER_CURVES)
@@ -113,16 +109,10 @@ def _reflowed(label: str) -> str:
 
 
 def _anchor(ax: Axes, place: str) -> dict[str, Any]:
-    if place == "right":
-        return {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+    outside = {"loc": "upper left", "borderaxespad": 0}
     if place != "below":
-        return {"loc": place}
+        return outside | {"bbox_to_anchor": (1.02, 1)} if place == "right" else {"loc": place}
     line = ax.xaxis.label.get_fontproperties().get_size_in_points() / 72
     drop = 2.5 * line + (8 + rcParams["axes.labelpad"]) / 72
     under_label = ax.transAxes + ScaledTranslation(-4 * line, -drop, ax.figure.dpi_scale_trans)
-    return {
-        "loc": "upper left",
-        "bbox_to_anchor": (0, 0),
-        "bbox_transform": under_label,
-        "borderaxespad": 0,
-    }
+    return outside | {"bbox_to_anchor": (0, 0), "bbox_transform": under_label}

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Any, TypedDict, Unpack, cast
+from typing import Any, Unpack, cast
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -12,10 +12,10 @@ from matplotlib.text import Annotation
 
 from rocwise.checks import check_choice, check_lang
 from rocwise.errors import InputError
-from rocwise.message import Lang
 from rocwise.output.figures.legends import GUIDE, PLACES, add_legend
 from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.sheet import Sheet
+from rocwise.stats.curve import Look as Look
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. The dashes do the same in
 # grey. The two lists' lengths share no factor, so 56 curves pass before a style repeats.
@@ -41,39 +41,21 @@ UNIT = (-0.015, 1.015)
 _FIFTHS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 
 
-class Look(TypedDict, total=False):
-    """The options that every figure takes."""
-
-    lang: Lang
-    title: str | None
-    legend: str | None
-    line: dict[str, Any] | None
-
-
 class Panel:
     """Draws on one Axes in the house style. Drawing on the same Axes again adds to it."""
 
-    def __init__(
-        self,
-        ax: Axes,
-        *,
-        lang: Lang = "en",
-        title: str | None = None,
-        legend: str | None = "auto",
-        line: dict[str, Any] | None = None,
-        **unknown: Any,
-    ) -> None:
-        for option in unknown:
+    def __init__(self, ax: Axes, **look: Unpack[Look]) -> None:
+        for option in sorted(look.keys() - Look.__annotations__):
             raise InputError(
                 "{option} is not an option of this figure. A curve's name goes in {@name:=}, and "
                 'Matplotlib\'s line properties in {@line:=}, as in line={{"color": "black"}}.',
                 option=option,
             )
-        check_lang(lang)
-        check_choice("legend", legend or None, PLACES)
-        self.ax, self.lang = ax, lang
+        self.ax, self.lang, self._legend = ax, look.get("lang", "en"), look.get("legend", "auto")
+        check_lang(self.lang)
+        check_choice("legend", self._legend or None, PLACES)
         self.corners: Sequence[str] = ("lower right", "upper left")
-        self._legend, self._line = legend, normalize_kwargs(line or {}, Line2D)
+        self._line = normalize_kwargs(look.get("line") or {}, Line2D)
         self.sheet = ax.figure if isinstance(ax.figure, Sheet) else None
         self.size: float = _JOURNAL_SIZE if self.sheet else rcParams["font.size"]
         self.small = text_style(0.875 * self.size)
@@ -83,7 +65,7 @@ class Panel:
             axis.label.update(text_style(self.size))
             axis.get_offset_text().update(self.small)
         ax.title.update(text_style(self.size))
-        if title is not None:
+        if (title := look.get("title")) is not None:
             ax.title.set_text("\n".join(literal(part, 50) for part in str(title).splitlines()))
 
     def frame(self, xlabel: str, ylabel: str) -> None:

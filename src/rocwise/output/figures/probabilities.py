@@ -5,13 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.message import Message, say
+from rocwise.message import say
 from rocwise.output import formats
 from rocwise.output.figures.panel import GREY, Panel
 from rocwise.output.figures.traces import Trace, entry
-
-_BRIER = Message("Brier score {value}")
-_MODEL = Message("Treat by the score")
 
 # The area, in square points, of the dot of a step that holds every row.
 _WHOLE_DOT = 220
@@ -26,9 +23,9 @@ def draw_calibration(panel: Panel, traces: Sequence[Trace]) -> None:
     panel.guide("calibrated", (0, 1), (0, 1))
     for trace in traces:
         steps = trace.curve.calibration()
-        label = entry(trace.name, _BRIER(lang, value=formats.ratio(trace.curve.brier)))
+        brier = say(lang, "Brier score {value}", value=formats.ratio(trace.curve.brier))
         ends = np.column_stack([steps.low, steps.high]).ravel()
-        line = panel.series(ends, steps.observed.repeat(2), label)
+        line = panel.series(ends, steps.observed.repeat(2), entry(trace.name, brier))
         sizes = _WHOLE_DOT * steps.weight / steps.weight.sum()
         style: dict[str, Any] = {"color": line.get_color(), "alpha": 0.5, "lw": 0, "clip_on": False}
         panel.ax.scatter(steps.predicted, steps.observed, sizes, zorder=3, **style)
@@ -46,8 +43,8 @@ def draw_decision(
     for trace, share in zip(traces, shares, strict=True):
         table = trace.curve.decision_curve(thresholds, prevalence=prevalence)
         order = table.threshold.argsort()
-        x = table.threshold[order]
-        line = panel.series(x, table.net_benefit[order], entry(trace.name) or _MODEL(lang))
+        x, name = table.threshold[order], entry(trace.name) or say(lang, "Treat by the score")
+        line = panel.series(x, table.net_benefit[order], name)
         if len(set(shares)) > 1 or trace is traces[-1]:
             colour = line.get_color() if len(set(shares)) > 1 else GREY
             label = say(lang, "Treat all") if trace is traces[-1] else ""

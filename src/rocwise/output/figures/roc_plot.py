@@ -23,7 +23,6 @@ _RANGE = {
     "fpr": Message("False positive rate {span}"),
     "tpr": Message("Sensitivity {span}"),
 }
-_MEAN = Message("Mean of {n} folds")
 
 _RAREST_DECADE = -12
 _BEND_POINTS = 1200
@@ -44,15 +43,16 @@ def draw_roc(
     for trace in traces:
         fpr, tpr = _outline(trace, bends)
         facts = [area_text(terms.AUC(lang), trace.area, lang)]
+        part = area_text(terms.PARTIAL_AUC(lang), trace.partial_area, lang)
         if not is_alone:
-            facts += [_partial_text(panel, trace), trace.cutoff_text(lang)]
+            facts += [part, trace.cutoff_text(lang)]
         is_marked = trace.cutoff is not None and not is_alone
         line = panel.series(fpr, tpr, entry(trace.name, *facts), marked=is_marked)
         _mark_cutoff(panel, trace, line, is_alone)
         if band_level is not None:
             _shade_band(panel, trace, line, band_level, is_named=trace is traces[-1])
         if span is not None and is_alone:
-            _shade_area(panel, line, span, _partial_text(panel, trace))
+            _shade_area(panel, line, span, part)
     if span is not None and not is_alone:
         shade = panel.ax.axvspan if span.axis == "fpr" else panel.ax.axhspan
         shade(span.low, span.high, color=GREY, alpha=0.15, lw=0, label=_span_text(panel, span))
@@ -71,9 +71,8 @@ def draw_folds(
     for name, result, auc in results:
         mean = result.mean_curve()
         kept = thin_counts(mean.tpr, mean.fpr, (1.0, 1.0))
-        label = entry(
-            name, _MEAN(lang, n=len(result.curves)), area_text(terms.AUC(lang), auc, lang)
-        )
+        count = say(lang, "Mean of {n} folds", n=len(result.curves))
+        label = entry(name, count, area_text(terms.AUC(lang), auc, lang))
         line = panel.series(*subdivided(mean.fpr[kept], mean.tpr[kept], bends), label)
     if len(results) == 1:
         for fold in folds:
@@ -142,13 +141,9 @@ def _shade_area(panel: Panel, line: Line2D, span: Span, text: str) -> None:
     along, across = subdivided(along, across, np.array([span.low, span.high]))
     inside = (along >= span.low) & (along <= span.high)
     fill, base = (panel.ax.fill_between, 0) if span.axis == "fpr" else (panel.ax.fill_betweenx, 1)
-    label = "\n".join(filter(None, [_span_text(panel, span), text]))
+    label = entry(None, _span_text(panel, span), text)
     style: dict[str, Any] = {"facecolor": "none", "edgecolor": (line.get_color(), 0.45), "lw": 0}
     fill(along[inside], across[inside], base, hatch="/////", label=label, **style)
-
-
-def _partial_text(panel: Panel, trace: Trace) -> str:
-    return area_text(terms.PARTIAL_AUC(panel.lang), trace.partial_area, panel.lang)
 
 
 def _span_text(panel: Panel, span: Span) -> str:

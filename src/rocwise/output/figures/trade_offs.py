@@ -11,9 +11,8 @@ from rocwise.output.digits import short_threshold
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
-from rocwise.stats.views.equal_error import equal_error_threshold
+from rocwise.stats.views.trade_offs import equal_error_threshold
 
-_PRECISION_AXIS = Message("Precision (positive predictive value)")
 _MEETING = {
     True: Message("{rate}, at {threshold}"),
     False: Message("{rate}, near {threshold}"),
@@ -35,7 +34,9 @@ _OFF_AXIS = 1e-15
 def draw_precision_recall(panel: Panel, traces: Sequence[Trace]) -> None:
     """Draw the steps whose area is the average precision, over each curve's chance level."""
     lang = panel.lang
-    panel.frame(say(lang, "Recall (sensitivity)"), _PRECISION_AXIS(lang))
+    panel.frame(
+        say(lang, "Recall (sensitivity)"), say(lang, "Precision (positive predictive value)")
+    )
     panel.unit_axes()
     panel.corners = ("lower left", "upper right", "lower right")
     is_shared = len({trace.curve.prevalence for trace in traces}) == 1
@@ -71,11 +72,11 @@ def draw_det(panel: Panel, traces: Sequence[Trace]) -> None:
         points = trace.points("probit")
         fpr, tpr = subdivided(points.fpr, points.tpr, bends)
         tpr, fpr = subdivided(tpr, fpr, bends)
-        facts = (_equal_error_text(trace, lang), _cutoff_text(trace, lang, is_alone))
-        label = entry(trace.name, facts[0]) if is_alone else entry(trace.name, *facts)
+        cutoff = _cutoff_text(trace, lang, is_alone)
+        label = entry(trace.name, _equal_error_text(trace, lang), "" if is_alone else cutoff)
         line = panel.series(fpr, 1 - tpr, label, marked=trace.cutoff is not None and not is_alone)
         if trace.cutoff is not None:
-            panel.mark(trace.cutoff.fpr, 1 - trace.cutoff.tpr, line, facts[1] if is_alone else "")
+            panel.mark(trace.cutoff.fpr, 1 - trace.cutoff.tpr, line, cutoff if is_alone else "")
     if rates := [float(trace.area) for trace in traces if trace.area is not None]:
         style: dict[str, Any] = {"color": panel.ink, "markersize": 6, "zorder": 5}
         # Curves that are drawn on the same axes later share this entry.

@@ -17,8 +17,6 @@ from rocwise.stats.tallied import Tallied
 AucMethod = Literal["logit-wilson", "logit", "delong", "newcombe"]
 DEFAULT_METHOD: AucMethod = "logit-wilson"
 
-AUC_METHODS = get_args(AucMethod)
-
 
 def auc_ci(
     curve: Tallied,
@@ -46,7 +44,7 @@ def auc_ci(
     >>> curve.auc_ci(method="delong")  # 8/9 ± 1.96 × √2/9
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
-    tally, method = curve.tally, check_method(method, AUC_METHODS)
+    tally, method = curve.tally, check_method(method, get_args(AucMethod))
     if isinstance(method, Bootstrap):
         return bootstrap_estimate(tally, AUC, confidence_level, method)
     return auc_estimate(tally.auc, auc_variance(tally), confidence_level, method)
@@ -73,7 +71,7 @@ def auc_limits(
     auc: Any, variance: Variance, confidence_level: float = 0.95, method: AucMethod = DEFAULT_METHOD
 ) -> tuple[Any, Any]:
     """The lower and upper limits for floats, or for arrays over groups. NaN passes through."""
-    check_choice("method", method, AUC_METHODS)
+    check_choice("method", method, get_args(AucMethod))
     level = check_share("confidence_level", confidence_level)
     z = critical_value(level, variance.df)
     if method == DEFAULT_METHOD:

@@ -1,7 +1,7 @@
 """The area under a part of the curve, and its interval."""
 
 import dataclasses
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -9,13 +9,7 @@ from rocwise.engine.arrays import FloatArray
 from rocwise.engine.placements import partial_variance
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance
-from rocwise.stats.auc.interval import (
-    AUC_METHODS,
-    DEFAULT_METHOD,
-    AucMethod,
-    auc_estimate,
-    auc_limits,
-)
+from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate, auc_limits
 from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate, check_method
 from rocwise.stats.bootstrap.measures import Range, Span, check_span
 from rocwise.stats.cutoffs.criteria import rounding_of
@@ -88,24 +82,20 @@ def partial_auc_ci(
     0.889 (95% CI 0.581 to 1.000, DeLong)
     """
     span, tally = check_span(fpr, tpr, standardize), curve.tally
-    method = check_method(method, AUC_METHODS)
+    method = check_method(method, get_args(AucMethod))
     if isinstance(method, Bootstrap):
         return bootstrap_estimate(tally, span.measure(), confidence_level, method)
     area, width = _area(tally, span), span.high - span.low
     whole = _share_variance(tally, span)
     variance = _borne(whole, span)
     share = auc_estimate(area / width, variance, confidence_level, method)
-    low = share.low
+    least = share.low
     if method == DEFAULT_METHOD:
         floor = auc_limits(_guarded_share(tally, span, whole), variance, confidence_level)[0]
-        low = float(np.minimum(low, floor))
-    return dataclasses.replace(
-        share,
-        value=span.scaled(area),
-        low=span.scaled(low * width),
-        high=span.scaled(share.high * width),
-        se=share.se * (span.scaled(width) - span.scaled(0.0)),
-    )
+        least = float(np.minimum(least, floor))
+    value, low, high = map(span.scaled, (area, least * width, share.high * width))
+    se = share.se * (span.scaled(width) - span.scaled(0.0))
+    return dataclasses.replace(share, value=value, low=low, high=high, se=se)
 
 
 def _area(tally: Tally, span: Span) -> float:
@@ -137,12 +127,8 @@ def _share_variance(tally: Tally, span: Span) -> Variance:
     first, last = span.low * (1 - slack), span.high * (1 + slack)
     other = _crossing(along, across, first, "left"), _crossing(along, across, last, "right")
     found = partial_variance(tally, *((given, other) if by_fpr else (other, given)))
-    scale = (span.high - span.low) ** -2
-    return found._replace(
-        positive=found.positive * scale,
-        negative=found.negative * scale,
-        shared=found.shared * scale,
-    )
+    scale, parts = (span.high - span.low) ** -2, ("positive", "negative", "shared")
+    return found._replace(**{part: getattr(found, part) * scale for part in parts})
 
 
 def _borne(variance: Variance, span: Span) -> Variance:

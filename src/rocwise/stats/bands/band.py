@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +12,7 @@ from rocwise.engine.arrays import FloatArray, StaysReadOnly, read_only
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.stats.bands.order_limits import Ellipse, mid_limits, outer_limits, tpr_at
+from rocwise.stats.bands.order_limits import Ellipse, in_blocks, mid_limits, outer_limits, tpr_at
 from rocwise.stats.columns import Columns
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.effective_size import effective_sizes
@@ -54,7 +54,7 @@ class Band(StaysReadOnly, Result):
         (array([1.]), array([1.]))
         """
         rates = check_rates(fpr)
-        low, high = outer_limits(self._tally, self._ellipse, rates.ravel())
+        low, high = in_blocks(partial(outer_limits, self._tally, self._ellipse), rates.ravel())
         low[rates.ravel() == 1] = 1.0
         return low.reshape(rates.shape), high.reshape(rates.shape)
 
@@ -84,10 +84,8 @@ class Band(StaysReadOnly, Result):
         return read_only(low), read_only(high)
 
     def __repr__(self) -> str:
-        return (
-            f"{100 * self.confidence_level:g}% simultaneous band ({self.method}; "
-            f"mean height {self.area:.3f})"
-        )
+        level = f"{100 * self.confidence_level:g}%"
+        return f"{level} simultaneous band ({self.method}; mean height {self.area:.3f})"
 
 
 def band(
@@ -135,7 +133,8 @@ def pointwise(curve: Tallied, fpr: Any = None, confidence_level: float = 0.95) -
     """
     radius = critical_value(check_share("confidence_level", confidence_level))
     rates = np.arange(1, 20) / 20 if fpr is None else check_rates(fpr).flatten()
-    low, high = mid_limits(curve.tally, Ellipse(radius, *effective_sizes(curve.tally)), rates)
+    ellipse = Ellipse(radius, *effective_sizes(curve.tally))
+    low, high = in_blocks(partial(mid_limits, curve.tally, ellipse), rates)
     tpr = tpr_at(curve.tally, rates)
     low = np.where(rates == 1, 1.0, np.minimum(low, tpr))
     return Columns({"fpr": rates, "tpr": tpr, "low": low, "high": np.maximum(high, tpr)})

@@ -35,26 +35,18 @@ class Ellipse(NamedTuple):
 
 def outer_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> FloatArray:
     """Limits that round every count outwards, as they must to hold between observations too."""
-
-    def limits(rates: FloatArray) -> FloatArray:
-        fewest, most = _plausible_ranks(ellipse, rates)
-        return _tpr_limits(tally, ellipse, np.ceil(fewest) - 1, np.floor(most) + 1, credit=0.0)
-
-    return _in_blocks(limits, fpr)
+    fewest, most = _plausible_ranks(ellipse, fpr)
+    return _tpr_limits(tally, ellipse, np.ceil(fewest) - 1, np.floor(most) + 1, credit=0.0)
 
 
 def mid_limits(tally: Tally, ellipse: Ellipse, fpr: FloatArray) -> FloatArray:
     """Limits that round to the nearest count and use Jeffreys' half, for one FPR at a time."""
-
-    def limits(rates: FloatArray) -> FloatArray:
-        fewest, most = np.rint(_plausible_ranks(ellipse, rates))
-        lowest, highest = np.minimum(fewest, ellipse.negatives), np.maximum(most, 1)
-        return _tpr_limits(tally, ellipse, lowest, highest, credit=0.5)
-
-    return _in_blocks(limits, fpr)
+    fewest, most = np.rint(_plausible_ranks(ellipse, fpr))
+    lowest, highest = np.minimum(fewest, ellipse.negatives), np.maximum(most, 1)
+    return _tpr_limits(tally, ellipse, lowest, highest, credit=0.5)
 
 
-def _in_blocks(limits: Callable[[FloatArray], FloatArray], fpr: FloatArray) -> FloatArray:
+def in_blocks(limits: Callable[[FloatArray], FloatArray], fpr: FloatArray) -> FloatArray:
     """Many rates, such as a long curve's own, go in order and a few at a time, to stay in cache."""
     if len(fpr) <= _RATES_PER_BLOCK:
         return limits(fpr)

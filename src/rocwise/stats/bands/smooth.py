@@ -113,10 +113,8 @@ class SmoothCurve(Result):
         normal, probit, reason = NormalDist(), self._auc_probit, self.reason
         if self._covariance is None:
             fitted = self.method == "maximum-likelihood"
-            reason = reason or (
-                SmoothReason.DEPENDENT_ROWS if fitted else SmoothReason.NO_LIKELIHOOD
-            )
-            se = math.nan
+            why = SmoothReason.DEPENDENT_ROWS if fitted else SmoothReason.NO_LIKELIHOOD
+            reason, se = reason or why, math.nan
         else:
             scale = math.hypot(1, self.b)
             slopes = np.array([1, -probit * self.b / scale]) / scale
@@ -134,10 +132,8 @@ class SmoothCurve(Result):
     def __repr__(self) -> str:
         if self.reason is not None:
             return f"No binormal curve: {self.reason}"
-        return (
-            f"Binormal curve: AUC {self.auc:.3f} "
-            f"(a {self.a:.3f}, b {self.b:.3f}; {self.method.replace('-', ' ')})"
-        )
+        method = self.method.replace("-", " ")
+        return f"Binormal curve: AUC {self.auc:.3f} (a {self.a:.3f}, b {self.b:.3f}; {method})"
 
 
 def smooth(curve: Tallied, method: SmoothMethod = "maximum-likelihood") -> SmoothCurve:

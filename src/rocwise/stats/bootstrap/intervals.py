@@ -26,12 +26,6 @@ Limits = Literal["percentile", "bca", "expanded-bca", "widened-percentile"]
 _Curve = TypeVar("_Curve", bound=Tallied)
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 20, 1_000_000
-_NAMES = {
-    "percentile": "percentile",
-    "bca": "BCa",
-    "expanded-bca": "expanded BCa",
-    "widened-percentile": "widened percentile",
-}
 
 
 class BootstrapReason(Reason):
@@ -76,7 +70,7 @@ class Bootstrap:
 
     def __post_init__(self) -> None:
         method = self.method.lower() if isinstance(self.method, str) else self.method
-        check_choice("method", method, ("auto", *_NAMES))
+        check_choice("method", method, ("auto", *get_args(Limits)))
         object.__setattr__(self, "method", method)
         object.__setattr__(self, "n_resamples", check_resamples("n_resamples", self.n_resamples))
         object.__setattr__(self, "rng", check_seed(self.rng))
@@ -84,7 +78,7 @@ class Bootstrap:
 
 def name_of(method: Bootstrap, is_clustered: bool) -> str:
     """What results call a method that `check_bootstrap` has settled."""
-    name = _NAMES[method.method]
+    name = method.method.replace("-", " ").replace("bca", "BCa")
     if is_clustered and method.method != "expanded-bca":
         name = f"expanded {name}"
     return f"{name} bootstrap"
@@ -99,7 +93,7 @@ def bootstrap_estimate(
     tally: Tally, measure: Measure, confidence_level: float, method: Bootstrap | None
 ) -> Estimate:
     """A statistic of a tally, with its interval."""
-    resampler = resampler_of(tally, measure.points_of(tally), measure.stratified)
+    resampler = resampler_of(tally, measure.points(tally), measure.stratified)
     function = functools.partial(measure.resampled, resampler)
     has_formula = measure.is_auc and tally.rows is None
     influence = functools.partial(auc_influence, tally) if has_formula else None

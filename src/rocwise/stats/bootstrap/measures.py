@@ -49,21 +49,18 @@ class Measure(NamedTuple):
     Attributes:
         function: From TP and FP, with a row for each resample, to a value for each.
         points: Chooses the points of a tally that `function` needs: rising, from the origin to
-            the end. The fewer they are, the faster it is. None is every point.
+            the end. The fewer they are, the faster it is.
         stratified: Whether each class keeps its size. False for what depends on the prevalence.
     """
 
     name: str
     function: Callable[[Array, Array], Array]
-    points: Callable[[Tally], IntArray] | None = corners
+    points: Callable[[Tally], IntArray] = corners
     stratified: bool = True
 
     @property
     def is_auc(self) -> bool:
         return self.function is _auc
-
-    def points_of(self, tally: Tally) -> IntArray | None:
-        return None if self.points is None else self.points(tally)
 
     def resampled(self, resampler: Resampler, counts: Counts, score: int = 0) -> Array:
         direct = resampler.auc(counts, score) if self.is_auc else None

@@ -1,6 +1,5 @@
 """The result of comparing scores, and the questions that it can be asked."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -137,22 +136,19 @@ class Comparison(Result):
         True
         """
         if not is_number(margin) or not 0 <= margin < 1:
-            raise refusal(
-                "margin", margin, Message("Pass the loss that you can accept, as in 0.02.")
-            )
+            advice = Message("Pass the loss that you can accept, as in 0.02.")
+            raise refusal("margin", margin, advice)
         better: Alternative = "less" if self.statistic.startswith(ERROR_RATES) else "greater"
         return self._difference(first, second, better, float(margin), confidence_level)
 
     @cached_property
     def pairs(self) -> Columns:
         """Every pair, with the fields of a `Difference`: a score less each one given after it."""
-        first, second = np.triu_indices(len(self.names), 1)
+        first, second = pairs = np.array(np.triu_indices(len(self.names), 1))
         names = np.fromiter(self.names, object, len(self.names))
-        level = self.confidence_level
-        starts = range(0, len(first), _PAIRS_PER_BLOCK)
         blocks = [
-            self._tests(self._method or _DEFAULT, first[at], second[at], "two-sided", 0.0, level)
-            for at in (slice(start, start + _PAIRS_PER_BLOCK) for start in starts)
+            self._tests(self._method or _DEFAULT, some, "two-sided", 0.0, self.confidence_level)
+            for some in np.hsplit(pairs, range(_PAIRS_PER_BLOCK, len(first), _PAIRS_PER_BLOCK))
         ]
         found = {name: np.concatenate([each[name] for each in blocks]) for name in blocks[0]}
         last = {name: found.pop(name) for name in ("reason", "pvalue_is_bound")}
@@ -163,8 +159,7 @@ class Comparison(Result):
     def overall(self) -> OverallTest:
         """The test that all the scores are equally good. That of two is the pair's own."""
         if np.isnan(self._contrasts.spread).any():
-            df = len(self.names) - 1
-            return OverallTest(statistic=math.nan, df=df, pvalue=math.nan, reason=self._no_variance)
+            return OverallTest(df=len(self.names) - 1, reason=self._no_variance)
         if len(self.names) == 2 and (pair := self.pair(*self.names)).reason is None:
             return overall_test(pair.statistic**2, 1, 1.0, pair.df)
         return self._contrasts.overall()
@@ -229,7 +224,7 @@ class Comparison(Result):
         level = self.confidence_level if level is None else check_share("confidence_level", level)
         method = self._method or (_DEFAULT if margin is None else "MOVER")
         null = margin if margin and alternative == "less" else -(margin or 0.0)
-        columns = self._tests(method, np.array([a]), np.array([b]), alternative, null, level)
+        columns = self._tests(method, np.array([[a], [b]]), alternative, null, level)
         found = {name: column.item() for name, column in columns.items()}
         if len(self.names) == 2 and alternative == "two-sided":
             adjusted = found["pvalue"]
@@ -250,15 +245,9 @@ class Comparison(Result):
         return Variance(*np.array(found, np.float64).T)
 
     def _tests(
-        self,
-        method: str,
-        first: IntArray,
-        second: IntArray,
-        alternative: Alternative,
-        null: float,
-        level: float,
+        self, method: str, pairs: IntArray, alternative: Alternative, null: float, level: float
     ) -> dict[str, Array]:
-        contrasts = self._contrasts
+        contrasts, (first, second) = self._contrasts, pairs
         if method in _FROM_OWN_INTERVALS:
             contrasts = _FROM_OWN_INTERVALS[method].of(contrasts, self._variances)
         value = contrasts.values[first] - contrasts.values[second]
@@ -266,12 +255,12 @@ class Comparison(Result):
         low, high, statistic, pvalue = np.full((4, len(first)), np.nan)
         reason = np.full(len(first), None)
         varies = se > 0
-        pairs = first[varies], second[varies]
-        low[varies], high[varies] = contrasts.limits(*pairs, level)
-        statistic[varies] = deviates = contrasts.deviates(*pairs, null, level)
+        tested = first[varies], second[varies]
+        low[varies], high[varies] = contrasts.limits(*tested, level)
+        statistic[varies] = deviates = contrasts.deviates(*tested, null, level)
         pvalue[varies] = _pvalues(deviates, df[varies], alternative)
         is_bound = np.zeros(len(first), np.bool_)
-        is_bound[varies] = contrasts.is_bound(*pairs, null) & (pvalue[varies] < 0.5)
+        is_bound[varies] = contrasts.is_bound(*tested, null) & (pvalue[varies] < 0.5)
         if not varies.all():
             level_with = (se == 0) & (value == 0)
             same = level_with & (self._pairing is not None and self._pairing.alike(first, second))

@@ -11,13 +11,23 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
-from rocwise.engine.design import Variance
+from rocwise.engine.design import Design, Variance
+from rocwise.engine.inputs.matrix import map_columns
+from rocwise.engine.placements import auc_variance, row_terms
+from rocwise.engine.resampling.resampler import Counts, Resampler
+from rocwise.engine.tally import Tally
+from rocwise.stats.bootstrap.intervals import Bootstrap, BootstrapReason, expansion
+from rocwise.stats.bootstrap.measures import Measure
 from rocwise.stats.bootstrap.replicates import Replicates
 from rocwise.stats.compare.difference import ComparisonReason, OverallTest
+from rocwise.stats.compare.venkatraman import Pairing
 from rocwise.stats.distributions import critical_value
+from rocwise.stats.estimate import Reason
 
 # A variance this much smaller than those that it was subtracted from is mostly rounding error.
 _CANCELLED = 1e-7
+# The rounding error of a placement, or of a statistic in one resample, is well under this.
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,9 +51,8 @@ class Contrasts:
 
     def limits(self, first: IntArray, second: IntArray, level: float) -> FloatArray:
         value = self.values[first] - self.values[second]
-        reach = (
-            critical_value(level, self.degrees(first, second)) * self.spread[first, second] ** 0.5
-        )
+        se = self.spread[first, second] ** 0.5
+        reach = critical_value(level, self.degrees(first, second)) * se
         return np.array([np.maximum(value - reach, -1), np.minimum(value + reach, 1)])
 
     def deviates(self, first: IntArray, second: IntArray, null: float, level: float) -> FloatArray:
@@ -64,23 +73,40 @@ class Contrasts:
         along, varies = (gaps / scale) @ axes, strengths > 1e-10 * max(strengths[-1], 1.0)
         rank = int(varies.sum())
         if rank > max(self.spread_df, 1):
-            return _no_test(rank, ComparisonReason.TOO_MANY_SCORES)
+            return OverallTest(df=rank, reason=ComparisonReason.TOO_MANY_SCORES)
         if np.abs(along[~varies]).sum() > 1e-4 * np.abs(along).sum():
-            return _no_test(rank, ComparisonReason.ZERO_VARIANCE)
+            return OverallTest(df=rank, reason=ComparisonReason.ZERO_VARIANCE)
         if rank == 0:
             return OverallTest(statistic=0.0, df=0, pvalue=1.0)
         return self._tested(float(np.sum(along[varies] ** 2 / strengths[varies])), rank)
 
     def _tested(self, statistic: float, rank: int) -> OverallTest:
-        """Hotelling's correction, wherever a pair's own test is not the plain z test."""
+        """Hotelling's correction. At infinite `df` the test is by χ², which ignores it."""
         df = self.df if rank == 1 else self.spread_df
-        if math.isinf(df):
-            return overall_test(statistic, rank, 1.0, df)
         return overall_test(statistic, rank, df / (df - rank + 1), df - rank + 1)
 
 
-def _no_test(rank: int, reason: ComparisonReason) -> OverallTest:
-    return OverallTest(statistic=math.nan, df=rank, pvalue=math.nan, reason=reason)
+def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
+    """DeLong's, for scores on the same rows."""
+    sample = pairing.sample
+    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind, sample.cluster)
+    deviations = np.empty((len(tallies), design.n_deviations))
+
+    def fill(score: int) -> None:
+        terms = row_terms(tallies[score], pairing.rankings[score], sample.positive)
+        design.deviations(terms, out=deviations[score])
+
+    map_columns(fill, len(tallies), len(sample.positive))
+    size = float(design.sizes.min())
+    spread, df = _spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
+    spread_df = size - 1
+    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
+        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
+        n, m = design.sizes[0]
+        variance = Variance(positive, negative, 0.0, m, n, math.inf)
+        spread_df = variance.total**2 / _unsteadiness_of(variance)
+    aucs = np.array([tally.auc for tally in tallies])
+    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
 
 
 def overall_test(statistic: float, rank: int, excess: float, df: float) -> OverallTest:
@@ -107,16 +133,17 @@ class IndependentContrasts(Contrasts):
     unsteadiness: FloatArray
 
     @classmethod
-    def of(cls, values: FloatArray, found: Sequence[Variance]) -> "IndependentContrasts":
+    def of(cls, tallies: Sequence[Tally]) -> "IndependentContrasts":
+        found = [auc_variance(tally) for tally in tallies]
         variances = np.array([variance.total for variance in found])
         return cls(
-            values=values,
+            values=np.array([tally.auc for tally in tallies]),
             spread=(variances[:, None] + variances) * (1 - np.eye(len(found))),
             df=math.nan,
             spread_df=math.inf,
             variances=variances,
             sizes=np.array([min(v.positive_size, v.negative_size) for v in found], np.float64),
-            unsteadiness=np.array([unsteadiness_of(variance) for variance in found]),
+            unsteadiness=np.array([_unsteadiness_of(variance) for variance in found]),
         )
 
     def degrees(self, first: IntArray, second: IntArray) -> FloatArray:
@@ -141,15 +168,14 @@ class IndependentContrasts(Contrasts):
         excess = float(np.sum((1 - weights / weights.sum()) ** 2 / np.maximum(sizes - 1, 1)))
         span = rank * (rank + 2)
         inflation = 1 + 2 * (rank - 1) * excess / span
-        return replace(
-            overall_test(statistic, rank, inflation, span / (3 * excess)), method="welch"
-        )
+        test = overall_test(statistic, rank, inflation, span / (3 * excess))
+        return replace(test, method="welch")
 
     def _tested(self, statistic: float, rank: int) -> OverallTest:
         return overall_test(statistic, rank, 1.0, self.degrees(np.array([0]), np.array([1])).item())
 
 
-def unsteadiness_of(variance: Variance) -> Any:
+def _unsteadiness_of(variance: Variance) -> Any:
     """A variance squared over its degrees of freedom: Satterthwaite's, without clusters."""
     if math.isfinite(variance.df):
         return variance.total**2 / variance.df
@@ -196,7 +222,53 @@ class ResampledContrasts(Contrasts):
         return np.array([pair.is_bound(null) for pair in self._replicates(first, second)], np.bool_)
 
 
-def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
+def resampled(
+    resamplers: Sequence[Resampler], tallies: Sequence[Tally], measure: Measure, method: Bootstrap
+) -> tuple[Contrasts, Reason]:
+    """Resample each sample on its own. A paired sample is one resampler that reads every score."""
+
+    def resample(resampler: Resampler, seed: int) -> tuple[Array, Array, Any]:
+        """Each score's value, its resampled values, and the jackknife's effects and units."""
+        scores = range(len(resampler.paths))
+
+        def function(counts: Counts) -> Array:
+            return np.stack([measure.resampled(resampler, counts, s) for s in scores], axis=1)
+
+        values = function(resampler.observed())[0]
+        if min(resampler.units) < 2:
+            nothing = np.full((len(values), method.n_resamples), np.nan)
+            return values, nothing, (np.zeros((1, len(values))), np.ones(1))
+        drawn = resampler.map_draws(function, method.n_resamples, seed).T
+        influence = None if method.method == "percentile" else resampler.influence(function)
+        return values, drawn, influence
+
+    found = [resample(resampler, seed) for seed, resampler in enumerate(resamplers, method.rng)]
+    values, drawn = (np.concatenate([one[part] for one in found]) for part in (0, 1))
+    influence = None
+    if method.method != "percentile":
+        from scipy.linalg import block_diag
+
+        effects, stands_for = zip(*(one[2] for one in found), strict=True)
+        influence = block_diag(*(own.T for own in effects)), np.concatenate(stands_for)
+    fewest = min(min(resampler.units) for resampler in resamplers)
+    units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
+    centred = (drawn - drawn.mean(axis=1, keepdims=True)) / math.sqrt(method.n_resamples - 1)
+    inflation = 1 if units is None else units / max(units - 1, 1)
+    contrasts = ResampledContrasts(
+        values=values,
+        spread=_spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
+        df=math.inf if units is None else units - 1.0,
+        spread_df=fewest - 1.0,
+        resampled=drawn,
+        influence=influence,
+        units=units,
+        is_widened=method.method == "widened-percentile",
+    )
+    why = BootstrapReason.NOTHING_TO_RESAMPLE if fewest < 2 else BootstrapReason.RESAMPLES_UNDEFINED
+    return contrasts, why
+
+
+def _spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
     """The sum of squares of the difference of each two rows of `deviations`.
 
     The first row is subtracted from all, in place. Rows of the same kind are known to be equal.

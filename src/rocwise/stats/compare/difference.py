@@ -120,9 +120,9 @@ class OverallTest(Result):
     χ²(1) = 2.00, p = 0.16
     """
 
-    statistic: float
+    statistic: float = math.nan
     df: int
-    pvalue: float
+    pvalue: float = math.nan
     denominator_df: float = math.inf
     reason: Reason | None = None
     f: float = math.nan

@@ -97,9 +97,8 @@ class TemperedContrasts(MoverContrasts):
         small, large = np.minimum(*classes), np.maximum(*classes)
         # A z test takes the variance for known, which shows when it rests on one small class.
         uneven = np.maximum(1 / small - 1 / np.minimum(large, _AMPLE_CLASS), 0)[first]
-        se = self.spread[first, second] ** 0.5 * (
-            1 + uneven * np.isinf(self.degrees(first, second))
-        )
+        widening = 1 + uneven * np.isinf(self.degrees(first, second))
+        se = self.spread[first, second] ** 0.5 * widening
         wrong = np.minimum(self.values, 1 - self.values)
         misranked = np.minimum(small[first], small[second]) * (wrong[first] + wrong[second]) / 2
         way = np.maximum(1 - misranked / _AMPLE_MISRANKED, 0) / (2.5 + misranked**2)

@@ -1,41 +1,22 @@
 """Compare scores on the same rows, or curves from separate samples."""
 
-import dataclasses
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
-import numpy as np
-
 from rocwise.checks import check_direction, check_share
-from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, dot
-from rocwise.engine.design import Design, Variance
+from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy, WeightKind
 from rocwise.engine.inputs.matrix import map_columns, named_columns
 from rocwise.engine.inputs.sample import check_sample
-from rocwise.engine.placements import auc_variance, row_terms
-from rocwise.engine.resampling.resampler import Counts, Resampler, paired_resampler, resampler_of
+from rocwise.engine.resampling.resampler import paired_resampler, resampler_of
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
 from rocwise.message import Argument
-from rocwise.stats.bootstrap.intervals import (
-    Bootstrap,
-    BootstrapReason,
-    check_bootstrap,
-    check_method,
-    expansion,
-    name_of,
-)
+from rocwise.stats.bootstrap.intervals import Bootstrap, check_bootstrap, check_method, name_of
 from rocwise.stats.bootstrap.measures import AUC, Measure, Statistic, Where, find_measure
 from rocwise.stats.compare.comparison import Comparison
-from rocwise.stats.compare.contrasts import (
-    Contrasts,
-    IndependentContrasts,
-    ResampledContrasts,
-    spread_of,
-    unsteadiness_of,
-)
+from rocwise.stats.compare.contrasts import IndependentContrasts, paired, resampled
 from rocwise.stats.compare.venkatraman import Pairing
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Reason, lone_unit
@@ -45,8 +26,6 @@ Method = Literal["tempered-mover", "mover", "delong"] | Bootstrap | None
 _CLOSED_FORMS = {"tempered-mover": "tempered MOVER", "mover": "MOVER", "delong": "DeLong"}
 # The work and the memory grow with the number of pairs.
 MOST_SCORES, MOST_RESAMPLED_SCORES = 2000, 100
-# The rounding error of a placement, or of a statistic in one resample, is well under this.
-_ROUNDING = 1e-14
 
 
 def compare(
@@ -120,12 +99,12 @@ def compare(
 
     rankings, tallies = zip(*map_columns(ranked, len(columns), len(sample.positive)), strict=True)
     pairing = Pairing.of(sample, rankings, [tally.auc for tally in tallies])
-    if not isinstance(chosen, Bootstrap):
-        contrasts, why = _paired_delong(pairing, tallies), _lone_unit(tallies)
-    else:
-        points = [measure.points_of(tally) for tally in tallies]
+    if isinstance(chosen, Bootstrap):
+        points = [measure.points(tally) for tally in tallies]
         resampler = paired_resampler(sample, rankings, points, measure.stratified)
-        contrasts, why = _resampled([resampler], tallies, measure, chosen)
+        contrasts, why = resampled([resampler], tallies, measure, chosen)
+    else:
+        contrasts, why = paired(pairing, tallies), _lone_unit(tallies)
     curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
     return Comparison(
         curves=dict(zip(columns, curves, strict=True)), statistic=measure.name,
@@ -180,13 +159,11 @@ def compare_independent(
     level = check_share("confidence_level", confidence_level)
     measure, chosen = _choose(statistic, where, method, len(curves), "independent")
     tallies = [curve.tally for curve in curves.values()]
-    contrasts: Contrasts
-    if not isinstance(chosen, Bootstrap):
-        aucs, why = np.array([tally.auc for tally in tallies]), _lone_unit(tallies)
-        contrasts = IndependentContrasts.of(aucs, [auc_variance(tally) for tally in tallies])
+    if isinstance(chosen, Bootstrap):
+        resamplers = [resampler_of(t, measure.points(t), measure.stratified) for t in tallies]
+        contrasts, why = resampled(resamplers, tallies, measure, chosen)
     else:
-        resamplers = [resampler_of(t, measure.points_of(t), measure.stratified) for t in tallies]
-        contrasts, why = _resampled(resamplers, tallies, measure, chosen)
+        contrasts, why = IndependentContrasts.of(tallies), _lone_unit(tallies)
     return Comparison(
         curves=dict(curves), statistic=measure.name, confidence_level=level, _contrasts=contrasts,
         _method=_method_name(chosen, tallies), _pairing=None, _no_variance=why,
@@ -222,12 +199,6 @@ def _choose(
     return measure, method if is_closed else check_bootstrap(method, auto="widened-percentile")
 
 
-def _method_name(method: Any, tallies: Sequence[Tally]) -> str | None:
-    if isinstance(method, Bootstrap):
-        return name_of(method, any(tally.is_clustered for tally in tallies))
-    return _CLOSED_FORMS.get(method)
-
-
 def _directions(direction: Any, names: list[str]) -> list[Direction]:
     if not isinstance(direction, Mapping):
         direction = dict.fromkeys(names, direction)
@@ -240,83 +211,11 @@ def _directions(direction: Any, names: list[str]) -> list[Direction]:
     return [direction.get(name, "higher") for name in names]
 
 
+def _method_name(method: Any, tallies: Sequence[Tally]) -> str | None:
+    if isinstance(method, Bootstrap):
+        return name_of(method, any(tally.is_clustered for tally in tallies))
+    return _CLOSED_FORMS.get(method)
+
+
 def _lone_unit(tallies: Sequence[Tally]) -> Reason:
     return lone_unit(is_clustered=all(min(tally.class_sizes) > 1 for tally in tallies))
-
-
-def _paired_delong(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
-    sample = pairing.sample
-    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind, sample.cluster)
-    deviations = np.empty((len(tallies), design.n_deviations))
-
-    def fill(score: int) -> None:
-        terms = row_terms(tallies[score], pairing.rankings[score], sample.positive)
-        design.deviations(terms, out=deviations[score])
-
-    map_columns(fill, len(tallies), len(sample.positive))
-    size = float(design.sizes.min())
-    spread, df = spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
-    spread_df = size - 1
-    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
-        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
-        variance = Variance(
-            positive, negative, 0.0, design.sizes[0, 1], design.sizes[0, 0], math.inf
-        )
-        spread_df = variance.total**2 / unsteadiness_of(variance)
-    aucs = np.array([tally.auc for tally in tallies])
-    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
-
-
-def _resampled(
-    resamplers: Sequence[Resampler], tallies: Sequence[Tally], measure: Measure, method: Bootstrap
-) -> tuple[Contrasts, Reason]:
-    """Resample each sample on its own. A paired sample is one resampler that reads every score."""
-    found = [
-        _resample(resampler, measure, dataclasses.replace(method, rng=method.rng + number))
-        for number, resampler in enumerate(resamplers)
-    ]
-    values, resampled = (np.concatenate([one[part] for one in found]) for part in (0, 1))
-    influence = None
-    if method.method != "percentile":
-        from scipy.linalg import block_diag
-
-        effects, stands_for = zip(*(one[2] for one in found), strict=True)
-        influence = block_diag(*effects), np.concatenate(stands_for)
-    fewest = min(min(resampler.units) for resampler in resamplers)
-    units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
-    centred = resampled - resampled.mean(axis=1, keepdims=True)
-    centred = centred / math.sqrt(method.n_resamples - 1)
-    inflation = 1 if units is None else units / max(units - 1, 1)
-    contrasts = ResampledContrasts(
-        values=values,
-        spread=spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
-        df=math.inf if units is None else units - 1.0,
-        spread_df=fewest - 1.0,
-        resampled=resampled,
-        influence=influence,
-        units=units,
-        is_widened=method.method == "widened-percentile",
-    )
-    if fewest < 2:
-        return contrasts, BootstrapReason.NOTHING_TO_RESAMPLE
-    return contrasts, BootstrapReason.RESAMPLES_UNDEFINED
-
-
-def _resample(
-    resampler: Resampler, measure: Measure, method: Bootstrap
-) -> tuple[Array, Array, Any]:
-    """Each score's value, its resampled values, and the jackknife's effects and units."""
-    scores = range(len(resampler.paths))
-
-    def function(counts: Counts) -> Array:
-        return np.stack([measure.resampled(resampler, counts, s) for s in scores], axis=1)
-
-    values = function(resampler.observed())[0]
-    if min(resampler.units) < 2:
-        nothing = np.full((len(values), method.n_resamples), np.nan)
-        return values, nothing, (np.zeros((len(values), 1)), np.ones(1))
-    resampled = resampler.map_draws(function, method.n_resamples, method.rng).T
-    if method.method == "percentile":
-        return values, resampled, None
-    effects, units = resampler.influence(function)
-    return values, resampled, (effects.T, units)

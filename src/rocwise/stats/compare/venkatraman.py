@@ -20,6 +20,7 @@ from rocwise.stats.result import MethodName, Result
 
 # Frequency weights are written out as rows, up to this many.
 _MOST_OBSERVATIONS = 10_000_000
+_TOO_HEAVY = Message("The frequency weights add up to {n:,}, and Venkatraman's test takes {most:,}")
 
 
 class Pairing(NamedTuple):
@@ -83,10 +84,8 @@ class CurveTest(Result):
     method: MethodName
 
     def __repr__(self) -> str:
-        return (
-            f"E = {self.statistic:.6g}, {p_text(self.pvalue)} "
-            f"({self.method}, {self.n_permutations:,} permutations)"
-        )
+        how = f"{self.method}, {self.n_permutations:,} permutations"
+        return f"E = {self.statistic:.6g}, {p_text(self.pvalue)} ({how})"
 
 
 def curve_test(
@@ -124,10 +123,7 @@ def _check_design(tally: Tally, paired: bool) -> None:
     elif tally.is_clustered and not paired:
         why = Message("Venkatraman's independent test has no form for clusters")
     elif tally.weighting is not None and (n := sum(tally.class_sizes)) > _MOST_OBSERVATIONS:
-        why = Message(
-            "The frequency weights add up to {n:,}, and Venkatraman's test takes {most:,}"
-        )
-        why = why.of(n=n, most=_MOST_OBSERVATIONS)
+        why = _TOO_HEAVY.of(n=n, most=_MOST_OBSERVATIONS)
     else:
         return
     raise InputError("{why}. Compare the AUC or a partial AUC instead.", why=why)

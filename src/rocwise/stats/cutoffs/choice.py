@@ -11,7 +11,7 @@ from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
 from rocwise.message import Argument, Listed, Message
 from rocwise.stats.columns import rate_named
-from rocwise.stats.cutoffs.criteria import CRITERIA, NEED_PREVALENCE, precision
+from rocwise.stats.cutoffs.criteria import CRITERIA, follows_prevalence, precision
 from rocwise.stats.cutoffs.optimism import Choice
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import TARGETS, Rule
@@ -69,8 +69,8 @@ def at(
     level = check_share("confidence_level", confidence_level)
     stated = check_prevalence(prevalence)
     if name != "threshold":
-        rule = _rule(rate_named(name), {"target": check_share(name, given, ends=True)}, stated)
-        return _chosen(curve.tally, rule, None, level, stated)
+        values = {"target": check_share(name, given, ends=True)}
+        return _chosen(curve.tally, Rule(rate_named(name), values), None, level, stated)
     thresholds = check_threshold(given)
     index = int(points_at(curve.tally, thresholds)[0])
     return point_at(curve.tally, index, Rule("fixed"), level, stated, threshold=thresholds[0])
@@ -122,7 +122,12 @@ def best(
     level = check_share("confidence_level", confidence_level)
     stated = check_prevalence(prevalence)
     function = criterion if callable(criterion) else None
-    code = _check_criterion(criterion)
+    if function is None and not (isinstance(criterion, str) and criterion in CRITERIA):
+        advice = Message(
+            "Use {criteria} or a function of the sweep. For F1, use 'fbeta'; for accuracy, 'cost'."
+        )
+        raise refusal("criterion", criterion, advice.of(criteria=Listed([*map(repr, CRITERIA)])))
+    code = "custom" if callable(criterion) else criterion
     values = _check_options(code, beta=beta, miss_cost=miss_cost, false_alarm_cost=false_alarm_cost)
     if function is not None:
         values["name"] = getattr(function, "__name__", "<").partition("<")[0] or "your function"
@@ -130,19 +135,7 @@ def best(
         min_sensitivity=min_sensitivity, min_tpr=min_tpr, min_recall=min_recall,
         min_specificity=min_specificity, max_fpr=max_fpr, min_precision=min_precision,
     )  # fmt: skip
-    return _chosen(curve.tally, _rule(code, values, stated), function, level, stated)
-
-
-def _check_criterion(criterion: Any) -> str:
-    if callable(criterion):
-        return "custom"
-    if isinstance(criterion, str) and criterion in CRITERIA:
-        return criterion
-    advice = Message(
-        "Use {criteria} or a function of the sweep. For F1, use 'fbeta'; for accuracy, 'cost'.",
-        criteria=Listed([*map(repr, CRITERIA)]),
-    )
-    raise refusal("criterion", criterion, advice)
+    return _chosen(curve.tally, Rule(code, values), function, level, stated)
 
 
 def _check_options(code: str, **options: Any) -> dict[str, Any]:
@@ -167,16 +160,12 @@ def _check_limits(**limits: float | None) -> dict[str, float]:
     return {key: check_share(name, limits[name], ends=True) for key, name in typed.items()}
 
 
-def _rule(code: str, values: dict[str, Any], prevalence: float | None) -> Rule:
-    """A rule names the stated prevalence only if the cut-off depends on it."""
-    if prevalence is not None and (code in NEED_PREVALENCE or "min_precision" in values):
-        values["prevalence"] = prevalence
-    return Rule(code, values)
-
-
 def _chosen(
     tally: Tally, rule: Rule, function: SweepFunction | None, level: float, prevalence: float | None
 ) -> OperatingPoint:
+    # A rule names the stated prevalence only if the cut-off depends on it.
+    if prevalence is not None and follows_prevalence(rule):
+        rule = Rule(rule.code, {**rule.values, "prevalence": prevalence})
     tied = best_points(tally, rule, function)
     if len(tied) == 0:
         raise _unattainable(tally, rule)

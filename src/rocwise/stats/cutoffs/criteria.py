@@ -14,8 +14,6 @@ from rocwise.engine.arrays import Array
 from rocwise.stats.cutoffs.rule import Rule
 
 CRITERIA = ("youden", "corner", "fbeta", "mcc", "cost")
-# The criteria that change when one class becomes more common.
-NEED_PREVALENCE = ("fbeta", "mcc", "cost", "precision")
 
 # Turns one of a rule's values into the kind of number that the counts are in.
 Number = Callable[[float], Any]
@@ -51,6 +49,11 @@ def slopes(rule: Rule, prevalence: Any, number: Number = float) -> tuple[Any, An
     if rule.code in ("corner", "fbeta", "mcc"):
         return None
     return {"youden": (1, 1), "sensitivity": (0, 1)}.get(rule.code, (1, 0))
+
+
+def follows_prevalence(rule: Rule) -> bool:
+    """Whether the best point changes when one class becomes more common."""
+    return rule.code in ("fbeta", "mcc", "cost") or "precision" in rule.limits
 
 
 def prevalence_for(rule: Rule, m: Any, n: Any, number: Number = float) -> Any:

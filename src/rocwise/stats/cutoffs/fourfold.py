@@ -50,28 +50,22 @@ class Fourfold:
         return Proportion(hit / whole, size)
 
     def estimate(self, value: float, limits: Sequence[float], method: str) -> Estimate:
-        """An estimate from its low limit, high limit and standard error."""
-        low, high, se = limits if self.reason is None else (math.nan,) * 3
+        """From two limits and a standard error. A value is NaN if every row gets the same call."""
+        why: Reason | None = self.reason
+        if math.isnan(value):
+            called = self.cells[TP] + self.cells[FP]
+            why = PointReason.NONE_CALLED_NEGATIVE if called else PointReason.NONE_CALLED_POSITIVE
+        low, high, se = limits if why is None else (math.nan,) * 3
         return Estimate(
             value=value, low=float(low), high=float(high), se=float(se), method=method,
-            confidence_level=self.confidence_level, reason=self.reason,
+            confidence_level=self.confidence_level, reason=why,
         )  # fmt: skip
-
-    def undefined(self, method: str) -> Estimate:
-        """What is left of a measure when every row gets the same call."""
-        is_any_called = self.cells[TP] + self.cells[FP] > 0
-        why = (
-            PointReason.NONE_CALLED_NEGATIVE if is_any_called else PointReason.NONE_CALLED_POSITIVE
-        )
-        return Estimate(
-            value=math.nan, method=method, confidence_level=self.confidence_level, reason=why
-        )
 
     def wilson(self, hits: Cells, misses: Cells = ()) -> Estimate:
         """A proportion with Wilson's score interval."""
         value, size = self.proportion(hits, misses)
         if math.isnan(value):
-            return self.undefined("wilson")
+            return self.estimate(math.nan, (), "wilson")
         limits = (*wilson_limits(value, size, self.z), math.sqrt(value * (1 - value) / size))
         return self.estimate(value, limits, "wilson")
 
@@ -85,16 +79,39 @@ class Fourfold:
         a, b = shares[0].value, shares[1].value
         top, bottom = (a * (1 - b), b * (1 - a)) if odds else (a, b)
         if top == bottom == 0:
-            return self.undefined("log")
+            return self.estimate(math.nan, (), "log")
         value = top / bottom if bottom else math.inf
         extra = 0.0 if 0 < a < 1 and 0 < b < 1 else 0.5
         (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(share, extra, odds) for share in shares)
-        se = add_errors(sd_a, sd_b, -self.design.correlation(over, under))
+        se = _add_errors(sd_a, sd_b, -self.design.correlation(over, under))
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
         natural_se = value * se if value < math.inf else math.inf
         limits = min(low, value), max(high, value), natural_se
         return self.estimate(value, limits, "log-half" if extra else "log")
+
+    def predictive_value(self, right: int, wrong: int, prior: float) -> Estimate:
+        """Bayes's rule, applied to two cells' likelihood ratio and to its limits."""
+        ratio = self.ratio(right, wrong)
+        value, low, high = (
+            1.0 if each == math.inf else each * prior / (each * prior + (1 - prior))
+            for each in (ratio.value, ratio.low, ratio.high)
+        )
+        se = value * (1 - value) * ratio.se / ratio.value if 0 < ratio.value < math.inf else 0.0
+        return self.estimate(value, (low, high, se), ratio.method)
+
+    def accuracy_at(self, prevalence: float) -> Estimate:
+        """The weighted mean of sensitivity and specificity; their Wilson margins add in squares."""
+        first, second = self.wilson((TP,)), self.wilson((TN,))
+        correlation = self.design.correlation(TP, TN)
+
+        def combined(a: float, b: float) -> float:
+            return _add_errors(prevalence * a, (1 - prevalence) * b, correlation)
+
+        value = prevalence * first.value + (1 - prevalence) * second.value
+        low = value - combined(first.value - first.low, second.value - second.low)
+        high = value + combined(first.high - first.value, second.high - second.value)
+        return self.estimate(value, (low, high, combined(first.se, second.se)), "wilson")
 
 
 def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, float]:
@@ -105,6 +122,6 @@ def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, f
     return math.log(hits / (hits + misses)), math.sqrt(misses / hits / (hits + misses))
 
 
-def add_errors(first: float, second: float, correlation: float) -> float:
+def _add_errors(first: float, second: float, correlation: float) -> float:
     """The error of a sum."""
     return math.sqrt(max(first**2 + second**2 + 2 * correlation * first * second, 0.0))

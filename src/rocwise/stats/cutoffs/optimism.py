@@ -13,7 +13,7 @@ from rocwise.engine.resampling.resampler import resampler_of
 from rocwise.engine.tally import Tally
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
-from rocwise.stats.cutoffs.criteria import NEED_PREVALENCE
+from rocwise.stats.cutoffs.criteria import follows_prevalence
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import (
     SweepFunction,
@@ -163,14 +163,14 @@ class Choice:
         if tally.rows is None and not tally.is_counted:
             return None  # A merged tally has lost the weighted rows that a resample would draw.
         points = self._contenders()
-        follows_prevalence = rule.code in NEED_PREVALENCE or "precision" in rule.limits
-        stratified = rule.prevalence is not None or not follows_prevalence
+        stratified = rule.prevalence is not None or not follows_prevalence(rule)
         resampler = resampler_of(tally, points, stratified)
         if min(resampler.units) < 2:
             return None
         found = resampler.map_draws(
             lambda counts: self._choose(points, *resampler.running(counts)),
-            self.n_resamples or _resamples_for(tally),
+            # Optimism and its noise both shrink as rows are added, so large samples need fewer.
+            self.n_resamples or (1000 if sum(tally.class_sizes) <= 5000 else 200),
             self.seed,
             threaded=self.function is None,
         )
@@ -251,8 +251,3 @@ def _peaks(merits: FloatArray, most: int) -> IntArray:
     groups = np.append(merits, np.full(-len(merits) % width, -np.inf)).reshape(-1, width)
     peaks: IntArray = groups.argmax(axis=1) + np.arange(0, len(merits), width)
     return peaks
-
-
-def _resamples_for(tally: Tally) -> int:
-    """Optimism and its noise both shrink as rows are added, so large samples need fewer."""
-    return 1000 if sum(tally.class_sizes) <= 5000 else 200

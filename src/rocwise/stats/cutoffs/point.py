@@ -19,7 +19,6 @@ from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.criteria import f_score, matthews
 from rocwise.stats.cutoffs.fourfold import Fourfold
 from rocwise.stats.cutoffs.optimism import Choice, Corrected, Stability
-from rocwise.stats.cutoffs.predictive import accuracy_at, predictive_value
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.targets import rate_at_target
 from rocwise.stats.effective_size import FN, FP, TN, TP
@@ -120,8 +119,6 @@ class OperatingPoint(Result):
         Its interval allows for that threshold being unknown. None without such a target, for a
         target of 0 or 1, and where the data allow no interval.
         """
-        if self.rule.code not in ("specificity", "fpr", "precision"):
-            return None
         return rate_at_target(self.tally, self.rule, self._fourfold, TP)
 
     @cached_property
@@ -131,8 +128,6 @@ class OperatingPoint(Result):
         Its interval allows for that threshold being unknown. None without such a target, for a
         target of 0 or 1, and where the data allow no interval.
         """
-        if self.rule.code not in ("sensitivity", "precision"):
-            return None
         return rate_at_target(self.tally, self.rule, self._fourfold, TN)
 
     @cached_property
@@ -140,21 +135,21 @@ class OperatingPoint(Result):
         """The positive predictive value, or precision: TP / (TP + FP)."""
         if self.prevalence is None:
             return self._fourfold.wilson((TP,), (FP,))
-        return predictive_value(self._fourfold.ratio(TP, FP), self.prevalence)
+        return self._fourfold.predictive_value(TP, FP, self.prevalence)
 
     @cached_property
     def npv(self) -> Estimate:
         """The negative predictive value: TN / (TN + FN)."""
         if self.prevalence is None:
             return self._fourfold.wilson((TN,), (FN,))
-        return predictive_value(self._fourfold.ratio(TN, FN), 1 - self.prevalence)
+        return self._fourfold.predictive_value(TN, FN, 1 - self.prevalence)
 
     @cached_property
     def accuracy(self) -> Estimate:
         """The share of all rows that are called correctly."""
         if self.prevalence is None:
             return self._fourfold.wilson((TP, TN), (FN, FP))
-        return accuracy_at(self._fourfold, self.prevalence)
+        return self._fourfold.accuracy_at(self.prevalence)
 
     @cached_property
     def lr_positive(self) -> Estimate:

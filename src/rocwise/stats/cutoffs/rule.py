@@ -50,8 +50,6 @@ _BOUNDS = {
     "precision": Message("positive predictive value at least {bound}"),
 }
 _BOTH = Message("{limit} and {another}")
-_WITHIN = Message("{rule}, keeping {limits}")
-_AT_PREVALENCE = Message("{rule}, at a prevalence of {share}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,16 +92,16 @@ class Rule(Result):
     @property
     def message(self) -> Message:
         """What the cut-off was chosen for, in any language."""
-        shares = {
-            key: percentage(self.values[key]) for key in {"target", "confidence"} & {*self.values}
-        }
-        said = _WORDING[self.code].of(**{**self.values, **shares})
+        shares = {"target", "confidence"} & self.values.keys()
+        said = _WORDING[self.code].of(**self.values)
+        said = said.of(**{key: percentage(self.values[key]) for key in shares})
         if self.code not in TARGETS and self.limits:
             bounds = (_BOUNDS[rate].of(bound=percentage(at)) for rate, at in self.limits.items())
             limits = reduce(lambda limit, another: _BOTH.of(limit=limit, another=another), bounds)
-            said = _WITHIN.of(rule=said, limits=limits)
+            said = Message("{rule}, keeping {limits}", rule=said, limits=limits)
         if self.prevalence is not None:
-            said = _AT_PREVALENCE.of(rule=said, share=percentage(self.prevalence))
+            share = percentage(self.prevalence)
+            said = Message("{rule}, at a prevalence of {share}", rule=said, share=share)
         return said
 
     @property

@@ -20,12 +20,12 @@ _AIMED_AT = {"sensitivity": ((TP,), (FN,)), "precision": ((TP,), (FP,))}
 
 def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Estimate | None:
     """Sensitivity (`cell` TP) or specificity (TN), allowing for the estimated threshold."""
-    fixed, target = table.wilson((cell,)), rule.values["target"]
-    if table.reason is not None or target in (0, 1):
+    targets = ("specificity", "fpr", "precision") if cell == TP else ("sensitivity", "precision")
+    if rule.code not in targets or table.reason or (target := rule.values["target"]) in (0, 1):
         return None
     if rule.code == "fpr":
         rule, target = Rule("specificity"), 1 - target
-    own = table.proportion((cell,))
+    fixed, own = table.wilson((cell,)), table.proportion((cell,))
     aimed = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
     margin = table.z * math.sqrt(target * (1 - target) / aimed.size)
     # More true positives raise precision too, which lets the cut-off find yet more.

@@ -9,15 +9,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.checks import check_direction
-from rocwise.engine.arrays import (
-    BoolArray,
-    ColumnLike,
-    Direction,
-    FloatArray,
-    NanPolicy,
-    WeightKind,
-    plain,
-)
+from rocwise.engine.arrays import BoolArray, ColumnLike, Direction, NanPolicy, WeightKind, plain
 from rocwise.engine.design import Design, Variance
 from rocwise.engine.inputs.sample import Sample, check_sample
 from rocwise.engine.segments import map_segments
@@ -116,8 +108,20 @@ class CrossValidatedAuc(Result):
         >>> found.mean_curve().tpr
         array([0.  , 0.75, 0.75, 1.  , 1.  ])
         """
-        fpr, tpr = _vertical_mean(list(self.curves.values()))
-        return Columns({"fpr": fpr, "tpr": tpr})
+        # The mean of polylines, exactly: add up their jumps, and the slopes of their ties.
+        grid = np.unique(np.concatenate([curve.fpr for curve in self.curves.values()]))
+        jumps, rises, widths = np.zeros(len(grid)), np.zeros(len(grid)), np.diff(grid)
+        for curve in self.curves.values():
+            at, run, rise = grid.searchsorted(curve.fpr), np.diff(curve.fpr), np.diff(curve.tpr)
+            upright = run == 0
+            np.add.at(jumps, at[:-1][upright], rise[upright])
+            if rise[~upright].any():
+                slopes = np.divide(rise, run, out=np.zeros(len(run)), where=~upright)
+                rises[1:] += slopes.repeat(np.diff(at)) * widths
+        # Each rate has a point before its jump, and one after it if there is a jump.
+        tpr = np.stack([rises, jumps], axis=1).cumsum()
+        kept = np.stack([np.ones(len(grid), np.bool_), jumps > 0], axis=1).ravel()
+        return Columns({"fpr": grid.repeat(2)[kept], "tpr": tpr[kept] / tpr[-1]})
 
     def __float__(self) -> float:
         return self.auc
@@ -168,10 +172,15 @@ def roc_auc_cv(
     )  # fmt: skip
     assert sample.groups is not None
     ranking = rank(sample.scores[0], direction, sample.groups.codes)
-    table = Columns(
-        {"fold": sample.groups.names} | group_columns(sample, ranking, 0.95, DEFAULT_METHOD)
-    )
-    _require_both_classes(table)
+    columns = group_columns(sample, ranking, 0.95, DEFAULT_METHOD)
+    table = Columns({"fold": sample.groups.names} | columns)
+    if len(lacking := np.isnan(table.auc).nonzero()[0]):
+        raise InputError(
+            "{n:,} of {total:,} folds have one class only, and so no AUC: in fold {fold!r} {why}. "
+            "Use fewer folds, stratified by class.",
+            n=len(lacking), total=len(table), fold=plain(table.fold[lacking[0]]),
+            why=table.reason[lacking[0]].message,
+        )  # fmt: skip
     has_variance = sample.weights is None or weight_kind is not None
     return CrossValidatedAuc(
         auc=math.fsum(table.auc) / len(table),
@@ -183,17 +192,6 @@ def roc_auc_cv(
         _starts=[0, *np.bincount(sample.groups.codes).cumsum().tolist()],
         _direction=direction,
     )
-
-
-def _require_both_classes(table: Columns) -> None:
-    lacking = np.isnan(table.auc).nonzero()[0]
-    if len(lacking):
-        raise InputError(
-            "{n:,} of {total:,} folds have one class only, and so no AUC: in fold {fold!r} {why}. "
-            "Use fewer folds, stratified by class.",
-            n=len(lacking), total=len(table), fold=plain(table.fold[lacking[0]]),
-            why=table.reason[lacking[0]].message,
-        )  # fmt: skip
 
 
 def _variance_of_mean(sample: Sample, ranking: Ranking) -> Variance:
@@ -222,20 +220,3 @@ def _in_ranked_order(sample: Sample, ranking: Ranking) -> Sample:
     return sample._replace(
         positive=positive, scores=(scores,), weights=weights, cluster=cluster, groups=None
     )
-
-
-def _vertical_mean(curves: list[RocCurve]) -> tuple[FloatArray, FloatArray]:
-    """The mean of polylines, exactly: add up their jumps, and the slopes of their ties."""
-    grid = np.unique(np.concatenate([curve.fpr for curve in curves]))
-    jumps, rises, widths = np.zeros(len(grid)), np.zeros(len(grid)), np.diff(grid)
-    for curve in curves:
-        at, run, rise = grid.searchsorted(curve.fpr), np.diff(curve.fpr), np.diff(curve.tpr)
-        upright = run == 0
-        np.add.at(jumps, at[:-1][upright], rise[upright])
-        if rise[~upright].any():
-            slopes = np.divide(rise, run, out=np.zeros(len(run)), where=~upright)
-            rises[1:] += slopes.repeat(np.diff(at)) * widths
-    # Each rate has a point before its jump, and one after it if there is a jump.
-    tpr = np.stack([rises, jumps], axis=1).cumsum()
-    kept = np.stack([np.ones(len(grid), np.bool_), jumps > 0], axis=1).ravel()
-    return grid.repeat(2)[kept], tpr[kept] / tpr[-1]

@@ -116,17 +116,13 @@ def group_columns(
     auc, counts, units, *parts = map(np.concatenate, zip(*batches, strict=True))
     variance = Variance(*parts)
     reason = np.full(len(auc), None)
-    causes: list[tuple[Reason, Array]] = [
-        (lone_unit(sample.cluster is not None), units.min(axis=1) == 1)
-    ]
+    causes = {lone_unit(sample.cluster is not None): units.min(axis=1) == 1}
     if sample.weights is not None and sample.weight_kind is None:
         variance = variance._replace(shared=np.nan)
-        causes = [(VarianceReason.NO_WEIGHT_KIND, np.ones(len(auc), np.bool_))]
-    causes += [
-        (GroupReason.NO_NEGATIVES, units[:, 0] == 0),
-        (GroupReason.NO_POSITIVES, units[:, 1] == 0),
-    ]
-    for cause, groups in causes:
+        causes = {VarianceReason.NO_WEIGHT_KIND: np.ones(len(auc), np.bool_)}
+    causes[GroupReason.NO_NEGATIVES] = units[:, 0] == 0
+    causes[GroupReason.NO_POSITIVES] = units[:, 1] == 0
+    for cause, groups in causes.items():
         reason[groups] = np.array([cause], object)
     low, high = auc_limits(auc, variance, confidence_level, method)
     columns = {"auc": auc, "low": low, "high": high, "se": np.sqrt(variance.total)}

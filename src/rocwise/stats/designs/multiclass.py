@@ -183,11 +183,9 @@ class MulticlassAuc(Result):
     def __repr__(self) -> str:
         scheme = "One-vs-one" if self.scheme == "ovo" else "One-vs-rest"
         present, count = len(self._rows.labels), len(self.labels)
-        classes = (
-            f"{count} classes"
-            if present == count
-            else f"the {present} of {count} classes with rows"
-        )
+        classes = f"{count} classes"
+        if present < count:
+            classes = f"the {present} of {classes} with rows"
         shown = self.auc_ci() if self._has_intervals else f"{self.auc:.3f}"
         return f"{scheme} AUC, {self.average} mean over {classes}: {shown}"
 

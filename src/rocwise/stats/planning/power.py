@@ -4,15 +4,14 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, get_args
 
 from rocwise.checks import check_choice, check_positive, check_share, is_number, refusal
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
-from rocwise.stats.planning.variance import MODELS, VarianceModel
+from rocwise.stats.planning.variance import PlanningMethod, one_variance, paired_variances
 from rocwise.stats.result import Result
 
-PlanningMethod = Literal["obuchowski", "binormal"]
 Sides = Literal["two-sided", "one-sided"]
 
 _NORMAL = NormalDist()
@@ -87,14 +86,6 @@ class SampleSize(Result):
         )
 
 
-class _Test(NamedTuple):
-    """With m positives the test rejects when the estimate passes `bar` / √m."""
-
-    effect: float
-    bar: float
-    spread: float
-
-
 def sample_size(
     auc: float,
     *,
@@ -135,13 +126,13 @@ def sample_size(
     (20, 39)
     """
     ratio = check_positive("negatives_per_positive", negatives_per_positive, _MOST_ROWS)
-    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    auc, alpha = _checked(auc, alpha, method)
     if width is None:
         power = check_share("power", 0.8 if power is None else power)
         test = _test(
             auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
         )
-        positives = _positives_for(test, power, alpha)
+        positives = _positives_for(*test, power, alpha)
         null_auc = baseline_auc or null_auc or 0.5
     else:
         tested = {"power": power, "null_auc": null_auc, "baseline_auc": baseline_auc}
@@ -149,7 +140,8 @@ def sample_size(
         if alternative != "two-sided":
             _refuse_with("width", alternative=alternative)
         width = _check_fraction("width", width, 1, Message("0.1 for the AUC ± 0.05"))
-        positives = _model(method).one(auc, ratio) * (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
+        scale = (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
+        positives = one_variance(method, auc, ratio) * scale
     return SampleSize(
         exact_positive=positives, exact_negative=positives * ratio,
         design="width" if width else "paired" if baseline_auc else "one", auc=auc, alpha=alpha,
@@ -196,11 +188,11 @@ def power(
     """
     m = check_positive("n_positive", n_positive, _MOST_ROWS)
     ratio = check_positive("n_negative", n_negative, _MOST_ROWS) / m
-    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
-    test = _test(
+    auc, alpha = _checked(auc, alpha, method)
+    effect, bar, spread = _test(
         auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
     )
-    return _NORMAL.cdf((test.effect * math.sqrt(m) - test.bar) / test.spread)
+    return _NORMAL.cdf((effect * math.sqrt(m) - bar) / spread)
 
 
 def _test(
@@ -213,9 +205,9 @@ def _test(
     alpha: float,
     alternative: Sides,
     method: PlanningMethod,
-) -> _Test:
+) -> tuple[float, float, float]:
+    """The effect, bar and spread. With m positives, the test rejects beyond bar / √m."""
     check_choice("alternative", alternative, ("two-sided", "one-sided"))
-    model = _model(method)
     if baseline_auc is None:
         for name, value in (("correlation", correlation), ("margin", margin)):
             if value is not None:
@@ -224,28 +216,29 @@ def _test(
                     name=Argument(name),
                 )
         null_auc = _check_auc("null_auc", 0.5 if null_auc is None else null_auc)
-        effect, variances = abs(auc - null_auc), (model.one(null_auc, ratio), model.one(auc, ratio))
+        effect = abs(auc - null_auc)
+        variances = one_variance(method, null_auc, ratio), one_variance(method, auc, ratio)
     else:
         _refuse_with("baseline_auc", null_auc=null_auc)
         baseline = _check_auc("baseline_auc", baseline_auc)
         effect = _paired_effect(auc - baseline, margin)
-        variances = model.paired(baseline, auc, _check_correlation(correlation), ratio)
+        variances = paired_variances(method, baseline, auc, _check_correlation(correlation), ratio)
     z = -_NORMAL.inv_cdf(alpha / 2 if alternative == "two-sided" else alpha)
-    return _Test(effect, z * math.sqrt(variances[0]), math.sqrt(variances[1]))
+    return effect, z * math.sqrt(variances[0]), math.sqrt(variances[1])
 
 
-def _positives_for(test: _Test, power: float, alpha: float) -> float:
-    if test.effect < 1e-12:
+def _positives_for(effect: float, bar: float, spread: float, power: float, alpha: float) -> float:
+    if effect < 1e-12:
         raise InputError(
             "{@auc} equals the value that it is tested against, so no sample can tell them apart. "
             "Pass the AUC that you expect, or a {@margin} to show non-inferiority."
         )
-    reach = test.bar + _NORMAL.inv_cdf(power) * test.spread
+    reach = bar + _NORMAL.inv_cdf(power) * spread
     if power <= alpha or reach <= 0:
         raise InputError(
             "{@power} is {power:g}, which needs no data. Use a value such as 0.8.", power=power
         )
-    return (reach / test.effect) ** 2
+    return (reach / effect) ** 2
 
 
 def _paired_effect(difference: float, margin: float | None) -> float:
@@ -259,11 +252,6 @@ def _paired_effect(difference: float, margin: float | None) -> float:
             gap=-difference, margin=margin,
         )  # fmt: skip
     return effect
-
-
-def _model(method: PlanningMethod) -> VarianceModel:
-    check_choice("method", method, tuple(MODELS))
-    return MODELS[method]
 
 
 def _refuse_with(name: str, **others: Any) -> None:
@@ -284,7 +272,12 @@ def _check_fraction(name: str, value: Any, most: float, example: str | Message) 
 
 
 _check_auc = partial(_check_fraction, most=1, example="0.8")
-_check_alpha = partial(_check_fraction, "alpha", most=0.5, example="0.05")
+
+
+def _checked(auc: float, alpha: float, method: PlanningMethod) -> tuple[float, float]:
+    """The arguments that every design takes."""
+    check_choice("method", method, get_args(PlanningMethod))
+    return _check_auc("auc", auc), _check_fraction("alpha", alpha, 0.5, "0.05")
 
 
 def _check_correlation(value: Any) -> float:

@@ -1,40 +1,39 @@
 """The variance that an AUC will have, before there are data. All are times the positives' count."""
 
 import math
-from collections.abc import Callable
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
+
+PlanningMethod = Literal["obuchowski", "binormal"]
 
 _probit = NormalDist().inv_cdf
 
 
-class VarianceModel(NamedTuple):
-    """Each function's last argument is the number of negatives per positive.
-
-    Attributes:
-        one: The variance of one AUC, for a test or an interval.
-        paired: For two AUCs (baseline, other) and their scores' correlation within each class, the
-            variance of the difference under the null hypothesis, then under the alternative.
-    """
-
-    one: Callable[[float, float], float]
-    paired: Callable[[float, float, float, float], tuple[float, float]]
-
-
-def _obuchowski(auc: float, ratio: float) -> float:
-    """Obuchowski, Lieber and Wians (2004), with its rounded constants."""
+def one_variance(method: PlanningMethod, auc: float, ratio: float) -> float:
+    """That of one AUC, for a test or an interval, with `ratio` negatives per positive."""
+    if method == "binormal":
+        return _placement_covariance(auc, auc, 1.0) * (1 + 1 / ratio)
+    # Obuchowski, Lieber and Wians (2004), with its rounded constants.
     a2 = (1.414 * _probit(auc)) ** 2
     return 0.0099 * math.exp(-a2 / 2) * (5 * a2 + 8 + (a2 + 8) / ratio)
 
 
-def _obuchowski_paired(baseline: float, auc: float, r: float, ratio: float) -> tuple[float, float]:
-    """Obuchowski and McClish (1997) at equal variances, as pROC applies it.
+def paired_variances(
+    method: PlanningMethod, baseline: float, auc: float, r: float, ratio: float
+) -> tuple[float, float]:
+    """That of the difference under the null, then under the alternative, at correlation `r`.
 
-    pROC's null variance keeps the two different AUCs' covariance, and can go negative when the
-    baseline is the better score. In that case it is taken for two AUCs equal to the baseline.
+    "obuchowski" is Obuchowski and McClish (1997) at equal variances, as pROC applies it. pROC's
+    null variance keeps the two different AUCs' covariance, and can go negative when the baseline is
+    the better score. In that case it is taken for two AUCs equal to the baseline.
     """
+    if method == "binormal":
+        shared = _placement_covariance(baseline, auc, r) * (1 + 1 / ratio)
+        variance = sum(one_variance(method, x, ratio) for x in (baseline, auc)) - 2 * shared
+        # DeLong's test estimates the variance from the data, so the null has no other.
+        return variance, variance
     own, other = (_delta_covariance(x, x, 1.0, ratio, crossed=False) for x in (baseline, auc))
     better = max(baseline, auc, key=lambda x: abs(x - 0.5))
     null_shared, shared = (_delta_covariance(baseline, x, r, ratio) for x in (better, auc))
@@ -52,17 +51,6 @@ def _delta_covariance(
     return slopes * (r * per_class + r * r * quadratic)
 
 
-def _binormal(auc: float, ratio: float) -> float:
-    return _placement_covariance(auc, auc, 1.0) * (1 + 1 / ratio)
-
-
-def _binormal_paired(baseline: float, auc: float, r: float, ratio: float) -> tuple[float, float]:
-    """DeLong's test estimates the variance from the data, so the null has no other."""
-    shared = _placement_covariance(baseline, auc, r) * (1 + 1 / ratio)
-    variance = _binormal(baseline, ratio) + _binormal(auc, ratio) - 2 * shared
-    return variance, variance
-
-
 def _placement_covariance(first: float, second: float, r: float) -> float:
     """Of one row's placements on two scores: the bivariate normal density, integrated to r / 2."""
     x, y = _probit(first), _probit(second)
@@ -71,9 +59,3 @@ def _placement_covariance(first: float, second: float, r: float) -> float:
     free = 1 - rho * rho
     density = np.exp((2 * rho * x * y - x * x - y * y) / (2 * free)) / (2 * np.pi * np.sqrt(free))
     return float(weights @ density) * r / 4
-
-
-MODELS = {
-    "obuchowski": VarianceModel(_obuchowski, _obuchowski_paired),
-    "binormal": VarianceModel(_binormal, _binormal_paired),
-}

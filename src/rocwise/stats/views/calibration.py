@@ -96,15 +96,9 @@ def decision_curve(
     points, odds = points_at(tally, given), given / (1.0 - given.astype(np.float64))
     hits, false_alarms = tally.tp[points] / m * share, tally.fp[points] / n * (1 - share)
     net_benefit, treat_all = hits - false_alarms * odds, share - (1 - share) * odds
-    return Columns(
-        {
-            "threshold": given,
-            "net_benefit": net_benefit,
-            "treat_all": treat_all,
-            "treat_none": np.zeros(len(given)),
-            "avoided": (net_benefit - treat_all) / np.where(odds > 0, odds, np.nan),
-        }
-    )
+    avoided = (net_benefit - treat_all) / np.where(odds > 0, odds, np.nan)
+    columns = {"threshold": given, "net_benefit": net_benefit, "treat_all": treat_all}
+    return Columns(columns | {"treat_none": np.zeros(len(given)), "avoided": avoided})
 
 
 def _check_risks(thresholds: ColumnLike) -> Array:

@@ -43,28 +43,17 @@ def average_precision_ci(
     if method is not None and isinstance(method := check_method(method, ["wilson"]), Bootstrap):
         return bootstrap_estimate(tally, AVERAGE_PRECISION, level, method)
     value, variance = tally.average_precision, _variance(tally)
-    se, reason = math.sqrt(variance.total), None
-    low = high = math.nan
-    if math.isnan(se):
-        reason = lone_unit(tally.is_clustered)
-    else:
-        low, high = _limits(value, se, variance, float(critical_value(level, variance.df)))
-    return Estimate(
-        value=value, low=low, high=high, se=se, method="wilson", confidence_level=level,
-        reason=reason,
-    )  # fmt: skip
-
-
-def _limits(value: float, se: float, variance: Variance, z: float) -> tuple[float, float]:
-    """A sample with no high-scoring negative looks both better and steadier than it should.
-
-    So the lower limit's size allows for one unseen loss, of one and a half positives.
-    """
+    se, z = math.sqrt(variance.total), float(critical_value(level, variance.df))
+    # A sample with no high-scoring negative looks both better and steadier than it should. So the
+    # lower limit's size allows for one unseen loss, of one and a half positives.
     unseen = 1.5 / variance.positive_size
     padded = (1 - value + unseen) / (se**2 / value + unseen**2)
     size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else padded
     low, high = wilson_limits(value, min(size, padded), z)[0], wilson_limits(value, size, z)[1]
-    return float(low), float(high)
+    return Estimate(
+        value=value, low=float(low), high=float(high), se=se, method="wilson",
+        confidence_level=level, reason=lone_unit(tally.is_clustered) if math.isnan(se) else None,
+    )  # fmt: skip
 
 
 def _variance(tally: Tally) -> Variance:

@@ -2,6 +2,8 @@
 
 import bisect
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -101,11 +103,28 @@ def equal_error_rate(curve: Tallied) -> float:
     >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).equal_error_rate
     0.5
     """
-    tp, fp = curve.tally.tp, curve.tally.fp
-    m, n = tp.item(-1), fp.item(-1)
-    after = bisect.bisect_left(range(len(tp)), 1, key=lambda at: fp.item(at) / n + tp.item(at) / m)
-    points = np.array([[after - 1, after, -1]])
-    return float(find_measure("equal_error_rate", {}).function(tp[points], fp[points])[0])
+    tally = curve.tally
+    after = bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
+    at = np.array([[after - 1, after, -1]])
+    return float(find_measure("equal_error_rate", {}).function(tally.tp[at], tally.fp[at])[0])
+
+
+def equal_error_threshold(tally: Tally) -> tuple[Any, bool]:
+    """The score at which the error rates are closest, and whether they are equal there.
+
+    >>> from rocwise import roc
+    >>> equal_error_threshold(roc([1, 0, 1, 0], [4, 3, 2, 1]).tally)
+    (3, True)
+    """
+    after = bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
+    point = min(after, max(after - 1, 1), key=lambda each: abs(_error_gap(tally, each)))
+    return plain(tally.scores[point - 1]), abs(_error_gap(tally, point)) <= 1e-12
+
+
+def _error_gap(tally: Tally, point: int) -> float:
+    """FPR less FNR, which rises along the curve."""
+    tpr = tally.tp.item(point) / tally.positive_total
+    return float(tally.fp.item(point) / tally.negative_total + tpr - 1)
 
 
 def ks(curve: Tallied) -> float:
