@@ -38,18 +38,14 @@ def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> Non
         return
     box = legend.get_window_extent().transformed(ax.transAxes.inverted())
     free = next((corner for corner in corners if _is_free(ax, _moved(box, corner))), None)
+    figure = ax.figure.figure  # The whole figure, also from a subfigure.
     if free is not None:
         legend.set(loc=free)
-    elif _makes_room(ax):
+    elif isinstance(figure, Sheet) or figure.get_layout_engine() is not None:
         lines = sum(_reflowed(label).count("\n") + 1 for label in labels)
         _legend(ax, "below" if lines <= _MOST_LINES_BELOW else "right", size)
     elif (excess := max(box.width, box.height) / 0.92) > 1:
         _legend(ax, corners[0], max(size / excess, _SMALLEST_SIZE))
-
-
-def _makes_room(ax: Axes) -> bool:
-    figure = ax.figure.figure  # The whole figure, also from a subfigure.
-    return isinstance(figure, Sheet) or figure.get_layout_engine() is not None
 
 
 def _moved(box: Bbox, corner: str) -> Bbox:

@@ -18,6 +18,8 @@ from rocwise.stats.bootstrap.measures import Span
 from rocwise.stats.designs.folds import CrossValidatedAuc
 from rocwise.stats.estimate import Estimate
 
+_Folds = tuple[Any, CrossValidatedAuc, Estimate | float]
+
 _AT_CUTOFF = Message("sensitivity {tpr}, specificity {tnr}")
 _RANGE = {
     "fpr": Message("False positive rate {span}"),
@@ -58,12 +60,7 @@ def draw_roc(
         shade(span.low, span.high, color=GREY, alpha=0.15, lw=0, label=_span_text(panel, span))
 
 
-def draw_folds(
-    panel: Panel,
-    results: Sequence[tuple[Any, CrossValidatedAuc, Estimate | float]],
-    *,
-    log_fpr: bool = False,
-) -> None:
+def draw_folds(panel: Panel, results: Sequence[_Folds], *, log_fpr: bool = False) -> None:
     """Draw the mean curve of each (name, result, AUC); under a single one, its folds too."""
     lang = panel.lang
     folds = [Trace(curve=curve) for _, result, _ in results for curve in result.curves.values()]

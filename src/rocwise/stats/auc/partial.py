@@ -132,20 +132,15 @@ def _share_variance(tally: Tally, span: Span) -> Variance:
 
 
 def _borne(variance: Variance, span: Span) -> Variance:
-    """With the size of the class that the range runs along cut to the rows that bear on it."""
-    if span.axis == "fpr":
-        return variance._replace(negative_size=_bearing_size(variance.negative_size, span.high))
-    return variance._replace(positive_size=_bearing_size(variance.positive_size, 1 - span.low))
+    """With the size of the class that the range runs along cut to the rows that bear on it.
 
-
-def _bearing_size(size: float, reach: float) -> float:
-    """A class's size for the small-sample correction, when only this share of it bears on the area.
-
-    An area that rests on three rows is as unsure as a sample of three. With more, the doubt fades
-    fast; simulation chose the square.
+    That size sets the small-sample correction. An area that rests on three rows is as unsure as a
+    sample of three. With more, the doubt fades fast; simulation chose the square.
     """
-    bearing = size * reach
-    return min(size, bearing * max(bearing / 3, 1))
+    field = "negative_size" if span.axis == "fpr" else "positive_size"
+    size = getattr(variance, field)
+    bearing = size * (span.high if span.axis == "fpr" else 1 - span.low)
+    return variance._replace(**{field: min(size, bearing * max(bearing / 3, 1))})
 
 
 def _crossing(

@@ -13,6 +13,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.placements import auc_variance
 from rocwise.errors import InputError
 from rocwise.message import Listed, Message
+from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.bootstrap.measures import ERROR_RATES
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.contrasts import Contrasts, ResampledContrasts, holm, overall_test
@@ -196,8 +197,9 @@ class Comparison(Result):
         """
         check_choice("method", method, (self._named("Venkatraman"), None))
         scores = self._positions(first, second)
-        tallies = self.curves[first].tally, self.curves[second].tally
-        return curve_test(tallies, self._pairing, scores, n_permutations, rng)
+        tallies = [self.curves[name].tally for name in (first, second)]
+        count, seed = check_resamples("n_permutations", n_permutations), check_seed(rng)
+        return curve_test(tallies, self._pairing, scores, count, seed)
 
     def _positions(self, first: str, second: str) -> tuple[int, int]:
         for name in (first, second):

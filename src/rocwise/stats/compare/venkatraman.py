@@ -14,7 +14,6 @@ from rocwise.engine.sort.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.compare.difference import p_text
 from rocwise.stats.result import MethodName, Result
 
@@ -89,14 +88,9 @@ class CurveTest(Result):
 
 
 def curve_test(
-    tallies: tuple[Tally, Tally],
-    pairing: Pairing | None,
-    scores: tuple[int, int],
-    n_permutations: int,
-    rng: Any,
+    tallies: list[Tally], pairing: Pairing | None, scores: tuple[int, int], count: int, seed: int
 ) -> CurveTest:
     """The paired test of two of a pairing's scores; without a pairing, the independent test."""
-    count, seed = check_resamples("n_permutations", n_permutations), check_seed(rng)
     for tally in tallies:
         _check_design(tally, paired=pairing is not None)
     if pairing is None:
@@ -108,13 +102,10 @@ def curve_test(
     else:
         distances = paired_distances(*_paired_rows(pairing, *sorted(scores)), count, seed)
     observed, permuted = distances.T
-    reached = np.count_nonzero(permuted >= observed * (1 - 1e-12))
-    return CurveTest(
-        statistic=math.fsum(observed) / count,
-        pvalue=(int(reached) + 1) / (count + 1),
-        n_permutations=count,
-        method=f"{'independent' if pairing is None else 'paired'} Venkatraman",
-    )
+    pvalue = (int(np.count_nonzero(permuted >= observed * (1 - 1e-12))) + 1) / (count + 1)
+    mean = math.fsum(observed) / count
+    method = f"{'independent' if pairing is None else 'paired'} Venkatraman"
+    return CurveTest(statistic=mean, pvalue=pvalue, n_permutations=count, method=method)
 
 
 def _check_design(tally: Tally, paired: bool) -> None:

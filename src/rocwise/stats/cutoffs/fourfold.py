@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +17,6 @@ class PointReason(Reason):
     NONE_CALLED_NEGATIVE = Message("no row is called negative")
 
 
-class Proportion(NamedTuple):
-    """A share, and the independent observations that it is worth."""
-
-    value: float
-    size: float
-
-
 class Fourfold:
     """The cells TP, FN, FP and TN. `reason` says why there are no intervals, if there are none."""
 
@@ -37,17 +29,19 @@ class Fourfold:
         if tally.weighting is not None and tally.weighting.kind is None:
             self.reason = VarianceReason.NO_WEIGHT_KIND
 
-    def proportion(self, hits: Cells, misses: Cells = ()) -> Proportion:
-        """The share of some cells among those and others; by default, one's share of its class."""
+    def proportion(self, hits: Cells, misses: Cells = ()) -> tuple[float, float]:
+        """A share, and the independent observations that it is worth.
+
+        It is that of some cells among those and others; by default, one's share of its class.
+        """
         misses = misses or (OTHER[hits[0]],)
         hit, missed = (sum(self.cells[cell] for cell in cells) for cells in (hits, misses))
         # A class's own total, which fractional weights added up again could miss by a bit.
         is_class = {*hits, *misses} in ({TP, FN}, {FP, TN})
         whole = self.totals[hits[0] // 2] if is_class else hit + missed
         if whole == 0:
-            return Proportion(math.nan, 0.0)
-        size = 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
-        return Proportion(hit / whole, size)
+            return math.nan, 0.0
+        return hit / whole, 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
 
     def estimate(self, value: float, limits: Sequence[float], method: str) -> Estimate:
         """From two limits and a standard error. A value is NaN if every row gets the same call."""
@@ -76,13 +70,13 @@ class Fourfold:
         then comes from adding a half to every cell.
         """
         shares = [self.proportion((cell,)) for cell in (over, under)]
-        a, b = shares[0].value, shares[1].value
+        (a, _), (b, _) = shares
         top, bottom = (a * (1 - b), b * (1 - a)) if odds else (a, b)
         if top == bottom == 0:
             return self.estimate(math.nan, (), "log")
         value = top / bottom if bottom else math.inf
         extra = 0.0 if 0 < a < 1 and 0 < b < 1 else 0.5
-        (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(share, extra, odds) for share in shares)
+        (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(*share, extra, odds) for share in shares)
         se = _add_errors(sd_a, sd_b, -self.design.correlation(over, under))
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
@@ -114,9 +108,9 @@ class Fourfold:
         return self.estimate(value, (low, high, combined(first.se, second.se)), "wilson")
 
 
-def _on_log_scale(share: Proportion, extra: float, odds: bool) -> tuple[float, float]:
+def _on_log_scale(share: float, size: float, extra: float, odds: bool) -> tuple[float, float]:
     """The log of a share or of its odds, and its standard error."""
-    hits, misses = share.value * share.size + extra, (1 - share.value) * share.size + extra
+    hits, misses = share * size + extra, (1 - share) * size + extra
     if odds:
         return math.log(hits / misses), math.sqrt(1 / hits + 1 / misses)
     return math.log(hits / (hits + misses)), math.sqrt(misses / hits / (hits + misses))

@@ -25,20 +25,20 @@ def rate_at_target(tally: Tally, rule: Rule, table: Fourfold, cell: int) -> Esti
         return None
     if rule.code == "fpr":
         rule, target = Rule("specificity"), 1 - target
-    fixed, own = table.wilson((cell,)), table.proportion((cell,))
-    aimed = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
-    margin = table.z * math.sqrt(target * (1 - target) / aimed.size)
+    fixed, (own, own_size) = table.wilson((cell,)), table.proportion((cell,))
+    aimed, aimed_size = table.proportion(*_AIMED_AT.get(rule.code, ((TN,), (FP,))))
+    margin = table.z * math.sqrt(target * (1 - target) / aimed_size)
     # More true positives raise precision too, which lets the cut-off find yet more.
     is_linked = rule.code == "precision" and cell == TP
-    tilt = math.asin(math.sqrt((1 - own.value) * (1 - aimed.value))) if is_linked else 0.0
+    tilt = math.asin(math.sqrt((1 - own) * (1 - aimed))) if is_linked else 0.0
     limits = [fixed.low, fixed.high]
     for angle in (math.pi / 4, math.pi / 2):
         for side in (1, -1):
             rate = _rate_at(tally, rule, target + side * margin * math.sin(angle), cell)
-            limits += wilson_limits(rate, own.size, table.z * math.cos(angle - tilt))
+            limits += wilson_limits(rate, own_size, table.z * math.cos(angle - tilt))
     # So few cases may all lie on one side of the true cut-off, which then has no bound.
     for share, end in ((target, 0.0), (1 - target, 1.0)):
-        if rule.code != "precision" and share**aimed.size > 1 - table.confidence_level:
+        if rule.code != "precision" and share**aimed_size > 1 - table.confidence_level:
             limits.append(end)
     low, high = min(limits), max(limits)
     return table.estimate(fixed.value, (low, high, (high - low) / (2 * table.z)), "wilson-target")

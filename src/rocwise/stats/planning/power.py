@@ -126,7 +126,8 @@ def sample_size(
     (20, 39)
     """
     ratio = check_positive("negatives_per_positive", negatives_per_positive, _MOST_ROWS)
-    auc, alpha = _checked(auc, alpha, method)
+    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    check_choice("method", method, get_args(PlanningMethod))
     if width is None:
         power = check_share("power", 0.8 if power is None else power)
         test = _test(
@@ -188,7 +189,8 @@ def power(
     """
     m = check_positive("n_positive", n_positive, _MOST_ROWS)
     ratio = check_positive("n_negative", n_negative, _MOST_ROWS) / m
-    auc, alpha = _checked(auc, alpha, method)
+    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    check_choice("method", method, get_args(PlanningMethod))
     effect, bar, spread = _test(
         auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
     )
@@ -272,12 +274,7 @@ def _check_fraction(name: str, value: Any, most: float, example: str | Message) 
 
 
 _check_auc = partial(_check_fraction, most=1, example="0.8")
-
-
-def _checked(auc: float, alpha: float, method: PlanningMethod) -> tuple[float, float]:
-    """The arguments that every design takes."""
-    check_choice("method", method, get_args(PlanningMethod))
-    return _check_auc("auc", auc), _check_fraction("alpha", alpha, 0.5, "0.05")
+_check_alpha = partial(_check_fraction, "alpha", most=0.5, example="0.05")
 
 
 def _check_correlation(value: Any) -> float:

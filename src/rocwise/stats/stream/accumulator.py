@@ -173,7 +173,9 @@ class Accumulator:
         self._waiting.append(batch)
         self._n_waiting += len(batch.positive)
         if self._n_waiting >= self._room:
-            if self._may_wait_longer():
+            # Rows that have already collapsed to a small tally will most likely do so again.
+            has_collapsed = 0 < _WAITING_A_SCORE * len(self._sketch) < _FEWEST_WAITING
+            if not (self._max_scores or has_collapsed) and _are_mostly_distinct(self._waiting):
                 # Such rows take less room than their tally would, so sort them once, at the end.
                 self._room = 2 * self._n_waiting
             else:
@@ -181,11 +183,6 @@ class Accumulator:
         if len(self._waiting) - self._n_joined >= _LOOSE_BATCHES:
             self._waiting[self._n_joined :] = [self._joined(self._waiting[self._n_joined :])]
             self._n_joined += 1
-
-    def _may_wait_longer(self) -> bool:
-        # Rows that have already collapsed to a small tally will most likely do so again.
-        has_collapsed = 0 < _WAITING_A_SCORE * len(self._sketch) < _FEWEST_WAITING
-        return not (self._max_scores or has_collapsed) and _are_mostly_distinct(self._waiting)
 
     def _tally_waiting(self) -> None:
         if not self._waiting:
