@@ -9,11 +9,7 @@ from the rest of rocwise. They load scikit-learn only to warn with its warning c
 """
 
 from rocwise.sklearn.curves import det_curve, precision_recall_curve, roc_curve
-from rocwise.sklearn.estimators import (
-    get_scorer,
-    roc_from_cv_results,
-    roc_from_estimator,
-)
+from rocwise.sklearn.estimators import get_scorer, roc_from_cv_results, roc_from_estimator
 from rocwise.sklearn.scores import average_precision_score, roc_auc_score
 
 __all__ = [

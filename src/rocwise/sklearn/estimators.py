@@ -70,10 +70,8 @@ def get_scorer(scoring: str, **options: Unpack[_MetricOptions]) -> Any:
     if unknown := sorted(options.keys() - metric.__kwdefaults__.keys()):
         raise InputError(
             "{option} is not an option of {metric}. Use {options}.",
-            option=unknown[0],
-            metric=metric.__name__,
-            options=Listed([*metric.__kwdefaults__]),
-        )
+            option=unknown[0], metric=metric.__name__, options=Listed([*metric.__kwdefaults__]),
+        )  # fmt: skip
     from sklearn.metrics import make_scorer
 
     methods = "predict_proba" if "multi_class" in {*fixed, *options} else _METHODS
@@ -208,10 +206,8 @@ def _scores(estimator: Any, X: Any, pos_label: Any, response_method: str) -> tup
     if label not in classes:
         raise InputError(
             "{@pos_label:=}{label!r} is not among the {name}'s classes. Use {classes}.",
-            label=label,
-            name=name,
-            classes=classes,
-        )
+            label=label, name=name, classes=classes,
+        )  # fmt: skip
     wanted = _METHODS if response_method == "auto" else (response_method,)
     if "predict_proba" in wanted and hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(X))[:, classes.index(label)], label

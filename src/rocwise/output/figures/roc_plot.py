@@ -21,10 +21,7 @@ from rocwise.stats.estimate import Estimate
 _Folds = tuple[Any, CrossValidatedAuc, Estimate | float]
 
 _AT_CUTOFF = Message("sensitivity {tpr}, specificity {tnr}")
-_RANGE = {
-    "fpr": Message("False positive rate {span}"),
-    "tpr": Message("Sensitivity {span}"),
-}
+_RANGE = {"fpr": Message("False positive rate {span}"), "tpr": Message("Sensitivity {span}")}
 
 _RAREST_DECADE = -12
 _BEND_POINTS = 1200

@@ -13,16 +13,10 @@ from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
 from rocwise.stats.views.trade_offs import equal_error_threshold
 
-_MEETING = {
-    True: Message("{rate}, at {threshold}"),
-    False: Message("{rate}, near {threshold}"),
-}
+_MEETING = {True: Message("{rate}, at {threshold}"), False: Message("{rate}, near {threshold}")}
 _EQUAL_ERRORS = Message("Equal errors")
 # Beside an equal error rate, a bare "Cut-off" would be taken for the threshold of that.
-_CUTOFFS = {
-    "youden": Message("Youden's cut-off"),
-    "fixed": Message("Given cut-off"),
-}
+_CUTOFFS = {"youden": Message("Youden's cut-off"), "fixed": Message("Given cut-off")}
 _CHOSEN = Message("Chosen cut-off")
 _RATES = Message("FPR {fpr}, FNR {fnr}")
 

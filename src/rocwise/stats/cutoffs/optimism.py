@@ -15,12 +15,7 @@ from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.stats.cutoffs.criteria import follows_prevalence
 from rocwise.stats.cutoffs.rule import Rule
-from rocwise.stats.cutoffs.search import (
-    SweepFunction,
-    custom_merits,
-    merits_on,
-    tolerance_of,
-)
+from rocwise.stats.cutoffs.search import SweepFunction, custom_merits, merits_on, tolerance_of
 from rocwise.stats.distributions import wilson_limits
 from rocwise.stats.effective_size import effective_sizes
 from rocwise.stats.result import Result
