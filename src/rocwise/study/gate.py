@@ -175,12 +175,9 @@ def _refuse_idle_margin(found: Gate) -> None:
     raise InputError(
         "No candidate could fail a margin of {margin:.3g}: the baseline's {metric} is "
         "{value:.4g}, and pure noise has {chance:g}. Give a smaller one, such as {smaller}.",
-        margin=found.margin,
-        metric=_METRIC_NAMES[found.metric],
-        value=value,
-        chance=chance,
+        margin=found.margin, metric=_METRIC_NAMES[found.metric], value=value, chance=chance,
         smaller=smaller if fpr is None else Message("{@relative_margin:5%}"),
-    )
+    )  # fmt: skip
 
 
 def _resamples_for(rows: int) -> int:

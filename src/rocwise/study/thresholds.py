@@ -72,12 +72,9 @@ def check_percentages(option: str, text: str, curve: RocCurve) -> None:
             raise InputError(
                 "{option} {text} could mean {share:g} or {percent:g}, as the scores run from "
                 "{low} to {high}. Give it as a plain number.",
-                option=Argument(option),
-                text=part.strip(),
-                share=share,
-                percent=100 * share,
+                option=Argument(option), text=part.strip(), share=share, percent=100 * share,
                 **score_range(curve),
-            )
+            )  # fmt: skip
 
 
 def sweep_thresholds(given: Any) -> Array:

@@ -115,16 +115,12 @@ def _check_folds(key: Key, table: BinaryTable, column: str) -> None:
         raise InputError(
             "{lacking:,} of the {n:,} folds in {column} hold one class only, and so have no AUC; "
             "the first is {first}. Use fewer folds, stratified by class.",
-            lacking=len(lacking),
-            n=len(key.names),
-            column=quoted(column),
+            lacking=len(lacking), n=len(key.names), column=quoted(column),
             first=quoted(key.names[lacking[0]]),
-        )
+        )  # fmt: skip
     if len(key.names) > MOST_FOLDS:
         raise InputError(
             "{column} has {n:,} folds, and the limit is {most:,}. For an AUC in each of many "
             "groups, use {@by:=}.",
-            column=quoted(column),
-            n=len(key.names),
-            most=MOST_FOLDS,
-        )
+            column=quoted(column), n=len(key.names), most=MOST_FOLDS,
+        )  # fmt: skip

@@ -147,10 +147,8 @@ def _classes_of_scores(names: tuple[str, ...], plan: Plan) -> list[int]:
         raise InputError(
             "{@multiclass} needs one of {@scores} for each of the {classes:,} classes, and has "
             "{n:,}: {known}.",
-            classes=len(names),
-            n=len(plan.scores),
-            known=known,
-        )
+            classes=len(names), n=len(plan.scores), known=known,
+        )  # fmt: skip
     advice = Message("Give {@classes:=} once for each score, in their order")
     if plan.classes and len(plan.classes) != len(names):
         raise InputError("{advice}: {known}.", advice=advice, known=known)
@@ -163,10 +161,8 @@ def _classes_of_scores(names: tuple[str, ...], plan: Plan) -> list[int]:
         if code is None or code in found:
             raise InputError(
                 "{name} names no class of its own: {known}. {advice}.",
-                name=quoted(given),
-                known=known,
-                advice=advice,
-            )
+                name=quoted(given), known=known, advice=advice,
+            )  # fmt: skip
         found.append(code)
     return found
 
