@@ -310,7 +310,9 @@ def test_help_fits_and_its_examples_parse(rocwise, command, monkeypatch):
     Path("study.csv").unlink()
     for example in examples:
         outcome = rocwise("", *shlex.split(example))
-        assert outcome.code == 0 or "There is no file" in outcome.err
+        assert outcome.code == 0 or re.search(
+            "There is no file|ファイル .* がありません", outcome.err
+        )
 
 
 def test_the_manual_names_every_option(rocwise):

@@ -4,7 +4,6 @@ With that effective size, the interval formulas for plain counts serve weights a
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -63,9 +62,7 @@ class Weighted(Counted):
 
     def __init__(self, tally: Tally, point: int) -> None:
         super().__init__(tally, point)
-        weighting: Any = tally.weighting
-        classes = (weighting.positive_squares, weighting.negative_squares)
-        squares = np.array([[own[:point].sum(), own[point:].sum()] for own in classes])
+        squares = np.array([[own[:point].sum(), own[point:].sum()] for own in tally.squares])
         typical, self._squares = squares.sum(axis=1).repeat(2), squares.ravel()
         tilts = [end_tilt(tally, cell, max(self._shares[cell], _END)) for cell in range(4)]
         # Heavier than the class's typical row by the class's design effect, or by the tilt there.
@@ -134,10 +131,9 @@ def _terms(hits: Cells, misses: Cells, hit: float, miss: float) -> FloatArray:
 
 def end_tilt(tally: Tally, cell: int, share: float) -> float:
     """`tilt_of` for the rows that make up this share of a class, at the end where the cell lies."""
-    weighting = tally.weighting
-    if weighting is None or weighting.kind != "sampling":
+    if not tally.squares:
         return 1.0
-    squares: Any = weighting.positive_squares if cell in (TP, FN) else weighting.negative_squares
+    squares = tally.squares[cell // 2]
     counts = tally.tp if cell in (TP, FN) else tally.fp
     total = counts.item(-1)
     if cell in (TP, FP):
@@ -153,9 +149,7 @@ def design_at(tally: Tally, point: int) -> Counted:
     """The design behind a point's counts. Weights of no stated kind are taken as they are."""
     if tally.rows is not None and tally.is_clustered:
         return Clustered(tally, point, tally.rows)
-    if tally.weighting is not None and tally.weighting.kind == "sampling":
-        return Weighted(tally, point)
-    return Counted(tally, point)
+    return Weighted(tally, point) if tally.squares else Counted(tally, point)
 
 
 def effective_sizes(tally: Tally) -> tuple[int, int]:

@@ -112,7 +112,7 @@ def _chance_se(m: int, n: int) -> float:
 
 
 def _design_notes(tally: Tally) -> Iterator[Note]:
-    rows, weighting = tally.rows, tally.weighting
+    rows = tally.rows
     if rows is not None and rows.cluster is not None:
         m, n = (
             int(np.count_nonzero(np.bincount(rows.cluster, own)))
@@ -120,11 +120,9 @@ def _design_notes(tally: Tally) -> Iterator[Note]:
         )
         if min(m, n) < _FEW:
             yield FEW_CLUSTERS.of(n_positive=m, n_negative=n)
-    if weighting is not None and min(tally.class_sizes) >= _FEW:
-        squares = (weighting.positive_squares, weighting.negative_squares)
-        sizes = [1 / float(own.sum()) for own in squares if own is not None]
-        if sizes and round(min(sizes)) < _FEW:
-            yield UNEVEN_WEIGHTS.of(n_positive=sizes[0], n_negative=sizes[1])
+    sizes = [1 / float(own.sum()) for own in tally.squares]
+    if sizes and round(min(sizes)) < _FEW <= min(tally.class_sizes):
+        yield UNEVEN_WEIGHTS.of(n_positive=sizes[0], n_negative=sizes[1])
 
 
 def _calibration_notes(tally: Tally) -> Iterator[Note]:
