@@ -1,4 +1,5 @@
 import pytest
+from browsers import chromium, firefox, show, show_in_each  # noqa: F401
 from hypothesis import HealthCheck, settings
 
 from rocwise.engine import threads

@@ -2,10 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 
 CELLS = ("tp", "fn", "fp", "tn")
 HOSTILE = "</script><img src=x onerror=alert(1)>*a*_b_ [c](d) `e` $f$ {{g}} \"'&amp;"
+WIDTHS = (343, 375, 599, 600, 760, 1040, 1400)
 
+_LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
 _EVERY_STOP = """names => {
   const slider = document.querySelector("[name=stop]");
   return Array.from({ length: Number(slider.max) + 1 }, (_, stop) => {
@@ -15,6 +18,44 @@ _EVERY_STOP = """names => {
     return [document.querySelector("[name=threshold]")?.value, ...texts];
   });
 }"""
+
+
+def layout_faults(page, widths=WIDTHS):
+    """Any overflow, clipped or split number, or overlapping label, in a page or its iframes.
+
+    It tries every score and stop of every figure at each width. With no widths, it takes the page
+    as it is.
+    """
+    faults = []
+    for width in widths or [None]:
+        if width:
+            page.set_viewport_size({"width": width, "height": 900})
+        for number, view in enumerate(page.frames):
+            if number:
+                _await_resize(page, view, number - 1)
+            faults += [f"{width} px, frame {number}: {each}" for each in view.evaluate(_LAYOUT)]
+    return faults
+
+
+def _await_resize(page, frame, number):
+    """A sandboxed frame has a process of its own, which learns its size late, and once in view."""
+    size = page.evaluate(
+        """number => {
+          const frame = document.querySelectorAll("iframe")[number];
+          frame.scrollIntoView();
+          return [frame.clientWidth, frame.clientHeight];
+        }""",
+        number,
+    )
+    frame.evaluate(
+        """async ([width, height]) => {
+          const gap = () => Math.abs(innerWidth - width) + Math.abs(innerHeight - height);
+          const isReady = () => gap() < 2 && document.readyState === "complete";
+          for (let tries = 0; tries < 500 && !isReady(); tries++)
+            await new Promise(resolve => setTimeout(resolve, 10));
+        }""",
+        size,
+    )
 
 
 def text(view, name):

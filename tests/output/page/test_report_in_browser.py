@@ -83,8 +83,8 @@ def test_dragging_on_one_plot_moves_all_of_them(show, report, study, plot):
     assert 10 + 10 * (cut - ten) / (twenty - ten) == pytest.approx(float(shown), abs=0.1)
 
 
-def test_keys_typing_and_reset(show, report, study):
-    page, scores = show(report), sorted(set(read_csv(EXAMPLE)["radius"]))
+def test_keys_typing_and_reset(show_in_each, report, study):
+    page, scores = show_in_each(report), sorted(set(read_csv(EXAMPLE)["radius"]))
     page.press("[name=stop]", "ArrowRight")
     assert float(reader.threshold(page)) == scores[scores.index(15.05) + 1]
     page.press("[name=stop]", "Home")
