@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from oracles import all_pairs_auc, counts_at
 
 import rocwise as rw
+from rocwise.cli import main
 from rocwise.explanation import LESSONS, explain_curve
 from rocwise.output.document import Table
 
@@ -106,6 +107,73 @@ def test_a_grid_says_when_its_area_is_not_the_auc():
     assert "AUC is 0.917" in text
     assert "area of 0.708" in text  # (1/3 × 3/4 + 2/3 × 7/4) / 2
     assert "area of" not in str(rw.explain([1, 1, 1, 0, 1, 0, 0], SCORES, thresholds=SCORES))
+
+
+def prose(explanation):
+    return " ".join(str(explanation).split())
+
+
+@pytest.mark.parametrize("options", [{}, {"inclusive": False}, {"thresholds": [0.8, 0.55, 0.2]}])
+def test_a_tie_names_the_tied_score_whatever_the_threshold(options):
+    shared = re.findall(
+        r"(\d) \w+ and (\d) \w+ share the score (\S+)\.",
+        prose(rw.explain(lesson="ties", **options)),
+    )
+    assert shared == [("2", "1", "0.7"), ("1", "1", "0.4")]
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("inclusive", [True, False])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_long_threshold_is_cut_only_as_far_as_its_counts_allow(dtype, inclusive, sign):
+    rng = np.random.default_rng(1)
+    labels, scores = rng.random(300) < 0.4, rng.normal(size=300).astype(dtype)
+    direction = "higher" if sign > 0 else "lower"
+    told = rw.explain(labels, scores, inclusive=inclusive, direction=direction, max_steps=400)
+    for _, rule, _, tp, _, fp, *_ in table_of(told, "sweep")[1:301]:
+        gaps = sign * (scores - dtype(rule[2:]))
+        called = gaps >= 0 if inclusive else gaps > 0
+        assert (int(tp), int(fp)) == (np.sum(called & labels), np.sum(called & ~labels))
+        assert len(rule) < 15
+
+
+def test_a_grid_that_misses_the_scores_says_where_they_are():
+    for grid in ([5, 10], [-1], [0.1, 2]):
+        assert "run from 0.98 to 0.1" in prose(rw.explain(lesson="one-swap", thresholds=grid))
+    assert "run from" not in prose(rw.explain(lesson="one-swap", thresholds=[0.11, 2]))
+    assert "run from" not in prose(rw.explain([1, 0], [3, 3]))
+
+
+def test_a_score_that_runs_the_other_way_gets_a_hint():
+    labels = [0, 0, 0, 1, 0, 1, 1]
+    assert "If low scores mark the positives, the AUC is 0.917" in prose(rw.explain(labels, SCORES))
+    turned = rw.explain(labels, SCORES[::-1], direction="lower")
+    assert "If high scores mark the positives, the AUC is 0.917" in prose(turned)
+    assert "other way" not in prose(rw.explain(labels, SCORES, direction="lower"))
+    assert "other way" not in prose(rw.explain(lesson="random"))
+
+
+def test_a_third_class_is_not_called_incomplete(tmp_path, capsys):
+    (path := tmp_path / "three.csv").write_text("y,s\na,4\nb,3\na,2\nb,1\nc,5\nc,\na,\n")
+    main(["explain", str(path), "--truth=y", "--score=s", "--positive=a", "--negative=b"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "1 incomplete row was left out. 2 rows of neither class were left out." in said
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_spells_out_each_abbreviation_where_it_first_uses_it(lesson):
+    explanation = rw.explain(lesson=lesson)
+    text = prose(explanation).removeprefix(explanation.title)
+    spelt = {
+        "ROC": "ROC (receiver operating characteristic)",
+        "AUC": "AUC is the area under",
+        "FN": "False negative (FN)",
+        "TN": "True negative (TN)",
+        "TPR": "true positive rate, TPR",
+        "FPR": "false positive rate, FPR",
+    }
+    for short, long in spelt.items():
+        assert text.index(short) == text.index(long) + long.index(short)
 
 
 def test_long_data_is_abridged_but_exact():

@@ -7,7 +7,7 @@ from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_op
 from rocwise.cli.saving import WROTE, check_paths
 from rocwise.engine.thresholds import check_thresholds
 from rocwise.errors import InputError
-from rocwise.explanation import Explanation, explain, explain_curve
+from rocwise.explanation import Course, Explanation, explain, explain_curve
 from rocwise.explanation.lesson_list import lesson_list
 from rocwise.message import Message
 from rocwise.stats.curve import roc
@@ -25,6 +25,7 @@ COMMAND = Command(
     "rocwise explain",
     Message("""usage: rocwise explain FILE --truth COL --score COL [options]
        rocwise explain --lesson NAME [options]
+       rocwise explain --report course.html       write the whole course
        rocwise explain       list the lessons"""),
     Message("Sort the rows, move the threshold and count the pairs, one step at a time."),
     [
@@ -47,6 +48,10 @@ COMMAND = Command(
 def run(options: Options) -> int:
     if list(options) == ["lang"]:
         streams.present(lesson_list(options["lang"]), None)
+        return 0
+    if set(options) == {"lang", "report"}:
+        Course(options["lang"]).save(options["report"])
+        streams.tell(WROTE(options["lang"], path=options["report"]))
         return 0
     form, report = options.pop("form", None), options.pop("report", None)
     check_paths([] if report is None else [report], options.get("source"))
@@ -78,7 +83,8 @@ def _of_file(options: Options, stepping: Options) -> Explanation:
     plan = make_plan(lang=stepping["lang"], may_ask=True, **options)
     table = Work(source, plan, lambda *_: None).table
     curve = roc(table.is_positive, table.scores[name], direction=plan.direction(name))
-    curve = dataclasses.replace(curve, n_omitted=table.rows.read - table.rows.used)
+    others = sum(len(each.rows) for each in table.rows.left_out if each.reason == "other_label")
+    curve = dataclasses.replace(curve, n_omitted=table.rows.read - table.rows.used - others)
     censored = table.censored[name]
     if "thresholds" in stepping:
         given = check_thresholds(stepping["thresholds"], "thresholds")
@@ -89,4 +95,6 @@ def _of_file(options: Options, stepping: Options) -> Explanation:
             streams.tell(note(stepping["lang"]))
     spellings = {each.value: each.text for each in censored} | dict(enumerate(table.grades[name]))
     labels = (table.positive, table.negative)
-    return explain_curve(curve, name=name, labels=labels, spellings=spellings, **stepping)
+    return explain_curve(
+        curve, name=name, labels=labels, spellings=spellings, n_other=others, **stepping
+    )

@@ -69,7 +69,7 @@ class Explanation:
         >>> explain(lesson="ties").document().title
         'Tied scores'
         """
-        sections = [Section("answer", "", [Paragraph(self._lead, "lead")])]
+        sections = [self._opening]
         for number in range(len(self._walks)):
             sections += self._sections(number)
         return Document(self.title, sections)
@@ -90,7 +90,7 @@ class Explanation:
         """
         from rocwise.explanation.pages import whole_page
 
-        return whole_page(self.title, self._lead, self._under_figures(), self.lang)
+        return whole_page(self.title, self._opening, self._under_figures(), self.lang)
 
     def embed(self) -> str:
         """One line of HTML, under 60 kB, that holds the figure with its buttons.
@@ -100,7 +100,7 @@ class Explanation:
         """
         from rocwise.explanation.pages import figures_alone
 
-        return figures_alone(list(self._walks), self.lang)
+        return figures_alone(self.title, list(self._walks), self.lang)
 
     def save(self, path: PathLike) -> None:
         """Write the explanation to a file, whole or not at all.
@@ -118,14 +118,17 @@ class Explanation:
     def _repr_html_(self) -> str:
         from rocwise.explanation.pages import in_notebook
 
-        return in_notebook(self._lead, self._under_figures(), self.lang)
+        return in_notebook(self.title, self._opening, self._under_figures(), self.lang)
 
     def __repr__(self) -> str:
         return terminal(self.document())
 
     @property
-    def _lead(self) -> str:
-        return sentences([story.lead(walk, self.lang) for walk in self._walks], self.lang)
+    def _opening(self) -> Section:
+        """A lesson defines its words first. Someone who brings data gets the answer first."""
+        lead = sentences([story.lead(walk, self.lang) for walk in self._walks], self.lang)
+        blocks = [Paragraph(lead, "lead"), Paragraph(words.INTRO(self.lang))]
+        return Section("answer", "", blocks[::-1] if self._moral else blocks)
 
     def _sections(self, number: int) -> list[Section]:
         sections = story.sections(self._walks[number], self.lang)
@@ -211,6 +214,7 @@ def explain_curve(
     name: str | None = None,
     labels: tuple[str, str] | None = None,
     spellings: Mapping[float, str] | None = None,
+    n_other: int = 0,
     thresholds: ColumnLike | None = None,
     inclusive: bool = True,
     lang: Lang = "en",
@@ -222,13 +226,14 @@ def explain_curve(
         name: What to call the score.
         labels: What to call the positive and the negative class.
         spellings: The text, such as `<0.05`, that a score stands in for.
+        n_other: How many rows were left out for being of neither class.
     """
     check_lang(lang)
     walk = check_walk(curve, thresholds, inclusive, max_steps)
     return Explanation(
         title=words.TITLE(lang) if name is None else words.TITLE_OF(lang, name=name),
         lang=lang,
-        _walks=(replace(walk, labels=labels, spellings=dict(spellings or {})),),
+        _walks=(replace(walk, labels=labels, spellings=dict(spellings or {}), n_other=n_other),),
     )
 
 

@@ -12,5 +12,7 @@ def lesson_list(lang: Lang) -> Document:
         Facts([(name, lesson.title(lang)) for name, lesson in LESSONS.items()]),
         Paragraph(say(lang, "Start with the first, or explain your own file:")),
         Paragraph(_COMMANDS(lang, name=next(iter(LESSONS))), "code"),
+        Paragraph(say(lang, "Or take the whole course, on one page with live figures:")),
+        Paragraph(say(lang, "rocwise explain --report course.html"), "code"),
     )
     return Document(say(lang, "Lessons"), [Section("lessons", "", blocks)])

@@ -132,8 +132,9 @@ LESSONS = {
         Message("The same AUC from 7 rows and from 700"),
         Message(
             "With a hundred rows for each of the seven, the curve and the AUC are the same. What "
-            "differs is how sure they are: seven rows fit almost any true AUC. So always give an "
-            "AUC with its interval."
+            "differs is how sure they are. The confidence interval (CI) is the range of true AUCs "
+            "that the rows fit, and seven rows fit almost any. So always give an AUC with its "
+            "interval."
         ),
         [
             Case(_ONE_SWAP, title=Message("7 rows")),

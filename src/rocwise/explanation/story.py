@@ -7,7 +7,8 @@ from rocwise.explanation import words
 from rocwise.explanation.walk import Step, Walk
 from rocwise.message import FULL_STOP, Lang, sentences
 from rocwise.output import formats, terms
-from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.output.document import Block, Facts, Paragraph, Section, Table
+from rocwise.stats.notes import summary_notes
 
 # Up to these sizes every pair, and every step's matrix, is drawn.
 LARGEST_MARKED_CLASS, _MOST_MATRICES = 12, 13
@@ -24,10 +25,34 @@ def sections(walk: Walk, lang: Lang) -> list[Section]:
 
 
 def lead(walk: Walk, lang: Lang) -> str:
-    """The answer in a sentence."""
-    answer = words.LEAD(lang, ties=words.LEAD_TIES(lang) * bool(walk.pairs.tied), **area(walk))
-    omitted = words.OMITTED(lang, n=walk.curve.n_omitted) * bool(walk.curve.n_omitted)
-    return _titled(walk, sentences([answer, omitted], lang), lang)
+    """The answer in a sentence, then whatever should be known before it is quoted."""
+    said = [words.LEAD(lang, ties=words.LEAD_TIES(lang) if walk.pairs.tied else "", **area(walk))]
+    if seems_reversed(walk):
+        other_way = formats.decimal(1 - walk.curve.auc)
+        said.append(words.REVERSED[walk.tally.direction](lang, auc=other_way))
+    left_out = ((words.OMITTED, walk.curve.n_omitted), (words.OTHERS, walk.n_other))
+    said += [message(lang, n=n) for message, n in left_out if n]
+    return _titled(walk, sentences([*said, missed_scores(walk, lang)], lang), lang)
+
+
+def seems_reversed(walk: Walk) -> bool:
+    """Whether a study would note it. A walk with a title is a lesson's, and says so itself."""
+    tally = walk.tally
+    notes = summary_notes(tally.auc, *tally.class_sizes, len(tally.scores), tally.direction)
+    return not walk.title and any(note.code == "reversed" for note in notes)
+
+
+def missed_scores(walk: Walk, lang: Lang) -> str:
+    """What to say of thresholds that all lie beyond the scores, or else nothing."""
+    last = len(walk.tally.scores)
+    if last == 1 or ((walk.points > 0) & (walk.points < last)).any():
+        return ""
+    return words.GRID_MISSES(lang, first=walk.label(1), last=walk.label(last))
+
+
+def kinds(lang: Lang) -> Facts:
+    """The four cells of the confusion matrix, spelt out."""
+    return Facts([(name(lang), words.MEANINGS[cell](lang)) for cell, name in words.KINDS.items()])
 
 
 def _titled(walk: Walk, text: str, lang: Lang) -> str:
@@ -46,7 +71,7 @@ def halves(doubled: int) -> str:
     >>> halves(22), halves(2001)
     ('11', '1,000.5')
     """
-    return f"{doubled // 2:,}{'.5' * (doubled % 2)}"
+    return f"{doubled // 2:,}{'.5' if doubled % 2 else ''}"
 
 
 def class_names(walk: Walk, lang: Lang) -> tuple[str, str]:
@@ -67,10 +92,13 @@ def step_title(walk: Walk, step: Step, lang: Lang) -> str:
     return words.STEP_TITLE(lang, number=step.number, rule=_rule(walk, step, lang))
 
 
-def step_story(step: Step, lang: Lang) -> str:
+def step_story(walk: Walk, step: Step, lang: Lang) -> str:
     """What happens at a step, and why the curve moves as it does."""
     skipped = words.SKIPPED(lang, n=step.skipped) if step.skipped else ""
-    return sentences([words.STORIES[step.move](lang, up=step.up, right=step.right), skipped], lang)
+    # The tied score is the threshold only for `≥` at the rows' own scores.
+    score = walk.label(step.point) if step.move == "tie" else ""
+    told = words.STORIES[step.move](lang, up=step.up, right=step.right, score=score)
+    return sentences([told, skipped], lang)
 
 
 def fractions(step: Step) -> tuple[str, str]:
@@ -87,17 +115,16 @@ def pair_marks(walk: Walk) -> list[list[str]]:
     return [[("½", "1", "0")[sign] for sign in row] for row in ahead.tolist()]
 
 
-def class_scores(walk: Walk) -> list[list[object]]:
+def class_scores(walk: Walk) -> list[list[str]]:
     """The positives' scores and the negatives', in the order of the walk."""
-    return [list(walk.tally.scores[points - 1]) for points in walk.class_points()]
+    return [list(map(walk.label, points.tolist())) for points in walk.class_points()]
 
 
 def _rule(walk: Walk, step: Step, lang: Lang) -> str:
     if step.threshold is None:
         return (words.EVERY_ROW if step.number else words.NO_ROW)(lang)
-    return formats.rule(
-        walk.spell(step.threshold), walk.tally.direction, lang, inclusive=walk.inclusive
-    )
+    text = walk.label(step.number) if walk.grid is None else walk.spell(step.threshold)
+    return formats.rule(text, walk.tally.direction, lang, inclusive=walk.inclusive)
 
 
 def _sorting(walk: Walk, lang: Lang) -> Section:
@@ -130,7 +157,9 @@ def _sweep(walk: Walk, lang: Lang) -> Section:
         for step in walk.steps
     ]
     blocks: list[Block] = [
-        Paragraph(words.RATES(lang, rule=rule, m=m, n=n)),
+        Paragraph(words.CALLING(lang, rule=rule)),
+        kinds(lang),
+        Paragraph(words.RATES(lang, m=m, n=n)),
         Table([*(title(lang) for title in titles), "TPR", "FPR"], rows, labels=3),
     ]
     if len(rows) < len(walk.points):
@@ -147,7 +176,7 @@ def _matrix(walk: Walk, step: Step, lang: Lang) -> Table:
     return Table(
         [title(lang) for title in header],
         [[positive, tp, fn, f"TPR = {tpr}"], [negative, fp, tn, f"FPR = {fpr}"]],
-        caption=sentences([heading, step_story(step, lang)], lang),
+        caption=sentences([heading, step_story(walk, step, lang)], lang),
     )
 
 
@@ -158,7 +187,7 @@ def _counting(walk: Walk, lang: Lang) -> Section:
         Paragraph(sentences([words.PAIRS(lang, m=m, n=n, total=total), ties], lang))
     ]
     if marks := pair_marks(walk):
-        positives, negatives = (list(map(walk.spell, own)) for own in class_scores(walk))
+        positives, negatives = class_scores(walk)
         rows = [[score, *row] for score, row in zip(positives[::-1], marks, strict=True)]
         blocks.append(Table([words.CORNER(lang), *negatives], rows))
     blocks.append(Paragraph(words.AREA(lang, **area(walk)), "lead"))

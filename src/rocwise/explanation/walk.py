@@ -2,18 +2,19 @@
 
 import bisect
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from rocwise.checks import is_whole
-from rocwise.engine.arrays import Array, ColumnLike, IntArray, plain
+from rocwise.engine.arrays import Array, ColumnLike, Direction, IntArray, plain
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.errors import InputError
 from rocwise.output import formats
+from rocwise.output.digits import short_thresholds
 from rocwise.stats.auc.pairs import Pairs, count_pairs
 from rocwise.stats.curve import RocCurve
 
@@ -56,7 +57,8 @@ class Walk:
     """A curve of whole counts, walked at its own scores or at a `grid`, strictest first.
 
     It has a `title` only in a lesson that compares two walks. `spellings` give the text, such as
-    `<0.05`, that a score stands in for.
+    `<0.05`, that a score stands in for. `n_other` counts the rows left out for being of neither
+    class.
     """
 
     curve: RocCurve
@@ -66,6 +68,7 @@ class Walk:
     labels: tuple[str, str] | None = None
     title: str = ""
     spellings: dict[float, str] = field(default_factory=dict)
+    n_other: int = 0
 
     @property
     def tally(self) -> Tally:
@@ -78,6 +81,18 @@ class Walk:
     def spell(self, score: Any) -> str:
         """A score or a threshold, with every digit."""
         return self.spellings.get(plain(score)) or formats.threshold(score)
+
+    def label(self, point: int) -> str:
+        """The score that brings the curve to a point, less the digits that change no row's call."""
+        tally, level = self.tally, point - 1
+        if text := self.spellings.get(plain(tally.scores[level])):
+            return text
+        if not self.inclusive:
+            # The rows that `>` leaves are those that `≤` calls, so round as for that rule.
+            other: Direction = "lower" if tally.direction == "higher" else "higher"
+            tally = replace(tally, scores=tally.scores[::-1], direction=other)
+            level = len(tally.scores) - point
+        return short_thresholds(np.array([level]), tally)[0]
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -107,9 +122,7 @@ class Walk:
         tally, (before, point) = self.tally, self.points[[previous, number]].tolist()
         tp, fp = tally.tp.item(point), tally.fp.item(point)
         up, right = tp - tally.tp.item(before), fp - tally.fp.item(before)
-        move: Move = "up" if up else "right" if right else "stay" if number else "start"
-        if up and right:
-            move = "tie" if point - before == 1 else "across"
+        move = move_of(up, right, point - before) if number else "start"
         return Step(
             number=number,
             threshold=self.thresholds[number - 1] if 0 < number <= len(self.thresholds) else None,
@@ -137,6 +150,13 @@ class Walk:
         """The point at which each positive row, and each negative row, is first called."""
         points = np.arange(1, len(self.tally.tp))
         return points.repeat(self.tally.positives), points.repeat(self.tally.negatives)
+
+
+def move_of(up: int, right: int, scores: int) -> Move:
+    """How the curve moves on passing so many positives, negatives and distinct scores."""
+    if up and right:
+        return "tie" if scores == 1 else "across"
+    return "up" if up else "right" if right else "stay"
 
 
 def check_walk(

@@ -4,12 +4,30 @@ from rocwise.message import Message
 
 TITLE = Message("How the ROC curve is built")
 TITLE_OF = Message("How the ROC curve of {name} is built")
+INTRO = Message(
+    "Each row is one case: a positive, the kind that we want to find, or a negative. Its score is "
+    "what a test or a model says of it, and a threshold is the score from which we call a row "
+    "positive. The ROC (receiver operating characteristic) curve shows the hits against the false "
+    "alarms at every threshold. The AUC is the area under that curve: 1 for a perfect score, and "
+    "0.5 for guessing, whose curve is the diagonal."
+)
 LEAD = Message(
     "The positive outranks the negative in {won} of {total:,} {total:pair|pairs}{ties}, so the "
     "AUC is {auc}."
 )
 LEAD_TIES = Message(" (a tie counts one half)")
 OMITTED = Message("{n:,} incomplete {n:row was|rows were} left out.")
+OTHERS = Message("{n:,} {n:row|rows} of neither class {n:was|were} left out.")
+REVERSED = {
+    "higher": Message(
+        "That is under 0.5, so the score may run the other way. If low scores mark the positives, "
+        'the AUC is {auc}: say so with direction="lower" in Python, or --lower on the command.'
+    ),
+    "lower": Message(
+        "That is under 0.5, so the score may run the other way. If high scores mark the positives, "
+        'the AUC is {auc}: leave out direction="lower" in Python, or --lower on the command.'
+    ),
+}
 TITLED = Message("{title} – {text}")
 LABELLED = Message("{kind} ({label})")
 
@@ -23,8 +41,24 @@ RANK = Message("Rank")
 ROWS_LEFT_OUT = Message("The {n:,} rows in the middle are not shown.")
 
 SWEEP = Message("2. Move the threshold")
+CALLING = Message(
+    "Call a row positive if its score is {rule}, and negative otherwise. Every row is then one of "
+    "four kinds, and the 2×2 table of their counts is the confusion matrix."
+)
+KINDS = {
+    "tp": Message("True positive (TP)"),
+    "fn": Message("False negative (FN)"),
+    "fp": Message("False positive (FP)"),
+    "tn": Message("True negative (TN)"),
+}
+MEANINGS = {
+    "tp": Message("A positive that is called positive: a hit."),
+    "fn": Message("A positive that is called negative: a miss."),
+    "fp": Message("A negative that is called positive: a false alarm."),
+    "tn": Message("A negative that is called negative: a correct all-clear."),
+}
 RATES = Message(
-    "Call a row positive if its score is {rule}. Start with no row called, and relax the "
+    "Start with no row called positive, and relax the "
     "threshold step by step. Each step is one point of the curve. Its height is the true positive "
     "rate, TPR = TP / all actual positives ({m:,}). Its distance across is the false positive "
     "rate, FPR = FP / all actual negatives ({n:,})."
@@ -54,14 +88,14 @@ MOVES = {
     "stay": Message("stay"),
 }
 STORIES = {
-    "start": Message("The threshold is beyond every score, so the curve starts at the origin."),
+    "start": Message("No row is called positive yet, so the curve starts at the bottom left."),
     "up": Message("{up:,} more {up:positive is|positives are} caught, so the curve goes up."),
     "right": Message(
         "{right:,} more {right:negative is|negatives are} wrongly called, so the curve goes right."
     ),
     "tie": Message(
-        "{up:,} {up:positive|positives} and {right:,} {right:negative|negatives} share this "
-        "score. No threshold can part them, so the curve goes diagonally."
+        "{up:,} {up:positive|positives} and {right:,} {right:negative|negatives} share the "
+        "score {score}. No threshold can part them, so the curve goes diagonally."
     ),
     "across": Message(
         "This passes several scores at once: {up:,} {up:positive|positives} and {right:,} "
@@ -87,6 +121,10 @@ AREA = Message(
     "The area under the curve is {won} of {total:,} {total:cell|cells}: AUC = {won}/{total:,} = "
     "{auc}. It is the chance that a random positive outranks a random negative."
 )
+GRID_MISSES = Message(
+    "None of these thresholds parts the rows, so the steps stop only at the curve's two ends. "
+    "Choose thresholds among the scores, which run from {first} to {last}."
+)
 GRID_AREA = Message(
     "Joining only these thresholds' points gives an area of {area}, because the lines cut the "
     "curve's corners. The AUC takes every score as a threshold."
@@ -94,6 +132,21 @@ GRID_AREA = Message(
 SO_FAR = Message("Area so far: {won} of {total:,} {total:pair|pairs}")
 OUT_OF = Message("{won} of {total:,} {total:pair|pairs}")
 WHOLE_AREA = Message("AUC = {pairs} = {auc}")
-ACROSS = Message("Negatives, in order (FPR)")
-UP = Message("Positives, in order (TPR)")
+ACROSS = Message("False positive rate (FPR)")
+UP = Message("True positive rate (TPR)")
+NEGATIVE_SCORES = Message("Negatives' scores")
+POSITIVE_SCORES = Message("Positives' scores")
+DIAGONAL = Message("The dashed diagonal is guessing.")
+CELL_KEY = Message("A cell is a pair: 1 if its positive comes first, ½ if they tie.")
+RINGS = Message("Dots mark the chosen thresholds.")
+MAY_BE_REVERSED = Message("A curve under it suggests that the score runs the other way.")
+
+MOVE_HINT = Message(
+    "Change the data: drag a positive (+) or a negative (−) past its neighbour, or select it and "
+    "press ← or →. The two trade scores."
+)
+MOVED = Message("The row now has the score {score}.")
+NO_CHANGE = Message("No pair changes: it passed its own class, or an equal score.")
+RESTORED = Message("The rows are back as they were.")
+STALE = Message("The text on this page describes the rows as they were before you moved them.")
 MORAL = Message("What to remember")
