@@ -40,25 +40,27 @@ async () => {
     inner.top > outer.top - 1 &&
     inner.bottom < outer.bottom + 1;
 
-  /** Text stays inside each box around it that clips or is drawn, and inside the page. */
-  function isContained(element, rects) {
-    for (let box = element; box !== document.body; box = box.parentElement) {
-      if (box.matches("[role=region][tabindex]")) return true;
+  /** The boxes that an element's text must stay in: those that clip or are drawn, and the page. */
+  function bounds(box, known) {
+    if (box === document.body) return [new DOMRect(0, 0, document.documentElement.clientWidth, 1e9)];
+    if (box.matches("[role=region][tabindex]")) return [];
+    if (!known.has(box)) {
       const { overflowX, backgroundColor, borderLeftWidth, display } = getComputedStyle(box);
       const isDrawn = backgroundColor !== "rgba(0, 0, 0, 0)" || borderLeftWidth !== "0px";
-      if (display === "contents") continue;
-      if (overflowX === "visible" && !isDrawn && !box.matches("td, th")) continue;
-      if (!rects.every((rect) => holds(box.getBoundingClientRect(), rect))) return false;
+      const limits = display !== "contents" && (overflowX !== "visible" || isDrawn || box.matches("td, th"));
+      const outer = bounds(box.parentElement, known);
+      known.set(box, limits ? [box.getBoundingClientRect(), ...outer] : outer);
     }
-    const page = new DOMRect(0, 0, document.documentElement.clientWidth, 1e9);
-    return rects.every((rect) => holds(page, rect));
+    return known.get(box);
   }
 
   function check(root) {
     const page = document.scrollingElement;
     if (page.scrollWidth > page.clientWidth) fault("the page is too wide");
     if (window !== top && page.scrollHeight > page.clientHeight) fault("the frame scrolls");
-    const inked = [];
+    const [inked, known] = [[], new Map()];
+    const isContained = (element, rects) =>
+      bounds(element, known).every((box) => rects.every((rect) => holds(box, rect)));
     for (const node of texts(root)) {
       const rects = lines(node);
       if (!isContained(node.parentElement, rects)) fault(`${name(node)} is clipped or spills`);
@@ -84,20 +86,35 @@ async () => {
     });
   }
 
-  /** Digits are all of one width, so stops that differ only in their digits are laid out alike. */
+  /**
+   * Digits are all of one width, so a text that differs only in its digits is laid out alike.
+   * These are the stops at which some text takes a new shape, and the one with the most text.
+   */
+  function tellingStops(figure, slider, move) {
+    const live = all(figure, "[data-text], input").filter((each) => each !== slider);
+    const [first, lengths] = [new Map(), []];
+    for (let stop = 0; stop <= Number(slider.max); stop++) {
+      move(stop);
+      const shapes = live.map((each, at) => (each.value ?? each.textContent).replace(/\d/g, "0") + at);
+      for (const shape of shapes) if (!first.has(shape)) first.set(shape, stop);
+      lengths.push(shapes.join("").length);
+    }
+    return new Set([...first.values(), lengths.indexOf(Math.max(...lengths)), lengths.length - 1]);
+  }
+
   function checkStops(figure, score) {
     const slider = figure.querySelector("[name=stop]");
     const move = (stop) => {
       slider.value = stop;
       slider.dispatchEvent(new Event("input", { bubbles: true }));
     };
-    const [start, seen, live] = [slider.value, new Set(), all(figure, "[data-text], input")];
-    for (let stop = 0; stop <= Number(slider.max); stop++) {
+    const start = slider.value;
+    // A long curve is searched once, and not again at each width.
+    figure.telling ??= {};
+    if (slider.max < 16) figure.telling[score] = Array(Number(slider.max) + 1).keys();
+    figure.telling[score] ??= tellingStops(figure, slider, move);
+    for (const stop of figure.telling[score]) {
       move(stop);
-      const shown = live.filter((each) => each !== slider).map((e) => e.value ?? e.textContent);
-      const shape = shown.join("|").replace(/\d/g, "0");
-      if (seen.has(shape)) continue;
-      seen.add(shape);
       where = `score ${score}, stop ${stop}`;
       for (const animation of document.getAnimations()) animation.finish();
       check(figure);

@@ -1,7 +1,10 @@
 """What a reader of a live figure sees and does. `view` is a page or one of its frames."""
 
+import base64
 import json
 import re
+import zlib
+from html import unescape
 from pathlib import Path
 
 CELLS = ("tp", "fn", "fp", "tn")
@@ -50,9 +53,12 @@ def _await_resize(page, frame, number):
     frame.evaluate(
         """async ([width, height]) => {
           const gap = () => Math.abs(innerWidth - width) + Math.abs(innerHeight - height);
-          const isReady = () => gap() < 2 && document.readyState === "complete";
+          const isReady = () => gap() < 2 && document.readyState === "complete"
+            && !document.querySelector("[data-packed]");
           for (let tries = 0; tries < 500 && !isReady(); tries++)
             await new Promise(resolve => setTimeout(resolve, 10));
+          // Its own resize event comes only with the next paint.
+          dispatchEvent(new Event("resize"));
         }""",
         size,
     )
@@ -91,6 +97,13 @@ def library_counts(curve, shown):
         return 0, curve.tally.positive_total, 0, curve.tally.negative_total
     point = curve.at(threshold=number(shown))
     return point.tp, point.fn, point.fp, point.tn
+
+
+def inner_page(snippet):
+    """The page in a snippet's iframe, with its body unpacked."""
+    page = unescape(re.search('srcdoc="(.*?)"', snippet)[1])
+    packed = '<template data-packed="(.*?)"></template>'
+    return re.sub(packed, lambda found: zlib.decompress(base64.b64decode(found[1])).decode(), page)
 
 
 def lookups(html):

@@ -1,10 +1,15 @@
 """One curve to show, with its names and what was already worked out about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from rocwise.tables import Censored
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,6 +23,7 @@ class Series:
         is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
         is_reversed: If so, `cutoff` is no finding, only a place for the slider to start.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
+        censored: The cells of that kind, which no threshold may divide.
     """
 
     title: str
@@ -33,3 +39,4 @@ class Series:
     is_pooled: bool = False
     is_reversed: bool = False
     spellings: dict[float, str] = field(default_factory=dict)
+    censored: Sequence["Censored"] = ()

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import reader
 from oracles import EDGE_CASES, edge_case
+from reader import inner_page
 
 import rocwise as rw
 from rocwise.study.present.outputs import as_report
@@ -32,10 +33,6 @@ SHAPES = {
     "two-valued": NOISE > 0,
     "constant": np.full(ROWS, 2.5),
 }
-
-
-def inner_page(snippet):
-    return html.unescape(re.search('srcdoc="(.*?)"', snippet)[1])
 
 
 def assert_exact(data, curve):
@@ -116,6 +113,7 @@ def test_the_report_holds_nothing_but_what_was_analysed(tmp_path):
         as_report(study),
         inner_page(study.embed()),
         html.unescape(study._repr_html_()),
+        inner_page(study._repr_html_()),
     ):
         assert not re.search("PATIENT|Surname|family|secret-folder|https?:", page)
 

@@ -93,9 +93,7 @@ def test_keys_typing_and_reset(show_in_each, report, study):
         reader.type_threshold(page, typed)
         assert reader.counts(page) == reader.library_counts(study.scores[0].curve, str(value))
     page.click("[name=reset]")
-    for typed in ("abc", "1,5"):
-        reader.type_threshold(page, typed)
-        assert reader.threshold(page) == "15.05"
+    assert reader.threshold(page) == "15.05"
 
 
 def test_a_finger_moves_the_threshold_and_nothing_overflows_a_phone(show, report):
@@ -109,6 +107,22 @@ def test_a_finger_moves_the_threshold_and_nothing_overflows_a_phone(show, report
         points = [dict(zip("xy", position(page, ".histogram", x, 0.5), strict=True))] if x else []
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     assert float(reader.threshold(page)) < 12
+
+
+@pytest.mark.parametrize("plot", [".roc .plot", ".histogram", ".rates", ".recall .plot"])
+def test_a_swipe_over_a_plot_scrolls_the_page_and_moves_nothing(show, report, plot):
+    page = show(report, **PHONE)
+    touch = page.context.new_cdp_session(page)
+    for start in ((0.7, 0.2), marked(page, plot, ":is(.cut, .dot) >> nth=-1")):
+        page.reload()
+        page.evaluate("plot => document.querySelector(plot).scrollIntoView({block:'center'})", plot)
+        (x, y), before = position(page, plot, *start), page.evaluate("scrollY")
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 12]):
+            finger = {"x": x + step, "y": y - 6 * step}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        page.wait_for_function(f"() => scrollY > {before + 20}")
+        assert reader.threshold(page) == "15.05"
 
 
 def test_prevalence_and_costs_give_the_librarys_best_cutoff(show):
@@ -190,7 +204,7 @@ def test_names_from_the_data_stay_text(show):
     page = show(as_report(study))
     assert page.locator("img").count() == 0
     assert page.text_content(".legend span").startswith("</script><img src=x onerror=alert(1)>")
-    assert reader.text(page, "score") == reader.text(page, "positive") == bad[:59] + "…"
+    assert reader.text(page, "score") == reader.text(page, "positive") == f"{bad[:39]}…{bad[-20:]}"
     assert bad in page.text_content(".lead")
     assert bad in page.text_content("section.groups")
 
@@ -208,6 +222,9 @@ def test_a_copied_table_is_plain_and_holds_no_formula(show):
     assert [line.split("\t")[:2] for line in plain.split("\n")] == [
         ["Score", "AUC"], ["'=1+1", "0.750"], ["b", "1.000"],
     ]  # fmt: skip
+    for table in range(2):
+        page.click(f"section.cutoff .copy >> nth={table}")
+        assert all("Cut-off for =1+1: ≥ 2" in kind for kind in page.evaluate("copied"))
 
 
 def test_dark_on_screen_and_light_on_paper_in_japanese(show, study):

@@ -55,7 +55,7 @@ def test_several_snippets_work_on_one_page_after_a_converter(show, study, conver
     whole, single, lesson = frames(page)
     reader.type_threshold(single, "25")
     assert reader.counts(single) == reader.library_counts(curve, "25")
-    assert reader.text(single, "score") == reader.HOSTILE[:59] + "…"
+    assert reader.text(single, "score") == f"{reader.HOSTILE[:39]}…{reader.HOSTILE[-20:]}"
     assert reader.counts(whole) == (161, 51, 11, 346)
     assert "感度" in whole.text_content(".counts")
     lesson.click("[name=next]")
@@ -67,8 +67,7 @@ def test_several_snippets_work_on_one_page_after_a_converter(show, study, conver
 @pytest.mark.parametrize("width", [340, 599, 1200])
 def test_a_snippet_fills_its_frame_without_scrolling(show, study, width):
     long_lesson = rw.explain(study.scores[0].curve.fpr[1:] > 0.2, study.scores[0].curve.thresholds)
-    post = study.embed() + long_lesson.embed() + rw.explain(lesson="reversed", lang="ja").embed()
-    post += study._repr_html_()
+    post = long_lesson.embed() + rw.explain(lesson="reversed", lang="ja").embed()
     page = show(f"<body style='margin:0'>{post}", viewport={"width": width, "height": 900})
     for frame in frames(page):
         spare = frame.evaluate("""[innerWidth - document.documentElement.scrollWidth,

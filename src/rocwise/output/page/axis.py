@@ -14,7 +14,8 @@ from rocwise.stats.views.histogram import histogram
 
 # The room at an end of the axis, and the width of the bar there for scores beyond the bins.
 _MARGIN, _WIDE_MARGIN, _OUTER_BAR = 0.015, 0.08, 0.03
-_CHARACTERS_OF_TICKS = 44
+# How many characters fit along the narrowest axis, and beyond either end of it.
+_CHARACTERS_OF_TICKS, _OVERHANG = 36, 2
 
 
 class Tick(NamedTuple):
@@ -78,8 +79,11 @@ class ScoreAxis:
         every = math.ceil(len(values) / max(room, 1)) or 1
         inner = list(map(Tick, self._along(np.array(values)).tolist(), labels))
         outer = [self._outer_tick(end) for end in (0, -1) if self._has_outer[end]]
-        spaced = inner[every // 2 :: every]
-        return outer + [each for each in spaced if all(abs(each.at - at) > 0.09 for at, _ in outer)]
+        kept = outer
+        for each in inner[every // 2 :: every]:
+            if _has_room(each, kept):
+                kept.append(each)
+        return kept
 
     def _outer_tick(self, end: int) -> Tick:
         """A bar of one score, such as 0 or infinity, is named after it."""
@@ -116,6 +120,15 @@ class ScoreAxis:
         if isinstance(origin, float):
             return formats.threshold(origin + value)
         return str(origin + round(value) if value % 1 == 0 else origin + Decimal(str(value)))
+
+
+def _has_room(tick: Tick, others: list[Tick]) -> bool:
+    """Whether a label stays by the axis, and clear of the others."""
+    half = len(tick.label) / 2
+    return min(tick.at, 1 - tick.at) * _CHARACTERS_OF_TICKS + _OVERHANG >= half and all(
+        abs(tick.at - at) * _CHARACTERS_OF_TICKS > half + len(label) / 2 + 0.5
+        for at, label in others
+    )
 
 
 def _power(value: float) -> int:

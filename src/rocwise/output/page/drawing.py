@@ -4,6 +4,7 @@ import numpy as np
 
 from rocwise.engine.condense.thinning import thin
 from rocwise.engine.tally import Tally
+from rocwise.output.page.log_axis import LogAxis
 from rocwise.output.page.paths import line, stairs
 from rocwise.output.page.series import Series
 from rocwise.output.page.stops import counts_at, precision_at_origin
@@ -21,6 +22,22 @@ def band_outline(band: Band, pixels: int) -> str:
     fpr = np.sin(np.linspace(0, np.pi / 2, pixels // 3)) ** 2
     low, high = band.at(fpr)
     return line(np.append(fpr, fpr[::-1]), np.append(high, low[::-1]))
+
+
+def log_lines(series: Series, axis: LogAxis, pixels: int) -> tuple[str, str]:
+    """The curve, and the outline of its band if it has one, over a log axis of FPR."""
+    counts = counts_at(series.tally, thin(series.tally, ["log"], pixels=pixels // 2))
+    # A tie's straight edge is a bend here, so the line also passes through the axis's own steps.
+    steps = axis.rates(pixels // 3)
+    between = steps[~np.isin(steps, counts.fpr)]
+    fpr = np.append(counts.fpr, between)
+    tpr = np.append(counts.tpr, np.interp(between, counts.fpr, counts.tpr))
+    order = np.argsort(fpr, kind="stable")
+    curve = line(axis.place(fpr[order]), tpr[order])
+    if series.band is None:
+        return curve, ""
+    low, high = series.band.at(steps)
+    return curve, line(axis.place(np.append(steps, steps[::-1])), np.append(high, low[::-1]))
 
 
 def rate_lines(series: Series, pixels: int) -> tuple[str, str]:

@@ -1,27 +1,37 @@
 """The explorer as a snippet."""
 
 import math
+from typing import NamedTuple
 
 from rocwise.checks import check_lang
 from rocwise.message import Lang
 from rocwise.output import formats, terms
 from rocwise.output.cells import clipped
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
-from rocwise.output.page import words
-from rocwise.output.page.explorer import Detail, Explorer, within
+from rocwise.output.page import room, words
+from rocwise.output.page.explorer import MOST_CURVES, Detail, Explorer, within
 from rocwise.output.page.series import Series as LiveSeries
-from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, snippet
+from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, deflated, snippet
 from rocwise.output.page.templating import page
 from rocwise.output.series import Series
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate
 
-_COMPACT, _FULL = Frame(760, 545, 880), Frame(800, 1010, 1850)
-_CARDS_A_ROW, _ROW_OF_CARDS = 5, 82
-_MOST_CURVES, _STOPS_IN_ALL, _PIXELS = 5, 600, 340
-_ADVISED = Frame(760, 625, 1020)
+_STOPS_IN_ALL, _PIXELS, _PIXELS_IN_ALL = 600, 340, 900
 _LONGEST_ADVICE = 300
+# The room for text in the narrowest frame whose parts stand side by side, and on a phone.
+_ACROSS = (572, 300)
+
+
+class _Heights(NamedTuple):
+    """A frame before any name is in it, and the height of a legend's card apart from its name."""
+
+    frame: Frame
+    card: int
+
+
+_COMPACT, _FULL = _Heights(Frame(760, 490, 900), 28), _Heights(Frame(800, 990, 1850), 58)
 
 
 def embed_curve(
@@ -69,18 +79,31 @@ def embed_curve(
 def framed(explorer: Explorer, detail: Detail) -> str:
     """The explorer in its iframe, over its still image."""
     title = terms.ROC_CURVE(explorer.lang)
-    inner = page(explorer.html(detail), title=title, lang=explorer.lang, **explorer.assets)
-    frame = _ADVISED if explorer.advice else _COMPACT
-    if explorer.full:
-        frame = _FULL._replace(height=_FULL.height + _ROW_OF_CARDS * (detail.curves > _CARDS_A_ROW))
-    return snippet(inner, explorer.poster(detail), title, frame)
+    styles, scripts = explorer.assets.values()
+    assets = {"styles": f"{styles} framed", "scripts": f"inflate {scripts} fit"}
+    inner = page(deflated(explorer.html(detail)), title=title, lang=explorer.lang, **assets)
+    return snippet(inner, explorer.poster(detail), title, _frame(explorer, detail))
+
+
+def _frame(explorer: Explorer, detail: Detail) -> Frame:
+    """A frame with room for the names and the advice. The plots take whatever is left over."""
+    (frame, card), shown = _FULL if explorer.full else _COMPACT, explorer.shown(detail)
+
+    def text(across: int) -> int:
+        # The score's name is in the rule and under a plot, and each class's is in two places.
+        names = max(room.text_height(s.score + s.positive + s.negative, across) for s in shown)
+        legend = room.legend_height([each.title for each in shown], across, card)
+        return legend + 2 * names + room.text_height(explorer.advice, across)
+
+    side_by_side, stacked = map(text, _ACROSS)
+    return Frame(frame.width, frame.height + side_by_side, frame.stacked_height + stacked)
 
 
 def embed(explorer: Explorer) -> str:
     """One line of HTML, with as much detail as its limit allows."""
     explorer = explorer._replace(advice=clipped(explorer.advice, _LONGEST_ADVICE))
-    curves = min(len(explorer.series), _MOST_CURVES)
-    detail = Detail(curves, _STOPS_IN_ALL // curves, _PIXELS)
+    curves = min(len(explorer.series), MOST_CURVES)
+    detail = Detail(curves, _STOPS_IN_ALL // curves, min(_PIXELS_IN_ALL // curves, _PIXELS))
     return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))
 
 

@@ -8,14 +8,15 @@ from markupsafe import Markup
 from rocwise.message import Lang
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
-from rocwise.output.page import drawing
-from rocwise.output.page.series import Series
+from rocwise.output.page import drawing, room
+from rocwise.output.page.log_axis import LogAxis
+from rocwise.output.page.series import Series, short
 from rocwise.output.page.snippet import data_uri
 from rocwise.output.page.stops import has_intervals, lookups
 from rocwise.output.page.templating import render
 
-_FEWEST_STOPS = 40
-_POSTER_COLUMNS = 48
+MOST_CURVES = 8
+_POSTER_COLUMNS, _POSTER_NAME_COLUMNS = 48, 34
 
 
 class Detail(NamedTuple):
@@ -26,10 +27,8 @@ class Detail(NamedTuple):
     pixels: int
 
     def reduced(self) -> "Detail":
-        """The next smaller figure. Stops go first: a curve is dropped only when few are left."""
-        if self.stops > _FEWEST_STOPS or self.curves == 1:
-            return self._replace(stops=self.stops * 2 // 3, pixels=max(self.pixels * 7 // 8, 100))
-        return self._replace(curves=self.curves - 1)
+        """The next smaller figure, with the same curves."""
+        return self._replace(stops=self.stops * 4 // 5, pixels=max(self.pixels * 6 // 7, 60))
 
 
 class Explorer(NamedTuple):
@@ -50,8 +49,8 @@ class Explorer(NamedTuple):
         """The style and script files that the figure needs."""
         extra = " costs" if self.full else ""
         return {
-            "styles": "base plot explorer" + (" panels dark" if self.full else " compact"),
-            "scripts": f"figure drag explorer{extra}",
+            "styles": "base plot explorer" + (" panels" if self.full else " compact"),
+            "scripts": f"figure drag fields explorer{extra}",
         }
 
     def shown(self, detail: Detail) -> list[Series]:
@@ -62,12 +61,15 @@ class Explorer(NamedTuple):
     def html(self, detail: Detail, *, fallback: bool = False) -> Markup:
         """The figure. With `fallback`, a viewer that runs no script shows the still image."""
         shown = self.shown(detail)
+        log = LogAxis.of(each.tally for each in shown) if self.full else None
         hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
         return render(
             "explorer.html",
-            curves=[self._curve(series, detail) for series in shown],
+            curves=[self._curve(series, detail, log) for series in shown],
+            log=log,
+            card=room.card_width([each.title for each in shown]),
             first=max(range(len(shown)), key=lambda number: shown[number].auc.value),
-            digits=max(len(formats.count(each.tally.tp[-1] + each.tally.fp[-1])) for each in shown),
+            digits=max(len(formats.count(n)) for each in shown for n in _totals(each)),
             intervals=self.full and has_intervals(shown[0]),
             hidden=hidden if len(shown) < len(self.series) else "",
             poster=data_uri(self.poster(detail)) if fallback else "",
@@ -77,21 +79,35 @@ class Explorer(NamedTuple):
     def poster(self, detail: Detail) -> str:
         """A still image of the curves, as SVG."""
         curves = [
-            (each, drawing.roc_line(each.tally, detail.pixels)) for each in self.shown(detail)
+            (each, drawing.roc_line(each.tally, detail.pixels), _two_lines(each.title))
+            for each in self.shown(detail)
         ]
         advice = wrap(self.advice, _POSTER_COLUMNS) if self.advice else []
         return str(render("poster.svg", curves=curves, advice=advice, lang=self.lang))
 
-    def _curve(self, series: Series, detail: Detail) -> dict[str, Any]:
+    def _curve(self, series: Series, detail: Detail, log: LogAxis | None) -> dict[str, Any]:
         pixels = detail.pixels
         return {
             "series": series,
-            "data": lookups(series, detail.stops, self.lang, full=self.full),
+            "data": lookups(series, detail.stops, self.lang, log),
             "roc": drawing.roc_line(series.tally, pixels),
             "band": series.band and drawing.band_outline(series.band, pixels),
+            "log": log and drawing.log_lines(series, log, pixels),
             "rates": self.full and drawing.rate_lines(series, pixels),
             "precision": self.full and drawing.precision_line(series.tally, pixels),
         }
+
+
+def _totals(series: Series) -> tuple[float, float]:
+    return series.tally.positive_total, series.tally.negative_total
+
+
+def _two_lines(name: str) -> list[str]:
+    """A name for the still image, where text does not wrap by itself."""
+    length = 2 * _POSTER_NAME_COLUMNS
+    while len(lines := wrap(short(name, length), _POSTER_NAME_COLUMNS)) > 2:
+        length -= 2
+    return lines
 
 
 def within(limit: int, detail: Detail, build: Callable[[Detail], str]) -> str:

@@ -7,14 +7,14 @@ from rocwise.output.document import Document, Paragraph, Section
 from rocwise.output.page import words
 from rocwise.output.page.abridge import sections_within
 from rocwise.output.page.embed import framed
-from rocwise.output.page.explorer import Detail, Explorer, within
+from rocwise.output.page.explorer import MOST_CURVES, Detail, Explorer, within
 from rocwise.output.page.snippet import with_inert_text
 from rocwise.output.page.templating import page, render
 
 REPORT_BYTES = 1_000_000
 # A notebook is saved with every output in it, so it gets less.
 _NOTEBOOK_BYTES = 500_000
-_MOST_CURVES, _MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 8, 1000, 4800, 500
+_MOST_STOPS, _STOPS_IN_ALL, _PIXELS = 1000, 4800, 500
 
 
 def report_html(explorer: Explorer, document: Document, command: str) -> str:
@@ -32,7 +32,7 @@ def report_html(explorer: Explorer, document: Document, command: str) -> str:
         figure = explorer.html(detail, fallback=True)
         body = render("sheet.html", title=title, lead=lead, parts=[(figure, below)], lang=lang)
         return page(
-            body, title=title, lang=lang, styles=f"{styles} sheet", scripts=f"{scripts} copy"
+            body, title=title, lang=lang, styles=f"{styles} dark sheet", scripts=f"{scripts} copy"
         )
 
     return within(REPORT_BYTES, _detail(explorer), build)
@@ -56,11 +56,12 @@ def notebook_output(lead: str, parts: list[tuple[str, list[Section]]], lang: Lan
     for figure, sections in parts:
         pieces += [figure, str(sections_within(_NOTEBOOK_BYTES // 2, sections, lang, plain))]
     # MathJax would take a name such as "$ saved" for the start of a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore" lang="{lang}">{"".join(pieces)}</div>'
+    attributes = 'class="tex2jax_ignore mathjax_ignore" style="overflow-wrap:break-word"'
+    return f'<div {attributes} lang="{lang}">{"".join(pieces)}</div>'
 
 
 def _detail(explorer: Explorer) -> Detail:
-    curves = min(len(explorer.series), _MOST_CURVES)
+    curves = min(len(explorer.series), MOST_CURVES)
     return Detail(curves, min(_STOPS_IN_ALL // curves, _MOST_STOPS), _PIXELS)
 
 

@@ -1,7 +1,7 @@
 """One curve of a live figure."""
 
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.output import series
-from rocwise.output.cells import clipped
 from rocwise.output.page.axis import ScoreAxis
 from rocwise.stats.bands.band import Band
 from rocwise.stats.views.hull import hull_points
 
-_LONGEST_NAME = 60
+if TYPE_CHECKING:
+    from rocwise.tables import Censored
+
+_LONGEST_NAME, _LONGEST_TITLE = 60, 240
 
 
 class Series(series.Series):
@@ -23,8 +25,9 @@ class Series(series.Series):
     @classmethod
     def of(cls, found: series.Series) -> Self:
         """The same under `short` names."""
-        names = ("title", "score", "positive", "negative")
+        names = ("score", "positive", "negative")
         shortened: dict[str, Any] = {name: short(getattr(found, name)) for name in names}
+        shortened["title"] = short(found.title, _LONGEST_TITLE)
         return cls(**vars(found) | shortened)
 
     @property
@@ -46,6 +49,14 @@ class Series(series.Series):
             return 0
         return int(points_at(self.tally, check_thresholds(self.cutoff.threshold, "cutoff"))[0])
 
+    @property
+    def limits(self) -> dict[str, "Censored"]:
+        """The cell such as `<0.05` that bounds the measured range "below", and the one "above"."""
+        outermost_first = sorted(
+            self.censored, key=lambda each: each.limit if each.side == "below" else -each.limit
+        )
+        return {each.side: each for each in outermost_first}
+
     @cached_property
     def band(self) -> Band | None:
         """The simultaneous band, where the data allow an interval at all."""
@@ -54,6 +65,11 @@ class Series(series.Series):
         return self.curve.band(self.auc.confidence_level)
 
 
-def short(name: str) -> str:
-    """A name that a figure has room for. Tables give it in full."""
-    return clipped(name, _LONGEST_NAME)
+def short(name: str, length: int = _LONGEST_NAME) -> str:
+    """A name that a figure has room for. It keeps its end, where like names tend to differ.
+
+    >>> short("procalcitonin, day 3", 15)
+    'procalcit…day 3'
+    """
+    end = length // 3
+    return name if len(name) <= length else f"{name[: length - end - 1]}…{name[-end:]}"

@@ -7,7 +7,10 @@ numeric entity. A still image lies under the iframe, for hosts that remove ifram
 
 import base64
 import re
+import zlib
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 # Under 60 kB, with room for a line break or a wrapper.
 SNIPPET_BYTES = 59_900
@@ -33,13 +36,19 @@ def snippet(page: str, poster: str, title: str, frame: Frame) -> str:
         f"display:block;width:100%;margin:0;object-fit:contain;height:{frame.height}px;"
         f"height:clamp({frame.height}px,(600px - 100cqw)*99999,{frame.stacked_height}px)"
     )
-    cover = "position:absolute;top:0;left:0;width:100%;height:100%;border:0;background:white"
+    cover = "position:absolute;top:0;left:0;width:100%;height:100%;border:0"
     return (
         f'<div style="{box}">'
         f'<img alt="{entities(title)}" style="{entities(size)}" src="{data_uri(poster)}">'
         f'<iframe sandbox="allow-scripts" title="{entities(title)}" style="{cover}" '
         f'srcdoc="{entities(page)}"></iframe></div>'
     )
+
+
+def deflated(body: Markup) -> Markup:
+    """A page's body as `inflate.js` reads it, in about a third of the room."""
+    packed = base64.b64encode(zlib.compress(body.encode(errors="replace"), 9)).decode()
+    return Markup('<template data-packed="{}"></template>').format(packed)
 
 
 def entities(text: str) -> str:

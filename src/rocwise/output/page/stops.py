@@ -1,6 +1,6 @@
 """The thresholds that a figure can stop at, and everything that the script shows at each.
 
-The script computes nothing: it looks values up here, as text in the formats of the tables.
+The script looks values up here, as text in the formats of the tables.
 """
 
 import math
@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import IntArray, plain
+from rocwise.engine.arrays import FloatArray, IntArray, plain
 from rocwise.engine.tally import Tally
 from rocwise.message import Lang
 from rocwise.output import formats, terms
-from rocwise.output.cells import printable
+from rocwise.output.cells import printable, width
 from rocwise.output.digits import short_thresholds
 from rocwise.output.page import words
+from rocwise.output.page.facts import facts, refusals
+from rocwise.output.page.log_axis import LogAxis
 from rocwise.output.page.paths import units
 from rocwise.output.page.series import Series
 from rocwise.rounding import decimals_for
@@ -52,33 +54,42 @@ def cell_text(counts: Columns) -> dict[str, Iterable[str]]:
     return {cell: map(formats.count, counts[cell].tolist()) for cell in terms.CELLS}
 
 
-def lookups(series: Series, most: int, lang: Lang, *, full: bool) -> dict[str, Any]:
+def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[str, Any]:
     """What the script needs for one curve, at about `most` stops, in order of rising score.
 
-    The `full` figure also has intervals, precision and the convex hull.
+    The full figure, which has a `log` axis, also gets intervals, precision and the convex hull.
     """
     tally, is_lower = series.tally, series.tally.direction == "lower"
-    corners = _evenly(series.hull, 2 * most) if full else np.array([0])
-    points = np.union1d(_spread(series, most), [*corners, series.cutoff_point])
+    corners = _evenly(series.hull, 2 * most) if log else np.array([0])
+    wanted = [*corners, 1, series.cutoff_point, *_at_round_rates(tally, most // 4)]
+    points = np.union1d(_spread(series, most), wanted)
+    rises = points[np.append(True, np.diff(tally.tp[points]) > 0)]
     points = points if is_lower else points[::-1]
     stop_of = {point: stop for stop, point in enumerate(points.tolist())}
     counts = counts_at(tally, points)
-    text = {**_thresholds(series, points), **cell_text(counts)}
-    text |= _rate_text(
-        counts, series.auc.confidence_level if full and has_intervals(series) else None
-    )
+    text = {**_thresholds(series, points, lang), **_rate_text(series, counts, full=bool(log))}
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
-    facts = _facts(series, points, lang)
-    data: dict[str, Any] = {"facts": facts, "start": stop_of[series.cutoff_point]}
-    if full:
+    said = facts(series, lang) | refusals(series, text["threshold"], lang)
+    said |= {f"{box}-length": str(max(map(width, text[box]))) for box in ("threshold", "fpr")}
+    if len(points) < len(tally.tp) or series.is_thinned:
+        said["thinned"] = words.THINNED(lang, n=len(points) - 1)
+    limits = {side: formats.threshold(each.limit) for side, each in series.limits.items()}
+    data: dict[str, Any] = {
+        "facts": said,
+        "start": stop_of[series.cutoff_point],
+        "lower": is_lower,
+        "measured": [limits.get("below", "-inf"), limits.get("above", "inf")],
+        "rises": [stop_of[point] for point in rises.tolist()],
+        "prices": [float(f"{fpr:.10g}") for fpr in counts_at(tally, rises).fpr],
+    }
+    if log:
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
-        if series.is_reversed:
-            facts["reversed"] = words.REVERSED(lang)
+        place["log"] = log.place(counts.fpr)
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
-        is_rough = len(corners) < len(series.hull) or series.is_thinned
-        facts["rough"] = words.ROUGH_HULL(lang) * is_rough
-    return {**data, "lower": is_lower, **packed(text, place)}
+        if len(corners) < len(series.hull) or series.is_thinned:
+            said["rough"] = words.ROUGH_HULL(lang)
+    return data | packed({**text, **cell_text(counts)}, place)
 
 
 def has_intervals(series: Series) -> bool:
@@ -105,48 +116,97 @@ def _spread(series: Series, most: int) -> IntArray:
     points = np.unique(np.minimum(np.concatenate(found), len(tally.scores)))
     counts_there = counts_at(tally, points)
     travelled = counts_there.tpr + counts_there.fpr + points / points[-1]
+    travelled += LogAxis.of([tally]).place(counts_there.fpr) / 2
     places = series.axis.place(points)
     travelled += np.abs(places - places[0])
     chosen = travelled.searchsorted(np.linspace(0, travelled[-1], most))
     return np.union1d(points[np.minimum(chosen, len(points) - 1)], points[[0, -1]])
 
 
+def _at_round_rates(tally: Tally, most: int) -> IntArray:
+    """The best points at the FPRs that a reader is likeliest to type: 0, then 0.1%, 5% and such."""
+    powers = range(1, LogAxis.of([tally]).decades + 1)
+    rates = [0, *(digit / 10**power for digit in (1, 5, 2, 3, 4, 6, 7, 8, 9) for power in powers)]
+    allowed = np.array(rates[:most]) * (1 + 1e-12) * tally.fp[-1]
+    last = tally.fp.searchsorted(allowed.astype(tally.fp.dtype), "right") - 1
+    points: IntArray = tally.tp.searchsorted(tally.tp[last])
+    return points
+
+
 def _evenly(points: IntArray, most: int) -> IntArray:
     return points[np.unique(np.linspace(0, len(points) - 1, most).round().astype(np.intp))]
 
 
-def _thresholds(series: Series, points: IntArray) -> dict[str, Iterable[str]]:
-    """Each point's threshold as it is shown, and its `exact` score where that differs.
+def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[str]]:
+    """Each point's sign and threshold as they are shown, and its `exact` score where that differs.
 
     The origin has neither. A thinned figure does without the scores, as typing snaps anyway.
     """
     tally, levels = series.tally, np.maximum(points - 1, 0)
     shortened = short_thresholds(levels, tally, is_thinned=series.is_thinned)
-    shown, scores = [], []
+    signs, shown, scores = [], [], []
     for point, score, text in zip(points.tolist(), tally.scores[levels], shortened, strict=True):
+        is_spelt = plain(score) in series.spellings
+        signs.append(_sign(series, plain(score) if point else None, lang))
         text = series.spellings.get(plain(score), text) if point else ""
         is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
         shown.append(printable(series.cutoff_text or text if is_cutoff else text))
-        is_needed = point and exact != shown[-1] and (is_cutoff or len(points) == len(tally.tp))
-        scores.append(exact if is_needed else "")
-    return {"threshold": shown, "exact": scores}
+        is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
+        scores.append(exact if point and is_needed and exact != shown[-1] else "")
+    return {"sign": signs, "threshold": shown, "exact": scores}
 
 
-def _rate_text(counts: Columns, confidence_level: float | None) -> dict[str, Iterable[str]]:
-    """Each rate in percent, and at a confidence level its interval, to the tables' decimals."""
-    columns: dict[str, Iterable[str]] = {}
-    for rate, (hits, misses) in _RATES.items():
-        values = counts[rate].tolist()
-        if confidence_level is None:
-            columns[rate] = map(formats.percent, values)
-            continue
-        size = np.maximum(counts[hits] + counts[misses], 1.0)
-        limits = wilson_limits(counts[rate], size, critical_value(confidence_level))
-        low, high = (ends.tolist() for ends in limits)
-        digits = list(map(decimals_for, low, high))
-        columns[rate] = map(formats.percent, values, digits)
-        columns[f"{rate}-span"] = map(_span, low, high, digits)
+def _sign(series: Series, score: Any, lang: Lang) -> str:
+    """What stands before a threshold. One such as `<0.05` has a sign of its own."""
+    is_lower = series.tally.direction == "lower"
+    for each in series.censored:
+        if each.value == score:
+            return (words.IS if (each.side == "below") == is_lower else words.IS_ANY)(lang)
+    return "≤" if is_lower else "≥"
+
+
+def _rate_text(series: Series, counts: Columns, *, full: bool) -> dict[str, list[str]]:
+    """Each rate in percent. The `full` figure adds intervals and likelihood ratios."""
+    digits = [_fpr_decimals(fpr, series.tally) for fpr in counts.fpr.tolist()]
+    columns = {rate: [*map(formats.percent, counts[rate].tolist())] for rate in _RATES}
+    columns["specificity"] = [*map(formats.percent, counts.specificity.tolist(), digits)]
+    columns["fpr"] = [text[:-1] for text in map(formats.percent, counts.fpr.tolist(), digits)]
+    if full and has_intervals(series):
+        for rate in _RATES:
+            columns |= _with_interval(rate, counts, series.auc.confidence_level)
+    with np.errstate(all="ignore"):
+        ratios = {"ppv": counts.tpr / counts.fpr, "npv": counts.specificity / (1 - counts.tpr)}
+    if full:
+        columns |= {f"{rate}-ratio": [f"{x:.6g}" for x in ratios[rate]] for rate in ratios}
+    if stated := series.cutoff.prevalence:
+        for rate, prior in (("ppv", stated), ("npv", 1 - stated)):
+            columns[rate] = [*map(formats.percent, _posterior(ratios[rate], prior).tolist())]
+            columns.pop(f"{rate}-span", None)
     return columns
+
+
+def _fpr_decimals(fpr: float, tally: Tally) -> int:
+    """Three significant digits, but none finer than the step of one false positive."""
+    finest = math.ceil(math.log10(tally.negative_total)) if tally.is_counted else 9
+    return max(min(2 - math.floor(math.log10(fpr or 1)), finest, 9), 3)
+
+
+def _posterior(ratio: FloatArray, prior: float) -> FloatArray:
+    with np.errstate(divide="ignore", over="ignore"):
+        return 1 / (1 + (1 - prior) / (prior * ratio))
+
+
+def _with_interval(rate: str, counts: Columns, confidence_level: float) -> dict[str, list[str]]:
+    """A rate and its Wilson interval, to the decimals of the tables."""
+    hits, misses = _RATES[rate]
+    size = np.maximum(counts[hits] + counts[misses], 1.0)
+    limits = wilson_limits(counts[rate], size, critical_value(confidence_level))
+    low, high = (ends.tolist() for ends in limits)
+    digits = list(map(decimals_for, low, high))
+    return {
+        rate: [*map(formats.percent, counts[rate].tolist(), digits)],
+        f"{rate}-span": [*map(_span, low, high, digits)],
+    }
 
 
 def _span(low: float, high: float, digits: int) -> str:
@@ -159,21 +219,3 @@ def _slopes(corners: Columns) -> list[float]:
     rise, run = np.diff(corners.tp) / corners.tp[-1], np.diff(corners.fp) / corners.fp[-1]
     with np.errstate(divide="ignore", over="ignore"):
         return list(map(float, np.minimum(rise / run, _STEEPEST)))
-
-
-def _facts(series: Series, points: IntArray, lang: Lang) -> dict[str, str]:
-    tally, prevalence = series.tally, series.cutoff.prevalence or series.curve.prevalence
-    facts = {
-        "score": series.score,
-        "positive": series.positive,
-        "negative": series.negative,
-        "positives": formats.count(tally.positive_total),
-        "negatives": formats.count(tally.negative_total),
-        "sign": "≤" if tally.direction == "lower" else "≥",
-        "none": formats.rule(None, tally.direction, lang),
-        "precision": formats.decimal(series.average_precision),
-        "prevalence": formats.percent(prevalence, 4 if prevalence > 0.01 else 6)[:-1],
-    }
-    if len(points) < len(tally.tp) or series.is_thinned:
-        facts["thinned"] = words.THINNED(lang, n=len(points) - 1)
-    return {name: printable(text) for name, text in facts.items()}

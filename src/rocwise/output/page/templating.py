@@ -13,7 +13,7 @@ from markupsafe import Markup
 from rocwise import __version__
 from rocwise.output import formats, terms
 from rocwise.output.cells import printable
-from rocwise.output.page import words
+from rocwise.output.page import room, words
 
 _COMMENT_OR_IMPORT = re.compile(r"/\*.*?\*/|^ *//[^\n]*|^import [^\n]*", re.DOTALL | re.MULTILINE)
 
@@ -67,5 +67,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals.update(formats=formats, terms=terms, words=words, version=__version__)
+    environment.filters["least_width"] = room.table_width
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment

@@ -2,9 +2,15 @@
 
 from rocwise.message import Message
 
-HINT = Message("Drag on any plot, use the arrow keys, or type a threshold.")
+HINT = Message("Drag on any plot, use the arrow keys, or type a threshold or an FPR.")
 RULE = Message("Call positive if")
 NONE = Message("none")
+IS = Message("is")
+IS_ANY = Message("is anything, even")
+BAD_THRESHOLD = Message("Type a number, such as 0.5. The thresholds run from {low} to {high}.")
+BELOW_LIMIT = Message("{text} could lie on either side of that. Type {limit} or more.")
+ABOVE_LIMIT = Message("{text} could lie on either side of that. Type {limit} or less.")
+BAD_FPR = Message("Type an FPR from 0 to 100, such as 0.1.")
 RESET = Message("Reset")
 RESET_HELP = Message("Go back to the reported cut-off")
 NOT = Message("not {label}")
@@ -17,7 +23,9 @@ AVERAGE_PRECISION = Message("AP")
 PPV = Message("PPV")
 NPV = Message("NPV")
 AT_THRESHOLD = Message("At this threshold")
-OWN_PREVALENCE = Message("PPV and NPV are at the sample's own prevalence.")
+IN_SAMPLE = Message("in this sample")
+OWN_PREVALENCE = Message("PPV and NPV are at the sample's own prevalence, {share}.")
+STATED_PREVALENCE = Message("PPV and NPV are at a prevalence of {share}.")
 WILSON = Message("Ranges are {level} Wilson intervals.")
 POOLED = Message("The plots pool the folds' rows. AUC and AP are means over the folds.")
 WEIGHTED = Message("The table adds up weights.")
@@ -28,7 +36,8 @@ MISS_COST = Message("Cost of a miss")
 ALARM_COST = Message("Cost of a false alarm")
 LEAST_COST = Message("Least-cost cut-off")
 REVERSED = Message("None: reversed")
-CHECK_INPUTS = Message("Out of range")
+BAD_PREVALENCE = Message("Type a prevalence above 0 and below 100, such as 2.5.")
+BAD_COST = Message("Type a cost above 0, such as 2.5.")
 COSTS_HELP = Message(
     "It is where a line of equal cost touches the curve. Being chosen on these data,"
     " it tends to do worse on new data."

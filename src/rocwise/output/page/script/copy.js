@@ -11,6 +11,7 @@ const RULE = "1px solid #000";
 function write(source, clipboard) {
   const copy = /** @type {HTMLElement} */ (source.cloneNode(true));
   for (const drawing of all(copy, ".forest")) drawing.remove();
+  const titles = all(copy, "caption");
   const rows = all(copy, "tr").map((row) => all(row, "th, td"));
   rows.forEach((cells, row) => {
     for (const cell of cells) {
@@ -20,11 +21,14 @@ function write(source, clipboard) {
         // Without this, Excel takes 3/4 for a date and a name that starts with = for a formula.
         'mso-number-format:"\\@"',
       ];
+      cell.removeAttribute("data-label");
       cell.setAttribute("style", styles.join(";"));
     }
   });
   copy.style.borderCollapse = "collapse";
-  const lines = rows.map((cells) => cells.map(plainCell).join("\t"));
+  const lines = [...titles.map((title) => [title]), ...rows].map((cells) =>
+    cells.map(plainCell).join("\t"),
+  );
   clipboard.setData("text/html", copy.outerHTML);
   clipboard.setData("text/plain", lines.join("\n") || copy.textContent);
 }
@@ -35,7 +39,7 @@ function write(source, clipboard) {
  */
 function plainCell(cell) {
   const text = cell.textContent.trim();
-  return cell.matches(".label, th") && /^["=+@-]/.test(text) ? `'${text}` : text;
+  return cell.matches(".label, th, caption") && /^["=+@-]/.test(text) ? `'${text}` : text;
 }
 
 for (const button of all(document, ".copy")) {

@@ -1,38 +1,56 @@
-// Choose a score, type a threshold, or go back to the reported cut-off.
+// Choose a score, type a threshold or an FPR, or go back to the reported cut-off.
 
-import { field, figures } from "./figure.js";
+import { mark, numberIn, percentIn, typedIn } from "./fields.js";
+import { all, field, figures } from "./figure.js";
 
 const [explorer] = figures;
-const box = field(explorer.root, "threshold");
+const [box, rateBox] = ["threshold", "fpr"].map((name) => field(explorer.root, name));
 
-/**
- * The stop for a typed threshold: that very one, or else the next stricter one.
- * @param {string} typed
- */
-function stopFor(typed) {
-  const { text, lower } = explorer.series;
+/** Go to the typed threshold, or else to the next stricter one. */
+function typeThreshold() {
+  const typed = typedIn(box);
+  const { facts, text, lower, measured = [] } = explorer.series;
   const exact = text.exact.map((score, stop) => score || text.threshold[stop]);
   // Text is matched first, because a JavaScript number cannot hold every integer.
-  if (text.threshold.includes(typed)) return text.threshold.indexOf(typed);
-  if (exact.includes(typed)) return exact.indexOf(typed);
-  const [wanted, ...scores] = [typed, ...exact].map((score) =>
-    score ? Number(score.replace("inf", "Infinity")) : Number.NaN,
-  );
-  if (Number.isNaN(wanted)) return explorer.stop;
-  if (lower) return scores.findLastIndex((score) => score <= wanted);
+  const spelt = text.threshold.findIndex((shown) => shown.normalize("NFKC") === typed);
+  if (spelt >= 0) return explorer.show(spelt);
+  if (exact.includes(typed)) return explorer.show(exact.indexOf(typed));
+  const [wanted, ...scores] = [typed, ...exact].map(numberIn);
+  const [least, most] = measured.map(numberIn);
+  if (Number.isNaN(wanted)) return mark(box, facts.unread);
+  if (wanted < least) return mark(box, facts.below);
+  if (wanted > most) return mark(box, facts.above);
+  if (lower) return explorer.show(scores.findLastIndex((score) => score <= wanted));
   const found = scores.findIndex((score) => score >= wanted);
-  return found < 0 ? explorer.last : found;
+  explorer.show(found < 0 ? explorer.last : found);
+}
+
+/** Go to the most sensitive stop whose FPR is at most the typed one. */
+function typeRate() {
+  const percent = percentIn(rateBox);
+  if (!(percent >= 0 && percent <= 100)) return mark(rateBox, rateBox.dataset.range);
+  const { rises = [], prices = [] } = explorer.series;
+  explorer.show(rises[prices.findLastIndex((fpr) => fpr <= (percent / 100) * (1 + 1e-9))]);
 }
 
 explorer.follow(() => {
-  const { threshold } = explorer.series.text;
-  box.value = threshold[explorer.stop];
-  // The box fits the longest threshold, so that the slider stays put while it is dragged.
-  box.style.width = `${Math.max(4, ...threshold.map((text) => text.length))}ch`;
+  for (const input of [box, rateBox]) {
+    const column = explorer.series.text[input.name];
+    input.value = column[explorer.stop];
+    // A box fits its longest text, so that the slider stays put while it is dragged.
+    input.style.setProperty("--length", explorer.series.facts[`${input.name}-length`]);
+    mark(input);
+  }
 });
-box.addEventListener("change", () => explorer.show(stopFor(box.value.normalize("NFKC").trim())));
+box.addEventListener("change", typeThreshold);
+rateBox.addEventListener("change", typeRate);
 field(explorer.root, "reset").addEventListener("click", () => explorer.show(explorer.series.start));
-explorer.root.addEventListener("change", ({ target }) => {
-  const { name, value } = /** @type {HTMLInputElement} */ (target);
-  if (name === "series") explorer.select(Number(value));
-});
+for (const choice of all(explorer.root, "[name=series]")) {
+  choice.addEventListener("change", () => explorer.select(Number(choice.getAttribute("value"))));
+}
+for (const toggle of all(explorer.root, "[name=log]")) {
+  toggle.addEventListener("change", () => {
+    const [plot] = all(explorer.root, ".roc .plot");
+    plot.dataset.drag = toggle.matches(":checked") ? "log y" : "x y";
+  });
+}

@@ -11,6 +11,9 @@
  * @property {boolean} [lower] Whether low scores are the ones called positive.
  * @property {number[]} [hull] The stops on the convex hull, from the origin.
  * @property {number[]} [slopes] The slope of the edge that leaves each of those.
+ * @property {number[]} [rises] The stops at which the TPR rises, from the origin.
+ * @property {number[]} [prices] The FPR at each of those.
+ * @property {string[]} [measured] The limits of the measured range, beyond which cells say "<0.05".
  */
 
 /**
@@ -53,7 +56,8 @@ export class Figure {
    */
   rule(stop) {
     const { facts, text } = this.series;
-    return text.threshold[stop] ? `${facts.sign} ${text.threshold[stop]}` : facts.none;
+    const sign = text.sign?.[stop] ?? facts.sign;
+    return text.threshold[stop] ? `${sign} ${text.threshold[stop]}` : facts.none;
   }
 
   /** @param {number} number */
