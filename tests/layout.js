@@ -42,7 +42,10 @@ async () => {
 
   /** The boxes that an element's text must stay in: those that clip or are drawn, and the page. */
   function bounds(box, known) {
-    if (box === document.body) return [new DOMRect(0, 0, document.documentElement.clientWidth, 1e9)];
+    if (box === document.body) {
+      const { clientWidth, clientHeight } = document.documentElement;
+      return [new DOMRect(0, 0, clientWidth, window === top ? 1e9 : clientHeight)];
+    }
     if (box.matches("[role=region][tabindex]")) return [];
     if (!known.has(box)) {
       const { overflowX, backgroundColor, borderLeftWidth, display } = getComputedStyle(box);
@@ -66,7 +69,7 @@ async () => {
       if (!isContained(node.parentElement, rects)) fault(`${name(node)} is clipped or spills`);
       for (const { 0: number, index } of rects.length > 1 ? node.data.matchAll(NUMBER) : []) {
         const [first, ...rest] = lines(node, index, index + number.length);
-        if (rest.some((rect) => rect.top > first.bottom)) fault(`${number} is split`);
+        if (rest.some((rect) => rect.top > first.bottom)) fault(`${number} is split in ${name(node)}`);
       }
       inked.push(...rects.map((rect) => ({ node, rect })));
     }

@@ -43,7 +43,9 @@ def _prevalence(series: Series, lang: Lang) -> dict[str, str]:
 def refusals(series: Series, thresholds: list[str], lang: Lang) -> dict[str, str]:
     """What to say of a typed threshold that is no number, or that a cell such as `<0.05` spans."""
     low, *_, high = [text for text in thresholds if text] * 2
-    found = {"unread": words.BAD_THRESHOLD(lang, low=low, high=high)}
+    has_grades = len(series.spellings) > len(series.censored)
+    unread = words.BAD_GRADE if has_grades else words.BAD_THRESHOLD
+    found = {"unread": unread(lang, low=low, high=high)}
     for side, each in series.limits.items():
         message = words.BELOW_LIMIT if side == "below" else words.ABOVE_LIMIT
         found[side] = message(lang, text=printable(each.text), limit=formats.threshold(each.limit))

@@ -150,7 +150,10 @@ def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[
         signs.append(_sign(series, plain(score) if point else None, lang))
         text = series.spellings.get(plain(score), text) if point else ""
         is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
-        shown.append(printable(series.cutoff_text or text if is_cutoff else text))
+        # A grade may hold the sign that divides a column. Typing takes the wide one for it.
+        shown.append(
+            printable(series.cutoff_text or text if is_cutoff else text).replace(";", "；")
+        )
         is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
         scores.append(exact if point and is_needed and exact != shown[-1] else "")
     return {"sign": signs, "threshold": shown, "exact": scores}

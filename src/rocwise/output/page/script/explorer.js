@@ -1,6 +1,6 @@
 // Choose a score, type a threshold or an FPR, or go back to the reported cut-off.
 
-import { mark, numberIn, percentIn, typedIn } from "./fields.js";
+import { mark, normal, numberIn, percentIn, typedIn } from "./fields.js";
 import { all, field, figures } from "./figure.js";
 
 const [explorer] = figures;
@@ -12,7 +12,7 @@ function typeThreshold() {
   const { facts, text, lower, measured = [] } = explorer.series;
   const exact = text.exact.map((score, stop) => score || text.threshold[stop]);
   // Text is matched first, because a JavaScript number cannot hold every integer.
-  const spelt = text.threshold.findIndex((shown) => shown.normalize("NFKC") === typed);
+  const spelt = text.threshold.map(normal).indexOf(typed);
   if (spelt >= 0) return explorer.show(spelt);
   if (exact.includes(typed)) return explorer.show(exact.indexOf(typed));
   const [wanted, ...scores] = [typed, ...exact].map(numberIn);

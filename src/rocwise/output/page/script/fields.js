@@ -1,7 +1,10 @@
 // Read what is typed in a field, and say what is wrong with it.
 
+/** @param {string} text */
+export const normal = (text) => text.normalize("NFKC").replace("−", "-").trim();
+
 /** @param {HTMLInputElement} input */
-export const typedIn = (input) => input.value.normalize("NFKC").replace("−", "-").trim();
+export const typedIn = (input) => normal(input.value);
 
 /**
  * A plain decimal or an infinity. Anything else, such as "0,5" or "0x10", is NaN.
