@@ -1,6 +1,7 @@
 """What a reader types into a figure: a threshold, an FPR, a prevalence and costs."""
 
 import numpy as np
+import polars as pl
 import pytest
 import reader
 from oracles import EXAMPLE, read_csv
@@ -134,6 +135,19 @@ def test_a_threshold_beyond_a_detection_limit_is_refused_as_the_command_does(sho
             assert problem(page, "threshold") == ""
             assert reader.counts(page) == (point.tp, point.fn, point.fp, point.tn)
     assert reader.text(page, "sign") == ("is anything, even" if lower else "is")
+
+
+def test_a_grade_is_typed_as_it_is_spelt(show):
+    grades = ["−", "1+; faint", "2+"]
+    table = pl.DataFrame(
+        {"y": [0, 0, 1, 0, 1, 1], "s": pl.Series(grades * 2, dtype=pl.Enum(grades))}
+    )
+    page = show(as_report(rw.analyze(table, truth="y", scores="s")))
+    for grade, called in zip(grades, (6, 4, 2), strict=True):
+        reader.type_threshold(page, grade)
+        assert sum(reader.counts(page)[::2]) == called
+    reader.type_threshold(page, "3+")
+    assert "grades, from − to 2+" in problem(page, "threshold")
 
 
 def assert_predictive_values(view, prevalence):

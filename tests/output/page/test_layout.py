@@ -90,6 +90,15 @@ def test_millions_of_rows_and_scores_of_many_digits(show):
     assert_fits(show(BLOG + study.embed()), (343, 620))
 
 
+def test_small_weights_and_a_nearly_perfect_score(show):
+    levels = np.arange(40)
+    table = {"y": levels >= 20, "s": levels, "w": np.where(levels % 19, 1, 1.234e-4)}
+    study = rw.analyze(
+        table, truth="y", scores="s", weight="w", weight_kind="sampling", resamples=0
+    )
+    assert_fits(show(BLOG + study.embed()), (343, 620))
+
+
 @pytest.mark.parametrize(("names", "lang"), [(MODELS, "en"), (DAYS, "ja")])
 def test_a_snippet_holds_every_score_under_its_whole_name(show_in_each, names, lang):
     snippet = unrounded(*names).embed(lang)

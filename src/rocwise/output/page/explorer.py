@@ -1,12 +1,13 @@
 """The live figure: one threshold that drives every plot and the 2x2 table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from rocwise.message import Lang
-from rocwise.output import formats, terms
+from rocwise.output import terms
 from rocwise.output.cells import wrap
 from rocwise.output.page import drawing, room
 from rocwise.output.page.log_axis import LogAxis
@@ -63,13 +64,14 @@ class Explorer(NamedTuple):
         shown = self.shown(detail)
         log = LogAxis.of(each.tally for each in shown) if self.full else None
         hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
+        curves = [self._curve(series, detail, log) for series in shown]
         return render(
             "explorer.html",
-            curves=[self._curve(series, detail, log) for series in shown],
+            curves=curves,
             log=log,
             card=room.card_width([each.title for each in shown]),
             first=max(range(len(shown)), key=lambda number: shown[number].auc.value),
-            digits=max(len(formats.count(n)) for each in shown for n in _totals(each)),
+            longest=partial(_longest, [curve["data"] for curve in curves]),
             intervals=self.full and has_intervals(shown[0]),
             hidden=hidden if len(shown) < len(self.series) else "",
             poster=data_uri(self.poster(detail)) if fallback else "",
@@ -98,8 +100,10 @@ class Explorer(NamedTuple):
         }
 
 
-def _totals(series: Series) -> tuple[float, float]:
-    return series.tally.positive_total, series.tally.negative_total
+def _longest(curves: list[dict[str, Any]], *names: str) -> int:
+    """The most characters that any of the named texts has, on any curve and at any stop."""
+    columns = ((data["facts"] | data["text"]).get(name, "") for data in curves for name in names)
+    return max(len(text) for column in columns for text in column.split(";"))
 
 
 def _two_lines(name: str) -> list[str]:
