@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 from oracles import ROOT, all_pairs_auc
+from reader import inner_page
 
 import rocwise as rw
 
@@ -27,7 +28,7 @@ def test_every_form_of_output_leads_with_the_option(lang, tmp_path):
     for suffix in ("txt", "md", "json", "html"):
         study.save(tmp_path / f"out.{suffix}")
     outputs = [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()]
-    for text in [*outputs, html.unescape(study.embed()), html.unescape(study._repr_html_())]:
+    for text in [*outputs, inner_page(study.embed()), html.unescape(study._repr_html_())]:
         assert "--lower strong" in text
         assert "highest AUC" not in text
         assert "最も高いのは" not in text
@@ -139,4 +140,4 @@ def test_the_dask_engine_says_the_same(tmp_path):
     with distributed.LocalCluster(**options) as cluster:
         study = rw.analyze(path, truth="ill", engine="dask", scheduler=cluster.scheduler_address)
     assert study.to_text().splitlines()[2].startswith("Add --lower strong ")
-    assert "--lower strong" in html.unescape(study.embed())
+    assert "--lower strong" in inner_page(study.embed())
