@@ -44,6 +44,15 @@ def decimal(value: float, digits: int = 3) -> str:
     return f"{value:z,.{_short_of_one(value, digits)}f}"
 
 
+def small_share(value: float) -> str:
+    """A share that may be tiny, such as a prevalence: `decimal`, with two significant digits.
+
+    >>> small_share(0.3726), small_share(0.0123), small_share(0.00019), small_share(0.0)
+    ('0.373', '0.012', '0.00019', '0.000')
+    """
+    return decimal(value, 1 - math.floor(math.log10(value)) if 0 < value < 0.01 else 3)
+
+
 def percent(value: float, digits: int = 3) -> str:
     """A share in percent, as precise as `decimal` with the same `digits`.
 

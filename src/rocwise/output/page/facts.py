@@ -17,7 +17,7 @@ def facts(series: Series, lang: Lang) -> dict[str, str]:
         "positives": formats.count(tally.positive_total),
         "negatives": formats.count(tally.negative_total),
         "none": formats.rule(None, tally.direction, lang),
-        "precision": formats.decimal(series.average_precision),
+        "precision": formats.small_share(series.average_precision),
         "scale": words.LOG_AXIS(lang) if series.axis.bins.is_log else "",
         **_prevalence(series, lang),
     }

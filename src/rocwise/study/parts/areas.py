@@ -75,8 +75,8 @@ class Areas(Part):
         rows = [
             [
                 shared.label(each),
-                formats.decimal(each.average_precision),
-                formats.decimal(each.curve.prevalence),
+                formats.small_share(each.average_precision),
+                formats.small_share(each.curve.prevalence),
             ]
             for each in scores
         ]
