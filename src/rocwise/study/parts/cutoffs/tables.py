@@ -166,6 +166,7 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
     header = [
         shared.label_heading(analysis, lang),
+        terms.CUTOFF(lang),
         *(term(lang) for term in terms.CELLS.values()),
         *(say(lang, "Corrected {rate}", rate=MEASURES[rate][0](lang).lower()) for rate in rates),
         *(MEASURES[name][0](lang) for name in predictive),
@@ -173,6 +174,7 @@ def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Sect
     rows = [
         [
             shared.label(score),
+            shared.cutoff_rule(score, lang),
             *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
             *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
             *(formats.percent(getattr(score.cutoff, name).value) for name in predictive),
