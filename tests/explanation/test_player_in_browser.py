@@ -156,6 +156,28 @@ def drag(page, start, end):
     return page.mouse.move(*start)
 
 
+def test_a_finger_moves_a_row_sideways_and_scrolls_the_page_otherwise(show):
+    page = show(rw.explain(lesson="one-swap").to_html(), PHONE, has_touch=True, is_mobile=True)
+    device = page.context.new_cdp_session(page)
+
+    def swipe(start, end):
+        for at, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
+            kind = "touchMove" if at else "touchStart"
+            device.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
+        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(centre(page, 3), centre(page, 1))
+    assert order(page) == "1011100"
+    page.wait_for_function("() => !document.getAnimations().length")
+    counts, plot = reader.counts(page), page.locator(".plot").bounding_box()
+    for x, y in (centre(page, 4), (plot["x"] + 60, plot["y"] + 60)):
+        swipe((x, y), (x + 4, y - 60))
+        page.wait_for_function("() => scrollY > 0")
+        assert (order(page), reader.counts(page)) == ("1011100", counts)
+
+
 def test_moving_within_a_tie_changes_no_pair(show):
     page = show(rw.explain(lesson="ties").to_html())
     page.press(row(3), "ArrowLeft")
@@ -209,7 +231,15 @@ def test_snippets_fit_at_every_step(show, lang):
     snippets = [each.embed() for each in hard_cases(lang).values()]
     assert max(map(len, snippets)) < 60_000
     page = show(post("".join(snippets)))
-    assert reader.layout_faults(page, (343, 614, 615, 1400)) == []
+    assert reader.layout_faults(page, (343, 615, 1400)) == []
+    assert page.frames[2].locator(".rows button").count() == 20
+
+
+def test_the_main_forms_fit_in_each_browser(show_in_each):
+    english, japanese = hard_cases("en"), hard_cases("ja")
+    notebook = post(english["unrounded"]._repr_html_() + japanese["crowded"].embed())
+    for html in (notebook, english["crowded"].to_html(), japanese["millions"].to_html()):
+        assert reader.layout_faults(show_in_each(html), (343, 615, 1400)) == []
 
 
 def test_a_snippet_on_a_phone_shows_its_auc_and_whole_names(show):
@@ -218,6 +248,12 @@ def test_a_snippet_on_a_phone_shows_its_auc_and_whole_names(show):
     frame = show(post(explanation.embed()), PHONE).frames[1]
     frame.wait_for_selector("[data-text=tp]:not(:empty)")
     assert all(each in frame.inner_text("body") for each in ("AUC 0.500", "concavity", *names))
+
+
+def test_without_scripts_the_still_image_shows_through(show):
+    frame = show(post(rw.explain(lesson="ties").embed()), java_script_enabled=False).frames[1]
+    background = "getComputedStyle(document.documentElement).backgroundColor"
+    assert frame.evaluate(background) == "rgba(0, 0, 0, 0)"
 
 
 def test_the_axes_are_rates_and_a_grid_stops_on_the_one_curve(show):

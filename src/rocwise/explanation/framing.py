@@ -11,7 +11,7 @@ from rocwise.explanation.player import SCRIPTS, STYLES, Player
 from rocwise.explanation.walk import Walk
 from rocwise.message import Lang
 from rocwise.output.cells import width, wrap
-from rocwise.output.page.snippet import Frame, snippet
+from rocwise.output.page.snippet import Frame, deflated, snippet
 from rocwise.output.page.templating import page
 
 # Pixels, as in player.css. `_CONTROLS` is the side's buttons, cells, padding and gaps.
@@ -24,7 +24,8 @@ def framed(title: str, walks: list[Walk], lang: Lang) -> str:
     players = [Player(walk, lang, title=title) for walk in walks]
     name = words.TITLE(lang)
     body = Markup().join(player.html() for player in players)
-    inner = page(body, title=name, lang=lang, styles=f"{STYLES} player_frame", scripts=SCRIPTS)
+    assets = {"styles": f"{STYLES} player_frame", "scripts": f"inflate {SCRIPTS}"}
+    inner = page(deflated(body), title=name, lang=lang, **assets)
     heights = (len(players) * max(each) for each in zip(*map(_heights, players), strict=True))
     return snippet(inner, players[0].poster(), name, Frame(_WIDTH, *heights))
 

@@ -113,15 +113,10 @@ class Player:
         counts = counts_at(self.walk.tally, np.array([step.point for step in self.walk.steps]))
         positive, negative = self.names
         auc = formats.decimal(self.walk.curve.auc)
-        text = {**self.text, **cell_text(counts)}
-        if self.is_movable:
-            # The script fills these in from the phrases, which a snippet has no room to repeat.
-            text["story"] = [self.text["story"][0], *[""] * (len(self.walk.steps) - 1)]
-            text["area"] = [""] * len(self.walk.steps)
         return {
             "facts": {"positive": positive, "negative": negative, "sign": "", "auc": auc},
             "start": self.start,
-            **packed(text, {"x": counts.fpr, "y": counts.tpr}),
+            **packed({**self.text, **cell_text(counts)}, {"x": counts.fpr, "y": counts.tpr}),
             **({"phrases": self._phrases()} if self.is_movable else {}),
         }
 
@@ -148,12 +143,9 @@ class Player:
     def _phrases(self) -> dict[str, Any]:
         """The words for any order of the rows: `Phrases` in reorder.js, which only counts."""
         steps, halves = self.walk.steps, 2 * self.walk.pairs.total
-        told = list(itertools.starmap(self._stories, itertools.pairwise(steps)))
-        stories = sorted(set(itertools.chain(*told)))
         return {
             "points": [step.point for step in steps],
-            "stories": stories,
-            "told": [list(map(stories.index, each)) for each in told],
+            "stories": list(itertools.starmap(self._stories, itertools.pairwise(steps))),
             "aucs": " ".join(formats.decimal(won / halves) for won in range(halves + 1)),
             "soFar": self._so_far("#"),
             "whole": self._whole("#", "#"),

@@ -190,7 +190,9 @@ def _counting(walk: Walk, lang: Lang) -> Section:
         positives, negatives = class_scores(walk)
         rows = [[score, *row] for score, row in zip(positives[::-1], marks, strict=True)]
         blocks.append(Table([words.CORNER(lang), *negatives], rows))
-    blocks.append(Paragraph(words.AREA(lang, **area(walk)), "lead"))
+    # Spaces let a fraction that is wider than a phone wrap between its numbers.
+    fraction = f"{halves(2 * won + tied)}{'/' if total < 10**6 else ' / '}{total:,}"
+    blocks.append(Paragraph(words.AREA(lang, fraction=fraction, **area(walk)), "lead"))
     if walk.grid is not None:
         joined = doubled_pairs(walk.tally.tp[walk.points], walk.tally.fp[walk.points])
         if joined != 2 * won + tied:

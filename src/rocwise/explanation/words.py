@@ -118,7 +118,7 @@ PAIRS_TIED = Message(
 )
 CORNER = Message("Positive \\ negative")
 AREA = Message(
-    "The area under the curve is {won} of {total:,} {total:cell|cells}: AUC = {won}/{total:,} = "
+    "The area under the curve is {won} of {total:,} {total:cell|cells}: AUC = {fraction} = "
     "{auc}. It is the chance that a random positive outranks a random negative."
 )
 GRID_MISSES = Message(

@@ -7,8 +7,7 @@ import { all, field, figures } from "./figure.js";
  * Each # in a phrase stands for a value.
  * @typedef {object} Phrases
  * @property {number[]} points The point of the curve at each step.
- * @property {string[]} stories
- * @property {number[][]} told Which story each later step tells, by the positives that it passes.
+ * @property {string[][]} stories For each step after the first, by the positives that it passes.
  * @property {string} aucs The AUC for each number of half pairs, between spaces.
  * @property {string} soFar
  * @property {string} whole
@@ -88,7 +87,7 @@ function drawCurve(root, curve, stops) {
  * @param {Player} figure
  * @param {Phrases} phrases
  */
-function recount({ root, series }, { points, stories, told, aucs, soFar, whole }) {
+function recount({ root, series }, { points, stories, aucs, soFar, whole }) {
   const classes = [".positive", ".negative"].map((kind) => all(root, `.rows ${kind}`));
   const [m, n] = classes.map((rows) => rows.length);
   const { tp, fp, won } = countRows(classes);
@@ -100,7 +99,7 @@ function recount({ root, series }, { points, stories, told, aucs, soFar, whole }
     const cells = { tp: hits, fn: m - hits, fp: alarms, tn: n - alarms };
     const said = { ...cells, tpr: `${hits}/${m}`, fpr: `${alarms}/${n}`, area };
     for (const [name, value] of Object.entries(said)) text[name][step] = String(value);
-    if (step) text.story[step] = stories[told[step - 1][hits - tp[points[step - 1]]]];
+    if (step) text.story[step] = stories[step - 1][hits - tp[points[step - 1]]];
     [place.x[step], place.y[step]] = [alarms / n, hits / m];
   });
   const curve = tp.map((hits, at) => [(1000 * fp[at]) / n, 1000 - (1000 * hits) / m]);
