@@ -36,10 +36,11 @@ class Replicates(NamedTuple):
         if not 0 < largest < math.inf:
             return self if widens else self._replace(acceleration=0.0)
         scaled = effects / largest
-        second, third, fourth = (float((units * scaled**power).sum()) for power in (2, 3, 4))
+        squares = units * scaled**2  # Higher powers are products: NumPy's `**` is slow past 2.
+        second = float(squares.sum())
         if widens:
-            return self._replace(variance_df=2 * second * second / fourth)
-        return self._replace(acceleration=third / (6 * second**1.5))
+            return self._replace(variance_df=2 * second**2 / float((squares * scaled**2).sum()))
+        return self._replace(acceleration=float((squares * scaled).sum()) / (6 * second**1.5))
 
     @property
     def _df(self) -> float:
