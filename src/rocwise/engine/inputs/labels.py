@@ -9,7 +9,7 @@ from rocwise.checks import refusal
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
 from rocwise.engine.inputs.names import counted, shortened
 from rocwise.engine.inputs.values import Column, is_missing
-from rocwise.engine.sort.blockwise import contiguous
+from rocwise.engine.sort.blockwise import contiguous, largest, smallest
 from rocwise.engine.sort.ranking import rank
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
@@ -144,6 +144,13 @@ def find_groups(column: Column) -> Groups:
 
 
 def _number(values: Array) -> tuple[IntArray, Array]:
+    if len(values) and values.dtype.kind in "iu":
+        low = smallest(values)
+        if int(largest(values)) - int(low) <= 2 * len(values):  # A narrow range needs no sort.
+            offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
+            used = np.bincount(offsets).astype(np.bool_)
+            names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
+            return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names
     if values.dtype.kind in "biuf":
         ranking = rank(values, "lower")
         return ranking.scatter(ranking.level), values[ranking.order[ranking.ends]]

@@ -129,11 +129,17 @@ class _Numbering(dict[Any, int]):
         self[key] = code = len(self)
         return code
 
+    def number(self, items: list[Any]) -> Array:
+        try:
+            return np.frombuffer(bytearray(map(self.__getitem__, items)), np.uint8)
+        except ValueError:  # Bytes are twice as fast, but hold only 256 codes.
+            return np.fromiter(map(self.__getitem__, items), np.intp, len(items))
+
 
 def _from_hashables(items: list[Any], name: str) -> Column:
     numbering = _Numbering()
     try:
-        codes = np.fromiter(map(numbering.__getitem__, items), np.intp, len(items))
+        codes = numbering.number(items)
     except TypeError:
         raise InputError(
             "{name} holds lists or other containers. Pass one value a row.", name=argument(name)
