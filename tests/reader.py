@@ -10,6 +10,22 @@ from pathlib import Path
 CELLS = ("tp", "fn", "fp", "tn")
 HOSTILE = "</script><img src=x onerror=alert(1)>*a*_b_ [c](d) `e` $f$ {{g}} \"'&amp;"
 WIDTHS = (343, 375, 599, 600, 760, 1040, 1400)
+# The ratio of WCAG 2 between each text and what lies behind it, where that is under 4.5.
+FAINT_TEXT = """() => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const light = colours => {
+    for (pen.fillStyle of ["#fff", ...colours]) pen.fillRect(0, 0, 1, 1);
+    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data]
+      .map(c => c / 255).map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = e => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
+  return [...document.querySelectorAll("body *")]
+    .filter(e => e.checkVisibility({ opacityProperty: true }))
+    .filter(e => e.matches("input:not([type])") || [...e.childNodes].some(n => n.data?.trim()))
+    .map(e => [e.outerHTML.slice(0, 80), light([getComputedStyle(e).color]) / light(behind(e))])
+    .filter(([, ratio]) => Math.max(ratio, 1 / ratio) < 4.5);
+}"""
 
 _LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
 _EVERY_STOP = """names => {

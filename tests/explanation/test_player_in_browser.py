@@ -3,7 +3,6 @@
 import itertools
 import re
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -282,6 +281,5 @@ def test_the_course_fits_at_every_setting(show_in_each, lang):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_text_has_enough_contrast(show, scheme):
-    script = Path(__file__).with_name("contrast.js").read_text(encoding="utf-8")
     for html in (Course().to_html(), rw.explain(lesson="ties").to_html()):
-        assert show(html, color_scheme=scheme).evaluate(script) == []
+        assert show(html, color_scheme=scheme).evaluate(reader.FAINT_TEXT) == []

@@ -15,23 +15,6 @@ DAYS = [f"プロカルシトニン（{day}日目）" for day in range(8)]
 LONG = ["W" * 56, "gradient_boosting_" * 11 + "final_v2"]
 MODELS = ["logistic", "random_forest", "xgboost", "lightgbm", "neural_net"]
 
-# The ratio of WCAG 2 between each text and what lies behind it, where that is under 4.5.
-FAINT_TEXT = """() => {
-  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  const light = colours => {
-    for (pen.fillStyle of ["#fff", ...colours]) pen.fillRect(0, 0, 1, 1);
-    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data]
-      .map(c => c / 255).map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const behind = e => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
-  return [...document.querySelectorAll("body *")]
-    .filter(e => e.checkVisibility({ opacityProperty: true }))
-    .filter(e => e.matches("input:not([type])") || [...e.childNodes].some(n => n.data?.trim()))
-    .map(e => [e.outerHTML.slice(0, 80), light([getComputedStyle(e).color]) / light(behind(e))])
-    .filter(([, ratio]) => Math.max(ratio, 1 / ratio) < 4.5);
-}"""
-
 
 @cache
 def unrounded(*names, rows=2000, classes=("ill", "well"), **options):
@@ -144,6 +127,6 @@ def test_text_has_a_contrast_of_four_and_a_half(show, scheme):
         page.click(f".legend >> text={name}")
         page.click("[name=best]")
         reader.type_threshold(page, "?")
-        assert page.evaluate(FAINT_TEXT) == []
+        assert page.evaluate(reader.FAINT_TEXT) == []
     page.evaluate("document.querySelector('h1').style.color = '#747474'")
-    assert len(page.evaluate(FAINT_TEXT)) == 1
+    assert len(page.evaluate(reader.FAINT_TEXT)) == 1
