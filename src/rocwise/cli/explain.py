@@ -17,6 +17,7 @@ from rocwise.study.parts import OPTIONS
 from rocwise.study.plan import make_plan
 from rocwise.study.thresholds import decided
 from rocwise.study.work import Work
+from rocwise.tables.results import spellings_of
 
 _EXAMPLE = "rocwise explain study.csv --truth ill --score crp"
 _STEPPING = ("thresholds", "inclusive", "max_steps", "lang")
@@ -93,7 +94,7 @@ def _of_file(options: Options, stepping: Options) -> Explanation:
         )
         for note in notes:
             streams.tell(note(stepping["lang"]))
-    spellings = {each.value: each.text for each in censored} | dict(enumerate(table.grades[name]))
+    spellings = spellings_of(censored, table.grades[name])
     labels = (table.positive, table.negative)
     return explain_curve(
         curve, name=name, labels=labels, spellings=spellings, n_other=others, **stepping

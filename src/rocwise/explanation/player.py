@@ -17,7 +17,7 @@ from rocwise.message import Lang, sentences
 from rocwise.output import formats, terms
 from rocwise.output.cells import clipped, printable, width
 from rocwise.output.page.snippet import data_uri
-from rocwise.output.page.stops import cell_text, counts_at, packed
+from rocwise.output.page.stops import cell_text, counts_at, one_cell, packed
 from rocwise.output.page.templating import render
 
 STYLES, SCRIPTS = "base plot player", "figure drag player reorder"
@@ -97,8 +97,8 @@ class Player:
         walk, lang = self.walk, self.lang
         tpr, fpr = map(list, zip(*map(story.fractions, walk.steps), strict=True))
         return {
-            "threshold": [_one_cell(story.step_title(walk, step, lang)) for step in walk.steps],
-            "story": [_one_cell(story.step_story(walk, step, lang)) for step in walk.steps],
+            "threshold": [one_cell(story.step_title(walk, step, lang)) for step in walk.steps],
+            "story": [one_cell(story.step_story(walk, step, lang)) for step in walk.steps],
             "area": self._areas(),
             "tpr": tpr,
             "fpr": fpr,
@@ -162,8 +162,3 @@ class Player:
             for up in range(rows + 1)
         )
         return [printable(story.step_story(self.walk, each, self.lang)) for each in possible]
-
-
-def _one_cell(text: str) -> str:
-    """A score's spelling is the user's text, and a semicolon in it would end its cell."""
-    return printable(text).replace(";", "\N{FULLWIDTH SEMICOLON}")

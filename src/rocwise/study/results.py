@@ -23,6 +23,7 @@ from rocwise.stats.notes import runs_the_other_way
 from rocwise.study.part import Part
 from rocwise.study.plan import Plan
 from rocwise.tables import Censored, Origin, RowAccount
+from rocwise.tables.results import spellings_of
 
 
 class Figure(TypedDict, total=False):
@@ -111,7 +112,7 @@ class ScoreResult:
     @property
     def spellings(self) -> dict[float, str]:
         """The text that a number on the curve stands for: a grade, or such as `<0.05`."""
-        return {each.value: each.text for each in self.censored} | dict(enumerate(self.grades))
+        return spellings_of(self.censored, self.grades)
 
     @property
     def is_reversed(self) -> bool:

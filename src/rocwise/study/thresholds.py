@@ -13,6 +13,7 @@ from rocwise.message import Argument, Note
 from rocwise.stats.curve import RocCurve
 from rocwise.study import typed_numbers as grid
 from rocwise.tables import Censored
+from rocwise.tables.results import spellings_of
 
 UNDECIDED_THRESHOLDS = Note(
     "undecided_thresholds",
@@ -55,7 +56,7 @@ def are_beyond_scores(thresholds: Any, curve: RocCurve) -> bool:
 
 def score_range(curve: RocCurve, censored: Sequence[Censored] = ()) -> dict[str, str]:
     """The `low` and the `high` end of the scores, as text."""
-    texts = {each.value: each.text for each in censored}
+    texts = spellings_of(censored)
     low, high = (texts.get(end) or str(end).removesuffix(".0") for end in _ends(curve))
     return {"low": low, "high": high}
 

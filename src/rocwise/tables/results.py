@@ -1,6 +1,6 @@
 """What reading a table gives: its columns as arrays, and an account of every row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -99,6 +99,11 @@ class Censored:
     value: float
     count: int
     """How many of the rows used hold it."""
+
+
+def spellings_of(censored: Sequence[Censored], grades: Sequence[str] = ()) -> dict[float, str]:
+    """The text that each number stands for: a grade, or such as `<0.05`."""
+    return {each.value: each.text for each in censored} | dict(enumerate(grades))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

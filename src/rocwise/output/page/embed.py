@@ -42,19 +42,7 @@ def embed_curve(
     cutoff: OperatingPoint | float | None = None,
     lang: Lang = "en",
 ) -> str:
-    """One line of HTML, under 60 kB, that holds a live figure and loads nothing.
-
-    Args:
-        name: What to call the score.
-        classes: What to call the positive and the negative class.
-        cutoff: Where the threshold starts: a number, or a point from `at`, `best` or `guarantee`.
-            By default it is the best by Youden's index.
-        lang: "en" or "ja".
-
-    >>> from rocwise import roc
-    >>> roc([1, 0, 1, 0], [4, 3, 2, 1]).embed(name="CRP")[:30]
-    '<div style="position:relative;'
-    """
+    """What `RocCurve.embed` gives."""
     check_lang(lang)
     positive, negative = _class_names(curve, classes, lang)
     title = terms.SCORE(lang) if name is None else str(name)

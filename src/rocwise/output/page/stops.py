@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import FloatArray, IntArray, plain
+from rocwise.engine.arrays import FloatArray, IntArray, plain, union
 from rocwise.engine.tally import Tally
 from rocwise.message import Lang
 from rocwise.output import formats, terms
@@ -44,6 +44,11 @@ def packed(text: dict[str, Iterable[str]], place: dict[str, Any]) -> dict[str, A
     }
 
 
+def one_cell(text: str) -> str:
+    """A user's text as `packed` can hold it. Typing takes the wide semicolon for the plain one."""
+    return printable(text).replace(";", "\N{FULLWIDTH SEMICOLON}")
+
+
 def counts_at(tally: Tally, points: IntArray) -> Columns:
     """The confusion matrix at some points of the curve."""
     return confusion_columns(tally, points, tally.tp[points], tally.fp[points])
@@ -62,7 +67,7 @@ def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[
     tally, is_lower = series.tally, series.tally.direction == "lower"
     corners = _evenly(series.hull, 2 * most) if log else np.array([0])
     wanted = [*corners, 1, series.cutoff_point, *_at_round_rates(tally, most // 4)]
-    points = np.union1d(_spread(series, most), wanted)
+    points = union(_spread(series, most), wanted)
     rises = points[np.append(True, np.diff(tally.tp[points]) > 0)]
     points = points if is_lower else points[::-1]
     stop_of = {point: stop for stop, point in enumerate(points.tolist())}
@@ -120,7 +125,7 @@ def _spread(series: Series, most: int) -> IntArray:
     places = series.axis.place(points)
     travelled += np.abs(places - places[0])
     chosen = travelled.searchsorted(np.linspace(0, travelled[-1], most))
-    return np.union1d(points[np.minimum(chosen, len(points) - 1)], points[[0, -1]])
+    return union(points[np.minimum(chosen, len(points) - 1)], points[[0, -1]])
 
 
 def _at_round_rates(tally: Tally, most: int) -> IntArray:
@@ -150,10 +155,7 @@ def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[
         signs.append(_sign(series, plain(score) if point else None, lang))
         text = series.spellings.get(plain(score), text) if point else ""
         is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
-        # A grade may hold the sign that divides a column. Typing takes the wide one for it.
-        shown.append(
-            printable(series.cutoff_text or text if is_cutoff else text).replace(";", "；")
-        )
+        shown.append(one_cell(series.cutoff_text or text if is_cutoff else text))
         is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
         scores.append(exact if point and is_needed and exact != shown[-1] else "")
     return {"sign": signs, "threshold": shown, "exact": scores}

@@ -104,7 +104,7 @@ def equal_error_rate(curve: Tallied) -> float:
     0.5
     """
     tally = curve.tally
-    after = bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
+    after = _past_equal_errors(tally)
     at = np.array([[after - 1, after, -1]])
     return float(find_measure("equal_error_rate", {}).function(tally.tp[at], tally.fp[at])[0])
 
@@ -116,9 +116,14 @@ def equal_error_threshold(tally: Tally) -> tuple[Any, bool]:
     >>> equal_error_threshold(roc([1, 0, 1, 0], [4, 3, 2, 1]).tally)
     (3, True)
     """
-    after = bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
+    after = _past_equal_errors(tally)
     point = min(after, max(after - 1, 1), key=lambda each: abs(_error_gap(tally, each)))
     return plain(tally.scores[point - 1]), abs(_error_gap(tally, point)) <= 1e-12
+
+
+def _past_equal_errors(tally: Tally) -> int:
+    """The first point whose FPR is at least its FNR."""
+    return bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
 
 
 def _error_gap(tally: Tally, point: int) -> float:

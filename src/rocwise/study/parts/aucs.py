@@ -119,4 +119,5 @@ class Aucs(Part):
                 is_pooled=score.folds is not None,
                 is_reversed=score.is_reversed,
                 spellings=score.spellings,
+                censored=score.censored,
             )

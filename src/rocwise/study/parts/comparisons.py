@@ -138,10 +138,10 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
     elif is_many:
         p = p_equals(test.pvalue)
         yield Paragraph(_OVERALL(lang, n=len(found.names), statistic=test.text, p=p))
-    lines = []
+    lines, delong = [], _beside_delong(found)
     for at, row in zip(shown, rows, strict=True):
         lines.append(row)
-        if (delong := _beside_delong(found)) is not None and pairs.reason[at] is None:
+        if delong is not None and pairs.reason[at] is None:
             lines.append([_BY_DELONG(lang), "", *_pair_row(delong.pairs, at, is_many, lang)[2:]])
     header = [PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
     yield Table([*header, say(lang, "Holm p")] if is_many else header, lines)

@@ -137,7 +137,7 @@ def _pairs(analysis: Analysis) -> Columns | None:
 
 
 def _classes_of_scores(names: tuple[str, ...], plan: Plan) -> list[int]:
-    """Which class each score is for. The order of the columns is never taken to _SAY_"""
+    """Which class each score is for. The order of the columns is never taken to say."""
     from rocwise.tables.spelling import label_key, listed, quoted
 
     known = Message(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,9 +59,7 @@ def _explorer(analysis: Analysis, lang: Lang, *, full: bool) -> Any:
     from rocwise.output.page.series import Series as LiveSeries
 
     costs = (analysis.plan.miss_cost or 1, analysis.plan.false_alarm_cost or 1)
-    censored = {score.name: score.censored for score in analysis.scores}
-    series = (replace(each, censored=censored[each.score]) for each in _series(analysis, lang))
-    return Explorer([*map(LiveSeries.of, series)], lang, full, costs)
+    return Explorer([*map(LiveSeries.of, _series(analysis, lang))], lang, full, costs)
 
 
 _TEXT_FILES = {".html": as_report, ".htm": as_report, ".md": as_markdown, ".txt": as_text}
