@@ -47,6 +47,8 @@ def order(view):
 
 
 def centre(view, place):
+    # A row that is still gliding lies over other places, and would be the one that is picked up.
+    view.evaluate("() => document.getAnimations().forEach(each => each.finish())")
     script = """at => {
       const row = document.querySelectorAll(".rows button")[at];
       const { x, y, width, height } = row.getBoundingClientRect();
