@@ -221,3 +221,9 @@ def test_a_library_that_the_keys_need_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pytz", None)
     with pytest.raises(rw.InputError, match=r"needs pytz\. Install"):
         load(io.BytesIO(b"cpytz\n_UTC\n)R."))
+
+
+def test_a_name_that_starts_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~$curve.pkl").write_bytes(pickle.dumps(rw.roc([1, 0, 1], [3, 2, 1])))
+    assert load("~$curve.pkl").auc == 0.5

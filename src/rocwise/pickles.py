@@ -21,6 +21,7 @@ from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.compare import comparison
 from rocwise.stats.distributions import critical_value
+from rocwise.tables.formats.paths import expanded
 
 State = dict[str, Any]
 
@@ -118,7 +119,7 @@ def load(
     try:
         with contextlib.ExitStack() as stack:
             if isinstance(file, str | os.PathLike):
-                file = stack.enter_context(Path(file).expanduser().open("rb"))
+                file = stack.enter_context(expanded(file).open("rb"))
             return _Unpickler(file, allow).load()
     except InputError:
         raise
