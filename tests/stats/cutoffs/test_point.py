@@ -315,3 +315,12 @@ def test_choosing_and_correcting_a_cut_off_needs_no_scipy():
         "print(curve.best().corrected, curve.at(fpr=0.2), curve.notes, 'scipy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("False\n")
+
+
+@pytest.mark.parametrize("weight", [1e50, 1e200, 1e300])
+def test_one_unseen_negative_could_outweigh_every_positive(weight):
+    labels, scores, weights = [1, 1, 1, 0, 0, 0], [6, 5, 2, 4, 3, 1], [1 / weight, weight]
+    curve = rw.roc(labels, scores, sample_weight=np.repeat(weights, 3), weight_kind="sampling")
+    point = curve.at(5)
+    assert (point.ppv.value, point.ppv.low, point.ppv.high) == pytest.approx((1, 0, 1))
+    assert point.f1 == pytest.approx(2 * 2 / (2 * 2 + 1))

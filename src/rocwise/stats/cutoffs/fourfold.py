@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.engine.tally import Tally
 from rocwise.message import Message
-from rocwise.stats.distributions import critical_value, wilson_limits
+from rocwise.stats.distributions import TINY, critical_value, wilson_limits
 from rocwise.stats.effective_size import FN, FP, OTHER, TN, TP, Cells, design_at
 from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 
@@ -41,7 +41,8 @@ class Fourfold:
         whole = self.totals[hits[0] // 2] if is_class else hit + missed
         if whole == 0:
             return math.nan, 0.0
-        return hit / whole, 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
+        size = 1.0 if self.reason else self.design.size(hits, misses, hit / whole)
+        return hit / whole, size or TINY  # It underflows if one class outweighs the other by 1e308.
 
     def estimate(self, value: float, limits: Sequence[float], method: str) -> Estimate:
         """From two limits and a standard error. A value is NaN if every row gets the same call."""

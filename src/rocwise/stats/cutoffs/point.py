@@ -21,6 +21,7 @@ from rocwise.stats.cutoffs.fourfold import Fourfold
 from rocwise.stats.cutoffs.optimism import Choice, Corrected, Stability
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.targets import rate_at_target
+from rocwise.stats.distributions import TINY
 from rocwise.stats.effective_size import FN, FP, TN, TP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.result import Result
@@ -196,7 +197,7 @@ class OperatingPoint(Result):
     @property
     def _prevalence_in_use(self) -> float:
         m, n = self.tally.positive_total, self.tally.negative_total
-        return self.prevalence or float(m / (m + n))
+        return self.prevalence or float(m / (m + n)) or TINY  # The share can underflow.
 
     @property
     def n_ties(self) -> int:
