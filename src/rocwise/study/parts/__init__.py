@@ -14,8 +14,17 @@ from rocwise.study.parts.on_dask import OnDask
 from rocwise.study.parts.sweep import Sweep
 
 PARTS: tuple[type[Part], ...] = (
-    Data, Aucs, Comparisons, ManyClasses, Folds, Groups, Cutoffs, Sweep, Areas, OnDask,
-)  # fmt: skip
+    Data,
+    Aucs,
+    Comparisons,
+    ManyClasses,
+    Folds,
+    Groups,
+    Cutoffs,
+    Sweep,
+    Areas,
+    OnDask,
+)
 
 _LISTED = (option for part in PARTS for option in part.options)
 OPTIONS = {each.name: each for each in sorted(_LISTED, key=lambda o: HEADINGS.index(o.heading))}
