@@ -8,22 +8,31 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rocwise.engine.arrays import BoolArray
+from rocwise.engine.arrays import Array, BoolArray
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables import limits
 from rocwise.tables.account import Ledger
 from rocwise.tables.body import Body, find_body
 from rocwise.tables.cells.classes import check_classes, two_classes
+from rocwise.tables.cells.covariates import measures_of
+from rocwise.tables.cells.dates import Dates, dates_of
 from rocwise.tables.cells.identifiers import recurring_identifier
 from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of
 from rocwise.tables.cells.missing import ask_about_codes
-from rocwise.tables.cells.numbers import Numbers, numbers_of, scores_of, with_stand_ins
+from rocwise.tables.cells.numbers import (
+    Numbers,
+    amounts_of,
+    exact,
+    numbers_of,
+    scores_of,
+    with_stand_ins,
+)
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import A_TABLE, Cells, Place, first_true, parsing
 from rocwise.tables.header import check_header, role_positions
-from rocwise.tables.results import TYPED_FORMATS, BinaryTable, MulticlassTable, Origin
+from rocwise.tables.results import TYPED_FORMATS, BinaryTable, Key, MulticlassTable, Origin
 from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options, Roles
 
@@ -35,10 +44,12 @@ class _Columns:
         grid = open_grid(source, roles.names, options)
         origin = grid.origin
         at = role_positions(grid.header, roles, origin)
-        cells = grid.cells({at[n] for n in roles.numbers}, {at[n] for n in roles.labels})
+        numeric = {at[name] for name in (*roles.numbers, *roles.covariates)}
+        cells = grid.cells(numeric, {at[name] for name in roles.labels})
         place = {name: Place(origin, name, grid.habit) for name in roles.names}
+        readers = dict.fromkeys(roles.amounts, amounts_of) | dict.fromkeys(roles.scores, scores_of)
         numbers = {
-            name: (scores_of if name in roles.scores else numbers_of)(cells, at[name], place[name])
+            name: readers.get(name, numbers_of)(cells, at[name], place[name])
             for name in roles.numbers
         }
         absent = {name: each.absent() for name, each in numbers.items()}
@@ -55,18 +66,26 @@ class _Columns:
         if body.end == len(body.empty):
             fault = Message("The table in {source} is empty: it has a header but no rows.")
             raise InputError(fault, source=called(origin.name))
-        self.keys = {
-            name: (identifiers_of if name == roles.cluster else _labels)(column[name], place[name])
-            for name in roles.labels[1:]
+        self.covariates: dict[str, Numbers | Dates | Labels] = {
+            name: measures_of(cells, at[name], place[name], body.end)
+            or _labels(column[name], place[name])
+            for name in roles.covariates
         }
-        keyless = {name: each.absent() for name, each in self.keys.items()}
+        self.keys: dict[str, Labels] = {}
+        for name in roles.groups:
+            if roles.keeps_dates and (dates := dates_of(column[name], place[name])):
+                self.covariates[name] = dates
+            else:
+                self.keys[name] = _labels(column[name], place[name])
+        for name in filter(None, (roles.cluster, *roles.identifiers)):
+            self.keys[name] = identifiers_of(column[name], place[name])
+        keyless = {name: each.absent() for name, each in (self.keys | self.covariates).items()}
         self.roles, self.ledger = roles, Ledger(body, truth, absent | keyless)
         if roles.weight is not None:
             _check_weights(self.numbers[roles.weight])
             self.ledger.leave_out_weightless(self.numbers[roles.weight])
         self.identifier = None
-        if roles.subjects_by is not None:
-            group = self.keys.get(roles.subjects_by, truth)
+        if group := self.keys.get(roles.subjects_by or ""):
             self.identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
         self.asks_about_codes = options.asks_about_codes and origin.format not in TYPED_FORMATS
 
@@ -76,8 +95,20 @@ class _Columns:
         if not self.ledger.account.used:
             raise self.ledger.too_few()
         scores = {name: with_stand_ins(self.numbers[name], keep) for name in self.roles.scores}
+        amounts = {name: exact(self.numbers[name], keep) for name in self.roles.amounts}
+        measured = {
+            name: with_stand_ins(each, keep)
+            for name, each in self.covariates.items()
+            if isinstance(each, Numbers)
+        }
+        covariates = {
+            name: measured[name][0] if name in measured else _kept(each, keep)
+            for name, each in self.covariates.items()
+        }
         if self.asks_about_codes:
-            for name, (values, _) in scores.items():
+            for name, (values, _) in (scores | measured).items():
+                ask_about_codes(values, keep, (self.covariates | self.numbers)[name].place)
+            for name, values in amounts.items():
                 ask_about_codes(values, keep, self.numbers[name].place)
         origin = self.ledger.origin
         summaries = tuple(row + origin.first_row for row in self.ledger.body.summaries)
@@ -85,7 +116,9 @@ class _Columns:
             "origin": replace(origin, summary_rows=summaries),
             "rows": self.ledger.account,
             "scores": {name: values for name, (values, _) in scores.items()},
-            "censored": {name: censored for name, (_, censored) in scores.items()},
+            "censored": {name: censored for name, (_, censored) in (measured | scores).items()},
+            "amounts": amounts,
+            "covariates": covariates,
             "grades": {name: self.numbers[name].grades for name in scores},
             "weights": None if weight is None else self.numbers[weight].array(keep),
             "keys": {
@@ -123,6 +156,10 @@ def multiclass_table(source: object, roles: Roles, options: Options) -> Multicla
     if len(classes.names) < 2:
         raise columns.ledger.too_few(classes.names[0])
     return MulticlassTable(classes=classes, **shared)
+
+
+def _kept(column: Numbers | Dates | Labels, keep: BoolArray | slice) -> Array | Key:
+    return column.groups(keep) if isinstance(column, Labels) else column.array(keep)
 
 
 def _labels(column: pl.Series, place: Place, most: float = np.inf) -> Labels:

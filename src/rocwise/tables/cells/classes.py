@@ -8,6 +8,7 @@ from rocwise.message import Argument, Message
 from rocwise.tables.cells.labels import Labels
 from rocwise.tables.grid import encoding_advice
 from rocwise.tables.spelling import label_key, nearest, quoted
+from rocwise.tables.subsets import code_of
 
 # Positive, then negative.
 _PLAIN_PAIRS = (
@@ -20,7 +21,6 @@ _PLAIN_PAIRS = (
     ("あり", "なし"),
     ("有", "無"),
 )
-_SAME_TRUTH = {"1": "true", "true": "1", "0": "false", "false": "0"}
 
 
 def plain_positive(names: Sequence[str]) -> int | None:
@@ -70,14 +70,12 @@ def check_classes(labels: Labels) -> None:
 
 
 def _code(labels: Labels, keys: list[str], label: object, option: str) -> int:
-    key = label_key(label)
-    for each in (key, _SAME_TRUTH.get(key)):
-        if each in keys:
-            return keys.index(each)
+    if (code := code_of(label, keys)) is not None:
+        return code
     raise InputError(
         "Column {column} does not hold {option} {label}.{offer} It holds {held}.{advice}",
         column=labels.place, option=Argument(option), label=quoted(label),
-        offer=nearest(key, dict(zip(keys, labels.names, strict=True))),
+        offer=nearest(label_key(label), dict(zip(keys, labels.names, strict=True))),
         held=_counted(labels) if keys else Message("no labels"),
         advice=encoding_advice(labels.place.origin),
     )  # fmt: skip

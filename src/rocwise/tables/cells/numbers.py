@@ -65,6 +65,18 @@ class Numbers:
         return array
 
 
+def exact(numbers: Numbers, keep: BoolArray | slice) -> Array:
+    """The values of the rows kept, of which none may be such as `>60`."""
+    values, censored = with_stand_ins(numbers, keep)
+    if censored and numbers.text is not None:
+        raise InputError(
+            "Column {column} holds {cell}, where a number is needed. Correct it, or empty it.",
+            column=numbers.place,
+            cell=numbers.place.first(numbers.text.str.strip_chars(), censored[0].text),
+        )
+    return values
+
+
 def _all_whole(array: Array) -> bool:
     return bool((array == np.floor(array)).all())
 
@@ -139,6 +151,13 @@ def scores_of(cells: Cells, position: int, place: Place) -> Numbers:
     return Numbers(place, places.cast(pl.Int64), grades=tuple(grades))
 
 
+def amounts_of(cells: Cells, position: int, place: Place) -> Numbers:
+    """Like `numbers_of`, but durations stay as they are."""
+    column = cells.column(position)
+    is_duration = column.dtype == pl.Duration
+    return Numbers(place, column) if is_duration else numbers_of(cells, position, place)
+
+
 def _are_rising_numbers(texts: Sequence[str]) -> bool:
     numbers = [each for each in map(written, texts) if each and not each.bound]
     values = [float(each.plain(each.marks[0])) for each in numbers]
@@ -195,8 +214,8 @@ def _from_text(text: pl.Series, typed: pl.Series | None, place: Place) -> Number
     _check_percent(numbers, text, values, place)
     bounds = {each: number.bound for each, number in numbers.items() if number.bound}
     if not fits_float(values):
-        exact = simple if cleaned is None else cleaned.fill_null(simple)
-        values = _as_integers(exact, values, place, is_censored=bool(bounds))
+        digits = simple if cleaned is None else cleaned.fill_null(simple)
+        values = _as_integers(digits, values, place, is_censored=bool(bounds))
     others = [each for each, number in parts.items() if not number and not is_missing(each)]
     return Numbers(place, values, text, bounds, first_true(text.is_in(others) & values.is_null()))
 

@@ -1,0 +1,79 @@
+"""Some of a table's rows."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rocwise.engine.arrays import BoolArray
+from rocwise.errors import InputError
+from rocwise.message import Argument
+from rocwise.tables.results import Key, Table
+from rocwise.tables.spelling import label_key, listed, nearest, quoted
+
+AnyTable = TypeVar("AnyTable", bound=Table)
+
+_SAME_TRUTH = {"1": "true", "true": "1", "0": "false", "false": "0"}
+
+
+def subset(table: AnyTable, rows: BoolArray) -> AnyTable:
+    """The rows where a mask is true, in every column. It may have only one class.
+
+    `rows.used` counts them; the rest of the account is still the whole table's.
+
+    >>> from rocwise.tables import read
+    >>> table = read({"ill": [1, 0, 1], "crp": [8, 2, 5]}, truth="ill", scores=["crp"])
+    >>> subset(table, table.scores["crp"] < 8).is_positive.tolist()
+    [False, True]
+    """
+    columns = {each.name: _taken(getattr(table, each.name), rows) for each in fields(table)}
+    values = {**columns["covariates"], **columns["scores"]}
+    columns["censored"] = {
+        name: tuple(
+            replace(each, count=count)
+            for each in censored
+            if (count := int(np.count_nonzero(values[name] == each.value)))
+        )
+        for name, censored in table.censored.items()
+    }
+    columns["rows"] = replace(table.rows, used=int(np.count_nonzero(rows)))
+    return replace(table, **columns)
+
+
+def _taken(column: Any, rows: BoolArray) -> Any:
+    if isinstance(column, dict):
+        return {name: _taken(each, rows) for name, each in column.items()}
+    if isinstance(column, Key):
+        codes = column.codes[rows]
+        occurs = np.bincount(codes, minlength=len(column.names)) > 0
+        names = tuple(column.names[code] for code in np.flatnonzero(occurs).tolist())
+        return replace(column, codes=(np.cumsum(occurs) - 1)[codes], names=names)
+    return column[rows] if isinstance(column, np.ndarray) else column
+
+
+def code_of(label: object, keys: list[str]) -> int | None:
+    """Where a label, as typed or as a Python value, is among those with these `label_key`s."""
+    key = label_key(label)
+    return next((keys.index(each) for each in (key, _SAME_TRUTH.get(key)) if each in keys), None)
+
+
+def rows_labelled(key: Key, labels: Iterable[object], *, column: str, option: str) -> BoolArray:
+    """Which rows hold one of the labels that `option` names. Each must occur in the `column`.
+
+    >>> status = Key(codes=np.array([0, 2, 1]), names=("0", "1", "2"))
+    >>> rows_labelled(status, [1, "2.0"], column="status", option="positive").tolist()
+    [False, True, True]
+    """
+    keys = [label_key(name) for name in key.names]
+    is_named = np.zeros(len(keys), dtype=bool)
+    for label in labels:
+        if (code := code_of(label, keys)) is None:
+            raise InputError(
+                "Column {column} does not hold {option} {label}.{offer} It holds {held}.{advice}",
+                column=quoted(column), option=Argument(option), label=quoted(label),
+                offer=nearest(label_key(label), dict(zip(keys, key.names, strict=True))),
+                held=listed([*map(quoted, key.names)]), advice="",
+            )  # fmt: skip
+        is_named[code] = True
+    return is_named[key.codes]
