@@ -18,6 +18,10 @@ CUTOFF, SWEEP, READING = Message("cut-off"), Message("sweep"), Message("reading"
 OUTPUT = Message("output")
 HEADINGS = (COLUMNS, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
 
+# Fields of `tables.wanted.Roles`, which says how each is read.
+FURTHER = ("groups", "amounts", "covariates", "identifiers")
+Role = Literal["column", "reading", "groups", "amounts", "covariates", "identifiers", "period", ""]
+
 
 class Option(NamedTuple):
     """A keyword of `analyze`, and a flag of the command.
@@ -33,7 +37,8 @@ class Option(NamedTuple):
         agrees: Refuses a plan that it does not fit, given the name and the plan.
         needs, excludes: Other options, by name.
         role: What the table's reader is told: a "column" or a "reading" option under its own name,
-            or one of the columns of "groups".
+            or that it names further columns, of one of the `FURTHER` kinds. A "period" asks for
+            those groups that hold dates as dates.
         own_flag: The flag, if that is not the name with dashes.
         alias: What the library's functions call it, if that differs.
     """
@@ -52,7 +57,7 @@ class Option(NamedTuple):
     agrees: Callable[[str, "Plan"], Any] | None = None
     needs: str = ""
     excludes: tuple[str, ...] = ()
-    role: Literal["column", "groups", "reading", ""] = ""
+    role: Role = ""
     own_flag: str = ""
     alias: str = ""
 

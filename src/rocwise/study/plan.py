@@ -10,7 +10,7 @@ from rocwise.errors import InputError
 from rocwise.message import Argument
 from rocwise.stats.auc.interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap.intervals import Bootstrap
-from rocwise.study.options import Option, column_names
+from rocwise.study.options import FURTHER, Option, column_names
 from rocwise.study.parts import OPTIONS
 from rocwise.study.parts.aucs import RESAMPLING_INTERVALS
 from rocwise.tables.spelling import name_key
@@ -63,9 +63,15 @@ class Plan:
         """The given options that have one of these roles."""
         return {name: value for name, value in self.given.items() if OPTIONS[name].role in roles}
 
+    def columns(self, *roles: str) -> tuple[str, ...]:
+        """The columns that the options with these roles name, each once."""
+        given = self.with_role(*roles).values()
+        named = (each if isinstance(each, tuple) else (each,) for each in given)
+        return tuple(dict.fromkeys(name for names in named for name in names))
 
-def make_plan(*, may_ask: bool = False, **options: Any) -> Plan:
-    """Give each option the one form that a plan holds it in, and check them all."""
+
+def unchecked_plan(*, may_ask: bool = False, **options: Any) -> Plan:
+    """Give each option the one form that a plan holds it in, and check it only by itself."""
     given = {}
     for name, option in OPTIONS.items():
         value = _normal(option, options.pop(name)) if name in options else option.unset
@@ -73,7 +79,13 @@ def make_plan(*, may_ask: bool = False, **options: Any) -> Plan:
             given[name] = value
             _check_value(option, value)
     assert not options, options
-    plan = Plan(given, may_ask)
+    return Plan(given, may_ask)
+
+
+def make_plan(**options: Any) -> Plan:
+    """The same, with the options checked against each other."""
+    plan = unchecked_plan(**options)
+    given = plan.given
     for option in map(OPTIONS.__getitem__, given):
         if option.needs and option.needs not in given:
             raise needs(option.name, option.needs)
@@ -103,7 +115,7 @@ def _normal(option: Option, value: Any) -> Any:
 def _check_value(option: Option, value: Any) -> None:
     if option.choices:
         check_choice(option.name, value, option.choices)
-    if option.role in ("column", "groups"):
+    if option.role in ("column", *FURTHER):
         column_names(option.name, value)
     if option.check is not None:
         option.check(option.name, value)

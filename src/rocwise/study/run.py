@@ -11,11 +11,11 @@ from rocwise.checks import check_lang
 from rocwise.engine.arrays import WeightKind
 from rocwise.errors import InputError, speaking
 from rocwise.message import Lang
-from rocwise.study.options import column_names
+from rocwise.study.options import FURTHER, column_names
 from rocwise.study.part import Part
 from rocwise.study.parts import OPTIONS, PARTS
 from rocwise.study.parts.data import MOST_SCORES
-from rocwise.study.plan import Plan, make_plan
+from rocwise.study.plan import Plan, make_plan, unchecked_plan
 from rocwise.study.results import Analysis
 from rocwise.study.work import Progress, Work
 
@@ -145,9 +145,8 @@ def _numeric_columns(source: Any, options: Mapping[str, Any]) -> tables.ScoreCol
     """The columns that could be scores, leaving out those that the options give another part."""
     if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
         raise InputError("A pipe can be read only once. Name each score with {@scores:=}.")
-    known = {name: value for name, value in options.items() if OPTIONS[name].role}
-    plan = make_plan(**known, weight_kind=options["weight_kind"])
-    truth, *others = plan.with_role("column", "groups").values()
+    plan = unchecked_plan(**options)
+    truth, *others = plan.columns("column", *FURTHER)
     reading = plan.with_role("reading")
     found = tables.score_columns(
         source, truth=truth, others=others, most=2 * MOST_SCORES, **reading

@@ -14,6 +14,7 @@ from rocwise import tables
 from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.curve import RocCurve
+from rocwise.study.options import FURTHER
 from rocwise.study.plan import Plan
 from rocwise.study.results import Clusters, ScoreResult
 from rocwise.tables.spelling import quoted
@@ -32,6 +33,8 @@ class Work:
         curves: Each score's curve and its two labels, if they are not simply those of the table.
         found: Fields of the `Analysis`.
         has_rows: Whether there is a table in memory.
+        held_out: The rows that only judge what is chosen on `table`, if there are any. A part that
+            makes a score of its own gives it to this table too, from what it fitted on the other.
     """
 
     source: Any
@@ -42,19 +45,23 @@ class Work:
     notes: list[Note] = field(default_factory=list)
     found: dict[str, Any] = field(default_factory=dict)
     has_rows: bool = True
+    held_out: Any = None
 
     @property
     def wanted(self) -> dict[str, Any]:
         """The arguments that every reader of tables takes."""
-        groups = [*self.plan.with_role("groups").values()]
-        named = {"scores": (), **self.plan.with_role("column", "reading")}
-        return named | {"groups": groups, "may_ask": self.plan.may_ask}
+        plan = self.plan
+        named = {"scores": (), **plan.with_role("column", "reading")}
+        further = {role: plan.columns(role) for role in FURTHER}
+        keeps_dates = bool(plan.with_role("period"))
+        return named | further | {"keeps_dates": keeps_dates, "may_ask": plan.may_ask}
 
     @cached_property
     def table(self) -> Any:
         """The rows, which are read when they are first needed."""
         plan = self.plan
-        by = plan.by if plan.cluster is None else None
+        by = plan.by[0] if isinstance(plan.by, tuple) and len(plan.by) == 1 else plan.by
+        by = by if isinstance(by, str) and plan.cluster is None else None
         return self.read(
             tables.read, positive=plan.positive, negative=plan.negative, subjects_by=by
         )
@@ -63,6 +70,12 @@ class Work:
         table = reader(self.source, **self.wanted, **options)
         self.progress("scoring", 0, len(self.plan.scores))
         return table
+
+    def on(self, table: tables.Table) -> "Work":
+        """A fresh start on other rows, such as a `tables.subset`, with the same plan."""
+        other = Work(self.source, self.plan, lambda *_: None)
+        other.table = table
+        return other
 
     @cached_property
     def design(self) -> dict[str, Any]:

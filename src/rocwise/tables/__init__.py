@@ -23,7 +23,8 @@ from rocwise.tables.results import (
     ScoreColumns,
     Table,
 )
-from rocwise.tables.wanted import Options, Reading, Roles
+from rocwise.tables.subsets import rows_labelled, subset
+from rocwise.tables.wanted import Asked, Options, Reading, split
 
 __all__ = [
     "BinaryTable",
@@ -40,7 +41,9 @@ __all__ = [
     "profile",
     "read",
     "read_multiclass",
+    "rows_labelled",
     "score_columns",
+    "subset",
 ]
 
 
@@ -51,20 +54,14 @@ def read(
     scores: Sequence[str],
     positive: object = None,
     negative: object = None,
-    weight: str | None = None,
-    groups: Sequence[str] = (),
-    cluster: str | None = None,
-    subjects_by: str | None = None,
-    **reading: Unpack[Reading],
+    **asked: Unpack[Asked],
 ) -> BinaryTable:
     """Read a two-class truth and its scores, keeping the rows that are complete in every column.
 
     Column names and labels match whatever their letter case, width and surrounding spaces.
     `positive` and `negative` are text as typed, or Python values; plain pairs such as 0/1 and
     yes/no need neither. With both classes known, rows of any third class are left out.
-    `groups` are columns of labels, such as sites or folds. `cluster` is a column of identifiers,
-    in which letter case counts. `subjects_by` is one of `groups`, to be checked for the same
-    subjects in each group.
+    Further columns are named by the fields of `wanted.Roles`.
 
     >>> columns = {"ill": ["yes", "No", "no", "no"], "crp": ["8.1", "<0.3", "N/A", "0.9"]}
     >>> table = read(columns, truth="ill", scores=["crp"])
@@ -75,19 +72,11 @@ def read(
     """
     from rocwise.tables.assemble import binary_table
 
-    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster, subjects_by)
-    return binary_table(source, roles, Options(**reading), positive, negative)
+    return binary_table(source, *split(truth, scores, asked), positive, negative)
 
 
 def read_multiclass(
-    source: object,
-    *,
-    truth: str,
-    scores: Sequence[str],
-    weight: str | None = None,
-    groups: Sequence[str] = (),
-    cluster: str | None = None,
-    **reading: Unpack[Reading],
+    source: object, *, truth: str, scores: Sequence[str], **asked: Unpack[Asked]
 ) -> MulticlassTable:
     """Like `read`, but the truth keeps its classes.
 
@@ -98,8 +87,7 @@ def read_multiclass(
     """
     from rocwise.tables.assemble import multiclass_table
 
-    roles = Roles(truth, tuple(scores), weight, tuple(groups), cluster)
-    return multiclass_table(source, roles, Options(**reading))
+    return multiclass_table(source, *split(truth, scores, asked))
 
 
 def profile(source: object, **reading: Unpack[Reading]) -> Profile:

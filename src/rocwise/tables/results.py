@@ -134,13 +134,17 @@ class Table:
     scores: Mapping[str, NDArray[Any]]
     """In their own type. From text and workbooks: integers if all are whole, else float64."""
     censored: Mapping[str, tuple[Censored, ...]]
-    """For every score: no entry, or one for each side that is censored."""
+    """For every score and numeric covariate: no entry, or one for each side that is censored."""
     grades: Mapping[str, tuple[str, ...]]
     """For every score: no entry, or the ordered categories whose places, from 0, it holds."""
     weights: NDArray[Any] | None
     """Finite and above zero."""
     keys: Mapping[str, Key]
-    """The columns named by `groups` and `cluster`."""
+    """The columns named by `groups`, `cluster` and `identifiers`."""
+    amounts: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Numbers, or `timedelta64` from a column of durations."""
+    covariates: Mapping[str, NDArray[Any] | Key] = field(default_factory=dict)
+    """Numbers, `datetime64` or labels."""
 
     def censored_text(self, score: str, value: float | None) -> str | None:
         """The text that `value` stands in for, such as "<0.05"; None for any other value."""

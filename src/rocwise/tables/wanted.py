@@ -1,8 +1,8 @@
 """What the caller asks of a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import dataclass, fields
+from typing import Any, TypedDict
 
 from rocwise.checks import clash, is_whole, refusal
 from rocwise.errors import InputError
@@ -16,10 +16,20 @@ class Roles:
 
     truth: str
     scores: tuple[str, ...]
-    weight: str | None
-    groups: tuple[str, ...]
-    cluster: str | None
+    weight: str | None = None
+    groups: Sequence[str] = ()
+    """Labels, such as sites or folds."""
+    cluster: str | None = None
     subjects_by: str | None = None
+    """One of `groups`, to be checked for the same subjects in each group."""
+    amounts: Sequence[str] = ()
+    """Numbers or durations that are no scores, such as follow-up time."""
+    covariates: Sequence[str] = ()
+    """Numbers if they are numbers, dates if they are dates, and otherwise labels."""
+    identifiers: Sequence[str] = ()
+    """Like `cluster`, labels in which letter case counts."""
+    keeps_dates: bool = False
+    """Whether those of `groups` that hold dates are to be read as covariates."""
 
     def __post_init__(self) -> None:
         if not self.scores:
@@ -27,11 +37,12 @@ class Roles:
 
     @property
     def numbers(self) -> tuple[str, ...]:
-        return self.scores if self.weight is None else (*self.scores, self.weight)
+        return (*self.scores, *(() if self.weight is None else (self.weight,)), *self.amounts)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return (self.truth, *self.groups, *(() if self.cluster is None else (self.cluster,)))
+        cluster = () if self.cluster is None else (self.cluster,)
+        return (self.truth, *self.groups, *cluster, *self.identifiers, *self.covariates)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -49,6 +60,26 @@ class Reading(TypedDict, total=False):
     missing: Sequence[object]
     lang: str
     may_ask: bool
+
+
+class Asked(Reading, total=False):
+    """Those, and the optional fields of `Roles`."""
+
+    weight: str | None
+    groups: Sequence[str]
+    cluster: str | None
+    subjects_by: str | None
+    amounts: Sequence[str]
+    covariates: Sequence[str]
+    identifiers: Sequence[str]
+    keeps_dates: bool
+
+
+def split(truth: str, scores: Sequence[str], asked: Asked) -> tuple[Roles, "Options"]:
+    """The keywords of a reader, by what they are about."""
+    reading: dict[str, Any] = dict(asked)
+    columns = {each.name: reading.pop(each.name) for each in fields(Roles) if each.name in asked}
+    return Roles(truth, tuple(scores), **columns), Options(**reading)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
