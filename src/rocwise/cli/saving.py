@@ -10,6 +10,7 @@ from rocwise.errors import InputError
 from rocwise.message import Argument, Lang, Message
 from rocwise.output.files import check_output
 from rocwise.study.parts.on_dask import beyond_dask
+from rocwise.study.present.kinds import check_kind
 from rocwise.study.present.outputs import REPORTS, save_table
 from rocwise.study.results import Analysis
 from rocwise.study.work import input_files
@@ -38,7 +39,9 @@ class Outputs(NamedTuple):
         if self.plot is not None:
             from rocwise.output.figures.kinds import check_figure
 
-            check_figure(self.plot, self.plot_kind)
+            check_figure(self.plot)
+            if self.plot_kind is not None:
+                check_kind(self.plot_kind, options)
         elif self.plot_kind is not None or self.log_fpr:
             raise needs("log_fpr" if self.log_fpr else "plot_kind", "plot")
         if self.table == "-" and form is not None:

@@ -31,6 +31,9 @@ class Facts(NamedTuple):
 class Table(NamedTuple):
     """Cells under a header. The first `labels` columns name the row; the rest are numbers.
 
+    A cell from `formats` keeps its number. The "aside" paragraphs that follow a table are its
+    footnotes. In a paper its title is its `caption`, with that of its section.
+
     `aucs`, where given, holds each row's AUC, for a renderer that can draw it beside the row.
     """
 

@@ -1,14 +1,20 @@
-"""How numbers are written, the same in every renderer."""
+"""How numbers are written, the same in every renderer.
+
+What is returned is text that remembers its numbers, so a table's cell can be a number in a
+spreadsheet. Text that is joined to anything else is plain again.
+"""
 
 import math
+import re
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from rocwise.message import Lang, Message, say
 from rocwise.rounding import decimals_for, percentage
 
 UNDEFINED = "–"
 share = percentage
+_NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 _RULES = {
     ("higher", True): Message("≥ {value}"),
@@ -29,6 +35,43 @@ class Interval(Protocol):
     def high(self) -> float: ...
 
 
+class Numeric(str):
+    """Text that is made of `parts`, which are numbers that were written one by one."""
+
+    parts: tuple[str, ...] = ()
+
+    def __new__(cls, text: str, *parts: str) -> Self:
+        numeric = super().__new__(cls, text)
+        numeric.parts = parts
+        return numeric
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # A stored result holds no class of a renderer.
+
+
+class Number(Numeric):
+    """One number's text, with its unrounded `value`.
+
+    >>> Number("12 days", 12.04).value, percent(0.75944).value
+    (12.04, 0.75944)
+    """
+
+    value: float
+
+    def __new__(cls, text: str, value: float) -> Self:
+        number = super().__new__(cls, text)
+        number.value = value
+        return number
+
+
+class Span(Numeric):
+    """An interval's text. Its `parts` are the two limits."""
+
+
+class Estimated(Numeric):
+    """The text of a value with its interval. Its `parts` are the value and the `Span`."""
+
+
 # A style writes one number, given the decimals that a share would need.
 Style = Callable[[float, int], str]
 
@@ -41,7 +84,7 @@ def decimal(value: float, digits: int = 3) -> str:
     """
     if not math.isfinite(value):
         return UNDEFINED if math.isnan(value) else "∞" if value > 0 else "-∞"
-    return f"{value:z,.{_short_of_one(value, digits)}f}"
+    return Number(f"{value:z,.{_short_of_one(value, digits)}f}", value)
 
 
 def small_share(value: float) -> str:
@@ -62,7 +105,7 @@ def percent(value: float, digits: int = 3) -> str:
     if math.isnan(value):
         return UNDEFINED
     digits = _short_of_one(1 - abs(value), _short_of_one(value, digits))
-    return f"{100 * value:z.{digits - 2}f}%"
+    return Number(f"{100 * value:z.{digits - 2}f}%", value)
 
 
 def ratio(value: float, digits: int = 3) -> str:
@@ -73,7 +116,8 @@ def ratio(value: float, digits: int = 3) -> str:
     """
     if not 0 < value < math.inf:
         return decimal(value, 0)
-    return f"{value:,.{max(0, min(digits, 4) - 1 - math.floor(math.log10(value)))}f}"
+    decimals = max(0, min(digits, 4) - 1 - math.floor(math.log10(value)))
+    return Number(f"{value:,.{decimals}f}", value)
 
 
 def _short_of_one(value: float, digits: int) -> int:
@@ -89,8 +133,8 @@ def count(value: float) -> str:
     ('1,200', '12.3')
     """
     if float(value).is_integer():
-        return f"{int(value):,}"
-    return f"{value:,.1f}" if value >= 10 else ratio(value)
+        return Number(f"{int(value):,}", value)
+    return Number(f"{value:,.1f}", value) if value >= 10 else ratio(value)
 
 
 def pvalue(value: float, is_bound: bool = False) -> str:
@@ -100,9 +144,9 @@ def pvalue(value: float, is_bound: bool = False) -> str:
     ('0.031', '<0.001', '0.04996', '≤0.001')
     """
     if is_bound:
-        return f"≤{math.ceil(round(value * 1000, 6)) / 1000:.3f}"
+        return Number(f"≤{math.ceil(round(value * 1000, 6)) / 1000:.3f}", value)
     if value < 0.001:
-        return "<0.001"
+        return Number("<0.001", value)
     return decimal(value, next((n for n in range(3, 9) if not value < 0.05 <= round(value, n)), 9))
 
 
@@ -113,7 +157,12 @@ def threshold(value: Any) -> str:
     >>> threshold(15.05), threshold(3.0), threshold(np.float32(0.7)), threshold(True)
     ('15.05', '3', '0.7', '1')
     """
-    return {"True": "1", "False": "0"}.get(str(value), str(value)).removesuffix(".0")
+    return _read_back({"True": "1", "False": "0"}.get(str(value), str(value)).removesuffix(".0"))
+
+
+def _read_back(text: str) -> str:
+    """A threshold's text is exact, so the number is the one that it spells. A grade has none."""
+    return Number(text, float(text)) if _NUMERAL.fullmatch(text) else text
 
 
 def rule(value: Any, direction: str, lang: Lang, *, inclusive: bool = True) -> str:
@@ -124,8 +173,9 @@ def rule(value: Any, direction: str, lang: Lang, *, inclusive: bool = True) -> s
     """
     if value is None:
         return say(lang, "none (all negative)")
-    text = value if isinstance(value, str) else threshold(value)
-    return _RULES[direction, inclusive](lang, value=text)
+    text = _read_back(value) if isinstance(value, str) else threshold(value)
+    said = _RULES[direction, inclusive](lang, value=text)
+    return Number(said, text.value) if isinstance(text, Number) else said
 
 
 def level(confidence_level: float, lang: Lang) -> str:
@@ -140,7 +190,7 @@ def value(of: Interval, style: Style = decimal) -> str:
 
 def between(low: str, high: str, lang: Lang) -> str:
     """Two ends that are already written."""
-    return say(lang, "{low} to {high}", low=low, high=high)
+    return Span(say(lang, "{low} to {high}", low=low, high=high), low, high)
 
 
 def span(of: Interval, lang: Lang, style: Style = decimal) -> str:
@@ -163,4 +213,5 @@ def estimate(of: Interval, lang: Lang, style: Style = decimal, at: float | None 
     if limits == UNDEFINED:
         return value(of, style)
     named = limits if at is None else f"{level(at, lang)} {limits}"
-    return say(lang, "{value} ({span})", value=value(of, style), span=named)
+    centre = value(of, style)
+    return Estimated(say(lang, "{value} ({span})", value=centre, span=named), centre, limits)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from matplotlib.axes import Axes
 
-from rocwise.checks import check_choice
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.output.cells import wrap
-from rocwise.output.figures.kinds import KINDS, Kind, check_figure
+from rocwise.output.figures.kinds import check_figure
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
+from rocwise.study.present.kinds import check_kind
 from rocwise.study.present.plots import Plot, StudyPlots
 from rocwise.study.present.reversal import advice
 
@@ -65,7 +65,7 @@ def save_analysis(
 def _plan(
     analysis: Analysis,
     *,
-    kind: Kind | None = None,
+    kind: str | None = None,
     score: str | Sequence[str] | None = None,
     log_fpr: bool = False,
     band: bool | None = None,
@@ -85,7 +85,7 @@ def _plan(
             "A log FPR axis is for ROC curves, not for {@kind:{kind}}. Leave it out.", kind=kind
         )
     kind = kind or ("forest" if sum(map(_curve_count, scores)) > _MOST_CURVES else "roc")
-    check_choice("kind", kind, KINDS)
+    check_kind(kind, analysis.plan.given)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
     plots = planner.of_kind(kind)
     if len(plots) > 1 and kind != "overview":
@@ -93,7 +93,9 @@ def _plan(
     names = {each.name for each in scores}
     reversals = [each for each in analysis.reversals if each.name in names]
     caption = _wrapped(advice(reversals, analysis.plan, lang, _MOST_OPTIONS))
-    if len(plots) <= _MOST_PLOTS:
+    if not plots:
+        raise InputError("This study has no figure of {@kind:{kind}}. Choose another.", kind=kind)
+    if len(plots) <= _MOST_PLOTS or not all(plot.scores for plot in plots):
         return plots, "\n".join(caption), look
     ranked = sorted(scores, key=lambda each: -each.auc.value)
     plots = replace(planner, scores=ranked).of_kind(kind)
