@@ -9,10 +9,11 @@ from rocwise.checks import clash
 from rocwise.cli import streams
 from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_options
 from rocwise.errors import InputError
-from rocwise.message import Message
+from rocwise.message import OR, Listed, Message
 from rocwise.output.cells import printable
 from rocwise.study.options import COLUMNS, OUTPUT, Option
 from rocwise.study.parts import OPTIONS
+from rocwise.study.present.kinds import PLOT_KINDS
 
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis
@@ -39,8 +40,8 @@ COMMAND = Command(
         Option("table", OUTPUT, "OUT.csv",
                Message("write every threshold's counts; - prints them")),
         Option("plot", OUTPUT, "OUT.png", Message("write a figure: .png, .svg, .pdf or .tiff")),
-        Option("plot_kind", OUTPUT, "KIND", Message("roc, histogram, rates, confusion, "
-               "precision-recall, det, calibration, decision, forest or overview"), alias="kind"),
+        Option("plot_kind", OUTPUT, "KIND",
+               Message("the figure: {kinds}", kinds=Listed(PLOT_KINDS, OR)), alias="kind"),
         Option("log_fpr", OUTPUT, "", Message("give the figure a log FPR axis")),
         Option("version", OUTPUT, "", Message("print the version")),
     ],

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rocwise.message import Lang
 from rocwise.output.document import Section
@@ -23,6 +23,23 @@ __all__ = ["Analysis", "Part", "Plan", "Plot", "Record", "ScoreResult", "StudyPl
 Record = dict[str, Any]
 
 
+class Exhibit(NamedTuple):
+    """A figure that a paper should hold.
+
+    Attributes:
+        kind, scores: What to draw, as `Analysis.plot` takes them; by default every score.
+        title: A phrase with no full stop, which follows "Figure 2.".
+        legend: Sentences that let the figure be read without the text.
+        methods: Sentences on whatever the figure alone estimates, such as a band.
+    """
+
+    kind: str
+    title: str
+    legend: Sequence[str] = ()
+    methods: Sequence[str] = ()
+    scores: tuple[str, ...] = ()
+
+
 class Part:
     """One thing that a study can do. The class has its options, and an instance is its finding.
 
@@ -31,10 +48,12 @@ class Part:
 
     Attributes:
         asked_by: The options of which one must be given for it to run; empty if it always runs.
+        plot_kinds: Kinds of figure of its own, which its `plots` gives.
     """
 
     options: ClassVar[tuple[Option, ...]] = ()
     asked_by: ClassVar[tuple[str, ...]] = ()
+    plot_kinds: ClassVar[tuple[str, ...]] = ()
 
     def start(self, work: Work) -> None:
         """Before any part runs: supply the table or the curves, if not in the usual way."""
@@ -55,8 +74,19 @@ class Part:
         return ()
 
     def methods(self, study: Analysis, lang: Lang) -> Iterable[str]:
-        """Its sentences of the methods paragraph. One that another part has said is dropped."""
+        """Its sentences of the methods paragraph. One that another part has said is dropped.
+
+        One that rests on a published work is `Cited`, from the bibliography.
+        """
         return ()
+
+    def results(self, study: Analysis, lang: Lang) -> Iterable[str]:
+        """Its sentences of a paper's results: in the past tense, with estimates and intervals."""
+        return ()
+
+    def exhibits(self, study: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        """A paper's figures, given those so far. One replaces an earlier one of the same plots."""
+        return exhibits
 
     def record(self, study: Analysis) -> Record:
         """Its fields of the JSON."""

@@ -29,7 +29,7 @@ from rocwise.tables.results import spellings_of
 class Figure(TypedDict, total=False):
     """The keywords of a study's figure, which a type checker can see without Matplotlib."""
 
-    kind: Kind | None
+    kind: Kind | str | None
     score: str | Sequence[str] | None
     log_fpr: bool
     band: bool | None

@@ -1,11 +1,9 @@
 """Which figures a study can be saved as. No Matplotlib here, so a command can refuse early."""
 
-from pathlib import Path
+import os
 from typing import Literal, get_args
 
-from rocwise.checks import check_choice
 from rocwise.errors import InputError
-from rocwise.output.files import PathLike
 
 Kind = Literal[
     "roc",
@@ -23,15 +21,13 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 SUFFIXES = (".png", ".svg", ".pdf", ".tiff", ".tif")
 
 
-def check_figure(path: PathLike, kind: str | None = None) -> str:
+def check_figure(path: str | os.PathLike[str]) -> str:
     """The format that the file's name asks for.
 
-    >>> check_figure("Figure 1.TIF", "forest")
+    >>> check_figure("Figure 1.TIF")
     'tif'
     """
-    if kind is not None:
-        check_choice("kind", kind, KINDS)
-    suffix = Path(path).suffix.lower()
+    suffix = os.path.splitext(path)[1].lower()  # noqa: PTH122 - pathlib would slow `--help`.
     if suffix not in SUFFIXES:
         raise InputError(
             "Cannot tell the figure's format from the name {path}. "

@@ -13,7 +13,6 @@ from rocwise.message import Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.output.figures.forest import Row, draw_forest, row_of
-from rocwise.output.figures.kinds import Kind
 from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.probabilities import draw_calibration, draw_decision
 from rocwise.output.figures.roc_plot import draw_roc
@@ -53,14 +52,14 @@ class StudyPlots:
     log_fpr: bool
     band: bool | None
 
-    def of_kind(self, kind: Kind) -> list[Plot]:
+    def of_kind(self, kind: str) -> list[Plot]:
         """The plots of the scores' own curves, as each finding amends them."""
         plots = self._plain(kind)
         for finding in self.analysis.findings:
             plots = finding.plots(self, kind, plots)
         return plots
 
-    def _plain(self, kind: Kind) -> list[Plot]:
+    def _plain(self, kind: str) -> list[Plot]:
         match kind:
             case "roc":
                 return list(map(self.curves, _few_at_a_time(self.scores)))
@@ -72,7 +71,9 @@ class StudyPlots:
                 return [self._trade_off(kind, some) for some in _few_at_a_time(self.scores)]
             case "calibration" | "decision":
                 return [self._probabilities(kind, some) for some in _few_at_a_time(self.scores)]
-        return [plot for score in self.scores for plot in self._overview(score)]
+            case "overview":
+                return [plot for score in self.scores for plot in self._overview(score)]
+        return []  # A kind of some part's own.
 
     def _overview(self, score: ScoreResult) -> list[Plot]:
         others = (self._at_cutoff(kind, score) for kind in ("histogram", "rates", "confusion"))
