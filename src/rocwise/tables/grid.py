@@ -12,7 +12,7 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import called, escaped, quoted
+from rocwise.tables.spelling import called, escaped, label_key, quoted
 
 # A file on disk stays there for the parser to map; anything else is in memory.
 Content = Path | bytes
@@ -54,6 +54,10 @@ class Grid(ABC):
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         """The columns that should hold numbers and labels, up to `limit` rows of them."""
 
+    def place(self, name: str, position: int) -> "Place":
+        """The column at `position`, which the user calls `name`."""
+        return Place(self.origin, name, self.habit)
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -62,6 +66,10 @@ class Place:
     origin: Origin
     name: str
     habit: Habit = field(default_factory=Habit)
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    """Where a file stores codes and shows labels for them: the label of each code's `label_key`."""
+    locate: Callable[[int], int | Message] | None = None
+    """From a position to its row, where the table has been reshaped."""
 
     def __str__(self) -> str:
         return quoted(self.name)
@@ -70,9 +78,18 @@ class Place:
     def title(self) -> Message:
         return Message("Column {column}", column=str(self))
 
+    def row(self, position: int) -> int | Message:
+        """What follows the word "row": the number that the user's own file shows."""
+        return self.origin.first_row + position if self.locate is None else self.locate(position)
+
     def cell(self, position: int, content: object) -> Message:
-        row = self.origin.first_row + position
-        return Message("{text} in row {row}", text=quoted(content), row=row)
+        return Message("{text} in row {row}", text=quoted(content), row=self.row(position))
+
+    def label(self, typed: object) -> object:
+        """The label that the user means, who may have typed its code."""
+        key = label_key(typed)
+        is_label = any(label_key(each) == key for each in self.value_labels.values())
+        return typed if is_label else self.value_labels.get(key, typed)
 
     def first(self, column: pl.Series, content: str) -> Message:
         return self.cell(column.index_of(content) or 0, content)
