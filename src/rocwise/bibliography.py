@@ -163,6 +163,10 @@ NEWCOMBE_2006 = Reference("Newcombe RG", 2006,
     "Confidence intervals for an effect size measure based on the Mann-Whitney statistic. Part 2: "
     "asymptotic methods and evaluation",
     "Statistics in Medicine", "25", "559-573")
+NEWCOMBE_INDEPENDENT_1998 = Reference("Newcombe RG", 1998,
+    "Interval estimation for the difference between independent proportions: comparison of eleven "
+    "methods",
+    "Statistics in Medicine", "17", "873-890")
 OBUCHOWSKI_1997 = Reference("Obuchowski NA", 1997,
     "Nonparametric analysis of clustered ROC curve data",
     "Biometrics", "53", "567-578")
@@ -208,6 +212,9 @@ VICKERS_2006 = Reference("Vickers AJ, Elkin EB", 2006,
 WILSON_1927 = Reference("Wilson EB", 1927,
     "Probable inference, the law of succession, and statistical inference",
     "Journal of the American Statistical Association", "22", "209-212")
+WORSLEY_1982 = Reference("Worsley KJ", 1982,
+    "An improved Bonferroni inequality and applications",
+    "Biometrika", "69", "297-302")
 YOUDEN_1950 = Reference("Youden WJ", 1950,
     "Index for rating diagnostic tests",
     "Cancer", "3", "32-35")

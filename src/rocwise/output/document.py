@@ -3,7 +3,7 @@
 Every string is final, plain text in one language, and may hold the user's own text: escape it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from rocwise.output.formats import Interval
@@ -35,6 +35,7 @@ class Table(NamedTuple):
     footnotes. In a paper its title is its `caption`, with that of its section.
 
     `aucs`, where given, holds each row's AUC, for a renderer that can draw it beside the row.
+    `breaks` are the columns before which a table that is too wide is best split.
     """
 
     header: Sequence[str]
@@ -42,9 +43,17 @@ class Table(NamedTuple):
     labels: int = 1
     caption: str = ""
     aucs: Sequence[Interval] = ()
+    breaks: Sequence[int] = ()
 
 
-Block = Paragraph | Bullets | Facts | Table
+class Chart(NamedTuple):
+    """A still figure for a page, which `svg` draws when asked. Other renderers pass it over."""
+
+    svg: Callable[[], str]
+    description: str
+
+
+Block = Paragraph | Bullets | Facts | Table | Chart
 
 
 class Section(NamedTuple):

@@ -26,7 +26,7 @@ def markdown(document: Document) -> str:
     for section in document.sections:
         if section.title:
             parts.append(f"## {_inline(section.title)}")
-        parts += map(_block, section.blocks)
+        parts += filter(None, map(_block, section.blocks))
     return "\n\n".join(parts)
 
 
@@ -49,7 +49,7 @@ def _block(block: Block) -> str:
             return "\n".join(f"- {_line(item)}" for item in items)
         case Facts(items):
             return "\n".join(f"- **{_inline(label)}**: {_inline(text)}" for label, text in items)
-    return _table(block)
+    return _table(block) if isinstance(block, Table) else ""
 
 
 def _table(table: Table) -> str:
