@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rocwise.output.cells import encodable, pad, printable, width, wrap
-from rocwise.output.document import Block, Bullets, Document, Facts, Paragraph, Table
+from rocwise.output.document import Block, Bullets, Chart, Document, Facts, Paragraph, Table
 
 BOLD, DIM = "1", "2"
 _GAP = "  "
@@ -52,7 +52,7 @@ def terminal(
         parts += blocks
         if figures and section.key in figures:
             parts.append(figures[section.key])
-    text = "\n\n".join("\n".join(line.rstrip(" ") for line in lines) for lines in parts)
+    text = "\n\n".join("\n".join(line.rstrip(" ") for line in lines) for lines in parts if lines)
     return encodable(text, screen.encoding)
 
 
@@ -79,6 +79,8 @@ def _block(block: Block, screen: Screen) -> list[str]:
             cells = max(width(screen.shown(label)) for label, _ in items)
             labelled = ((pad(screen.shown(label), cells) + _GAP, text) for label, text in items)
             return [line for label, text in labelled for line in _hanging(label, text, screen)]
+        case Chart():
+            return []
     caption = _wrapped(block.caption, screen) if block.caption else []
     return caption + list(_table(block, screen))
 
