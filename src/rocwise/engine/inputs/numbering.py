@@ -1,0 +1,93 @@
+"""Number the distinct values of an array, in their order, without a sort where there are few."""
+
+import numpy as np
+
+from rocwise.engine import threads
+from rocwise.engine.arrays import Array, IntArray
+from rocwise.engine.sort.blockwise import contiguous, largest, smallest
+from rocwise.engine.sort.collapse import common_values, hashed
+from rocwise.engine.sort.ranking import rank
+
+_CELL_BITS = 16
+_LONG = 2000
+
+
+def number(values: Array) -> tuple[IntArray, Array]:
+    """Each value's place among the distinct ones, and those. None of them is NaN.
+
+    >>> number(np.array(["b", "a", "b"]))
+    (array([1, 0, 1]), array(['a', 'b'], dtype='<U1'))
+    """
+    kind = values.dtype.kind
+    if kind in "mM":
+        codes, ticks = number(values.view(np.int64))
+        return codes, ticks.view(values.dtype)
+    if kind in "biuf":
+        return _in_narrow_range(values) or _by_hashing(values) or _by_ranking(values)
+    if kind in "US" and len(values) > _LONG and (found := _by_fingerprint(values)):
+        return found
+    names, codes = np.unique(values, return_inverse=True)
+    return codes, names
+
+
+def one_row_of_each(codes: Array) -> IntArray:
+    """For each code from 0 to the largest, a row that has it; or row 0."""
+    rows = np.zeros(int(largest(codes)) + 1, np.intp)
+    rows[codes] = np.arange(len(codes))
+    return rows
+
+
+def _in_narrow_range(values: Array) -> tuple[IntArray, Array] | None:
+    if not len(values) or values.dtype.kind not in "iu":
+        return None
+    low = smallest(values)
+    if int(largest(values)) - int(low) > 2 * len(values):
+        return None
+    offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
+    used = np.bincount(offsets).astype(np.bool_)
+    names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
+    return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names
+
+
+def _by_ranking(values: Array) -> tuple[IntArray, Array]:
+    ranking = rank(values, "lower")
+    return ranking.scatter(ranking.level), values[ranking.order[ranking.ends]]
+
+
+def _by_hashing(values: Array) -> tuple[IntArray, Array] | None:
+    """The common values are looked up in a table, and only the others are ranked."""
+    if len(values) < threads.BLOCK or values.itemsize != 8:
+        return None
+    bits = values.view(np.uint64)
+    if (common := common_values(bits)) is None:
+        return None
+    table, codes = np.zeros(1 << _CELL_BITS, np.intp), np.empty(len(values), np.intp)
+    table[hashed(common, _CELL_BITS)] = np.arange(len(common))
+
+    def look_up(at: slice) -> IntArray:
+        table.take(hashed(bits[at], _CELL_BITS), mode="wrap", out=codes[at])
+        others: IntArray = (common.take(codes[at], mode="wrap") != bits[at]).nonzero()[0]
+        return others + at.start
+
+    others = np.concatenate(threads.map_blocks(look_up, len(values)))
+    codes[others] = len(common) + np.arange(len(others))
+    places, names = _by_ranking(np.concatenate([common.view(values.dtype), values[others]]))
+    return places.take(codes, mode="wrap", out=codes), names
+
+
+def _by_fingerprint(texts: Array) -> tuple[IntArray, Array] | None:
+    """Texts are numbered by a random sum of their words. None if two of them collide."""
+    size = next(size for size in (8, 4, 1) if texts.itemsize % size == 0)
+    words = contiguous(texts).view(f"u{size}").reshape(len(texts), -1)
+    factors = np.random.default_rng(0).integers(2**64, size=words.shape[1], dtype=np.uint64) | 1
+    codes, _ = number(np.einsum("ij,j->i", words, factors))
+    rows = one_row_of_each(codes)
+    spellings = words[rows]
+
+    def is_true(at: slice) -> bool:
+        return np.array_equal(spellings.take(codes[at], axis=0), words[at])
+
+    if not all(threads.map_blocks(is_true, len(texts))):
+        return None
+    names, places = np.unique(texts[rows], return_inverse=True)
+    return places.take(codes), names
