@@ -66,8 +66,7 @@ def _by_hashing(values: Array) -> tuple[IntArray, Array] | None:
 
     def look_up(at: slice) -> IntArray:
         table.take(hashed(bits[at], _CELL_BITS), mode="wrap", out=codes[at])
-        others: IntArray = (common.take(codes[at], mode="wrap") != bits[at]).nonzero()[0]
-        return others + at.start
+        return np.flatnonzero(common.take(codes[at], mode="wrap") != bits[at]) + int(at.start)
 
     others = np.concatenate(threads.map_blocks(look_up, len(values)))
     codes[others] = len(common) + np.arange(len(others))

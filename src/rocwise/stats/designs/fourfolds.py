@@ -35,14 +35,14 @@ class Fourfolds:
         self.cells = self._totals(self._group, self._count, sample.weights)
 
     def _totals(self, owner: IntArray, count: int, weights: Array | None) -> Array:
+        totals = np.zeros(4 * count, np.intp if weights is None else weights.dtype)
         if weights is None and count < BLOCK // 64:
             blocks = map_blocks(
                 lambda at: np.bincount(4 * owner[at] + self._cell[at], None, 4 * count), len(owner)
             )
-            return np.sum(blocks, axis=0).reshape(count, 4).T
-        totals = np.zeros(4 * count, np.intp if weights is None else weights.dtype)
-        # `bincount` would add whole weights as floats.
-        np.add.at(totals, 4 * owner + self._cell, 1 if weights is None else weights)
+            np.sum(blocks, axis=0, out=totals)
+        else:  # `bincount` would add whole weights as floats.
+            np.add.at(totals, 4 * owner + self._cell, 1 if weights is None else weights)
         return totals.reshape(count, 4).T
 
     def columns(self, level: float) -> dict[str, Array]:
@@ -147,7 +147,7 @@ class Fourfolds:
     def _classes(self) -> Array:
         """For each group, the weight or the clusters of its negatives and of its positives."""
         if self._sample.cluster is None:
-            return self.cells.reshape(2, 2, -1).sum(axis=1)[::-1].T
+            return np.column_stack([self.cells[c] + self.cells[OTHER[c]] for c in (FP, TP)])
         cells = self._units[2]
         return np.column_stack([self._by_group(cells[c] + cells[OTHER[c]] > 0) for c in (FP, TP)])
 

@@ -219,8 +219,8 @@ def group_aucs(sample: Sample, ranking: Ranking, for_tests: bool = False) -> Gro
     if lacks_weight_kind(sample):
         variance = variance._replace(shared=np.nan)
     if overlaps and cluster is not None:
-        unit, *of_unit = units_of(cluster, codes)
-        overlap = Overlap(*of_unit, error=np.bincount(ranking.gather(unit), errors))
+        unit, clusters, groups = units_of(cluster, codes)
+        overlap = Overlap(clusters, groups, np.bincount(ranking.gather(unit), errors))
     return GroupAucs(sample, auc, variance, counts, units, overlap)
 
 

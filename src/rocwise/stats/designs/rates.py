@@ -55,10 +55,10 @@ def operating_point_by(
     Args:
         y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
         y_score: Numbers of any type and range.
-        threshold: A row is called positive at this score and beyond. For each group's own, pass a
-            mapping from groups to thresholds, or a function that chooses one on the group's curve,
-            such as `RocCurve.best`. A group of one class has no curve, and so then has NaN. None
-            stands for a cut-off that calls no row.
+        threshold: A row is called positive at this score and beyond; or an `OperatingPoint`, whose
+            rule is applied. For each group's own, pass a mapping from groups to those, or a
+            function that chooses one on the group's curve, such as `RocCurve.best`. A group of one
+            class has no curve, and then gets NaN. None stands for a cut-off that calls no row.
         by: The group of each row; or several keys, as a data frame or a mapping. Then `group`
             holds tuples, and each key has a column too.
         gaps: Whether to test each group's rates against those of all the other rows. For each rate
@@ -114,7 +114,7 @@ def _calls(sample: Sample, threshold: Any, direction: Direction) -> tuple[Array,
     assert sample.groups is not None
     scores, names = sample.scores[0], sample.groups.names
     if not (callable(threshold) or isinstance(threshold, Mapping)):
-        return np.full(len(names), *_one(threshold)), _called(scores, threshold, direction)
+        return np.full(len(names), _value(threshold), object), _called(scores, threshold, direction)
     thresholds, called = np.full(len(names), np.nan, object), np.zeros(len(scores), np.bool_)
     for at, (name, rows) in enumerate(zip(names, rows_of_groups(sample.groups.codes), strict=True)):
         if isinstance(threshold, Mapping):
@@ -123,15 +123,18 @@ def _calls(sample: Sample, threshold: Any, direction: Direction) -> tuple[Array,
             own = _chosen(threshold, curve, name)
         else:
             continue
-        thresholds[at], called[rows] = _one(own)[0], _called(scores[rows], own, direction)
+        thresholds[at], called[rows] = _value(own), _called(scores[rows], own, direction)
     return thresholds, called
 
 
-def _one(threshold: Any) -> tuple[Any, type]:
-    return None if threshold is None else plain(check_threshold(threshold)[0]), object
+def _value(cutoff: Any) -> Any:
+    threshold = cutoff.threshold if hasattr(cutoff, "predict") else cutoff
+    return None if threshold is None else plain(check_threshold(threshold)[0])
 
 
 def _called(scores: Array, threshold: Any, direction: Direction) -> BoolArray:
+    if hasattr(threshold, "predict"):
+        return np.asarray(threshold.predict(scores))
     if threshold is None:
         return np.zeros(len(scores), np.bool_)
     return is_called(scores, threshold, direction)
@@ -149,12 +152,11 @@ def _looked_up(thresholds: Mapping[Any, Any], group: Any) -> Any:
 
 def _chosen(choose: Choose, curve: RocCurve, group: Any) -> Any:
     try:
-        found = choose(curve)
+        return choose(curve)
     except InputError as error:
         raise InputError(
             "In the group {group!r}: {cause}", group=plain(group), cause=error.message
         ) from None
-    return getattr(found, "threshold", found)
 
 
 def rows_of_groups(codes: IntArray) -> Iterator[IntArray]:

@@ -23,7 +23,7 @@ class Overlap(NamedTuple):
 
     cluster: IntArray
     group: IntArray
-    error: FloatArray
+    error: Array
 
 
 class Shares(NamedTuple):
@@ -53,11 +53,19 @@ class Shares(NamedTuple):
             overlap = Overlap(
                 overlap.cluster[kept], place[overlap.group[kept]], overlap.error[kept]
             )
-        return Shares(*(column[groups] for column in self[:4]), overlap)  # type: ignore[call-arg]
+        value, size, weight, df = (column[groups] for column in self[:4])
+        return Shares(value, size, weight, df, overlap)
 
     @property
     def is_tested(self) -> BoolArray:
         return (self.weight > 0) & (self.size > 0) & ~np.isnan(self.value)
+
+    @property
+    def most_df(self) -> float:
+        """Groups that share their clusters do not add up their degrees of freedom."""
+        if self.overlap is None:
+            return np.inf
+        return max(int(np.count_nonzero(np.bincount(self.overlap.cluster))) - 1, 1)
 
 
 class Pool(NamedTuple):
@@ -130,9 +138,7 @@ def against_rest(shares: Shares, confidence_level: float) -> dict[str, FloatArra
     if len(tested) > 1:
         shares = shares.of(tested)
         own, rest = Pool(shares.value, shares.size, shares.df), pooled(shares, _others)
-        df, inflation = degrees(own, rest), _inflation(shares)
-        if shares.overlap is not None:
-            df = np.minimum(df, max(np.count_nonzero(np.bincount(shares.overlap.cluster)) - 1, 1))
+        df, inflation = np.minimum(degrees(own, rest), shares.most_df), _inflation(shares)
         own, rest = (each._replace(size=each.size / inflation) for each in (own, rest))
         limits = difference_limits(own, rest, critical_value(confidence_level, df))
         pvalue = 2 * upper_tail(np.abs(deviates(own, rest)), df)
