@@ -33,6 +33,7 @@ _NAMES_BY_MODULE = {
     "stats.cutoffs.rule": "Rule",
     "stats.designs.folds": "CrossValidatedAuc roc_auc_cv",
     "stats.designs.groups": "roc_auc_by",
+    "stats.designs.rates": "operating_point_by",
     "stats.designs.multiclass": "MulticlassAuc roc_auc_multiclass",
     "stats.estimate": "Estimate Reason",
     "stats.metrics": "average_precision roc_auc",
@@ -69,6 +70,7 @@ if TYPE_CHECKING:
     from rocwise.stats.designs.folds import CrossValidatedAuc as CrossValidatedAuc
     from rocwise.stats.designs.folds import roc_auc_cv as roc_auc_cv
     from rocwise.stats.designs.groups import roc_auc_by as roc_auc_by
+    from rocwise.stats.designs.rates import operating_point_by as operating_point_by
     from rocwise.stats.designs.multiclass import MulticlassAuc as MulticlassAuc
     from rocwise.stats.designs.multiclass import roc_auc_multiclass as roc_auc_multiclass
     from rocwise.stats.estimate import Estimate as Estimate, Reason as Reason

@@ -20,7 +20,7 @@ OTHER = (FN, TP, TN, FP)
 
 _PROBED_RATES = np.array([0.03, 0.15, 0.5, 0.85, 0.97])
 # The share of a class that stands in for a smaller cell, which may hold no row at all.
-_END = 0.1
+END = 0.1
 
 
 class Counted:
@@ -64,7 +64,7 @@ class Weighted(Counted):
         super().__init__(tally, point)
         squares = np.array([[own[:point].sum(), own[point:].sum()] for own in tally.squares])
         typical, self._squares = squares.sum(axis=1).repeat(2), squares.ravel()
-        tilts = [end_tilt(tally, cell, max(self._shares[cell], _END)) for cell in range(4)]
+        tilts = [end_tilt(tally, cell, max(self._shares[cell], END)) for cell in range(4)]
         # Heavier than the class's typical row by the class's design effect, or by the tilt there.
         design_effect = np.repeat(tally.class_sizes, 2) * typical
         self._unseen = typical * np.maximum(design_effect, tilts)

@@ -8,9 +8,9 @@ import numpy as np
 from rocwise.checks import refusal
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
 from rocwise.engine.inputs.names import counted, shortened
+from rocwise.engine.inputs.numbering import number
 from rocwise.engine.inputs.values import Column, is_missing
-from rocwise.engine.sort.blockwise import contiguous, largest, smallest
-from rocwise.engine.sort.ranking import rank
+from rocwise.engine.sort.blockwise import contiguous
 from rocwise.engine.threads import map_blocks
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
@@ -132,7 +132,7 @@ def find_groups(column: Column) -> Groups:
     >>> find_groups(Column(np.array([30, 10, 30])))
     Groups(codes=array([1, 0, 1]), names=array([10, 30]))
     """
-    codes, names = _number(column.values)
+    codes, names = number(column.values)
     if column.categories is None:
         return Groups(codes, names)
     names = column.categories[names]
@@ -141,18 +141,3 @@ def find_groups(column: Column) -> Groups:
             order = np.array(sorted(range(len(names)), key=names.tolist().__getitem__), np.intp)
             return Groups(np.argsort(order)[codes], names[order])
     return Groups(codes, names)
-
-
-def _number(values: Array) -> tuple[IntArray, Array]:
-    if len(values) and values.dtype.kind in "iu":
-        low = smallest(values)
-        if int(largest(values)) - int(low) <= 2 * len(values):  # A narrow range needs no sort.
-            offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
-            used = np.bincount(offsets).astype(np.bool_)
-            names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
-            return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names
-    if values.dtype.kind in "biuf":
-        ranking = rank(values, "lower")
-        return ranking.scatter(ranking.level), values[ranking.order[ranking.ends]]
-    names, codes = np.unique(values, return_inverse=True)
-    return codes, names

@@ -11,6 +11,7 @@ from rocwise.checks import check_choice, needs
 from rocwise.engine import arrays
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, IntArray, NanPolicy, WeightKind
 from rocwise.engine.inputs.column import is_numeric_vector, read_column
+from rocwise.engine.inputs.keys import crossed
 from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
 from rocwise.engine.inputs.names import argument
 from rocwise.engine.inputs.values import Column, either, has_index
@@ -21,6 +22,8 @@ from rocwise.message import AND, Listed, Message
 
 # Whole weights are kept as int64 while two of their totals can still be added.
 LARGEST_COUNT = 2.0**61
+# A key with its name, or several keys by name.
+Keys = tuple[str, ColumnLike] | Mapping[str, ColumnLike]
 
 
 class Roster(NamedTuple):
@@ -72,7 +75,7 @@ def check_sample(
     sample_weight: ColumnLike | None = None,
     weight_kind: WeightKind | None = None,
     cluster: ColumnLike | None = None,
-    groups: tuple[str, ColumnLike] | None = None,
+    groups: Keys | None = None,
     nan_policy: NanPolicy = "raise",
     partial: bool = False,
 ) -> Sample:
@@ -118,7 +121,7 @@ def check_rows(
     sample_weight: ColumnLike | None,
     weight_kind: WeightKind | None,
     cluster: ColumnLike | None,
-    groups: tuple[str, ColumnLike] | None,
+    groups: Keys | None,
     nan_policy: NanPolicy,
 ) -> tuple[Column, Sample]:
     """Check rows with any number of classes, and drop the missing and the weightless ones.
@@ -131,8 +134,8 @@ def check_rows(
         given["sample_weight"] = sample_weight
     if cluster is not None:
         given["cluster"] = cluster
-    if groups is not None:
-        given[groups[0]] = groups[1]
+    keys = dict([groups] if isinstance(groups, tuple) else groups or {})
+    given |= keys
     if weight_kind is not None:
         check_choice("weight_kind", weight_kind, ("frequency", "sampling"))
         if sample_weight is None:
@@ -149,7 +152,7 @@ def check_rows(
         columns["sample_weight"], lightest = _as_weights(columns["sample_weight"])
     incomplete = _incomplete_rows(columns, nan_policy)
     dropped = either(incomplete, None if lightest > 0 else columns["sample_weight"].values == 0)
-    found = (None, None) if groups is None else _groups(columns[groups[0]], incomplete, dropped)
+    found = _groups({key: columns[key] for key in keys}, incomplete, dropped) if keys else None
     n_omitted = n_dropped = 0
     if dropped is not None:
         n_omitted = 0 if incomplete is None else int(np.count_nonzero(incomplete))
@@ -163,25 +166,26 @@ def check_rows(
         weights=None if weights is None else typed_weights(weights, weight_kind),
         weight_kind=weight_kind,
         cluster=None if cluster is None else find_groups(columns["cluster"]).codes,
-        groups=found[0],
+        groups=None if found is None else found[0],
         n_omitted=n_omitted,
         n_weightless=n_dropped - n_omitted,
         grades=grades,
-        roster=found[1],
+        roster=None if found is None else found[1],
     )
 
 
 def _groups(
-    key: Column, incomplete: BoolArray | None, dropped: BoolArray | None
+    keys: Mapping[str, Column], incomplete: BoolArray | None, dropped: BoolArray | None
 ) -> tuple[Groups, Roster]:
     """The groups of the rows that stay, and the roster. A row that lacks its key is in neither."""
     if dropped is None:
-        found = find_groups(key)
+        found = crossed([*keys.values()])
         count = len(found.names)
         return found, Roster(found.names, np.zeros(count, np.intp), np.ones(count, np.bool_))
-    blank = _incomplete_rows({"key": key}, "omit")
+    blank = _incomplete_rows(keys, "omit")
     named = slice(None) if blank is None else ~blank
-    codes, names = find_groups(key._replace(values=key.values[named], missing=None))
+    present = [key._replace(values=key.values[named], missing=None) for key in keys.values()]
+    codes, names = crossed(present)
     omitted = codes[:0] if incomplete is None else codes[incomplete[named]]
     codes = codes[~dropped[named]]
     has_rows = np.bincount(codes, minlength=len(names)) > 0

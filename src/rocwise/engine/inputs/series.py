@@ -6,9 +6,10 @@ import narwhals as nw
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray
+from rocwise.engine.inputs.numbering import number, one_row_of_each
 from rocwise.engine.inputs.values import Column, from_array, from_objects, has_index, shape_error
 
-# Labels have a few values, and comparing with each is far cheaper than making Python strings.
+# Labels have a few values, and comparing with each is cheaper still than hashing them.
 _FEW_VALUES = 3
 _SHORT = 2000
 
@@ -60,13 +61,22 @@ def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
         return Column(series.to_numpy().astype(np.bool_, copy=False))
     if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
         return from_array(series.to_numpy(), name)
+    if dtype == nw.String and len(series) > _SHORT and (column := _few_values(series)):
+        return column
+    if len(series) <= _SHORT or (codes := _native_codes(series)) is None:
+        return _as_objects(series, name)
+    # Only one row of each value becomes a Python object.
+    few = _as_objects(series[one_row_of_each(codes)], name)
+    missing = None if few.missing is None else few.missing.take(codes)
+    return few._replace(values=few.values.take(codes), missing=missing)
+
+
+def _as_objects(series: "nw.Series[Any]", name: str) -> Column:
+    column, dtype = from_objects(series.to_list(), name), series.dtype
     if dtype in (nw.Categorical, nw.Enum) and nw.is_ordered_categorical(series):
         categories = dtype.categories if isinstance(dtype, nw.Enum) else _dictionary(series)
-        return _in_declared_order(from_objects(series.to_list(), name), list(categories))
-    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
-    if is_text and len(series) > _SHORT and (column := _few_values(series)):
-        return column
-    return from_objects(series.to_list(), name)
+        return _in_declared_order(column, list(categories))
+    return column
 
 
 def _dictionary(series: "nw.Series[Any]") -> list[Any]:
@@ -74,7 +84,26 @@ def _dictionary(series: "nw.Series[Any]") -> list[Any]:
     return list(series.to_arrow().dictionary.to_pylist())
 
 
+def _native_codes(series: "nw.Series[Any]") -> Array | None:
+    """Small numbers that are equal where the values are, by the column's own library."""
+    native, is_coded = series.to_native(), series.dtype in (nw.Categorical, nw.Enum)
+    is_pandas_own = series.dtype == nw.Unknown and has_index(native)  # Periods and intervals.
+    if not (is_coded or is_pandas_own or series.dtype == nw.String or series.dtype.is_temporal()):
+        return None
+    if has_index(native):
+        return np.asarray(native.factorize()[0])
+    if series.implementation.is_pyarrow():
+        return number(np.asarray(native.dictionary_encode().combine_chunks().indices))[0]
+    if series.dtype == nw.String:
+        import polars
+
+        native = native.cast(polars.Categorical(polars.Categories.random()))
+    return number(native.to_physical().to_numpy())[0]
+
+
 def _few_values(series: "nw.Series[Any]") -> Column | None:
+    if series[:_SHORT].n_unique() > _FEW_VALUES:
+        return None
     codes = np.zeros(len(series), np.uint8)
     unmatched = np.ones(len(series), np.bool_)
     found: list[Any] = []

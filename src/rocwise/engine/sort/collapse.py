@@ -29,17 +29,17 @@ def collapse(scores: Array, positive: BoolArray, weights: Array | None) -> Colla
     if len(scores) < threads.BLOCK or not has_machine_type(scores):
         return None
     bits = scores.view(f"u{scores.itemsize}")
-    common = _common_values(bits)
+    common = common_values(bits)
     if common is None or (weights is None and len(common) == 1 and is_strict(scores, 0)):
         return None
     cell_bits = min(15, len(common).bit_length() + 5)
     table = np.full(1 << cell_bits, common[0])
-    table[_cells(common, cell_bits)] = common
-    used = (_cells(table, cell_bits) == np.arange(len(table))).nonzero()[0]
+    table[hashed(common, cell_bits)] = common
+    used = (hashed(table, cell_bits) == np.arange(len(table))).nonzero()[0]
     slots = (2 * used[:, None] + [0, 1]).ravel()
 
     def count(at: slice) -> tuple[Array, IntArray]:
-        cells = _cells(bits[at], cell_bits)
+        cells = hashed(bits[at], cell_bits)
         others = (table.take(cells, mode="wrap") != bits[at]).nonzero()[0]
         cells += cells
         cells |= positive[at]
@@ -60,7 +60,8 @@ def collapse(scores: Array, positive: BoolArray, weights: Array | None) -> Colla
     )
 
 
-def _common_values(bits: Array) -> Array | None:
+def common_values(bits: Array) -> Array | None:
+    """The values of a probe, if they stand for nearly all the rows."""
     probes = bits[:: max(_ROWS_PER_PROBE, len(bits) // _PROBES)].astype(np.int64)
     sort_keys(probes)
     edges = np.concatenate([[True], probes[1:] != probes[:-1], [True]])
@@ -68,7 +69,7 @@ def _common_values(bits: Array) -> Array | None:
     return None if met_once > _MISSED_SHARE * len(probes) else probes[edges[1:]].astype(bits.dtype)
 
 
-def _cells(bits: Array, cell_bits: int) -> Array:
+def hashed(bits: Array, cell_bits: int) -> Array:
     """Fibonacci hashing: the top bits of a product depend on all the bits below."""
     cells = np.multiply(bits, np.uint64(_GOLDEN_RATIO))
     cells >>= 64 - cell_bits
