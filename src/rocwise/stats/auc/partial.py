@@ -1,6 +1,5 @@
 """The area under a part of the curve, and its interval."""
 
-import dataclasses
 from typing import Literal, get_args
 
 import numpy as np
@@ -95,7 +94,10 @@ def partial_auc_ci(
         least = float(np.minimum(least, floor))
     value, low, high = map(span.scaled, (area, least * width, share.high * width))
     se = share.se * (span.scaled(width) - span.scaled(0.0))
-    return dataclasses.replace(share, value=value, low=low, high=high, se=se)
+    return Estimate(
+        value=value, low=low, high=high, se=se, method=share.method,
+        confidence_level=share.confidence_level, reason=share.reason,
+    )  # fmt: skip
 
 
 def _area(tally: Tally, span: Span) -> float:

@@ -1,24 +1,34 @@
 """Choose a cut-off: by its value, by a target, or by a criterion."""
 
+import bisect
 import math
 from typing import Any, Literal
 
 import numpy as np
 
-from rocwise.checks import check_positive, check_prevalence, check_share, clash, only_one, refusal
+from rocwise.checks import (
+    check_flag,
+    check_positive,
+    check_prevalence,
+    check_share,
+    clash,
+    only_one,
+    refusal,
+)
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import check_threshold, points_at
 from rocwise.errors import InputError
 from rocwise.message import Argument, Listed, Message
 from rocwise.stats.columns import rate_named
-from rocwise.stats.cutoffs.criteria import CRITERIA, follows_prevalence, precision
+from rocwise.stats.cutoffs.criteria import CRITERIA, follows_prevalence, precision, rounding_of
+from rocwise.stats.cutoffs.cutoff import Cutoff, point_of
 from rocwise.stats.cutoffs.optimism import Choice
-from rocwise.stats.cutoffs.point import OperatingPoint, point_at
+from rocwise.stats.cutoffs.point import OperatingPoint, point_at, share_called
 from rocwise.stats.cutoffs.rule import TARGETS, Rule
 from rocwise.stats.cutoffs.search import SweepFunction, best_points
 from rocwise.stats.tallied import Tallied
+from rocwise.stats.views.trade_offs import equal_error_threshold
 
-Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost"]
+Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost", "eer"]
 
 # Each option, and the criterion that it belongs to.
 _OPTIONS = {"beta": "fbeta", "miss_cost": "cost", "false_alarm_cost": "cost"}
@@ -34,6 +44,8 @@ def at(
     precision: float | None = None,
     tpr: float | None = None,
     recall: float | None = None,
+    alert_rate: float | None = None,
+    inclusive: bool = True,
     prevalence: float | None = None,
     confidence_level: float = 0.95,
 ) -> OperatingPoint:
@@ -44,11 +56,15 @@ def at(
     meets it, the point's threshold is None. The point's proportions have Wilson's intervals.
 
     Args:
-        threshold: A row is called positive at this score and beyond.
+        threshold: A row is called positive at this score and beyond. Or a `Cutoff` or an
+            `OperatingPoint` from other data, which is then applied here unchanged.
         sensitivity, tpr, recall: The least share of the positives to find, by any of its names.
         specificity: The least share of the negatives to clear.
         fpr: The most of the negatives, as a share, to call positive.
         precision: The least positive predictive value.
+        alert_rate: The most of all rows, as a share, to call positive. This gives the most lenient
+            score within that budget, which the labels do not affect unless `prevalence` is given.
+        inclusive: False applies a `threshold` by `>`, or by `<` where lower scores are positive.
         prevalence: The prevalence where the score will be used, if it is not the sample's.
         confidence_level: The level of the intervals, such as 0.95 for 95%.
 
@@ -64,16 +80,47 @@ def at(
     """
     name, given = only_one(
         "at", threshold=threshold, sensitivity=sensitivity, specificity=specificity, fpr=fpr,
-        precision=precision, tpr=tpr, recall=recall,
+        precision=precision, tpr=tpr, recall=recall, alert_rate=alert_rate,
     )  # fmt: skip
     level = check_share("confidence_level", confidence_level)
     stated = check_prevalence(prevalence)
-    if name != "threshold":
-        values = {"target": check_share(name, given, ends=True)}
-        return _chosen(curve.tally, Rule(rate_named(name), values), None, level, stated)
-    thresholds = check_threshold(given)
-    index = int(points_at(curve.tally, thresholds)[0])
-    return point_at(curve.tally, index, Rule("fixed"), level, stated, threshold=thresholds[0])
+    tally, is_rule = curve.tally, isinstance(given, Cutoff | OperatingPoint)
+    if not check_flag("inclusive", inclusive) and (is_rule or name != "threshold"):
+        raise InputError("{@inclusive:False} is for a {@threshold} that is a number. Leave it out.")
+    if name == "threshold":
+        cutoff = _carried(given, tally) if is_rule else Cutoff(given, tally.direction, inclusive)
+        index, fixed = point_of(tally, cutoff), (cutoff.threshold, cutoff.inclusive)
+        return point_at(tally, index, Rule("fixed"), level, stated, None, *fixed)
+    rule = Rule(rate_named(name), {"target": check_share(name, given, ends=True)})
+    if name == "alert_rate":
+        return _within_budget(tally, rule, level, stated)
+    return _chosen(tally, rule, None, level, stated)
+
+
+def _carried(given: Cutoff | OperatingPoint, tally: Tally) -> Cutoff:
+    cutoff = given.cutoff if isinstance(given, OperatingPoint) else given
+    if cutoff.direction != tally.direction:
+        raise InputError(
+            "The cut-off ({condition}) runs against this curve. Make the curve with "
+            "{@direction:{direction}}.",
+            condition=cutoff.condition,
+            direction=cutoff.direction,
+        )
+    return cutoff
+
+
+def _within_budget(tally: Tally, rule: Rule, level: float, stated: float | None) -> OperatingPoint:
+    """Nothing is maximised here, so there is no optimism to correct."""
+    budget = rule.values["target"]
+    slack = rounding_of(tally.tp, sum(tally.class_sizes)) + 4e-16 * (stated is not None)
+    beyond = bisect.bisect_right(
+        range(len(tally.tp)),
+        budget + slack if budget else 0,
+        key=lambda point: share_called(tally, point, stated),
+    )
+    if stated is not None:
+        rule = Rule(rule.code, {**rule.values, "prevalence": stated})
+    return point_at(tally, beyond - 1, rule, level, stated)
 
 
 def best(
@@ -99,7 +146,8 @@ def best(
 
     Args:
         criterion: "youden" (sensitivity + specificity - 1), "corner" (closest to the top left),
-            "fbeta", "mcc", "cost" (least expected cost), or a function that takes the `sweep` and
+            "fbeta", "mcc", "cost" (least expected cost), "eer" (false positive and false negative
+            rates nearest to equal; it takes no limits), or a function that takes the `sweep` and
             returns the values to maximise.
         beta: For "fbeta": how many times as much recall counts as precision. 1 if not given.
         miss_cost, false_alarm_cost: For "cost". Each is 1 if not given.
@@ -135,7 +183,19 @@ def best(
         min_sensitivity=min_sensitivity, min_tpr=min_tpr, min_recall=min_recall,
         min_specificity=min_specificity, max_fpr=max_fpr, min_precision=min_precision,
     )  # fmt: skip
+    if code == "eer":
+        return _equal_errors(curve.tally, values, level, stated)
     return _chosen(curve.tally, Rule(code, values), function, level, stated)
+
+
+def _equal_errors(
+    tally: Tally, limits: dict[str, float], level: float, stated: float | None
+) -> OperatingPoint:
+    """Where the curve crosses a fixed line. That seeks no lucky point, so nothing is corrected."""
+    if limits:
+        raise clash(next(iter(limits)), Message("{@criterion:eer}"))
+    index = point_of(tally, Cutoff(equal_error_threshold(tally)[0], tally.direction))
+    return point_at(tally, index, Rule("eer"), level, stated)
 
 
 def _check_options(code: str, **options: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.engine.arrays import Array
 from rocwise.stats.cutoffs.rule import Rule
 
-CRITERIA = ("youden", "corner", "fbeta", "mcc", "cost")
+CRITERIA = ("youden", "corner", "fbeta", "mcc", "cost", "eer")
 
 # Turns one of a rule's values into the kind of number that the counts are in.
 Number = Callable[[float], Any]

@@ -15,6 +15,7 @@ from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 class PointReason(Reason):
     NONE_CALLED_POSITIVE = Message("no row is called positive")
     NONE_CALLED_NEGATIVE = Message("no row is called negative")
+    EMPTY_ZONE = Message("no row lies in the zone")
 
 
 class Fourfold:
@@ -85,8 +86,10 @@ class Fourfold:
         limits = min(low, value), max(high, value), natural_se
         return self.estimate(value, limits, "log-half" if extra else "log")
 
-    def predictive_value(self, right: int, wrong: int, prior: float) -> Estimate:
-        """Bayes's rule, applied to two cells' likelihood ratio and to its limits."""
+    def predictive_value(self, right: int, wrong: int, prior: float | None) -> Estimate:
+        """One cell's share of two; at a stated prior, by Bayes's rule on their ratio's limits."""
+        if prior is None:
+            return self.wilson((right,), (wrong,))
         ratio = self.ratio(right, wrong)
         value, low, high = (
             1.0 if each == math.inf else each * prior / (each * prior + (1 - prior))
@@ -95,10 +98,15 @@ class Fourfold:
         se = value * (1 - value) * ratio.se / ratio.value if 0 < ratio.value < math.inf else 0.0
         return self.estimate(value, (low, high, se), ratio.method)
 
-    def accuracy_at(self, prevalence: float) -> Estimate:
-        """The weighted mean of sensitivity and specificity; their Wilson margins add in squares."""
-        first, second = self.wilson((TP,)), self.wilson((TN,))
-        correlation = self.design.correlation(TP, TN)
+    def share_of_all(self, positive: int, negative: int, prevalence: float | None) -> Estimate:
+        """The share of all rows in a cell of each class, such as accuracy for TP and TN.
+
+        At a stated prevalence it is a weighted mean of two rates, whose margins add in squares.
+        """
+        if prevalence is None:
+            return self.wilson((positive, negative), (OTHER[positive], OTHER[negative]))
+        first, second = self.wilson((positive,)), self.wilson((negative,))
+        correlation = self.design.correlation(positive, negative)
 
         def combined(a: float, b: float) -> float:
             return _add_errors(prevalence * a, (1 - prevalence) * b, correlation)

@@ -9,14 +9,11 @@ import numpy as np
 
 from rocwise.checks import check_share
 from rocwise.engine.arrays import BoolArray, ColumnLike, Direction, plain
-from rocwise.engine.inputs.column import read_column
-from rocwise.engine.inputs.sample import as_numbers
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import check_thresholds, is_called
-from rocwise.errors import InputError
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.columns import Columns
 from rocwise.stats.cutoffs.criteria import f_score, matthews
+from rocwise.stats.cutoffs.cutoff import Cutoff
 from rocwise.stats.cutoffs.fourfold import Fourfold
 from rocwise.stats.cutoffs.optimism import Choice, Corrected, Stability
 from rocwise.stats.cutoffs.rule import Rule
@@ -32,11 +29,13 @@ class OperatingPoint(Result):
     """A cut-off, its 2x2 table and its accuracy. Intervals are computed when first read.
 
     Proportions have Wilson's intervals, and ratios those of the log method. `to_dict` leaves out
-    `corrected` and `stability`, which resample.
+    `corrected` and `stability`, which resample. It is all that is needed to ship the cut-off:
+    `Cutoff.from_dict` reads it back.
 
     Attributes:
         threshold: A row is called positive at this score and beyond; None calls no row positive.
         direction: Whether "higher" or "lower" scores point to the positive class.
+        inclusive: False for a rule by `>` or `<`, which calls the threshold itself negative.
         tp, fn, fp, tn: The table's counts, or weights.
         rule: How the cut-off was arrived at.
         confidence_level: The level of the intervals, such as 0.95 for 95%.
@@ -60,6 +59,7 @@ class OperatingPoint(Result):
 
     threshold: Any
     direction: Direction
+    inclusive: bool = True
     tp: Any
     fn: Any
     fp: Any
@@ -72,7 +72,8 @@ class OperatingPoint(Result):
     _choice: Choice | None = field(compare=False)
     _DERIVED = (
         "is_chosen n_ties sensitivity specificity sensitivity_at_target specificity_at_target "
-        "ppv npv accuracy lr_positive lr_negative odds_ratio tpr fpr youden f1 mcc"
+        "ppv npv accuracy lr_positive lr_negative odds_ratio tpr fpr youden f1 mcc alert_rate "
+        "condition"
     )
 
     @property
@@ -88,9 +89,12 @@ class OperatingPoint(Result):
     @property
     def condition(self) -> str:
         """When a row is called positive, with every digit that the counts depend on."""
-        if self.threshold is None:
-            return "no row is called positive"
-        return f"score {'>=' if self.direction == 'higher' else '<='} {self.threshold!s}"
+        return self.cutoff.condition
+
+    @property
+    def cutoff(self) -> Cutoff:
+        """The cut-off alone, which holds none of the data and pickles in a few bytes."""
+        return Cutoff(self.threshold, self.direction, self.inclusive)
 
     @property
     def table(self) -> Columns:
@@ -134,23 +138,17 @@ class OperatingPoint(Result):
     @cached_property
     def ppv(self) -> Estimate:
         """The positive predictive value, or precision: TP / (TP + FP)."""
-        if self.prevalence is None:
-            return self._fourfold.wilson((TP,), (FP,))
         return self._fourfold.predictive_value(TP, FP, self.prevalence)
 
     @cached_property
     def npv(self) -> Estimate:
         """The negative predictive value: TN / (TN + FN)."""
-        if self.prevalence is None:
-            return self._fourfold.wilson((TN,), (FN,))
-        return self._fourfold.predictive_value(TN, FN, 1 - self.prevalence)
+        return self._fourfold.predictive_value(TN, FN, self.prevalence and 1 - self.prevalence)
 
     @cached_property
     def accuracy(self) -> Estimate:
         """The share of all rows that are called correctly."""
-        if self.prevalence is None:
-            return self._fourfold.wilson((TP, TN), (FN, FP))
-        return self._fourfold.accuracy_at(self.prevalence)
+        return self._fourfold.share_of_all(TP, TN, self.prevalence)
 
     @cached_property
     def lr_positive(self) -> Estimate:
@@ -178,6 +176,11 @@ class OperatingPoint(Result):
     def fpr(self) -> float:
         """The false positive rate, 1 - specificity, as a plain number."""
         return float(self.fp / self.tally.negative_total)
+
+    @property
+    def alert_rate(self) -> float:
+        """The share of all rows that are called positive, at the stated prevalence if any."""
+        return share_called(self.tally, self._index, self.prevalence)
 
     @property
     def youden(self) -> float:
@@ -277,19 +280,7 @@ class OperatingPoint(Result):
         >>> curve.at(5).predict([4.5, 5]), curve.at(5).predict(7)
         (array([False,  True]), True)
         """
-        if np.isscalar(scores) or getattr(scores, "ndim", 1) == 0:
-            return bool(self.predict(check_thresholds(scores, "scores"))[0])
-        values, missing, *_ = as_numbers(read_column(scores, "scores"), "scores")
-        gaps = values != values if missing is None else missing | (values != values)
-        if gaps.any():
-            raise InputError(
-                "{@scores} is NaN or missing in {n:,} of {total:,} rows (first at position "
-                "{first}). Fill them in, or leave those rows out.",
-                n=np.count_nonzero(gaps), total=len(gaps), first=gaps.argmax(),
-            )  # fmt: skip
-        if self.threshold is None:
-            return np.zeros(len(values), bool)
-        return is_called(values, self.threshold, self.direction)
+        return self.cutoff.predict(scores)
 
     def __repr__(self) -> str:
         cells = zip(("TP", "FN", "FP", "TN"), (self.tp, self.fn, self.fp, self.tn), strict=True)
@@ -310,6 +301,15 @@ def _count(cell: float) -> str:
     return f"{cell:,.0f}" if cell == math.floor(cell) and cell < 1e18 else f"{cell:.6g}"
 
 
+def share_called(tally: Tally, index: int, prevalence: float | None) -> float:
+    """The alert rate at a point of the curve."""
+    tp, fp = tally.tp.item(index), tally.fp.item(index)
+    m, n = tally.positive_total, tally.negative_total
+    if prevalence is None:
+        return float((tp + fp) / (m + n))
+    return float(prevalence * (tp / m) + (1 - prevalence) * (fp / n))
+
+
 def point_at(
     tally: Tally,
     index: int,
@@ -318,6 +318,7 @@ def point_at(
     prevalence: float | None = None,
     choice: Choice | None = None,
     threshold: Any = None,
+    inclusive: bool = True,
 ) -> OperatingPoint:
     """The point `tally.tp[index]`, `tally.fp[index]`, at its own score unless another is given.
 
@@ -327,7 +328,7 @@ def point_at(
     if threshold is None and index:
         threshold = tally.scores[index - 1]
     return OperatingPoint(
-        threshold=plain(threshold), direction=tally.direction,
+        threshold=plain(threshold), direction=tally.direction, inclusive=inclusive,
         tp=tp, fn=tally.positive_total - tp, fp=fp, tn=tally.negative_total - fp,
         rule=rule, confidence_level=confidence_level, prevalence=prevalence,
         tally=tally, _index=index, _choice=choice,

@@ -27,6 +27,9 @@ _WORDING = {
     "precision": Message(
         "the highest sensitivity at a positive predictive value of at least {target}"
     ),
+    "alert_rate": Message("the highest sensitivity at an alert rate of at most {target}"),
+    "eer": Message("the nearest to equal false positive and false negative rates"),
+    "two_values": Message("the one threshold that parts the score's two values"),
     "youden": Message("the highest Youden's index"),
     "corner": Message("the least distance to the top left corner"),
     "fbeta": Message("the highest F{beta:g} score"),
@@ -60,8 +63,8 @@ class Rule(Result):
     `best`: `min_sensitivity`, `min_specificity`, `max_fpr` and `min_precision`.
 
     Attributes:
-        code: "fixed", a target's rate, a criterion of `best`, "custom", "guaranteed_sensitivity" or
-            "guaranteed_specificity".
+        code: "fixed", a target's rate, a criterion of `best`, "custom", "two_values",
+            "guaranteed_sensitivity" or "guaranteed_specificity".
         values: The rule's numbers, by name.
 
     >>> Rule("fbeta", {"beta": 2.0, "min_specificity": 0.9})
