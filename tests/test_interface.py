@@ -174,6 +174,7 @@ paired = functools.partial(rw.compare, Y, {"a": A, "b": B})
 separate = functools.partial(rw.compare_independent, {"a": CURVE, "b": rw.roc(Y, B)})
 METHODS = {
     "auc_ci": (CURVE.auc_ci, FORMS + BOOTSTRAPS),
+    "auc_test": (CURVE.auc_test, [*FORMS, "mann-whitney", *BOOTSTRAPS[:2]]),
     "perfect": (PERFECT.auc_ci, FORMS),
     "clustered": (CLUSTERED.auc_ci, BOOTSTRAPS),
     "partial": (functools.partial(CURVE.partial_auc_ci, (0, 0.3)), FORMS + BOOTSTRAPS),
@@ -289,6 +290,8 @@ def test_an_fpr_mirrors_a_specificity():
 RESULTS = [
     CURVE, CURVE.auc_ci(), CURVE.band(), CURVE.smooth(), PERFECT.smooth(), CURVE.best(),
     PERFECT.at(1), CURVE.at(precision=0.7), CURVE.best().corrected, CURVE.best().stability,
+    CURVE.auc_test(), CURVE.best().cutoff, CURVE.best().ppv, CURVE.zones([0]).zones[0],
+    CURVE.zones(rule_out=0.9, rule_in=0.9), rw.compare_tests(Y, A > 0, B > 0),
     CURVE.best().rule, COMPARED, COMPARED.pair("a", "b"), COMPARED.overall,
     COMPARED.venkatraman("a", "b", n_permutations=20), FOLDS, CLASSES, rw.sample_size(0.8),
     rw.roc(DAYS, A, pos_label=DAYS[1]), rw.roc([1, 0, 0], [np.inf, 1, 0]),

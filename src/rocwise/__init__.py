@@ -18,19 +18,24 @@ _NAMES_BY_MODULE = {
     "explanation": "Explanation explain",
     "message": "Message Note",
     "pickles": "load",
+    "stats.auc.interval": "AucEstimate",
     "stats.auc.pairs": "Pairs",
+    "stats.auc.significance": "AucTest",
     "stats.bands.band": "Band",
     "stats.bands.smooth": "SmoothCurve",
     "stats.bootstrap.intervals": "Bootstrap",
     "stats.columns": "Columns",
+    "stats.compare.calls": "PairedTests compare_tests",
     "stats.compare.comparison": "Comparison",
     "stats.compare.difference": "Difference OverallTest",
     "stats.compare.scores": "compare compare_independent",
     "stats.compare.venkatraman": "CurveTest",
     "stats.curve": "RocCurve roc",
+    "stats.cutoffs.cutoff": "Cutoff",
     "stats.cutoffs.optimism": "Corrected Stability",
     "stats.cutoffs.point": "OperatingPoint",
     "stats.cutoffs.rule": "Rule",
+    "stats.cutoffs.zones": "Zone Zones",
     "stats.designs.folds": "CrossValidatedAuc roc_auc_cv",
     "stats.designs.groups": "roc_auc_by",
     "stats.designs.rates": "operating_point_by",
@@ -52,11 +57,15 @@ if TYPE_CHECKING:
     from rocwise.explanation import Explanation as Explanation, explain as explain
     from rocwise.message import Message as Message, Note as Note
     from rocwise.pickles import load as load
+    from rocwise.stats.auc.interval import AucEstimate as AucEstimate
     from rocwise.stats.auc.pairs import Pairs as Pairs
+    from rocwise.stats.auc.significance import AucTest as AucTest
     from rocwise.stats.bands.band import Band as Band
     from rocwise.stats.bands.smooth import SmoothCurve as SmoothCurve
     from rocwise.stats.bootstrap.intervals import Bootstrap as Bootstrap
     from rocwise.stats.columns import Columns as Columns
+    from rocwise.stats.compare.calls import PairedTests as PairedTests
+    from rocwise.stats.compare.calls import compare_tests as compare_tests
     from rocwise.stats.compare.comparison import Comparison as Comparison
     from rocwise.stats.compare.difference import Difference as Difference
     from rocwise.stats.compare.difference import OverallTest as OverallTest
@@ -64,9 +73,11 @@ if TYPE_CHECKING:
     from rocwise.stats.compare.scores import compare_independent as compare_independent
     from rocwise.stats.compare.venkatraman import CurveTest as CurveTest
     from rocwise.stats.curve import RocCurve as RocCurve, roc as roc
+    from rocwise.stats.cutoffs.cutoff import Cutoff as Cutoff
     from rocwise.stats.cutoffs.optimism import Corrected as Corrected, Stability as Stability
     from rocwise.stats.cutoffs.point import OperatingPoint as OperatingPoint
     from rocwise.stats.cutoffs.rule import Rule as Rule
+    from rocwise.stats.cutoffs.zones import Zone as Zone, Zones as Zones
     from rocwise.stats.designs.folds import CrossValidatedAuc as CrossValidatedAuc
     from rocwise.stats.designs.folds import roc_auc_cv as roc_auc_cv
     from rocwise.stats.designs.groups import roc_auc_by as roc_auc_by

@@ -43,6 +43,7 @@ _OURS = {
     "stats.bands.order_limits stats.order_limits": "Ellipse",
     "stats.bands.smooth stats.smooth": "SmoothReason",
     "stats.bootstrap.intervals stats.bootstrap": "BootstrapReason",
+    "stats.compare.calls": "CallsReason",
     "stats.compare.contrasts stats.contrasts": "Contrasts IndependentContrasts ResampledContrasts",
     "stats.compare.difference stats.difference": "ComparisonReason",
     "stats.compare.venkatraman stats.venkatraman": "Pairing",

@@ -21,7 +21,7 @@ def marked_point(curve: RocCurve, cutoff: Any) -> OperatingPoint | None:
     """A point may come from another curve, such as the training data's: its threshold is used."""
     if isinstance(cutoff, OperatingPoint):
         is_here = cutoff.tally is curve.tally or cutoff.threshold is None
-        return cutoff if is_here else curve.at(cutoff.threshold)
+        return cutoff if is_here else curve.at(cutoff.threshold, inclusive=cutoff.inclusive)
     if cutoff is None or isinstance(cutoff, bool):
         return curve.best() if cutoff else None
     chosen: Any = cutoff

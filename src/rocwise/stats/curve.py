@@ -10,10 +10,10 @@ from rocwise.engine.inputs.sample import check_sample
 from rocwise.engine.tally import build_tally
 from rocwise.message import Lang
 from rocwise.stats import notes
-from rocwise.stats.auc import interval, partial
+from rocwise.stats.auc import interval, partial, significance
 from rocwise.stats.bands import band, smooth
 from rocwise.stats.bootstrap import intervals as bootstrap
-from rocwise.stats.cutoffs import choice, guarantee, sweep
+from rocwise.stats.cutoffs import choice, guarantee, sweep, zones
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.result import Result
 from rocwise.stats.tallied import Tallied
@@ -109,6 +109,7 @@ class RocCurve(Tallied, Result):
 
     sweep = sweep.sweep
     auc_ci = interval.auc_ci
+    auc_test = significance.auc_test
     pointwise = band.pointwise
     band = band.band
     smooth = smooth.smooth
@@ -118,6 +119,7 @@ class RocCurve(Tallied, Result):
     at = choice.at
     best = choice.best
     guarantee = guarantee.guarantee
+    zones = zones.zones
     precision_recall = trade_offs.precision_recall
     average_precision_ci = precision_interval.average_precision_ci
     det = trade_offs.det

@@ -81,6 +81,8 @@ class ScoreResult:
         partial_auc: The raw area over the range that was asked for.
         group_comparison: The groups' AUCs against each other.
         folds: The cross-validated AUC, with that of each fold.
+        more_cutoffs: The further cut-offs that were given for this score, after `cutoff`.
+        zones: What its rule-out and rule-in cut-offs, or else its several cut-offs, part it into.
 
     >>> import rocwise as rw
     >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 2, 3, 1] * 5, "who": [*range(10)] * 2}
@@ -108,6 +110,8 @@ class ScoreResult:
     folds: "rw.CrossValidatedAuc | None" = None
     sweep: Columns | None = None
     grades: tuple[str, ...] = ()
+    more_cutoffs: tuple[OperatingPoint, ...] = ()
+    zones: "rw.Zones | None" = None
 
     @property
     def spellings(self) -> dict[float, str]:

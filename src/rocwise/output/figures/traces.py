@@ -63,7 +63,7 @@ def cutoff_text(
         value = point.threshold
         if point.rule.is_chosen and value is not None:
             value = short_threshold(value, point.tally)
-        rule = formats.rule(value, point.direction, lang)
+        rule = formats.rule(value, point.direction, lang, inclusive=point.inclusive)
     return literal(f"{term(lang)} {rule}")
 
 

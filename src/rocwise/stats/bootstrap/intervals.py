@@ -93,6 +93,13 @@ def bootstrap_estimate(
     tally: Tally, measure: Measure, confidence_level: float, method: Bootstrap | None
 ) -> Estimate:
     """A statistic of a tally, with its interval."""
+    return bootstrap_replicates(tally, measure, confidence_level, method)[0]
+
+
+def bootstrap_replicates(
+    tally: Tally, measure: Measure, confidence_level: float, method: Bootstrap | None
+) -> tuple[Estimate, Replicates | None]:
+    """The same, and the resamples behind the interval if there is one."""
     resampler = resampler_of(tally, measure.points(tally), measure.stratified)
     function = functools.partial(measure.resampled, resampler)
     has_formula = measure.is_auc and tally.rows is None
@@ -109,29 +116,29 @@ def _estimate(
     *,
     threaded: bool = True,
     influence: Callable[[], tuple[Array, Array]] | None = None,
-) -> Estimate:
+) -> tuple[Estimate, Replicates | None]:
     level, method = check_share("confidence_level", confidence_level), check_bootstrap(method)
     value = float(function(resampler.observed())[0])
     result = functools.partial(
         Estimate, value=value, method=name_of(method, tally.is_clustered), confidence_level=level
     )
     if math.isnan(value):
-        return result(reason=BootstrapReason.STATISTIC_UNDEFINED)
+        return result(reason=BootstrapReason.STATISTIC_UNDEFINED), None
     if (fewest := min(resampler.units)) < 2:
-        return result(reason=BootstrapReason.NOTHING_TO_RESAMPLE)
+        return result(reason=BootstrapReason.NOTHING_TO_RESAMPLE), None
     values = resampler.map_draws(function, method.n_resamples, method.rng, threaded)
     defined = values[~np.isnan(values)]
     # More undefined values than one tail holds could put a limit anywhere.
     if len(values) - len(defined) > len(values) * (1 - level) / 2:
-        return result(reason=BootstrapReason.RESAMPLES_UNDEFINED)
+        return result(reason=BootstrapReason.RESAMPLES_UNDEFINED), None
     found = Replicates(value, defined, None, expansion(method, fewest, tally.is_clustered))
     if found.is_constant:
-        return result(reason=BootstrapReason.RESAMPLES_ALL_ALIKE)
+        return result(reason=BootstrapReason.RESAMPLES_ALL_ALIKE), None
     if method.method != "percentile":
         effects, units = influence() if influence else resampler.influence(function, threaded)
         found = found.with_influence(effects, units, method.method == "widened-percentile")
     low, high = found.limits(level)
-    return result(low=low, high=high, se=found.se)
+    return result(low=low, high=high, se=found.se), found
 
 
 def check_resamples(name: str, count: Any) -> int:
@@ -239,7 +246,7 @@ def bootstrap(
         return np.array([_number(statistic(dataclasses.replace(curve, tally=t))) for t in tallies])
 
     # The user's function may not be safe on threads.
-    return _estimate(tally, resampler, function, confidence_level, method, threaded=False)
+    return _estimate(tally, resampler, function, confidence_level, method, threaded=False)[0]
 
 
 def _number(value: Any) -> float:

@@ -80,6 +80,10 @@ class Replicates(NamedTuple):
         # Of 0 and the two, the middle one: the weaker evidence, and none if they disagree.
         return sorted((0.0, counted, student))[1]
 
+    def normal_deviate(self, null: float) -> float:
+        """`deviate` as the z with the same tail."""
+        return float(same_tail(self.deviate(null), self._df, math.inf))
+
     def is_bound(self, null: float) -> bool:
         """Whether `deviate` is only as far as this many resamples can show."""
         is_beyond = not self.values.min() <= null <= self.values.max()

@@ -39,6 +39,7 @@ class Comparison(Result):
         curves: Each score's curve, by name.
         statistic: What is compared, such as "AUC".
         confidence_level: The level of the intervals, such as 0.95 for 95%.
+        reference: After `against`, the score that each of the others is compared with.
 
     >>> import rocwise as rw
     >>> scores = {"old": [6, 4, 2, 5, 3, 1], "new": [6, 5, 3, 4, 2, 1]}
@@ -56,6 +57,7 @@ class Comparison(Result):
     _pairing: Pairing | None
     # Why a variance is NaN, if one is.
     _no_variance: Reason
+    reference: str | None = None
     _DERIVED = "names values method n_omitted pairs overall"
 
     @cached_property
@@ -88,6 +90,21 @@ class Comparison(Result):
         """Rows left out under `nan_policy="omit"`. Paired scores lose the same rows."""
         counts = [curve.n_omitted for curve in self.curves.values()]
         return sum(counts) if self._pairing is None else counts[0]
+
+    def against(self, reference: str) -> "Comparison":
+        """The same comparison, with `pairs` and Holm's adjustment over one score's pairs only.
+
+        Args:
+            reference: The score that each of the others is compared with. Choose it beforehand.
+
+        >>> import rocwise as rw
+        >>> scores = {"old": [6, 4, 2, 5, 3, 1], "a": [6, 5, 3, 4, 2, 1], "b": [6, 5, 4, 3, 2, 1]}
+        >>> pairs = rw.compare([1, 1, 1, 0, 0, 0], scores).against("old").pairs
+        >>> pairs.first.tolist(), pairs.second.tolist()
+        (['a', 'b'], ['old', 'old'])
+        """
+        self._position(reference)
+        return replace(self, reference=reference)
 
     def pair(
         self,
@@ -144,8 +161,11 @@ class Comparison(Result):
 
     @cached_property
     def pairs(self) -> Columns:
-        """Every pair, with the fields of a `Difference`: a score less each one given after it."""
-        first, second = pairs = np.array(np.triu_indices(len(self.names), 1))
+        """Every pair, with the fields of a `Difference`: a score less each one given after it.
+
+        With a `reference`, each other score less that one.
+        """
+        first, second = pairs = self._tested_pairs
         names = np.fromiter(self.names, object, len(self.names))
         blocks = [
             self._tests(self._method or _DEFAULT, some, "two-sided", 0.0, self.confidence_level)
@@ -155,6 +175,13 @@ class Comparison(Result):
         last = {name: found.pop(name) for name in ("reason", "pvalue_is_bound")}
         adjusted = {"holm_pvalue": holm(found["pvalue"])} | last
         return Columns({"first": names[first], "second": names[second]} | found | adjusted)
+
+    @property
+    def _tested_pairs(self) -> IntArray:
+        if self.reference is None:
+            return np.array(np.triu_indices(len(self.names), 1))
+        at = self._position(self.reference)
+        return np.array([(other, at) for other in range(len(self.names)) if other != at]).T
 
     @cached_property
     def overall(self) -> OverallTest:
@@ -201,18 +228,19 @@ class Comparison(Result):
         count, seed = check_resamples("n_permutations", n_permutations), check_seed(rng)
         return curve_test(tallies, self._pairing, scores, count, seed)
 
+    def _position(self, name: str) -> int:
+        if not isinstance(name, Hashable) or name not in self.curves:
+            known = [*map(repr, self.names[:_LISTED]), "..."][: len(self.names)]
+            raise InputError(
+                "No score is named {name!r}. Use one of {known}.", name=name, known=Listed(known)
+            )
+        return self.names.index(name)
+
     def _positions(self, first: str, second: str) -> tuple[int, int]:
-        for name in (first, second):
-            if not isinstance(name, Hashable) or name not in self.curves:
-                known = [*map(repr, self.names[:_LISTED]), "..."][: len(self.names)]
-                raise InputError(
-                    "No score is named {name!r}. Use one of {known}.",
-                    name=name,
-                    known=Listed(known),
-                )
+        found = self._position(first), self._position(second)
         if first == second:
             raise InputError("Both scores are {name!r}. Name two different ones.", name=first)
-        return self.names.index(first), self.names.index(second)
+        return found
 
     def _difference(
         self,
@@ -230,6 +258,10 @@ class Comparison(Result):
         found = {name: column.item() for name, column in columns.items()}
         if len(self.names) == 2 and alternative == "two-sided":
             adjusted = found["pvalue"]
+        elif self.reference is not None:
+            others = dict(zip(self.pairs.first, self.pairs.holm_pvalue.tolist(), strict=True))
+            is_tested = self.reference in (first, second)
+            adjusted = others.get(first, others.get(second)) if is_tested else np.nan
         else:
             early, late = sorted((a, b))
             place = early * (2 * len(self.names) - early - 3) // 2 + late - 1

@@ -39,6 +39,7 @@ class Difference(Result):
         df: The degrees of freedom; infinite for a z test.
         pvalue: For `alternative`, against no difference or a loss of `margin`. Not adjusted.
         holm_pvalue: The two-sided p-value for no difference, adjusted over all pairs by Holm.
+            With a reference it is over that score's pairs, and NaN for any other pair.
         method: How the interval and the test were made. The comparing function takes this back.
         confidence_level: The level of the interval, such as 0.95 for 95%.
         alternative: "two-sided", "greater" or "less".

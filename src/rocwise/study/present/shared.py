@@ -14,6 +14,7 @@ from rocwise.study.part import Record
 if TYPE_CHECKING:
     from rocwise.output.strict_json import Rows
     from rocwise.stats.columns import Columns
+    from rocwise.stats.cutoffs.point import OperatingPoint
     from rocwise.stats.estimate import Estimate, Reason
     from rocwise.study.plan import Plan
     from rocwise.study.results import Analysis, ScoreResult
@@ -48,25 +49,28 @@ def class_name(plan: Plan, name: str | None) -> str:
     return f"{plan.truth} = {name}" if is_bare else str(name)
 
 
-def threshold_text(score: ScoreResult, value: Any) -> str:
+def threshold_text(score: ScoreResult, value: Any, point: OperatingPoint | None = None) -> str:
     """A threshold as the file spells it, less any long tail of digits that changes no count."""
     from rocwise.output.digits import short_threshold
 
-    if (text := score.spellings.get(value)) is not None:
-        return text
-    if not score.cutoff.rule.is_chosen:
+    rule = (point or score.cutoff).rule
+    if (text := rule.values.get("text", score.spellings.get(value))) is not None:
+        return str(text)
+    if not rule.is_chosen:
         return formats.threshold(value)
     return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
 
 
-def cutoff_rule(score: ScoreResult, lang: Lang) -> str:
-    """Which scores are called positive, such as "≥ 15.05"."""
-    value, direction = score.cutoff.threshold, score.curve.direction
+def cutoff_rule(score: ScoreResult, lang: Lang, point: OperatingPoint | None = None) -> str:
+    """Which scores are called positive, such as "≥ 15.05": by default, at the reported cut-off."""
+    point = point or score.cutoff
+    value, direction = point.threshold, score.curve.direction
     for each in score.censored:
-        if each.value == value:
+        if each.value == value and "text" not in point.rule.values:
             is_strictest = (each.side == "above") == (direction == "higher")
             return (_ONLY if is_strictest else _ANY)(lang, text=each.text)
-    return formats.rule(None if value is None else threshold_text(score, value), direction, lang)
+    text = None if value is None else threshold_text(score, value, point)
+    return formats.rule(text, direction, lang, inclusive=point.inclusive)
 
 
 def some(names: list[str], lang: Lang) -> str:
@@ -126,7 +130,8 @@ def fields(result: Any, *names: str) -> Record:
 def estimate_record(found: Estimate | None) -> Record | None:
     if found is None:
         return None
-    return fields(found, "value", "low", "high", "se", "method", "reason")
+    tested = ("pvalue", "pvalue_is_bound") if hasattr(found, "pvalue") else ()
+    return fields(found, "value", "low", "high", "se", "method", "reason", *tested)
 
 
 def rows_of(table: Columns | None, *names: str) -> Rows | None:
