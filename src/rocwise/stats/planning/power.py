@@ -17,6 +17,7 @@ Sides = Literal["two-sided", "one-sided"]
 _NORMAL = NormalDist()
 _FEWEST_ROWS = 2  # DeLong's variance needs two rows in each class.
 _MOST_ROWS = 1e15
+_HIGHEST_AUC, _STEPS = 0.9999, 50
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -126,7 +127,7 @@ def sample_size(
     (20, 39)
     """
     ratio = check_positive("negatives_per_positive", negatives_per_positive, _MOST_ROWS)
-    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    auc, alpha = _check_auc("auc", auc), check_alpha(alpha)
     check_choice("method", method, get_args(PlanningMethod))
     if width is None:
         power = check_share("power", 0.8 if power is None else power)
@@ -140,7 +141,7 @@ def sample_size(
         _refuse_with("width", **tested, correlation=correlation, margin=margin)
         if alternative != "two-sided":
             _refuse_with("width", alternative=alternative)
-        width = _check_fraction("width", width, 1, Message("0.1 for the AUC ± 0.05"))
+        width = check_fraction("width", width, 1, Message("0.1 for the AUC ± 0.05"))
         scale = (2 * _NORMAL.inv_cdf(alpha / 2) / width) ** 2
         positives = one_variance(method, auc, ratio) * scale
     return SampleSize(
@@ -189,12 +190,76 @@ def power(
     """
     m = check_positive("n_positive", n_positive, _MOST_ROWS)
     ratio = check_positive("n_negative", n_negative, _MOST_ROWS) / m
-    auc, alpha = _check_auc("auc", auc), _check_alpha(alpha)
+    auc, alpha = _check_auc("auc", auc), check_alpha(alpha)
     check_choice("method", method, get_args(PlanningMethod))
     effect, bar, spread = _test(
         auc, null_auc, baseline_auc, correlation, margin, ratio, alpha, alternative, method
     )
     return _NORMAL.cdf((effect * math.sqrt(m) - bar) / spread)
+
+
+def detectable_auc(
+    n_positive: float,
+    n_negative: float,
+    *,
+    power: float = 0.8,
+    null_auc: float | None = None,
+    baseline_auc: float | None = None,
+    correlation: float | None = None,
+    margin: float | None = None,
+    alpha: float = 0.05,
+    alternative: Sides = "two-sided",
+    method: PlanningMethod = "obuchowski",
+) -> float:
+    """The least AUC that a study of this size shows, with this power, to be above another.
+
+    It is the inverse of `sample_size`, by the normal approximation.
+
+    Args:
+        n_positive, n_negative: The rows in each class.
+        power: The chance of a significant result.
+        null_auc: Test one AUC against this value; 0.5 if not given.
+        baseline_auc: Instead, compare with another score on the same rows that has this AUC.
+        correlation: Between those two scores within each class. Needed with `baseline_auc`.
+        margin: Show only that the AUC is no more than this below `baseline_auc`.
+        alpha: The test's false-alarm rate.
+        alternative: "two-sided" or "one-sided".
+        method: "obuchowski" is the usual variance, and pROC's. "binormal" is that of DeLong's
+            method on continuous scores of equal spread.
+
+    References:
+        Obuchowski, Lieber and Wians (2004), Clinical Chemistry 50, 1118, for one AUC.
+        Obuchowski and McClish (1997), Statistics in Medicine 16, 1529, for two.
+
+    >>> round(detectable_auc(20, 39, power=0.9), 3)
+    0.746
+    """
+    aim = check_share("power", power)
+    power_at = partial(
+        _power, n_positive=n_positive, n_negative=n_negative, null_auc=null_auc,
+        baseline_auc=baseline_auc, correlation=correlation, margin=margin, alpha=alpha,
+        alternative=alternative, method=method,
+    )  # fmt: skip
+    most = power_at(_HIGHEST_AUC)  # This checks the other arguments.
+    if aim <= alpha:
+        raise _needs_no_data(aim)
+    low = max((baseline_auc or null_auc or 0.5) - (margin or 0), 0.0)
+    # The power need not rise all the way to 1, so the first crossing is bracketed first.
+    steps = (low + (_HIGHEST_AUC - low) * (step + 1) / _STEPS for step in range(_STEPS))
+    high = next((auc for auc in steps if auc > low and power_at(auc) >= aim), None)
+    if high is None:
+        raise InputError(
+            "No AUC reaches a power of {power:g} with so few cases: one of nearly 1 has "
+            "{most:.2f}. Plan for more cases.",
+            power=aim, most=most,
+        )  # fmt: skip
+    while high - low > 1e-11:
+        middle = (low + high) / 2
+        low, high = (low, middle) if power_at(middle) >= aim else (middle, high)
+    return high
+
+
+_power = power  # An argument hides this name.
 
 
 def _test(
@@ -237,16 +302,20 @@ def _positives_for(effect: float, bar: float, spread: float, power: float, alpha
         )
     reach = bar + _NORMAL.inv_cdf(power) * spread
     if power <= alpha or reach <= 0:
-        raise InputError(
-            "{@power} is {power:g}, which needs no data. Use a value such as 0.8.", power=power
-        )
+        raise _needs_no_data(power)
     return (reach / effect) ** 2
+
+
+def _needs_no_data(power: float) -> InputError:
+    return InputError(
+        "{@power} is {power:g}, which needs no data. Use a value such as 0.8.", power=power
+    )
 
 
 def _paired_effect(difference: float, margin: float | None) -> float:
     if margin is None:
         return abs(difference)
-    effect = difference + _check_fraction("margin", margin, 1, "0.05")
+    effect = difference + check_fraction("margin", margin, 1, "0.05")
     if effect < 1e-12:
         raise InputError(
             "{@auc} is {gap:g} below {@baseline_auc}, which is not within the margin of "
@@ -266,15 +335,15 @@ def _refuse_with(name: str, **others: Any) -> None:
             )
 
 
-def _check_fraction(name: str, value: Any, most: float, example: str | Message) -> float:
+def check_fraction(name: str, value: Any, most: float, example: str | Message) -> float:
     if is_number(value) and 1e-100 < value < most:
         return float(value)
     advice = Message("Use a number between 0 and {most}, such as {example}.")
     raise refusal(name, value, advice.of(most=most, example=example))
 
 
-_check_auc = partial(_check_fraction, most=1, example="0.8")
-_check_alpha = partial(_check_fraction, "alpha", most=0.5, example="0.05")
+_check_auc = partial(check_fraction, most=1, example="0.8")
+check_alpha = partial(check_fraction, "alpha", most=0.5, example="0.05")
 
 
 def _check_correlation(value: Any) -> float:
