@@ -12,7 +12,10 @@ from benchmarks.coverage.report import print_table, span
 # The variances of a case, its interactions with modality and reader, and the rest; and then that
 # of a reader, and of a reader in a modality, at each separation of the classes.
 _CASES = {"H": (0.3, 0.3, 0.2, 0.2), "L": (0.1, 0.1, 0.2, 0.6)}
-_READERS = {"L": {0.75: 0.0055, 1.5: 0.0055, 2.5: 0.0055}, "H": {0.75: 0.011, 1.5: 0.03, 2.5: 0.056}}
+_READERS = {
+    "L": {0.75: 0.0055, 1.5: 0.0055, 2.5: 0.0055},
+    "H": {0.75: 0.011, 1.5: 0.03, 2.5: 0.056},
+}
 _SIZES = ((4, 25, 25), (4, 50, 50), (4, 15, 85), (10, 50, 50))  # readers, positives, negatives
 
 
@@ -34,7 +37,9 @@ class Study:
         t, r, n = modalities, self.readers, len(self.positive)
         case = self._normal(self.cases[0], n)
         shapes = ((t, 1, n), (r, n), (t, r, n))
-        noise = sum(self._normal(v, *shape) for v, shape in zip(self.cases[1:], shapes, strict=True))
+        noise = sum(
+            self._normal(v, *shape) for v, shape in zip(self.cases[1:], shapes, strict=True)
+        )
         skill = self._normal(self.between, r, 2) + self._normal(self.between, t, r, 2)
         ratings = case + noise + skill[..., 1 * self.positive] + self.shift * self.positive
         model = case + self._normal(1 - self.cases[0], n) + 2**0.5 * ndtri(self.auc) * self.positive

@@ -42,7 +42,19 @@ def _paired_power(plan, scenario, replicates):
     return np.mean(np.array(lows) > -(plan.margin or 0))
 
 
+def rate_widths():
+    """These need no simulation."""
+    rows = []
+    for rate in (0.7, 0.8, 0.9, 0.95, 0.98, 0.99):
+        rows.append([f"{rate:.0%}"])
+        for method in ("buderer", "wilson"):
+            plan = rw.rate_sample_size(sensitivity=rate, width=0.1, prevalence=0.2, method=method)
+            rows[-1] += [f"{plan.n_total:,}", f"{plan.sensitivity_width:.2%}"]
+    print_table(["Sensitivity", "Buderer", "Mean width", "rocwise", "Mean width"], rows)
+
+
 def main(replicates=1000):
+    rate_widths()
     rows = []
     for options in _PLANS:
         row = [", ".join(f"{name}={value}" for name, value in options.items())]
