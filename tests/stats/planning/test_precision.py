@@ -93,7 +93,7 @@ def test_the_protocol_says_what_was_planned(run):
     found = json.loads(run("--positives 20 --negatives 39 --power 0.9 --json"))
     assert (found["solved_for"], round(found["auc"], 4)) == ("auc", 0.746)
     assert "90% power to distinguish an AUC of 0.746 from 0.5" in found["protocol"]
-    assert "the power is 91." in run("--positives 20 --negatives 39 --auc 0.75")
+    assert "the power is 90.9%" in run("--positives 20 --negatives 39 --auc 0.75")
     assert run("--auc 0.8 --prevalence 20%") == run("--auc 0.8 --ratio 4")
 
 

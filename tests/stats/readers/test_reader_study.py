@@ -5,12 +5,12 @@ import pickle
 import numpy as np
 import polars as pl
 import pytest
-from oracles import ROOT
+from oracles import SHARED, needs_shared
 from scipy import stats
 
 import rocwise as rw
 
-REFERENCE = ROOT.parent / "shared/reference/studies"
+REFERENCE = SHARED / "reference/studies"
 Y = np.arange(60) < 24
 
 
@@ -51,7 +51,7 @@ def hillis(values, cov):
     return d, (t - 1) * (r - 1) * (d / ms) ** 2, r * values.mean(1).var(ddof=1) / d
 
 
-@pytest.mark.skipif(not REFERENCE.exists(), reason="needs the shared reference data")
+@needs_shared
 def test_van_dyke_s_study_is_mrmcaov_s():
     (known,) = json.loads((REFERENCE / "expected.json").read_text())["readers"]
     rows = pl.read_csv(REFERENCE / known["file"])
@@ -195,7 +195,7 @@ def test_a_faulty_design_is_refused_with_its_fault(change, cause):
 
 def test_a_question_that_has_no_answer_is_refused():
     study = study_of(draw(2))
-    with pytest.raises(rw.InputError, match="There is no modality None. Name one of 0, 1"):
+    with pytest.raises(rw.InputError, match=r"There is no modality None\. Name one of 0, 1"):
         study.auc()
     with pytest.raises(rw.InputError, match="these are ratings"):
         study.pair(0, 1, "sensitivity")

@@ -19,7 +19,7 @@ from rocwise.stats.auc.interval import auc_limits
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.contrasts import holm
 from rocwise.stats.compare.difference import ComparisonReason, Difference, OverallTest
-from rocwise.stats.compare.scores import directions_of
+from rocwise.stats.compare.scores import check_directions
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.folds import mean_curve
 from rocwise.stats.distributions import critical_value, upper_tail
@@ -242,7 +242,7 @@ def reader_study(
     if not ratings:
         raise InputError("{@rating} has no columns. Pass one for each modality.")
     keys = {"reader": reader, "case": case, "modality": modality}
-    directions = directions_of(direction, list(ratings))
+    directions = check_directions(direction, list(ratings))
     crossed = cross(y_true, ratings, directions, keys, model, pos_label, nan_policy)
     return _Analysis(crossed, level, method).study()
 
