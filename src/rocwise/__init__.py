@@ -42,7 +42,9 @@ _NAMES_BY_MODULE = {
     "stats.designs.multiclass": "MulticlassAuc roc_auc_multiclass",
     "stats.estimate": "Estimate Reason",
     "stats.metrics": "average_precision roc_auc",
-    "stats.planning.power": "SampleSize power sample_size",
+    "stats.planning.power": "SampleSize detectable_auc power sample_size",
+    "stats.planning.precision": "RateSampleSize rate_sample_size",
+    "stats.readers.study": "ReaderStudy reader_study",
     "stats.stream.accumulator": "Accumulator",
     "stats.stream.one_pass": "brier_score operating_point",
     "study.run": "analyze",
@@ -88,6 +90,10 @@ if TYPE_CHECKING:
     from rocwise.stats.metrics import average_precision as average_precision, roc_auc as roc_auc
     from rocwise.stats.planning.power import SampleSize as SampleSize, power as power
     from rocwise.stats.planning.power import sample_size as sample_size
+    from rocwise.stats.planning.power import detectable_auc as detectable_auc
+    from rocwise.stats.planning.precision import RateSampleSize as RateSampleSize
+    from rocwise.stats.planning.precision import rate_sample_size as rate_sample_size
+    from rocwise.stats.readers.study import ReaderStudy as ReaderStudy, reader_study as reader_study
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point

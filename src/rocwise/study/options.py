@@ -108,6 +108,17 @@ def column_names(option: str, names: Any) -> None:
             )
 
 
+def only_with(*able: str) -> Callable[[str, "Plan"], None]:
+    """For an option that goes only with these, and with those that say how to read a file."""
+
+    def check(option: str, plan: "Plan") -> None:
+        allowed = {option, *able, *plan.with_role("reading")}
+        for other in (name for name in plan.given if name not in allowed):
+            raise clash(other, option)
+
+    return check
+
+
 def no_resampling(option: str, plan: "Plan") -> None:
     """For an option whose intervals have a closed form only."""
     if plan.bootstrap is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rocwise.message import Lang
-from rocwise.output.document import Section
+from rocwise.output.document import Block, Section
 from rocwise.study.options import Option
 
 if TYPE_CHECKING:
@@ -49,11 +49,14 @@ class Part:
     Attributes:
         asked_by: The options of which one must be given for it to run; empty if it always runs.
         plot_kinds: Kinds of figure of its own, which its `plots` gives.
+        stands_alone: Whether its rows are no plain sample, so that it adds the scores' results
+            itself. Of the parts that always run, only the account of the data then does.
     """
 
     options: ClassVar[tuple[Option, ...]] = ()
     asked_by: ClassVar[tuple[str, ...]] = ()
     plot_kinds: ClassVar[tuple[str, ...]] = ()
+    stands_alone: ClassVar[bool] = False
 
     def start(self, work: Work) -> None:
         """Before any part runs: supply the table or the curves, if not in the usual way."""
@@ -64,6 +67,10 @@ class Part:
     def headline(self, study: Analysis, lang: Lang) -> str:
         """An answer to take the place of the best score's."""
         return ""
+
+    def summary(self, study: Analysis, lang: Lang) -> Iterable[Block]:
+        """What stands under the headline, to take the place of the table of scores."""
+        return ()
 
     def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
         """A sentence to follow the one that names the best score, which is `ranked[0]`."""

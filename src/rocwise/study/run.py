@@ -14,7 +14,7 @@ from rocwise.message import Lang
 from rocwise.study.options import FURTHER, column_names
 from rocwise.study.part import Part
 from rocwise.study.parts import OPTIONS, PARTS
-from rocwise.study.parts.data import MOST_SCORES
+from rocwise.study.parts.data import MOST_SCORES, Data
 from rocwise.study.plan import Plan, make_plan, unchecked_plan
 from rocwise.study.results import Analysis
 from rocwise.study.work import Progress, Work
@@ -138,7 +138,10 @@ def analyze(
 
 def findings_for(plan: Plan) -> tuple[Part, ...]:
     """One of each part that the plan asks for."""
-    return tuple(part() for part in PARTS if not part.asked_by or plan.given.keys() & part.asked_by)
+    asked = [part for part in PARTS if plan.given.keys() & part.asked_by]
+    is_plain = not any(part.stands_alone for part in asked)
+    usual = [part for part in PARTS if not part.asked_by] if is_plain else [Data]
+    return tuple(part() for part in PARTS if part in asked or part in usual)
 
 
 def _numeric_columns(source: Any, options: Mapping[str, Any]) -> tables.ScoreColumns:

@@ -84,7 +84,7 @@ def compare(
     columns = named_columns(scores, "scores")
     level = check_share("confidence_level", confidence_level)
     measure, chosen = _choose(statistic, where, method, len(columns), "paired")
-    directions = _directions(direction, list(columns))
+    directions = check_directions(direction, list(columns))
     sample = check_sample(
         y_true, {f"scores[{name!r}]": column for name, column in columns.items()},
         pos_label=pos_label, sample_weight=sample_weight, weight_kind=weight_kind, cluster=cluster,
@@ -199,7 +199,7 @@ def _choose(
     return measure, method if is_closed else check_bootstrap(method, auto="widened-percentile")
 
 
-def _directions(direction: Any, names: list[str]) -> list[Direction]:
+def check_directions(direction: Any, names: list[str]) -> list[Direction]:
     if not isinstance(direction, Mapping):
         direction = dict.fromkeys(names, direction)
     for name in direction.keys() - set(names):

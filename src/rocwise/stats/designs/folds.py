@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -108,20 +109,7 @@ class CrossValidatedAuc(Result):
         >>> found.mean_curve().tpr
         array([0.  , 0.75, 0.75, 1.  , 1.  ])
         """
-        # The mean of polylines, exactly: add up their jumps, and the slopes of their ties.
-        grid = np.unique(np.concatenate([curve.fpr for curve in self.curves.values()]))
-        jumps, rises, widths = np.zeros(len(grid)), np.zeros(len(grid)), np.diff(grid)
-        for curve in self.curves.values():
-            at, run, rise = grid.searchsorted(curve.fpr), np.diff(curve.fpr), np.diff(curve.tpr)
-            upright = run == 0
-            np.add.at(jumps, at[:-1][upright], rise[upright])
-            if rise[~upright].any():
-                slopes = np.divide(rise, run, out=np.zeros(len(run)), where=~upright)
-                rises[1:] += slopes.repeat(np.diff(at)) * widths
-        # Each rate has a point before its jump, and one after it if there is a jump.
-        tpr = np.stack([rises, jumps], axis=1).cumsum()
-        kept = np.stack([np.ones(len(grid), np.bool_), jumps > 0], axis=1).ravel()
-        return Columns({"fpr": grid.repeat(2)[kept], "tpr": tpr[kept] / tpr[-1]})
+        return mean_curve(self.curves.values())
 
     def __float__(self) -> float:
         return self.auc
@@ -129,6 +117,24 @@ class CrossValidatedAuc(Result):
     def __repr__(self) -> str:
         shown = f"{self.auc:.3f}" if self._variance is None else self.auc_ci()
         return f"Cross-validated AUC, {len(self.folds):,}-fold: {shown}"
+
+
+def mean_curve(curves: Collection[RocCurve]) -> Columns:
+    """The curves' mean tpr at each fpr."""
+    # The mean of polylines, exactly: add up their jumps, and the slopes of their ties.
+    grid = np.unique(np.concatenate([curve.fpr for curve in curves]))
+    jumps, rises, widths = np.zeros(len(grid)), np.zeros(len(grid)), np.diff(grid)
+    for curve in curves:
+        at, run, rise = grid.searchsorted(curve.fpr), np.diff(curve.fpr), np.diff(curve.tpr)
+        upright = run == 0
+        np.add.at(jumps, at[:-1][upright], rise[upright])
+        if rise[~upright].any():
+            slopes = np.divide(rise, run, out=np.zeros(len(run)), where=~upright)
+            rises[1:] += slopes.repeat(np.diff(at)) * widths
+    # Each rate has a point before its jump, and one after it if there is a jump.
+    tpr = np.stack([rises, jumps], axis=1).cumsum()
+    kept = np.stack([np.ones(len(grid), np.bool_), jumps > 0], axis=1).ravel()
+    return Columns({"fpr": grid.repeat(2)[kept], "tpr": tpr[kept] / tpr[-1]})
 
 
 def roc_auc_cv(

@@ -53,6 +53,12 @@ def methods(analysis: Analysis, lang: Lang) -> str:
 
 
 def _answer(analysis: Analysis, lang: Lang) -> Section:
+    own = [block for each in analysis.findings for block in each.summary(analysis, lang)]
+    lead = Paragraph(_headline(analysis, lang), "lead")
+    return Section("answer", "", [lead, *(own or _summary(analysis, lang))])
+
+
+def _summary(analysis: Analysis, lang: Lang) -> list[Block]:
     scores, plan = analysis.scores, analysis.plan
     header = [
         shared.label_heading(analysis, lang),
@@ -69,12 +75,10 @@ def _answer(analysis: Analysis, lang: Lang) -> Section:
         ]
         for score in scores
     ]
-    blocks: list[Block] = [
-        Paragraph(_headline(analysis, lang), "lead"),
+    return [
         Table(header, rows, aucs=[score.auc for score in scores]),
         *shared.why_undefined(((shared.label(score), score.auc.reason) for score in scores), lang),
     ]
-    return Section("answer", "", blocks)
 
 
 def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
