@@ -2,7 +2,7 @@
 
     python tests/sklearn_api/upstream_suite.py [pytest options]
 
-Our five functions take the place of scikit-learn's before its test modules are imported. Only the
+Our six functions take the place of scikit-learn's before its test modules are imported. Only the
 tests that name one of them are run, and the last line says how many really called ours.
 """
 
@@ -20,10 +20,11 @@ NAMES = (
     "precision_recall_curve",
     "average_precision_score",
     "det_curve",
+    "auc",
 )
 MODULES = ("test_ranking", "test_common", "test_classification", "test_score_objects")
 # The names, and the short forms under which scikit-learn's tests list their variants.
-MENTION = re.compile("|".join([*NAMES, "roc_auc", "average_precision"]))
+MENTION = re.compile("|".join([*NAMES[:-1], r"\bauc\(", "roc_auc", "average_precision"]))
 KNOWN_DIFFERENCES = {
     "test_scoring_is_not_metric": "scikit-learn recognises only its own metrics by their module",
 }

@@ -93,10 +93,14 @@ def precision_recall_curve(
     (array([0.5       , 0.66666667, 0.5       , 1.        , 1.        ]), \
 array([1. , 1. , 0.5, 0.5, 0. ]))
     """
-    _, (scores, tp, fp) = _read(y_true, y_score, pos_label, sample_weight, drop_intermediate)
+    given = inputs.as_array(y_score, "y_score")
+    _, (scores, tp, fp) = _read(y_true, given, pos_label, sample_weight, drop_intermediate)
     kept = _kept(lambda at: _moves(tp[at]), len(tp)) if drop_intermediate else None
     precision, recall = precision_and_recall(tp, fp, kept)
-    return precision[::-1], recall[::-1], (scores if kept is None else compress(scores, kept))[::-1]
+    thresholds = scores if kept is None else compress(scores, kept)
+    if given.dtype.kind in "mM":
+        thresholds = thresholds.astype(given.dtype)
+    return precision[::-1], recall[::-1], thresholds[::-1]
 
 
 def det_curve(

@@ -1,15 +1,17 @@
 """Scorers for model selection, and curves from fitted estimators. These need scikit-learn."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
 import rocwise  # Its names load on first use, so the metrics alone start fast.
-from rocwise.checks import check_choice
+from rocwise.checks import check_choice, check_share
 from rocwise.engine.arrays import Array, ColumnLike, Direction, NanPolicy, WeightKind, plain
 from rocwise.errors import InputError
 from rocwise.message import OR, Listed, Message
+from rocwise.sklearn.points import recall_at_precision, tpr_at_fpr
 from rocwise.sklearn.scores import average_precision_score, roc_auc_score
 
 ResponseMethod = Literal["auto", "predict_proba", "decision_function"]
@@ -21,6 +23,8 @@ _SCORERS: dict[str, tuple[Any, dict[str, str]]] = {
     "roc_auc_ovr_weighted": (roc_auc_score, {"multi_class": "ovr", "average": "weighted"}),
     "roc_auc_ovo_weighted": (roc_auc_score, {"multi_class": "ovo", "average": "weighted"}),
     "average_precision": (average_precision_score, {}),
+    "tpr_at_fpr": (tpr_at_fpr, {}),
+    "recall_at_precision": (recall_at_precision, {}),
 }
 # Probabilities can round to 0 or 1, and so tie where the decision function does not.
 _METHODS = ("decision_function", "predict_proba")
@@ -33,6 +37,8 @@ class _MetricOptions(TypedDict, total=False):
     multi_class: str
     labels: ColumnLike | None
     pos_label: Any
+    fpr: float
+    precision: float
 
 
 class _CurveOptions(TypedDict, total=False):
@@ -44,20 +50,21 @@ class _CurveOptions(TypedDict, total=False):
 
 
 def get_scorer(scoring: str, **options: Unpack[_MetricOptions]) -> Any:
-    """The scorer that scikit-learn has under this name, for `scoring=` in model selection.
+    """A scorer for `scoring=` in model selection: one of scikit-learn's, or one at a target.
 
     It scores `decision_function` where there is one, and otherwise `predict_proba`. A multiclass
     AUC always takes `predict_proba`.
 
     Args:
         scoring: "roc_auc", "roc_auc_ovr", "roc_auc_ovo", "roc_auc_ovr_weighted",
-            "roc_auc_ovo_weighted" or "average_precision".
+            "roc_auc_ovo_weighted", "average_precision", "tpr_at_fpr" or "recall_at_precision".
         average: Over classes or labels: "macro", "weighted", "micro", "samples" or None.
         sample_weight: Fixed weights, for scoring one set of rows.
         max_fpr: For an AUC: McClish's standardised area up to this FPR.
         multi_class: For an AUC: "ovr" or "ovo".
         labels: For a multiclass AUC: the classes, in increasing order.
-        pos_label: For average precision: the positive label.
+        pos_label: For all but an AUC: the positive label.
+        fpr, precision: The target that "tpr_at_fpr", or "recall_at_precision", needs.
 
     >>> from sklearn.linear_model import LogisticRegression
     >>> model = LogisticRegression().fit([[1], [2], [3], [4]], [0, 0, 1, 1])
@@ -67,11 +74,18 @@ def get_scorer(scoring: str, **options: Unpack[_MetricOptions]) -> Any:
     check_choice("scoring", scoring, tuple(_SCORERS))
     metric, fixed = _SCORERS[scoring]
     # A search turns a scorer's errors into NaN scores, so refuse a wrong option now.
-    if unknown := sorted(options.keys() - metric.__kwdefaults__.keys()):
+    takes = inspect.getfullargspec(metric).kwonlyargs
+    if unknown := sorted(options.keys() - takes):
         raise InputError(
             "{option} is not an option of {metric}. Use {options}.",
-            option=unknown[0], metric=metric.__name__, options=Listed([*metric.__kwdefaults__]),
+            option=unknown[0], metric=metric.__name__, options=Listed(takes),
         )  # fmt: skip
+    for target in set(takes) - metric.__kwdefaults__.keys():
+        if target not in options:
+            raise InputError(
+                "{scoring} needs its target. Pass {target}=.", scoring=scoring, target=target
+            )
+        check_share(target, options.get(target), ends=True)
     from sklearn.metrics import make_scorer
 
     methods = "predict_proba" if "multi_class" in {*fixed, *options} else _METHODS

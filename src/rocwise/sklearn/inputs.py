@@ -6,12 +6,13 @@ Callers and warning filters match on scikit-learn's messages, so ours hold their
 import contextlib
 import numbers
 import warnings
+from datetime import date
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, plain
-from rocwise.engine.inputs.column import read_column
+from rocwise.engine.inputs.column import read_column, refuse_lazy
 from rocwise.engine.inputs.labels import find_groups, two_values
 from rocwise.engine.inputs.tensors import to_host
 from rocwise.engine.inputs.values import Column
@@ -53,10 +54,20 @@ class Target(NamedTuple):
         rows: BoolArray = self.values == index
         return rows
 
+    def positive_rows(self, pos_label: Any) -> BoolArray:
+        """The same, but of two classes it must be one."""
+        if len(self.classes) == 2 and pos_label not in self.classes:
+            raise InputError(
+                "pos_label={label} is not a valid label. It should be one of {classes}",
+                label=pos_label,
+                classes=np.array(self.classes),
+            )
+        return self.rows_of(pos_label)
+
 
 def read_target(y_true: ColumnLike) -> Target:
     """Binary, multiclass or multilabel truth."""
-    if hasattr(y_true, "to_numpy") and len(getattr(y_true, "shape", ())) <= 1:
+    if hasattr(type(y_true), "to_numpy") and len(getattr(y_true, "shape", ())) <= 1:
         return _one_column(read_column(y_true, "y_true"))
     values = as_array(y_true, "y_true")
     if values.ndim == 2 and values.shape[1] > 1:
@@ -123,8 +134,11 @@ def _check_discrete(values: Array, suffix: str) -> None:
 def as_array(data: Any, name: str) -> Array:
     """Any array-like as a NumPy array of one or two dimensions."""
     if type(data) is not np.ndarray:
+        refuse_lazy(data, name)
         if hasattr(data, "toarray"):
             raise ParameterError(_SPARSE, name=name)
+        if getattr(getattr(data, "dtype", None), "tz", None):
+            data = data.array.tz_convert(None)  # pandas would give zoned times as objects.
         if hasattr(data, "__dlpack__") and not hasattr(data, "to_pylist"):
             data = to_host(data)
         try:
@@ -140,6 +154,8 @@ def as_array(data: Any, name: str) -> Array:
             "{name} has shape {shape}. Pass one or two dimensions.", name=name, shape=data.shape
         )
     values: Array = data
+    if name == "y_score" and values.dtype == object and isinstance(next(values.flat, 0), date):
+        return values.astype("datetime64[us]")
     return values
 
 
@@ -147,7 +163,7 @@ def read_numbers(data: Any, name: str, rows: int) -> Array:
     """Finite numbers, in one column or several."""
     values = as_array(data, name)
     if values.dtype.kind not in "biuf" or not values.dtype.isnative:
-        values = _as_floats(values, name)
+        values = _as_numbers(values, name)
     if len(values) != rows:
         lengths = [rows] * (1 if name == "y_score" else 2) + [len(values)]
         raise InputError(
@@ -161,15 +177,17 @@ def read_numbers(data: Any, name: str, rows: int) -> Array:
     return values
 
 
-def _as_floats(values: Array, name: str) -> Array:
+def _as_numbers(values: Array, name: str) -> Array:
     if values.dtype.kind == "c":
         raise InputError("Complex data not supported. Pass real numbers as {name}.", name=name)
     if values.dtype.kind in "biuf":
         return values.astype(values.dtype.newbyteorder("="))
+    if values.dtype.kind in "mM" and name == "y_score" and not np.isnat(values).any():
+        return values.astype(np.int64)
     if values.dtype.kind in "OV":
         with contextlib.suppress(TypeError, ValueError):
             return values.astype(np.float64)
-    raise InputError("{name} holds text, dates or missing values. Pass numbers only.", name=name)
+    raise InputError("{name} holds text or missing values. Pass numbers only.", name=name)
 
 
 def _check_finite(values: Array, name: str) -> None:

@@ -113,15 +113,9 @@ def average_precision_score(
     target = inputs.read_target(y_true)
     scores = inputs.read_numbers(y_score, "y_score", len(target.values))
     if target.kind == "binary":
-        if len(target.classes) == 2 and pos_label not in target.classes:
-            raise InputError(
-                "pos_label={label} is not a valid label. It should be one of {classes}",
-                label=pos_label,
-                classes=np.array(target.classes),
-            )
+        positive = target.positive_rows(pos_label)
         weights = inputs.read_weights(sample_weight, len(scores))
-        column = inputs.as_column(scores, "y_score")
-        return _average_precision(target.rows_of(pos_label), column, weights)
+        return _average_precision(positive, inputs.as_column(scores, "y_score"), weights)
     if pos_label != 1:
         raise InputError(
             "Parameter pos_label is fixed to 1 for {kind} y_true. Do not set pos_label or "
@@ -130,6 +124,41 @@ def average_precision_score(
         )
     members = _members(target, target.classes) if target.kind == "multiclass" else target.values
     return _averaged(_average_precision, members, scores, sample_weight, average)
+
+
+def auc(x: ColumnLike, y: ColumnLike) -> float:
+    """The area under any curve by the trapezoidal rule, as in `auc(fpr, tpr)`.
+
+    For a precision-recall curve it is too hopeful: use `average_precision_score`.
+
+    Args:
+        x: The points' places, which must never fall, or never rise.
+        y: Their heights.
+
+    References:
+        Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27, 861-874.
+
+    >>> auc([0, 0, 0.5, 0.5, 1], [0, 0.5, 0.5, 1, 1])
+    0.75
+    """
+    x, y = (
+        inputs.as_column(inputs.as_array(values, name), name).astype(np.float64, copy=False)
+        for name, values in (("x", x), ("y", y))
+    )
+    if len(x) != len(y):
+        raise InputError(
+            "Found input variables with inconsistent numbers of samples: {lengths}. "
+            "Pass one y for every x.",
+            lengths=[len(x), len(y)],
+        )
+    if len(x) < 2:
+        raise InputError(
+            "At least 2 points are needed to compute area under curve, but x.shape = {n}", n=len(x)
+        )
+    falls = np.any(x[1:] < x[:-1])
+    if falls and not np.all(x[1:] <= x[:-1]):
+        raise InputError("x is neither increasing nor decreasing. Sort the points by x.")
+    return float(trapezoid_area(y[::-1], x[::-1]) if falls else trapezoid_area(y, x))
 
 
 def _check_option(name: str, value: Any, choices: tuple[str | None, ...]) -> None:

@@ -13,6 +13,7 @@ from rocwise.engine.inputs.values import Column, either, from_array, from_object
 from rocwise.errors import InputError
 
 _FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
+_LAZY = {"LazyFrame", "Expr", "Expression", "Then", "ChainedThen", "Selector", "DuckDBPyRelation"}
 _NUMPY_TYPE = re.compile(r"(?i)bool(ean)?|u?int(8|16|32|64)|float(32|64)?|double")
 
 
@@ -20,6 +21,7 @@ def read_column(data: ColumnLike, name: str) -> Column:
     """Read a list, array, tensor or data-frame column, without a copy where there can be none."""
     if is_numeric_vector(data):
         return Column(data)
+    refuse_lazy(data, name)
     if isinstance(data, np.ma.MaskedArray):
         column = from_array(np.asarray(data.data), name)
         return column._replace(missing=either(column.missing, np.ma.getmaskarray(data).ravel()))
@@ -41,6 +43,18 @@ def read_column(data: ColumnLike, name: str) -> Column:
             kind=type(data).__name__,
         )
     return from_objects(data if isinstance(data, list) else list(data), name)
+
+
+def refuse_lazy(data: Any, name: str) -> None:
+    """A query holds no values yet."""
+    kind = type(data)
+    if kind.__name__ in _LAZY or kind.__module__.startswith("pyspark.sql"):
+        raise InputError(
+            "{name} is a lazy {kind}, which holds no values. Pass the frame and its columns' names "
+            "to rocwise.analyze (rocwise.distributed for Spark), or collect the column first.",
+            name=argument(name),
+            kind=kind.__name__,
+        )
 
 
 def is_numeric_vector(data: Any) -> bool:

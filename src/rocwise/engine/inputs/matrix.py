@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rocwise.engine.arrays import ColumnLike
+from rocwise.engine.inputs.column import refuse_lazy
 from rocwise.engine.inputs.tensors import to_host
 from rocwise.engine.threads import BLOCK, map_threads, threads_for
 from rocwise.errors import InputError
@@ -17,13 +18,14 @@ _Result = TypeVar("_Result")
 
 def has_names(table: Any) -> bool:
     """Whether this is a mapping or a data frame, and not a bare matrix."""
-    return isinstance(table, Mapping) or hasattr(table, "columns")
+    return isinstance(table, Mapping) or hasattr(type(table), "columns")
 
 
 def named_columns(table: Any, name: str) -> dict[Any, ColumnLike]:
     """The columns of a mapping, or of a pandas, Polars or Arrow table."""
     if isinstance(table, Mapping):
         return dict(table)
+    refuse_lazy(table, name)
     if not has_names(table):
         raise InputError(
             "{name} is a {kind}, which gives no names. Pass a data frame, or a mapping such as "
@@ -56,6 +58,7 @@ def matrix_columns(matrix: Any, name: str) -> list[ColumnLike]:
             with suppress(TypeError):
                 return list(zip(*matrix, strict=True))
         raise _not_a_matrix(name)
+    refuse_lazy(matrix, name)
     if hasattr(matrix, "__dlpack__") and not isinstance(matrix, np.ndarray):
         matrix = to_host(matrix)
     values = matrix if isinstance(matrix, np.ma.MaskedArray) else np.asarray(matrix)
