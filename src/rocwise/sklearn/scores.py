@@ -141,10 +141,8 @@ def auc(x: ColumnLike, y: ColumnLike) -> float:
     >>> auc([0, 0, 0.5, 0.5, 1], [0, 0.5, 0.5, 1, 1])
     0.75
     """
-    x, y = (
-        inputs.as_column(inputs.as_array(values, name), name).astype(np.float64, copy=False)
-        for name, values in (("x", x), ("y", y))
-    )
+    x = inputs.as_column(inputs.as_array(x, "x"), "x")
+    y = inputs.as_column(inputs.as_array(y, "y"), "y")
     if len(x) != len(y):
         raise InputError(
             "Found input variables with inconsistent numbers of samples: {lengths}. "
@@ -157,8 +155,9 @@ def auc(x: ColumnLike, y: ColumnLike) -> float:
         )
     falls = np.any(x[1:] < x[:-1])
     if falls and not np.all(x[1:] <= x[:-1]):
-        raise InputError("x is neither increasing nor decreasing. Sort the points by x.")
-    return float(trapezoid_area(y[::-1], x[::-1]) if falls else trapezoid_area(y, x))
+        raise InputError("x is neither increasing nor decreasing : {x}. Sort the points.", x=x)
+    order = slice(None, None, -1 if falls else 1)
+    return float(trapezoid_area(*(np.asarray(each[order], np.float64) for each in (y, x))))
 
 
 def _check_option(name: str, value: Any, choices: tuple[str | None, ...]) -> None:
