@@ -1,6 +1,8 @@
 """Which rows under the header are data, and not empty rows, footnotes or summaries."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -43,6 +45,29 @@ def find_body(cells: Cells, truth: int, numberless: BoolArray | None, origin: Or
     if numberless is not None:
         body = _without_notes(cells.whole_rows(), labels.head(end), numberless[:end])
     return replace(body, footnotes=body.footnotes + summaries, summaries=summaries)
+
+
+def in_all(masks: Collection[BoolArray | None]) -> BoolArray | None:
+    present = [mask for mask in masks if mask is not None]
+    return reduce(np.logical_and, present) if len(present) == len(masks) else None
+
+
+def check_cells(cells: Cells, body: Body, origin: Origin) -> None:
+    if cells.overfull is not None and cells.overfull < body.end:
+        raise InputError(
+            "Row {row} of {source} has more cells than the header, so its values may be in the "
+            "wrong columns. Put quotes around any cell that holds the separator, such as 1,234, or "
+            "give every column a name.",
+            row=origin.first_row + cells.overfull,
+            source=called(origin.name),
+        )
+    if cells.is_cut_short and not body.footnotes:
+        raise InputError(
+            "Row {row} of {source} stops early: the file looks truncated. Copy it again; if it is "
+            "whole, end its last line with a line break.",
+            row=origin.first_row + body.end - 1,
+            source=called(origin.name),
+        )
 
 
 def _last_filled(labels: pl.Series, numberless: BoolArray | None) -> int:

@@ -43,6 +43,11 @@ def mentions_summary(cell: str) -> bool:
     return _ANY_WORD.search(folded(cell)) is not None
 
 
+def is_total(cell: str) -> bool:
+    """Whether a cell is a word such as "Total" and no more."""
+    return _ONLY_WORDS.fullmatch(folded(cell)) is not None or folded(cell) in ("all", "全体")
+
+
 class Column:
     """The cells that a column holds in some records."""
 

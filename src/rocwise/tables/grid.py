@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from rocwise.engine.arrays import IntArray
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit
@@ -57,6 +58,10 @@ class Grid(ABC):
     def place(self, name: str, position: int) -> "Place":
         """The column at `position`, which the user calls `name`."""
         return Place(self.origin, name, self.habit)
+
+    def row_numbers(self, position: int, rows: IntArray) -> IntArray:
+        """The numbers that the user knows these rows of a column by."""
+        return rows + self.origin.first_row
 
 
 @dataclass(frozen=True, slots=True)

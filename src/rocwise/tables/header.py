@@ -126,6 +126,13 @@ def positions(header: Sequence[str], names: Sequence[str], origin: Origin) -> di
     return {name: _closest(name, alike.get(name_key(name), []), header, origin) for name in names}
 
 
+def found_at(header: Sequence[str], name: str) -> int | None:
+    """Where a name is in the header, or first fits; None if nowhere."""
+    key = name_key(name)
+    fitting = [at for at, cell in enumerate(header) if key in _keys(cell)]
+    return min(fitting, key=lambda at: name_key(header[at]) != key, default=None)
+
+
 def role_positions(header: Sequence[str], roles: Roles, origin: Origin) -> dict[str, int]:
     """Where each column of the roles is. Two spellings may turn out to name one column."""
     at = positions(header, roles.names, origin)

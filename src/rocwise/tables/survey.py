@@ -22,6 +22,7 @@ from rocwise.tables.results import ColumnProfile, Kind, PassedOver, Profile, Sco
 from rocwise.tables.spelling import called, label_key, one_line
 from rocwise.tables.wanted import Options
 
+MOST_SCORED_COLUMNS = 10_000
 _CELLS = 100_000
 _FEWEST_ROWS = 50
 # In a very wide table the truth is at one end or the other.
@@ -96,6 +97,16 @@ def find_scores(source: object, taken: Sequence[str], options: Options, most: in
     return ScoreColumns(scores, tuple(passed_over))
 
 
+def scores_in(grid: Grid, taken: Sequence[str], options: Options) -> ScoreColumns:
+    """Like `find_scores`, but there must be one."""
+    found = find_scores(grid, taken, options, MOST_SCORED_COLUMNS)
+    if not found.scores:
+        raise InputError(
+            "No other column holds numbers that could be scores. Name one with {@scores:=}."
+        )
+    return found
+
+
 def _why_no_score(cells: Cells, position: int, place: Place) -> Any:
     """The reason of a `PassedOver`; None for a score."""
     numbers = _numbers(cells, position, place)
@@ -124,7 +135,7 @@ def _places(grid: Grid, options: Options) -> dict[int, Place]:
         if options.header_row is None:
             fault = Message("There are no columns in {source}: it is empty.")
         raise InputError(fault, source=called(grid.origin.name))
-    return {at: Place(grid.origin, name, grid.habit) for at, name in enumerate(names) if name}
+    return {at: grid.place(name, at) for at, name in enumerate(names) if name}
 
 
 def _first_rows(grid: Grid, columns: set[int]) -> tuple[Cells, bool, list[int]]:

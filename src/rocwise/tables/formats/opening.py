@@ -64,6 +64,8 @@ def drained(source: object) -> object:
 
 def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
     """Open `source` at the header that holds `names`, or at the likeliest one."""
+    if isinstance(source, Grid):
+        return source
     claim_polars()
     source = drained(source)
     if isinstance(source, Piped):

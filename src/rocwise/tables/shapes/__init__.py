@@ -1,0 +1,1 @@
+"""Tables that are not one row a case. Each shape is one step from its grid to a `Reshaped` one."""

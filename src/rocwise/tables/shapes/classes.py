@@ -1,0 +1,116 @@
+"""A column for each class."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path, PurePath
+
+import numpy as np
+import polars as pl
+
+from rocwise.engine.arrays import BoolArray
+from rocwise.errors import InputError
+from rocwise.message import say
+from rocwise.tables.cells.notation import Habit, is_missing, written
+from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.tables.grid import Grid
+from rocwise.tables.header import found_at, positions
+from rocwise.tables.results import Shape, ShapePart
+from rocwise.tables.shapes.records import Records
+from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, carried, described, fresh
+from rocwise.tables.spelling import called, label_key, name_key, one_line, quoted
+from rocwise.tables.survey import find_scores
+from rocwise.tables.wanted import Options
+
+Classes = tuple[Sequence[str], Sequence[str]]
+"""The positive class's columns or files, then the negative's."""
+
+
+def from_columns(source: object, classes: Classes, score: str | None, options: Options) -> Reshaped:
+    """Each cell of those columns is a case. `score` is what to call their scores."""
+    grid = open_grid(source, [*classes[0], *classes[1]], options)
+    at = class_positions(grid, classes)
+    if score is not None and found_at(grid.header, score) is not None:
+        raise InputError(
+            "With {@positive_scores}, {@scores} only gives the scores a name, but {name} is a "
+            "column of {source}. Give another name, or leave it out.",
+            name=quoted(score), source=called(grid.origin.name),
+        )  # fmt: skip
+    records = Records(grid, at)
+    strands = _cases(records, at)
+    others = carried(strands, without=at)
+    header = [grid.header[position] for position in others]
+    score = score or fresh(say(options.lang, "score"), grid.header)
+    truth = fresh(class_column(options), [*header, score])
+    labels = class_labels([*map(records.name, at)], classes)
+    parts = tuple(map(_part, strands[: len(at)]))
+    return Reshaped(
+        header=[truth, score, *header],
+        columns=[labelled(strands, classes, labels), strands, *others.values()],
+        implied={"truth": truth, "scores": (score,), "positive": labels[0], "negative": labels[1]},
+        **described(records, Shape(kind="columns", rows=len(records.rows), parts=parts)),
+    )
+
+
+def class_positions(grid: Grid, classes: Classes) -> list[int]:
+    names = [*classes[0], *classes[1]]
+    found = positions(grid.header, names, grid.origin)
+    return check_distinct([found[name] for name in names], names)
+
+
+def check_distinct(at: list[int], names: Sequence[str]) -> list[int]:
+    if twice := [name for name, each in zip(names, at, strict=True) if at.count(each) > 1]:
+        raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
+    return at
+
+
+def class_column(options: Options) -> str:
+    return say(options.lang, "class")
+
+
+def class_labels(names: Sequence[str], classes: Classes) -> tuple[str, str]:
+    """What the two classes are called, given a name for each of their columns or files."""
+    count = len(classes[0])
+    return " + ".join(names[:count]), " + ".join(names[count:])
+
+
+def labelled(strands: Strands, classes: Classes, labels: tuple[str, str]) -> Strands:
+    """The truth of strands that are in the order of `classes`. Any further one has none."""
+    own = [label for label, names in zip(labels, classes, strict=True) for _ in names]
+    return [each.holding(label) for each, label in zip_longest(strands, own)]
+
+
+def _cases(records: Records, at: Sequence[int]) -> list[Strand]:
+    """A strand for each column, then one of any rows that are in neither.
+
+    The blanks under the shorter column are no cases. Nor are any, if no row holds two scores.
+    """
+    filled = [_filled(records, position) for position in at]
+    is_staggered = np.sum(filled, axis=0).max() < 2
+    strands, is_left = [], np.ones(len(records.rows), dtype=bool)
+    for position, is_filled in zip(at, filled, strict=True):
+        if not is_filled.any():
+            raise InputError(
+                "Column {column} holds no score. ROC analysis needs two classes.",
+                column=records.place(position),
+            )
+        is_case = is_filled if is_staggered else np.logical_or.accumulate(is_filled[::-1])[::-1]
+        is_left &= ~is_case
+        part = records.name(position)
+        strands.append(Strand(records, position, records.rows[is_case], part=part))
+    return [*strands, Strand(records, at[0], records.rows[is_left])] if is_left.any() else strands
+
+
+def _filled(records: Records, position: int) -> BoolArray:
+    """The records that hold anything there. R pads the shorter column with NA."""
+    column = records.columns((position,), ())[position].shown.gather(records.rows)
+    if column.dtype == pl.String:
+        words = column.filter(column.cast(float, strict=False).fill_nan(None).is_null())
+        blanks = pl.Series([*filter(is_missing, words.drop_nulls().unique())], dtype=pl.String)
+        column = column.set(column.is_in(blanks.implode()).fill_null(False), None)
+    return (column.fill_nan(None) if column.dtype.is_float() else column).is_not_null().to_numpy()
+
+
+def _part(strand: Strand) -> ShapePart:
+    return ShapePart(name=strand.part, read=len(strand.rows))

@@ -1,0 +1,115 @@
+"""Counts by rating: a row for each rating, or a column for each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from rocwise.engine.arrays import IntArray
+from rocwise.errors import InputError
+from rocwise.message import Message, say
+from rocwise.tables.cells.notation import is_missing
+from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.tables.grid import Cells, Grid, Place, first_true
+from rocwise.tables.header import found_at, positions
+from rocwise.tables.limits import ROWS_ABOVE_HEADER
+from rocwise.tables.results import Shape, ShapePart
+from rocwise.tables.shapes.classes import (
+    Classes,
+    check_distinct,
+    class_column,
+    class_labels,
+    class_positions,
+    labelled,
+)
+from rocwise.tables.shapes.records import Records
+from rocwise.tables.shapes.reshaped import Reshaped, Strand, carried, described, fresh
+from rocwise.tables.shapes.turning import Turned, turned
+from rocwise.tables.spelling import called, one_line, quoted
+from rocwise.tables.wanted import Options
+
+# Beyond this many cases, a cell stays one row and its count becomes a weight.
+MOST_REPEATED = 1_000_000
+_NONE = ("", "-", "–", "—", "−", "－", "ー")
+_THOUSANDS = r"^\s*[1-9]\d{0,2}\.000\s*$"
+
+
+def from_counts(source: object, classes: Classes, scores: Sequence[str], options: Options) -> Reshaped:
+    """Each count stands for so many cases. With no `scores`, the first other column is the score."""
+    source, names = drained(source), [*classes[0], *classes[1]]
+    grid = open_grid(source, [*scores, *names], options)
+    if any(found_at(grid.header, name) is None for name in names):
+        score = scores[0] if scores else say(options.lang, "rating")
+        grid = turned(open_grid(source, (), options), score, names) or grid
+    at = class_positions(grid, classes)
+    grid, scores = _with_ratings(grid, at, scores, options)
+    ratings = [*positions(grid.header, scores, grid.origin).values()]
+    check_distinct([*at, *ratings], [*names, *scores])
+    records = Records(grid, at, ratings)
+    counts = [_counts(records, position) for position in at]
+    is_weighted = sum(int(each.sum()) for each in counts) > MOST_REPEATED
+    strands = [
+        Strand(records, position, np.repeat(records.rows, own > 0 if is_weighted else own))
+        for position, own in zip(at, counts, strict=True)
+    ]
+    others = carried(strands, without=at)
+    header = [grid.header[position] for position in others]
+    truth = fresh(class_column(options), header)
+    labels = class_labels([*map(records.name, at)], classes)
+    columns = [labelled(strands, classes, labels), *others.values()]
+    implied = {"truth": truth, "scores": scores, "positive": labels[0], "negative": labels[1]}
+    if is_weighted:
+        header.append(weight := fresh(say(options.lang, "count"), header))
+        weights = zip(strands, counts, strict=True)
+        columns.append([each._replace(made=pl.Series(own[own > 0])) for each, own in weights])
+        implied |= {"weight": weight, "weight_kind": "frequency"}
+    parts = tuple(
+        ShapePart(name=records.name(position), read=int(own.sum()))
+        for position, own in zip(at, counts, strict=True)
+    )
+    unused = grid.unused if isinstance(grid, Turned) else ()
+    shape = Shape(kind="counts", rows=len(records.rows), parts=parts, unused=unused)
+    return Reshaped(
+        header=[truth, *header], columns=columns, implied=implied, **described(records, shape)
+    )
+
+
+def _with_ratings(
+    grid: Grid, counts: Sequence[int], scores: Sequence[str], options: Options
+) -> tuple[Grid, Sequence[str]]:
+    """The ratings' names. Their column may have none, as the corner of a table is often empty."""
+    header, beside = [*grid.header], min(counts) - 1
+    named = [at for at, cell in enumerate(header) if cell.strip() and at not in counts]
+    if len(scores) > 1 or (scores and found_at(header, scores[0]) is not None):
+        return grid, scores
+    if beside >= 0 and not header[beside].strip() and not any(at < beside for at in named):
+        header[beside] = scores[0] if scores else fresh(say(options.lang, "rating"), header)
+        return replace(grid, header=header), [header[beside]]
+    if not (scores or named):
+        raise InputError("No score column is named. Name one with {@scores:=}.")
+    return grid, scores or [one_line(header[named[0]])]
+
+
+def _counts(records: Records, position: int) -> IntArray:
+    """Each record's count. An empty cell or a dash is none."""
+    numbers, place = records.numbers(position), records.place(position)
+    values = numbers.values.cast(float).fill_nan(None)
+    text = values.cast(pl.String) if numbers.text is None else numbers.text
+    is_none = text.str.strip_chars().fill_null("").is_in(_NONE)
+    is_count = (values >= 0) & (values < 2**53) & (values % 1 == 0) & ~text.is_in([*numbers.bounds])
+    if not place.habit.is_declared:
+        is_count &= (values >= 1000) | ~text.str.contains(_THOUSANDS)
+    if (row := first_true(~(is_none | is_count.fill_null(False)).gather(records.rows))) is not None:
+        row = int(records.rows[row])
+        raise InputError(
+            "The counts of {name} hold {cell}, which is not a count. Write a whole number from 0, "
+            "with no mark between thousands.",
+            name=place, cell=place.cell(row, text[row]),
+        )  # fmt: skip
+    counts = values.fill_null(0).gather(records.rows).cast(pl.Int64).to_numpy()
+    if not counts.any():
+        raise InputError("The counts of {name} are all 0. ROC analysis needs two classes.", name=place)
+    return counts

@@ -1,0 +1,154 @@
+"""A file for each class."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from rocwise.errors import InputError
+from rocwise.message import Message, say
+from rocwise.tables.cells.notation import Habit, is_missing, written
+from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.tables.grid import Grid
+from rocwise.tables.header import found_at, positions
+from rocwise.tables.limits import ROWS_ABOVE_HEADER
+from rocwise.tables.results import Origin, Shape, ShapePart
+from rocwise.tables.shapes.classes import Classes, class_column, class_labels, labelled
+from rocwise.tables.shapes.records import Records
+from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, fresh
+from rocwise.tables.spelling import called, label_key, name_key, one_line, quoted
+from rocwise.tables.survey import scores_in
+from rocwise.tables.wanted import Options
+
+_INFINITY = re.compile(r"(?i)\s*[+-]?inf(inity)?\s*")
+_COMMENT = ("#", "%")
+
+
+def from_files(classes: Classes, scores: Sequence[str], options: Options) -> Reshaped:
+    """Each row of those files is a case. With no `scores`, every column of numbers is one."""
+    paths = [*classes[0], *classes[1]]
+    names = short_names(paths)
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
+    grids = [_opened(path, scores, options) for path in paths]
+    if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
+        scores = scores or [_shared_name(grids) or say(options.lang, "score")]
+        grids = [replace(grid, header=scores) for grid in grids]
+    scores = scores or scores_in(grids[0], (), options).scores
+    strands = []
+    for grid, name in zip(grids, names, strict=True):
+        records = Records(grid, [*positions(grid.header, scores, grid.origin).values()])
+        strands.append(Strand(records, 0, records.rows, part=name))
+    columns = _in_every_file(strands, scores)
+    truth = fresh(class_column(options), list(columns))
+    stems = [PurePath(name).with_suffix("").as_posix() for name in names]
+    labels = class_labels(stems if len({*map(label_key, stems)}) == len(stems) else names, classes)
+    origin = replace(_least_sure(grids), name=", ".join(names), header_row=None, title_rows=())
+    rows = sum(len(each.rows) for each in strands)
+    shape = Shape(kind="files", rows=rows, parts=tuple(map(_part, strands)))
+    return Reshaped(
+        header=[truth, *columns],
+        columns=[labelled(strands, classes, labels), *columns.values()],
+        implied={"truth": truth, "scores": scores, "positive": labels[0], "negative": labels[1]},
+        origin=origin,
+        habit=_shared_habit([grid.habit for grid in grids]),
+        read_from=replace(origin, shape=shape, header_row=grids[0].origin.header_row),
+    )
+
+
+def short_names(paths: Sequence[str]) -> list[str]:
+    """The files without the folders that they share.
+
+    >>> short_names(["runs/7/ill/scores.txt", "runs/7/well/scores.txt"])
+    ['ill/scores.txt', 'well/scores.txt']
+    """
+    parts = [Path(os.path.normpath(Path(path).absolute())).parts for path in paths]
+    shared = len(os.path.commonprefix([each[:-1] for each in parts]))
+    return [PurePath(*each[shared:]).as_posix() for each in parts]
+
+
+def _opened(path: str, scores: Sequence[str], options: Options) -> Grid:
+    """A list of numbers needs no header. A table of several columns must say that it has none."""
+    source = drained(path)
+    grid = open_grid(source, (), options)
+    if not options.finds_header or grid.origin.header_row is None:
+        return grid
+    if len(grid.header) == 1:
+        return _as_list(source, grid, scores, options)
+    if not all(map(written, scores)):
+        return open_grid(source, scores, options)
+    if numbers := [*filter(written, grid.header)]:
+        joined = ",".join(grid.header)
+        advice = Message(" If {text} is one number, give {@decimal:,}.", text=quoted(joined))
+        raise InputError(
+            "Row {row} of {source} holds the number {number}, so it may be data. If there is no "
+            "header, give {@no_header:True}, and name the columns 1, 2 and so on; if that is the "
+            "header, give {@header_row:{row}}.{advice}",
+            row=grid.origin.header_row, source=called(grid.origin.name), number=numbers[-1].strip(),
+            advice=advice if written(joined) else "",
+        )  # fmt: skip
+    return grid
+
+
+def _as_list(source: object, grid: Grid, scores: Sequence[str], options: Options) -> Grid:
+    """One column, under a name, comments or nothing."""
+    (first,) = grid.header
+    if written(first) or is_missing(first) or _INFINITY.fullmatch(first) or first in options.codes:
+        return open_grid(source, (), replace(options, no_header=True))
+    cells = grid.cells(set(), {0}, ROWS_ABOVE_HEADER).column(0).fill_null("").to_list()
+    row = grid.origin.first_row - 1
+    for at, cell in enumerate(cells, grid.origin.first_row):
+        if cell.startswith(_COMMENT) and not is_missing(cell):
+            row = at
+        elif scores and not written(cell) and found_at([cell], scores[0]) is not None:
+            return open_grid(source, (), replace(options, header_row=at))
+        elif written(cell):
+            break
+    return open_grid(source, (), replace(options, header_row=row))
+
+
+def _shared_name(grids: Sequence[Grid]) -> str | None:
+    names = [one_line(grid.header[0]) for grid in grids]
+    is_name = not written(names[0]) and not names[0].startswith(_COMMENT)
+    return names[0] if is_name and len({*map(name_key, names)}) == 1 else None
+
+
+def _in_every_file(strands: Strands, scores: Sequence[str]) -> dict[str, Strands]:
+    """The scores, and whichever other columns all the files have."""
+    headers = [each.records.grid.header for each in strands]
+    keys = [{name_key(cell): at for at, cell in enumerate(header)} for header in headers]
+    found = {name: [found_at(header, name) for header in headers] for name in scores}
+    taken = {at[0] for at in found.values()}
+    for at, cell in enumerate(headers[0]):
+        if at not in taken and cell.strip():
+            found[cell] = [own.get(name_key(cell)) for own in keys]
+    return {
+        name: [each._replace(position=own or 0) for each, own in zip(strands, at, strict=True)]
+        for name, at in found.items()
+        if None not in at
+    }
+
+
+def _least_sure(grids: Sequence[Grid]) -> Origin:
+    """The origin that calls for the most care: a doubtful encoding, or else text."""
+    origins = (grid.origin for grid in grids)
+    return max(origins, key=lambda each: (each.is_encoding_doubtful, each.encoding is not None))
+
+
+def _shared_habit(habits: Sequence[Habit]) -> Habit:
+    """What any file shows of the decimal mark holds for all, unless another shows otherwise."""
+    shown = [each for each in habits if each.for_comma is not None] or habits
+    if len({each.for_comma for each in shown}) > 1:
+        return Habit(None, None)
+    return shown[0]._replace(doubts_points=any(each.doubts_points for each in shown))
+
+
+def _part(strand: Strand) -> ShapePart:
+    records, origin = strand.records, strand.records.grid.origin
+    return ShapePart(
+        name=strand.part,
+        read=len(strand.rows),
+        header_row=origin.header_row,
+        not_data=origin.title_rows + records.numbered(records.body.footnotes),
+    )
