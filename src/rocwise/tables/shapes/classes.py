@@ -49,6 +49,8 @@ def from_columns(source: object, classes: Classes, score: str | None, options: O
         header=[truth, score, *header],
         columns=[labelled(strands, classes, labels), strands, *others.values()],
         implied={"truth": truth, "scores": (score,), "positive": labels[0], "negative": labels[1]},
+        aliases=dict.fromkeys(("score", *classes[0], *classes[1], *labels), (score,)),
+        sources=[source],
         **described(records, Shape(kind="columns", rows=len(records.rows), parts=parts)),
     )
 

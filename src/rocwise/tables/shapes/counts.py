@@ -39,11 +39,11 @@ _THOUSANDS = r"^\s*[1-9]\d{0,2}\.000\s*$"
 
 def from_counts(source: object, classes: Classes, scores: Sequence[str], options: Options) -> Reshaped:
     """Each count stands for so many cases. With no `scores`, the first other column is the score."""
-    source, names = drained(source), [*classes[0], *classes[1]]
-    grid = open_grid(source, [*scores, *names], options)
+    content, names = drained(source), [*classes[0], *classes[1]]
+    grid = open_grid(content, [*scores, *names], options)
     if any(found_at(grid.header, name) is None for name in names):
         score = scores[0] if scores else say(options.lang, "rating")
-        grid = turned(open_grid(source, (), options), score, names) or grid
+        grid = turned(open_grid(content, (), options), score, names) or grid
     at = class_positions(grid, classes)
     grid, scores = _with_ratings(grid, at, scores, options)
     ratings = [*positions(grid.header, scores, grid.origin).values()]
@@ -73,7 +73,7 @@ def from_counts(source: object, classes: Classes, scores: Sequence[str], options
     unused = grid.unused if isinstance(grid, Turned) else ()
     shape = Shape(kind="counts", rows=len(records.rows), parts=parts, unused=unused)
     return Reshaped(
-        header=[truth, *header], columns=columns, implied=implied, **described(records, shape)
+        header=[truth, *header], columns=columns, implied=implied, sources=[source], **described(records, shape)
     )
 
 

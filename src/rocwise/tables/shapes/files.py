@@ -25,7 +25,7 @@ _INFINITY = re.compile(r"(?i)\s*[+-]?inf(inity)?\s*")
 _COMMENT = ("#", "%")
 
 
-def from_files(classes: Classes, scores: Sequence[str], options: Options) -> Reshaped:
+def from_files(classes: Classes, scores: Sequence[str], taken: Sequence[str], options: Options) -> Reshaped:
     """Each row of those files is a case. With no `scores`, every column of numbers is one."""
     paths = [*classes[0], *classes[1]]
     names = short_names(paths)
@@ -35,7 +35,7 @@ def from_files(classes: Classes, scores: Sequence[str], options: Options) -> Res
     if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
         scores = scores or [_shared_name(grids) or say(options.lang, "score")]
         grids = [replace(grid, header=scores) for grid in grids]
-    scores = scores or scores_in(grids[0], (), options).scores
+    scores = scores or scores_in(grids[0], taken, options).scores
     strands = []
     for grid, name in zip(grids, names, strict=True):
         records = Records(grid, [*positions(grid.header, scores, grid.origin).values()])
@@ -51,6 +51,8 @@ def from_files(classes: Classes, scores: Sequence[str], options: Options) -> Res
         header=[truth, *columns],
         columns=[labelled(strands, classes, labels), *columns.values()],
         implied={"truth": truth, "scores": scores, "positive": labels[0], "negative": labels[1]},
+        aliases={"score": tuple(scores)},
+        sources=paths,
         origin=origin,
         habit=_shared_habit([grid.habit for grid in grids]),
         read_from=replace(origin, shape=shape, header_row=grids[0].origin.header_row),

@@ -93,6 +93,7 @@ def from_long(
         columns=[*others.values(), *made.values()],
         implied={"scores": scores},
         aliases={name: tuple(each) for name, each in spread.items()},
+        sources=[source],
         pairing=pairing,
         shared=frozenset(i for i, each in enumerate(others) if each not in {who, *tested}),
         **fields | {"read_from": replace(fields["read_from"], **origin_fields)},

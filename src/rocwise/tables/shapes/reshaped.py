@@ -55,12 +55,16 @@ class Reshaped(Grid):
         columns: For each name in the header, the strands that make it, end to end.
         read_from: The user's table, as the account of rows describes it.
         implied: The options that say what its columns are, such as `truth` and `scores`.
+        aliases: For each of the user's columns of scores, the scores that were made of it.
+        sources: What it was read from.
     """
 
     columns: Sequence[Strands]
     read_from: Origin
     footnotes: tuple[int, ...] = ()
-    implied: Mapping[str, Any] = field(default_factory=dict)
+    implied: Mapping[str, Any]
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    sources: Sequence[object]
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = {at: self.columns[at] for at in numbers | labels}

@@ -1,0 +1,96 @@
+"""The step before a plan: a table of another shape is made the usual one, and says what it holds."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from rocwise.checks import clash, needs
+from rocwise.errors import InputError
+from rocwise.message import Argument, Message
+from rocwise.study.options import FURTHER
+from rocwise.study.parts import OPTIONS
+from rocwise.study.parts.on_dask import beyond_dask
+from rocwise.study.parts.shapes import KINDS, supplied
+from rocwise.study.plan import Plan, unchecked_plan
+from rocwise.tables.spelling import name_key
+from rocwise.tables.wanted import Options
+
+if TYPE_CHECKING:
+    from rocwise.tables.shapes.reshaped import Reshaped
+
+# The classes' own columns or files leave these nothing to say.
+_ABOUT_CLASSES = ("truth", "positive", "negative", "negative_rest", "multiclass")
+
+
+def shaped(source: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The source as one row a case, and the arguments of `make_plan` that suit it."""
+    options = {name: _as_text(name, value) for name, value in options.items()}
+    plan = unchecked_plan(**options)
+    kind = _kind(plan, source)
+    if kind is None:
+        return source, options
+    table = _reshaped(kind, source, plan)
+    lower = [each for name in plan.lower for each in _scores_called(name, table)]
+    as_typed = {name: plan.given.get(name) for name in table.implied}
+    return table, options | {**table.implied, "lower": [*dict.fromkeys(lower)], "as_typed": as_typed}
+
+
+def _as_text(name: str, value: Any) -> Any:
+    """A plan is stored and printed, so it holds a path as text."""
+    if name not in KINDS["files"][0] or value is None:
+        return value
+    paths = value if isinstance(value, list | tuple) else [value]
+    return [os.fspath(each) if isinstance(each, os.PathLike) else each for each in paths]
+
+
+def _kind(plan: Plan, source: Any) -> str | None:
+    """Which shape the options ask for, if they fit together."""
+    given = plan.given
+    asked = {kind: own for kind, (pair, _) in KINDS.items() if (own := [*filter(given.get, pair)])}
+    if len(asked) > 1:
+        raise clash(*[own[0] for own in asked.values()][:2])
+    if source is None and "source" not in supplied(given):
+        raise InputError("Name the table to read: a file, a data frame or a dict of columns.")
+    if plan.truth is None and "truth" not in supplied(given):
+        raise InputError("Name the column of true classes with {@truth:=}.")
+    for kind, (name, *_) in asked.items():
+        if OPTIONS[name].needs not in given:
+            raise needs(name, OPTIONS[name].needs)
+        if plan.engine == "dask":
+            raise beyond_dask(Argument(name))
+        barred = () if kind == "long" else _ABOUT_CLASSES
+        if kind == "counts":
+            barred = (*barred, "weight", "weight_kind")
+        for other in filter(given.__contains__, barred):
+            raise clash(other, name)
+        if kind == "files" and source is not None:
+            raise clash(Message("a table"), name)
+        if kind == "columns" and len(plan.scores) > 1:
+            raise InputError(
+                "A column for each class holds one score, so there are no two to compare. Give "
+                "each score a column, beside a column of true classes."
+            )
+    return next(iter(asked), None)
+
+
+def _reshaped(kind: str, source: Any, plan: Plan) -> "Reshaped":
+    from rocwise.tables.shapes import classes, counts, files, long
+
+    reading = Options(**plan.with_role("reading"))
+    first, second = (plan.given[name] for name in KINDS[kind][0])
+    if kind == "columns":
+        return classes.from_columns(source, (first, second), next(iter(plan.scores), None), reading)
+    if kind == "counts":
+        return counts.from_counts(source, (first, second), plan.scores, reading)
+    taken = [name for name in plan.columns("column", *FURTHER) if name not in plan.scores]
+    if kind == "files":
+        return files.from_files((first, second), plan.scores, taken, reading)
+    stacked = long.Stacked(first, second, plan.truth, plan.scores, taken)
+    return long.from_long(source, stacked, reading, lambda _: None)
+
+
+def _scores_called(name: str, table: "Reshaped") -> tuple[str, ...]:
+    """A column of the user's table stands for the scores that were made of it."""
+    if name_key(name) in map(name_key, table.implied["scores"]):
+        return (name,)
+    return {name_key(each): own for each, own in table.aliases.items()}.get(name_key(name), (name,))
