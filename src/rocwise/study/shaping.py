@@ -1,7 +1,7 @@
-"""The step before a plan: a table of another shape is made the usual one, and says what it holds."""
+"""Before the plan is made: a table of another shape becomes the usual one."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import clash, needs
@@ -12,6 +12,7 @@ from rocwise.study.parts import OPTIONS
 from rocwise.study.parts.on_dask import beyond_dask
 from rocwise.study.parts.shapes import KINDS, supplied
 from rocwise.study.plan import Plan, unchecked_plan
+from rocwise.tables import Origin, RowAccount, Table
 from rocwise.tables.spelling import name_key
 from rocwise.tables.wanted import Options
 
@@ -32,7 +33,29 @@ def shaped(source: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
     table = _reshaped(kind, source, plan)
     lower = [each for name in plan.lower for each in _scores_called(name, table)]
     as_typed = {name: plan.given.get(name) for name in table.implied}
-    return table, options | {**table.implied, "lower": [*dict.fromkeys(lower)], "as_typed": as_typed}
+    if kind == "files":
+        # Reports get passed around, so the command names no more of a folder than it must.
+        names = iter(part["name"] for part in table.shape["parts"])
+        as_typed |= {name: tuple(next(names) for _ in plan.given[name]) for name in KINDS[kind][0]}
+    return table, options | {
+        **table.implied,
+        "lower": [*dict.fromkeys(lower)],
+        "as_typed": as_typed,
+    }
+
+
+def sources_of(source: Any) -> Sequence[Any]:
+    """What a source was itself read from."""
+    from rocwise.tables.shapes.reshaped import Reshaped
+
+    return source.sources if isinstance(source, Reshaped) else [source]
+
+
+def accounted(source: Any, table: Table) -> tuple[Origin, RowAccount]:
+    """How a table was read from a source, with rows numbered as the user's own are."""
+    from rocwise.tables.shapes.reshaped import Reshaped
+
+    return source.accounted(table) if isinstance(source, Reshaped) else (table.origin, table.rows)
 
 
 def _as_text(name: str, value: Any) -> Any:

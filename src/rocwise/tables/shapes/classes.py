@@ -1,27 +1,26 @@
 """A column for each class."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import zip_longest
-from pathlib import Path, PurePath
 
 import numpy as np
 import polars as pl
 
 from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
-from rocwise.message import say
-from rocwise.tables.cells.notation import Habit, is_missing, written
-from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.message import Message
+from rocwise.tables.cells.notation import is_missing
+from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, positions
 from rocwise.tables.results import Shape, ShapePart
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, carried, described, fresh
-from rocwise.tables.spelling import called, label_key, name_key, one_line, quoted
-from rocwise.tables.survey import find_scores
+from rocwise.tables.spelling import called, quoted
 from rocwise.tables.wanted import Options
+
+GROUP = Message.within("a column's name", "group")
+SCORE = Message.within("a column's name", "score")
 
 Classes = tuple[Sequence[str], Sequence[str]]
 """The positive class's columns or files, then the negative's."""
@@ -41,8 +40,8 @@ def from_columns(source: object, classes: Classes, score: str | None, options: O
     strands = _cases(records, at)
     others = carried(strands, without=at)
     header = [grid.header[position] for position in others]
-    score = score or fresh(say(options.lang, "score"), grid.header)
-    truth = fresh(class_column(options), [*header, score])
+    score = score or fresh(SCORE(options.lang), grid.header)
+    truth = fresh(GROUP(options.lang), [*header, score])
     labels = class_labels([*map(records.name, at)], classes)
     parts = tuple(map(_part, strands[: len(at)]))
     return Reshaped(
@@ -65,10 +64,6 @@ def check_distinct(at: list[int], names: Sequence[str]) -> list[int]:
     if twice := [name for name, each in zip(names, at, strict=True) if at.count(each) > 1]:
         raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
     return at
-
-
-def class_column(options: Options) -> str:
-    return say(options.lang, "class")
 
 
 def class_labels(names: Sequence[str], classes: Classes) -> tuple[str, str]:

@@ -1,26 +1,22 @@
 """Counts by rating: a row for each rating, or a column for each."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from rocwise.engine.arrays import IntArray
 from rocwise.errors import InputError
-from rocwise.message import Message, say
-from rocwise.tables.cells.notation import is_missing
+from rocwise.message import Message
 from rocwise.tables.formats.opening import drained, open_grid
-from rocwise.tables.grid import Cells, Grid, Place, first_true
+from rocwise.tables.grid import Grid, first_true
 from rocwise.tables.header import found_at, positions
-from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Shape, ShapePart
 from rocwise.tables.shapes.classes import (
+    GROUP,
     Classes,
     check_distinct,
-    class_column,
     class_labels,
     class_positions,
     labelled,
@@ -28,21 +24,25 @@ from rocwise.tables.shapes.classes import (
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, carried, described, fresh
 from rocwise.tables.shapes.turning import Turned, turned
-from rocwise.tables.spelling import called, one_line, quoted
+from rocwise.tables.spelling import one_line
 from rocwise.tables.wanted import Options
 
 # Beyond this many cases, a cell stays one row and its count becomes a weight.
 MOST_REPEATED = 1_000_000
+_RATING = Message.within("a column's name", "rating")
+_COUNT = Message.within("a column's name", "count")
 _NONE = ("", "-", "–", "—", "−", "－", "ー")
 _THOUSANDS = r"^\s*[1-9]\d{0,2}\.000\s*$"
 
 
-def from_counts(source: object, classes: Classes, scores: Sequence[str], options: Options) -> Reshaped:
-    """Each count stands for so many cases. With no `scores`, the first other column is the score."""
+def from_counts(
+    source: object, classes: Classes, scores: Sequence[str], options: Options
+) -> Reshaped:
+    """Each count stands for so many cases. By default the first other column is the score."""
     content, names = drained(source), [*classes[0], *classes[1]]
     grid = open_grid(content, [*scores, *names], options)
     if any(found_at(grid.header, name) is None for name in names):
-        score = scores[0] if scores else say(options.lang, "rating")
+        score = scores[0] if scores else _RATING(options.lang)
         grid = turned(open_grid(content, (), options), score, names) or grid
     at = class_positions(grid, classes)
     grid, scores = _with_ratings(grid, at, scores, options)
@@ -57,12 +57,12 @@ def from_counts(source: object, classes: Classes, scores: Sequence[str], options
     ]
     others = carried(strands, without=at)
     header = [grid.header[position] for position in others]
-    truth = fresh(class_column(options), header)
+    truth = fresh(GROUP(options.lang), header)
     labels = class_labels([*map(records.name, at)], classes)
     columns = [labelled(strands, classes, labels), *others.values()]
     implied = {"truth": truth, "scores": scores, "positive": labels[0], "negative": labels[1]}
     if is_weighted:
-        header.append(weight := fresh(say(options.lang, "count"), header))
+        header.append(weight := fresh(_COUNT(options.lang), header))
         weights = zip(strands, counts, strict=True)
         columns.append([each._replace(made=pl.Series(own[own > 0])) for each, own in weights])
         implied |= {"weight": weight, "weight_kind": "frequency"}
@@ -73,7 +73,11 @@ def from_counts(source: object, classes: Classes, scores: Sequence[str], options
     unused = grid.unused if isinstance(grid, Turned) else ()
     shape = Shape(kind="counts", rows=len(records.rows), parts=parts, unused=unused)
     return Reshaped(
-        header=[truth, *header], columns=columns, implied=implied, sources=[source], **described(records, shape)
+        header=[truth, *header],
+        columns=columns,
+        implied=implied,
+        sources=[source],
+        **described(records, shape),
     )
 
 
@@ -86,7 +90,7 @@ def _with_ratings(
     if len(scores) > 1 or (scores and found_at(header, scores[0]) is not None):
         return grid, scores
     if beside >= 0 and not header[beside].strip() and not any(at < beside for at in named):
-        header[beside] = scores[0] if scores else fresh(say(options.lang, "rating"), header)
+        header[beside] = scores[0] if scores else fresh(_RATING(options.lang), header)
         return replace(grid, header=header), [header[beside]]
     if not (scores or named):
         raise InputError("No score column is named. Name one with {@scores:=}.")
@@ -111,5 +115,7 @@ def _counts(records: Records, position: int) -> IntArray:
         )  # fmt: skip
     counts = values.fill_null(0).gather(records.rows).cast(pl.Int64).to_numpy()
     if not counts.any():
-        raise InputError("The counts of {name} are all 0. ROC analysis needs two classes.", name=place)
+        raise InputError(
+            "The counts of {name} are all 0. ROC analysis needs two classes.", name=place
+        )
     return counts

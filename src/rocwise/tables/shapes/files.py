@@ -4,17 +4,18 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path, PurePath
 
 from rocwise.errors import InputError
-from rocwise.message import Message, say
+from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit, is_missing, written
 from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, positions
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin, Shape, ShapePart
-from rocwise.tables.shapes.classes import Classes, class_column, class_labels, labelled
+from rocwise.tables.shapes.classes import GROUP, SCORE, Classes, class_labels, labelled
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, fresh
 from rocwise.tables.spelling import called, label_key, name_key, one_line, quoted
@@ -25,7 +26,9 @@ _INFINITY = re.compile(r"(?i)\s*[+-]?inf(inity)?\s*")
 _COMMENT = ("#", "%")
 
 
-def from_files(classes: Classes, scores: Sequence[str], taken: Sequence[str], options: Options) -> Reshaped:
+def from_files(
+    classes: Classes, scores: Sequence[str], taken: Sequence[str], options: Options
+) -> Reshaped:
     """Each row of those files is a case. With no `scores`, every column of numbers is one."""
     paths = [*classes[0], *classes[1]]
     names = short_names(paths)
@@ -33,7 +36,7 @@ def from_files(classes: Classes, scores: Sequence[str], taken: Sequence[str], op
         raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
     grids = [_opened(path, scores, options) for path in paths]
     if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
-        scores = scores or [_shared_name(grids) or say(options.lang, "score")]
+        scores = scores or [_shared_name(grids) or SCORE(options.lang)]
         grids = [replace(grid, header=scores) for grid in grids]
     scores = scores or scores_in(grids[0], taken, options).scores
     strands = []
@@ -41,7 +44,7 @@ def from_files(classes: Classes, scores: Sequence[str], taken: Sequence[str], op
         records = Records(grid, [*positions(grid.header, scores, grid.origin).values()])
         strands.append(Strand(records, 0, records.rows, part=name))
     columns = _in_every_file(strands, scores)
-    truth = fresh(class_column(options), list(columns))
+    truth = fresh(GROUP(options.lang), list(columns))
     stems = [PurePath(name).with_suffix("").as_posix() for name in names]
     labels = class_labels(stems if len({*map(label_key, stems)}) == len(stems) else names, classes)
     origin = replace(_least_sure(grids), name=", ".join(names), header_row=None, title_rows=())
@@ -66,7 +69,8 @@ def short_names(paths: Sequence[str]) -> list[str]:
     ['ill/scores.txt', 'well/scores.txt']
     """
     parts = [Path(os.path.normpath(Path(path).absolute())).parts for path in paths]
-    shared = len(os.path.commonprefix([each[:-1] for each in parts]))
+    folders = zip(*(each[:-1] for each in parts), strict=False)
+    shared = len([*takewhile(lambda names: len({*names}) == 1, folders)])
     return [PurePath(*each[shared:]).as_posix() for each in parts]
 
 

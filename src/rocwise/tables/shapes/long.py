@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from rocwise.engine.arrays import BoolArray, IntArray
+from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
-from rocwise.message import AND, Listed, Message
-from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.formats.opening import open_grid
-from rocwise.tables.grid import Grid, first_true
+from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, positions
 from rocwise.tables.results import Shape
 from rocwise.tables.shapes.pairing import Pairing, paired
 from rocwise.tables.shapes.records import Column, Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, carried, described
-from rocwise.tables.spelling import called, label_key, listed, name_key, nearest, quoted
+from rocwise.tables.spelling import listed, name_key, quoted
 from rocwise.tables.survey import scores_in
 from rocwise.tables.wanted import Options
 

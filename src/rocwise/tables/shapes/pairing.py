@@ -146,6 +146,7 @@ def _scores(
     if wanted:
         known = {label_key(labels.names[code]): code for code in order}
         keys = [label_key(place.label(name)) for name in wanted]
+        spellings = (*names, *records.grid.header)
         for name, key in zip(wanted, keys, strict=True):
             if key not in known:
                 raise InputError(
@@ -153,7 +154,7 @@ def _scores(
                     "{values}.{offer}",
                     name=quoted(name), source=called(place.origin.name), column=place,
                     values=listed([*map(quoted, names)]),
-                    offer=nearest(key, {label_key(each): each for each in (*names, *records.grid.header)}),
+                    offer=nearest(key, {label_key(each): each for each in spellings}),
                 )  # fmt: skip
         order, names = [known[key] for key in keys], list(wanted)
     score = np.full(len(labels.names) + 1, -1)
@@ -192,8 +193,8 @@ def _repeated(
     more = len(np.unique(case[is_extra])) - 1
     others = Message(" So {n:is|are} {n:,} more {n:identifier|identifiers}.", n=more)
     return InputError(
-        "{who} {identifier} is repeated where {column} is {name}: rows {rows}.{others} Keep one row "
-        "for each, or choose among them with {@where:=}.",
+        "{who} {identifier} is repeated where {column} is {name}: rows {rows}.{others} Keep one "
+        "row for each, or choose among them with {@where:=}.",
         who=records.name(pairing.who), identifier=quoted(pairing.identifier(rows[at])),
         column=records.name(long), name=quoted(pairing.names[score[at]]),
         rows=listed([*map(str, numbers)], 5), others=others if more else "",

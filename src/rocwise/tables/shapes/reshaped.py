@@ -13,7 +13,7 @@ from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import found_at
-from rocwise.tables.results import Origin, RowAccount, Shape, ShapePart
+from rocwise.tables.results import Origin, RowAccount, Shape, ShapePart, Table
 from rocwise.tables.shapes.records import Column, Records, as_cells
 from rocwise.tables.spelling import name_key
 
@@ -91,16 +91,21 @@ class Reshaped(Grid):
         labels = {} if strands[0].made is not None else _value_labels(strands)
         return Place(self.origin, name, self.habit, labels, partial(_located, strands))
 
-    def accounted(self, rows: RowAccount) -> tuple[Origin, RowAccount]:
-        """The account of this table's rows, by the numbers that they have in the user's own."""
-        left_out, parts = [], {}
+    @property
+    def shape(self) -> Shape:
+        assert self.read_from.shape is not None
+        return self.read_from.shape
+
+    def accounted(self, table: Table) -> tuple[Origin, RowAccount]:
+        """The account of a table that was read from this, by the user's own row numbers."""
+        rows, shape, left_out = table.rows, self.shape, []
+        parts: dict[str, IntArray] = {}
         for each in rows.left_out:
             strands = self.columns[found_at(self.header, each.column) or 0]
             numbers = _numbers(strands, each.rows - 1)
             left_out.append(replace(each, rows=np.unique(np.concatenate(numbers))))
             for strand, own in zip(strands, numbers, strict=True):
                 parts[strand.part] = np.union1d(parts.get(strand.part, own), own)
-        assert (shape := self.read_from.shape) is not None
         listed: list[ShapePart] = [
             part | {"left_out": tuple(map(int, parts.get(part["name"], ())[:_MOST_ROW_NUMBERS]))}
             for part in shape["parts"]

@@ -10,6 +10,7 @@ import polars as pl
 from rocwise.engine.arrays import IntArray
 from rocwise.errors import InputError
 from rocwise.tables.body import Body, check_cells
+from rocwise.tables.cells.notation import written
 from rocwise.tables.foot import is_total
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import found_at
@@ -79,14 +80,17 @@ def all_rows(grid: Grid) -> tuple[list[Sequence[str]], int]:
     """The first rows as text, with the header and any titles; and the number of the first."""
     every = range(len(grid.header))
     cells = grid.cells(set(), set(every), ROWS_ABOVE_HEADER)
-    columns = [cells.column(at).fill_nan(None) if cells.column(at).dtype.is_float()
-               else cells.column(at) for at in every]  # fmt: skip
-    body = [["" if cell is None else str(cell) for cell in row] for row in zip(*columns, strict=True)]
-    if sum(map(bool, map(any, body))) and cells.overfull is not None and all(body[cells.overfull]):
+    body = [[*map(_text, row)] for row in zip(*map(cells.column, every), strict=True)]
+    # A long footnote does no harm, but a row of counts that has shifted would.
+    if cells.overfull is not None and any(map(written, body[cells.overfull])):
         check_cells(cells, Body(len(body)), grid.origin)
     if grid.origin.format not in FORMATS_OF_ROWS:
         return [grid.header, *body], 0
     return [*grid.above, *([] if grid.origin.header_row is None else [grid.header]), *body], 1
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None or cell != cell else str(cell)
 
 
 def _heading(rows: Sequence[Sequence[str]], side: int, under: int, name: str) -> int:
