@@ -63,7 +63,7 @@ def run(options: Options) -> int:
     if list(options) == ["lang"]:
         raise InputError("Name a file to start.\n\n{usage}\n\nSee rocwise --help.", usage=_USAGE)
     require(options, _EXAMPLE, "source")
-    source, form = options.pop("source"), options.pop("form", None)
+    source, form = options.pop("source", None), options.pop("form", None)
     if options.keys() <= {each.name for each in study_options()} and form in (
         None,
         "json",

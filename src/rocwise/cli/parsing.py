@@ -192,7 +192,9 @@ def _with_negatives_attached(words: Sequence[str]) -> list[str]:
 
 def require(options: Options, example: str | Message, *names: str) -> None:
     """Refuse a command that lacks any of these options."""
-    if missing := [Argument(name) for name in names if name not in options]:
+    from rocwise.study.parts.shapes import supplied
+
+    if missing := [Argument(name) for name in names if name not in {*options, *supplied(options)}]:
         raise InputError(
             "This needs {missing}, as in:\n  {example}",
             missing=Listed(missing, AND),

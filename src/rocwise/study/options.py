@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
 COLUMNS, DESIGN, INTERVALS = Message("columns"), Message("study design"), Message("intervals")
 CUTOFF, SWEEP, READING = Message("cut-off"), Message("sweep"), Message("reading")
-OUTPUT = Message("output")
-HEADINGS = (COLUMNS, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
+SHAPES, OUTPUT = Message("other shapes of table"), Message("output")
+HEADINGS = (COLUMNS, SHAPES, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
 
 # Fields of `tables.wanted.Roles`, which says how each is read.
 FURTHER = ("groups", "amounts", "covariates", "identifiers")
-Role = Literal["column", "reading", "groups", "amounts", "covariates", "identifiers", "period", ""]
+Role = Literal[
+    "column", "reading", "groups", "amounts", "covariates", "identifiers", "period", "shape", ""
+]
 
 
 class Option(NamedTuple):
@@ -39,6 +41,7 @@ class Option(NamedTuple):
         role: What the table's reader is told: a "column" or a "reading" option under its own name,
             or that it names further columns, of one of the `FURTHER` kinds. A "period" asks for
             those groups that hold dates as dates.
+            A "shape" is for the step that makes the usual table of another.
         own_flag: The flag, if that is not the name with dashes.
         alias: What the library's functions call it, if that differs.
     """

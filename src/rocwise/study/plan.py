@@ -23,10 +23,12 @@ class Plan:
     Attributes:
         given: Those that differ from their defaults.
         may_ask: Whether someone is there to say what a score of 999 is. A gate runs alone.
+        as_typed: Those that a table of another shape has filled in, as the caller gave them.
     """
 
     given: dict[str, Any] = field(hash=False)
     may_ask: bool = False
+    as_typed: dict[str, Any] | None = field(default=None, hash=False)
 
     def __getattr__(self, name: str) -> Any:
         if name not in OPTIONS:
@@ -70,7 +72,7 @@ class Plan:
         return tuple(dict.fromkeys(name for names in named for name in names))
 
 
-def unchecked_plan(*, may_ask: bool = False, **options: Any) -> Plan:
+def unchecked_plan(*, may_ask: bool = False, as_typed: Any = None, **options: Any) -> Plan:
     """Give each option the one form that a plan holds it in, and check it only by itself."""
     given = {}
     for name, option in OPTIONS.items():
@@ -79,7 +81,7 @@ def unchecked_plan(*, may_ask: bool = False, **options: Any) -> Plan:
             given[name] = value
             _check_value(option, value)
     assert not options, options
-    return Plan(given, may_ask)
+    return Plan(given, may_ask, as_typed)
 
 
 def make_plan(**options: Any) -> Plan:

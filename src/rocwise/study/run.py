@@ -11,21 +11,22 @@ from rocwise.checks import check_lang
 from rocwise.engine.arrays import WeightKind
 from rocwise.errors import InputError, speaking
 from rocwise.message import Lang
-from rocwise.study.options import FURTHER, column_names
+from rocwise.study.options import FURTHER
 from rocwise.study.part import Part
 from rocwise.study.parts import OPTIONS, PARTS
 from rocwise.study.parts.data import MOST_SCORES, Data
 from rocwise.study.plan import Plan, make_plan, unchecked_plan
 from rocwise.study.results import Analysis
+from rocwise.study.shaping import shaped
 from rocwise.study.work import Progress, Work
 
 _KEYWORDS = {option.alias: name for name, option in OPTIONS.items() if option.alias}
 
 
 def analyze(
-    source: str | os.PathLike[str] | Any,
+    source: str | os.PathLike[str] | Any = None,
     *,
-    truth: str,
+    truth: str | None = None,
     scores: str | Sequence[str] | None = None,
     positive: Any = None,
     negative: Any = None,
@@ -57,6 +58,14 @@ def analyze(
     prevalence: float | None = None,
     thresholds: str | Iterable[float] | None = None,
     strict: bool = False,
+    positive_scores: str | Sequence[str] = (),
+    negative_scores: str | Sequence[str] = (),
+    positive_file: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
+    negative_file: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
+    positive_counts: str | Sequence[str] = (),
+    negative_counts: str | Sequence[str] = (),
+    long: str | None = None,
+    id: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -103,6 +112,12 @@ def analyze(
         prevalence: The prevalence where the score will be used, for predictive values and costs.
         thresholds, strict: A sweep over these thresholds, or over "START:STOP:STEP". It calls a
             row positive by `>=`, or by `>` if `strict`.
+        positive_scores, negative_scores: In place of `truth`, a column of scores for each class.
+        positive_file, negative_file: In place of `source` and `truth`, a file for each class.
+        positive_counts, negative_counts: In place of `truth`, the columns or rows that count each
+            class at each rating. `scores` names the ratings.
+        long, id: For stacked scores: the column that names each row's model or test, and the one
+            that pairs the rows. Each value of `long` becomes a score.
         sheet, encoding, decimal: Answers to what a file can leave open.
         no_header, header_row: That the columns have no names and are called "1", "2" and so on;
             or the header's row, from 1. By default it is the first row that holds the names.
@@ -120,9 +135,9 @@ def analyze(
     del options["source"], options["progress"]
     check_lang(lang)
     with speaking(lang, _KEYWORDS):
-        column_names("truth", truth)
+        source, options = shaped(source, options)
         passed_over: Any = ()
-        if scores is None:
+        if options["scores"] is None:
             options["scores"], passed_over = _numeric_columns(source, options)
         work = Work(source, make_plan(may_ask=True, **options), progress or (lambda *_: None))
         work.progress("reading", 0, 1)
@@ -131,7 +146,8 @@ def analyze(
             finding.start(work)
         for finding in findings:
             finding.run(work)
-        work.account["origin"] = replace(work.account["origin"], passed_over=passed_over)
+        if passed_over:
+            work.account["origin"] = replace(work.account["origin"], passed_over=passed_over)
     found = work.account | work.found
     return Analysis(scores=tuple(work.scores), notes=tuple(work.notes), findings=findings, **found)
 

@@ -17,6 +17,7 @@ from rocwise.stats.curve import RocCurve
 from rocwise.study.options import FURTHER
 from rocwise.study.plan import Plan
 from rocwise.study.results import Clusters, ScoreResult
+from rocwise.study.shaping import accounted, sources_of
 from rocwise.tables.spelling import quoted
 
 Progress = Callable[[str, int, int], None]
@@ -95,10 +96,11 @@ class Work:
     def account(self) -> dict[str, Any]:
         """The fields of an `Account`."""
         table, cluster = self.table, self.plan.cluster
+        origin, rows = accounted(self.source, table)
         return {
             "plan": self.plan,
-            "origin": table.origin,
-            "rows": table.rows,
+            "origin": origin,
+            "rows": rows,
             "exclusions": {
                 (each.reason, each.column): len(each.rows) for each in table.rows.left_out
             },
@@ -117,7 +119,7 @@ class Work:
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        return input_files(self.source)
+        return tuple(file for source in sources_of(self.source) for file in input_files(source))
 
     def add(self, name: str, curve: RocCurve, positive: str, **fields: Any) -> None:
         """Add a score's result."""

@@ -2,12 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, Required, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-Format = Literal["csv", "xlsx", "xls", "ods", "parquet", "arrow", "jsonl", "frame"]
+Format = Literal[
+    "csv",
+    "xlsx",
+    "xls",
+    "ods",
+    "parquet",
+    "arrow",
+    "jsonl",
+    "frame",
+    "json",
+    "spss",
+    "stata",
+    "sas",
+]
 Kind = Literal["number", "text", "empty", "other"]
 Reason = Literal["missing", "other_label", "zero_weight"]
 
@@ -21,6 +34,33 @@ class PassedOver(TypedDict):
 
     column: str
     reason: Literal["identifier", "constant", "not_numeric", "empty", "unnamed"]
+
+
+class ShapePart(TypedDict, total=False):
+    """One class's column or file, with the number of its cases and the rows of those left out."""
+
+    name: Required[str]
+    read: Required[int]
+    left_out: tuple[int, ...]
+    header_row: int | None
+    not_data: tuple[int, ...]
+    """A file's titles, notes and summaries."""
+
+
+class Shape(TypedDict, total=False):
+    """How a table that is not one row a case was made so. `RowAccount` then counts cases."""
+
+    kind: Required[Literal["columns", "files", "counts", "long"]]
+    rows: Required[int]
+    """The rows of data in the table as it is kept; of counts, the ratings."""
+    parts: Required[tuple[ShapePart, ...]]
+    unused: tuple[str, ...]
+    """Of counts that run across: the other rows, and the columns of totals."""
+    not_chosen: int
+    """Of a long table: how many rows fail a condition, or hold a score that was not named."""
+    n_unmatched: int
+    unmatched: tuple[str, ...]
+    """The first of the identifiers that lack a row for some score."""
 
 
 class ScoreColumns(NamedTuple):
@@ -52,6 +92,8 @@ class Origin:
     """Where the scores were found and not named: the columns that play no part."""
     is_encoding_doubtful: bool = False
     """Whether `encoding` is a mere guess, so that only the ASCII text can be trusted."""
+    shape: Shape | None = field(default=None, hash=False)
+    """Of a table that is not one row a case."""
 
     @property
     def first_row(self) -> int:

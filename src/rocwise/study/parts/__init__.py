@@ -11,9 +11,11 @@ from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
+from rocwise.study.parts.shapes import Shapes
 from rocwise.study.parts.sweep import Sweep
 
 PARTS: tuple[type[Part], ...] = (
+    Shapes,
     Data,
     Aucs,
     Comparisons,

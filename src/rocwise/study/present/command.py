@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 def command_line(analysis: Analysis) -> str:
     """The command, with the file's name but no folder or address: reports get passed around."""
     name = PurePath(analysis.origin.name).name if analysis.inputs else "FILE"
-    return shlex.join(["rocwise", name, *option_words(**analysis.plan.given | {"scheduler": None})])
+    given = analysis.plan.given | (analysis.plan.as_typed or {}) | {"scheduler": None}
+    return shlex.join(
+        ["rocwise", *([] if "positive_file" in given else [name]), *option_words(**given)]
+    )
 
 
 def option_words(**given: Any) -> list[str]:
