@@ -1,0 +1,150 @@
+"""The door for follow-up: a time, a status and scores for each row."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, BoolArray, ColumnLike, NanPolicy, plain
+from rocwise.engine.inputs.labels import describe_values, find_groups
+from rocwise.engine.inputs.sample import check_rows
+from rocwise.engine.inputs.values import Column
+from rocwise.engine.sort.blockwise import largest, smallest
+from rocwise.errors import InputError, speaking
+from rocwise.message import AND, Argument, Listed, Message
+from rocwise.stats.survival.times import as_days, spelt
+
+AMBIGUOUS_STATUS = Message(
+    "{name} holds 1 and 2, and either could mean the event: in R 2 usually does, and in SPSS often "
+    "1. Say which with {@pos_label:1} or {@pos_label:2}."
+)
+
+
+class FollowedRows(NamedTuple):
+    """Complete rows, checked. The arrays may be the caller's own: never write to them.
+
+    Attributes:
+        is_event, is_censored: A row that is neither had a competing event.
+    """
+
+    times: Array
+    is_event: BoolArray
+    is_censored: BoolArray
+    scores: tuple[Array, ...]
+    pos_label: Any
+    are_durations: bool
+    n_omitted: int
+
+
+def check_follow_up(
+    time: ColumnLike,
+    status: ColumnLike,
+    scores: Mapping[str, ColumnLike],
+    nan_policy: NanPolicy,
+    **labels: Any,
+) -> FollowedRows:
+    """`labels` are the arguments that name statuses: `pos_label`, `censored`, maybe `competing`."""
+    days, are_durations = as_days(time)
+    with speaking("en", {"y_true": "status"}):
+        column, rest = check_rows(status, {"time": days, **scores}, *[None] * 4, nan_policy)
+    times, *checked = rest.scores
+    if len(times) == 0:
+        raise InputError("There are no complete rows. Pass a time, a status and a score for each.")
+    event, is_event, is_censored = _statuses(column, labels)
+    times = _checked_times(times)
+    return FollowedRows(
+        times, is_event, is_censored, tuple(checked), event, are_durations, rest.n_omitted
+    )
+
+
+def _checked_times(times: Array) -> Array:
+    if times.dtype.kind == "f" and times.itemsize < 8:
+        # By its spelling, so that a time of 0.1 is not later than a horizon of 0.1.
+        distinct = find_groups(Column(times))
+        times = distinct.names.astype(str).astype(np.float64)[distinct.codes]
+    elif times.dtype.kind not in "iuf":
+        times = times.astype(np.float64)
+    for fault, is_faulty in (
+        (Message("negative"), smallest(times) < 0 and times < 0),
+        (Message("infinite"), largest(times) == np.inf and times == np.inf),
+    ):
+        if np.any(is_faulty):
+            raise InputError(
+                "{@time} is {fault} in {n:,} of {total:,} rows, such as {value}. A time runs from "
+                "the start of follow-up to the event or the last contact: correct those rows.",
+                fault=fault, n=np.count_nonzero(is_faulty), total=len(times),
+                value=spelt(times[np.argmax(is_faulty)]),
+            )  # fmt: skip
+    return times
+
+
+def _statuses(column: Column, given: Mapping[str, Any]) -> tuple[Any, BoolArray, BoolArray]:
+    """The event's label, the rows that had it, and those that were censored."""
+    is_flag = column.categories is None and column.values.dtype.kind == "b"
+    codes, names = find_groups(
+        column._replace(values=column.values.view(np.uint8)) if is_flag else column
+    )
+    held = [bool(name) if is_flag else plain(name) for name in names]
+    named = {argument: _as_labels(labels) for argument, labels in given.items()}
+    _check_named(named, held, column)
+    left = [label for label in held if not any(label in own for own in named.values())]
+    if not named["pos_label"]:
+        named["pos_label"] = [_plain_event(left, column)]
+        left.remove(1)
+    if len(left) > (0 if named["censored"] else 1):
+        advice = Message("Name every status that means censored with {@censored:=}.")
+        if "competing" in named:
+            advice = Message(
+                "Name events that rule out this one with {@competing:=}, and every status that "
+                "means censored with {@censored:=}."
+            )
+        raise InputError(
+            "{@status} holds {held}, and it is not clear what is meant by {left}. {advice}",
+            held=describe_values(column), left=Listed([*map(repr, left[:6])], AND), advice=advice,
+        )  # fmt: skip
+    is_event, is_censored = (
+        np.array([label in own for label in held]).take(codes)
+        for own in (named["pos_label"], named["censored"] + left)
+    )
+    events = named["pos_label"]
+    return events[0] if len(events) == 1 else tuple(events), is_event, is_censored
+
+
+def _as_labels(given: Any) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return [*map(plain, given)]
+    return [] if given is None else [plain(given)]
+
+
+def _check_named(named: Mapping[str, list[Any]], held: list[Any], column: Column) -> None:
+    """Among codes such as 0, 1 and 2, one that no row has is no sign of a slip."""
+    seen: dict[Any, str] = {}
+    for argument, labels in named.items():
+        for label in labels:
+            if label not in held and (argument == "pos_label" or 0 not in held):
+                raise InputError(
+                    "{name} names {label!r}, which is not in {@status}. That holds {held}.",
+                    name=Argument(argument), label=label, held=describe_values(column),
+                )  # fmt: skip
+            if (first := seen.setdefault(label, argument)) != argument:
+                raise InputError(
+                    "Both {first} and {second} name {label!r}. Give each status one meaning.",
+                    first=Argument(first), second=Argument(argument), label=label,
+                )  # fmt: skip
+
+
+def _plain_event(labels: list[Any], column: Column) -> Any:
+    """The event's label, where the coding leaves no doubt."""
+    if set(labels) == {1, 2}:
+        raise InputError(AMBIGUOUS_STATUS, name=Argument("status"))
+    if set(labels) <= {0}:
+        raise InputError(
+            "No row had the event: {@status} holds {held}. Include rows that had it.",
+            held=describe_values(column),
+        )
+    if not (set(labels) <= {0, 1} or {0, 1} <= set(labels)):
+        raise InputError(
+            "{@status} holds {held}. Name the event with {@pos_label:=}.",
+            held=describe_values(column),
+        )
+    return labels[labels.index(1)]
