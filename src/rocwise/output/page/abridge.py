@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rocwise.message import Lang
 from rocwise.output.cells import clipped
-from rocwise.output.document import Block, Bullets, Facts, Paragraph, Section, Table
+from rocwise.output.document import Block, Bullets, Chart, Facts, Paragraph, Section, Table
 from rocwise.output.page import words
 
 _MOST_ROWS, _FEWEST_BLOCKS = 512, 12
@@ -44,6 +44,10 @@ def _blocks(blocks: Sequence[Block], rows: int, lang: Lang) -> Iterator[Block]:
         if isinstance(block, Paragraph):
             yield block._replace(text=clipped(block.text, _LONGEST_PARAGRAPH))
             continue
+        if isinstance(block, Chart):
+            # It is the first thing to go where room is short.
+            yield from [block] if rows == _MOST_ROWS else []
+            continue
         yield _first_rows(block, rows)
         length = len(block.rows if isinstance(block, Table) else block.items)
         if length > rows:
@@ -59,7 +63,9 @@ def _first_rows(block: Bullets | Facts | Table, rows: int) -> Block:
         case Facts(items):
             return Facts([(_cell(label), _cell(text)) for label, text in items[:rows]])
     header, *cells = ([_cell(cell) for cell in row] for row in (block.header, *block.rows[:rows]))
-    return Table(header, cells, block.labels, _cell(block.caption), block.aucs[:rows])
+    return block._replace(
+        header=header, rows=cells, caption=_cell(block.caption), aucs=block.aucs[:rows]
+    )
 
 
 def _left_out(count: int, lang: Lang) -> Paragraph:

@@ -58,7 +58,7 @@ def embed_curve(
         average_precision=math.nan,
         cutoff=start,
         cutoff_text=""
-        if start.rule.is_chosen or start.threshold is None
+        if start.rule.is_chosen or start.threshold is None or not start.inclusive
         else formats.threshold(start.threshold),
     )
     return embed(Explorer([LiveSeries.of(series)], lang, full=False))

@@ -7,10 +7,10 @@ import numpy as np
 
 from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
-from rocwise.engine.thresholds import check_thresholds, points_at
 from rocwise.output import series
 from rocwise.output.page.axis import ScoreAxis
 from rocwise.stats.bands.band import Band
+from rocwise.stats.cutoffs.cutoff import point_of
 from rocwise.stats.views.hull import hull_points
 
 if TYPE_CHECKING:
@@ -45,9 +45,7 @@ class Series(series.Series):
     @cached_property
     def cutoff_point(self) -> int:
         """The reported cut-off, as an index into the tally's counts."""
-        if self.cutoff.threshold is None:
-            return 0
-        return int(points_at(self.tally, check_thresholds(self.cutoff.threshold, "cutoff"))[0])
+        return point_of(self.tally, self.cutoff.cutoff)
 
     @property
     def limits(self) -> dict[str, "Censored"]:

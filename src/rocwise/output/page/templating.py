@@ -14,6 +14,7 @@ from rocwise import __version__
 from rocwise.output import formats, terms
 from rocwise.output.cells import printable
 from rocwise.output.page import room, words
+from rocwise.output.page.snippet import data_uri
 
 _COMMENT_OR_IMPORT = re.compile(r"/\*.*?\*/|^ *//[^\n]*|^import [^\n]*", re.DOTALL | re.MULTILINE)
 
@@ -68,5 +69,6 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals.update(formats=formats, terms=terms, words=words, version=__version__)
     environment.filters["least_width"] = room.table_width
+    environment.filters["data_uri"] = data_uri
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment

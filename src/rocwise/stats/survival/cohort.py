@@ -192,8 +192,9 @@ class Horizon:
         return auc, effects
 
 
-def _midway(weights: FloatArray) -> FloatArray:
+def _midway(weights: Array) -> FloatArray:
     """The weight before each level, and half of its own. It overwrites its argument."""
-    running = weights.cumsum()
+    running: FloatArray = weights.cumsum()
     weights *= 0.5
-    return np.subtract(running, weights, out=running)
+    running -= weights
+    return running

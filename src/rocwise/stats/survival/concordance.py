@@ -12,7 +12,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.errors import InputError
-from rocwise.stats.estimate import Estimate
+from rocwise.stats.auc.interval import AucEstimate
 from rocwise.stats.survival.cohort import by_time, inverse_survival
 from rocwise.stats.survival.curve import share_estimate
 from rocwise.stats.survival.dominance import dominated
@@ -34,7 +34,7 @@ def concordance(
     direction: Direction = "higher",
     nan_policy: NanPolicy = "raise",
     confidence_level: float = 0.95,
-) -> Estimate:
+) -> AucEstimate:
     """The C index: the chance that, of two rows, the one with the earlier event scores higher.
 
     A pair counts if one row had the event while the other was still followed; a row that was
@@ -123,7 +123,9 @@ def _tied_pairs(timeline: Ranking, ranking: Ranking, weights: Array) -> Array:
     first, stop = _bounds(ranking.last)
     first_at_once, stop_at_once = _bounds(ranking.last | (np.diff(moment, append=-1) != 0))
     running = _running(weights)
-    return weights * (stop - stop_at_once) + (take(running, first_at_once) - take(running, first))
+    as_later: Array = take(running, first_at_once) - take(running, first)
+    as_later += weights * (stop - stop_at_once)
+    return as_later
 
 
 def _bounds(last: Array) -> tuple[IntArray, IntArray]:

@@ -14,10 +14,9 @@ from rocwise.engine.placements import auc_variance
 from rocwise.engine.sort.ranking import rank
 from rocwise.engine.tally import Tally, tally_ranked
 from rocwise.engine.variance import Terms, variance_of
-from rocwise.stats.auc.interval import auc_estimate
+from rocwise.stats.auc.interval import AucEstimate, auc_estimate
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.effective_size import Cells, Weighted, cell_terms, correlation_of, design_at
-from rocwise.stats.estimate import Estimate
 from rocwise.stats.survival.cohort import Cohort, Horizon
 
 Method = Literal["logit-wilson", "wald"]
@@ -32,7 +31,7 @@ def is_wald(method: Any) -> bool:
     return bool(method == "wald")
 
 
-def share_estimate(value: float, variance: Variance, level: float, wald: bool) -> Estimate:
+def share_estimate(value: float, variance: Variance, level: float, wald: bool) -> AucEstimate:
     """An AUC or a concordance with its interval."""
     if wald:
         found = auc_estimate(value, variance._replace(df=math.inf), level, "delong")
@@ -149,7 +148,7 @@ class SurvivalCurve(RocCurve):
 
     def auc_ci(  # type: ignore[override]
         self, confidence_level: float = 0.95, *, method: Method = "logit-wilson"
-    ) -> Estimate:
+    ) -> AucEstimate:
         """The AUC with a confidence interval that allows for censoring.
 
         Args:

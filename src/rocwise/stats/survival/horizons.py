@@ -15,11 +15,11 @@ from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import rank
 from rocwise.errors import InputError
 from rocwise.message import Listed
+from rocwise.stats.auc.interval import AucEstimate
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.comparison import Comparison
 from rocwise.stats.compare.difference import Alternative, Difference
 from rocwise.stats.compare.scores import check_directions
-from rocwise.stats.estimate import Estimate
 from rocwise.stats.result import Result
 from rocwise.stats.survival.cohort import Cohort, Horizon
 from rocwise.stats.survival.curve import (
@@ -90,7 +90,7 @@ class SurvivalRoc(Result):
         *,
         confidence_level: float | None = None,
         method: Method | None = None,
-    ) -> Estimate:
+    ) -> AucEstimate:
         """The chance that a row with the event by the horizon outranks a row without it.
 
         Args:
@@ -165,11 +165,12 @@ class SurvivalRoc(Result):
         )
         return replace(found, method="wald" if wald else PAIRED_NAME)
 
-    def pairs(self, horizon: Any = None) -> Columns:
+    def pairs(self, horizon: Any = None, *, reference: str | None = None) -> Columns:
         """Every pair, with the fields of a `Difference`: a score less each one given after it.
 
         Args:
             horizon: By what time.
+            reference: Compare each other score with this one only, and adjust over those pairs.
 
         >>> import rocwise as rw
         >>> scores = {"old": [9, 1, 4, 5, 2], "new": [9, 1, 6, 5, 2]}
@@ -177,7 +178,8 @@ class SurvivalRoc(Result):
         >>> found.pairs(4).value.round(3)
         array([-0.286])
         """
-        return self._comparison(horizon, is_wald(self.method)).pairs
+        found = self._comparison(horizon, is_wald(self.method))
+        return (found if reference is None else found.against(reference)).pairs
 
     @cached_property
     def aucs(self) -> Columns:
@@ -212,7 +214,7 @@ class SurvivalRoc(Result):
             raise InputError(
                 "No score is named {name!r}. Use one of {known}.", name=score, known=known
             )
-        return score  # type: ignore[return-value]
+        return score
 
     def _time(self, horizon: Any) -> float:
         if horizon is None and len(self.horizons) > 1:

@@ -46,7 +46,8 @@ def check_follow_up(
     """`labels` are the arguments that name statuses: `pos_label`, `censored`, maybe `competing`."""
     days, are_durations = as_days(time)
     with speaking("en", {"y_true": "status"}):
-        column, rest = check_rows(status, {"time": days, **scores}, *[None] * 4, nan_policy)
+        columns = {"time": days, **scores}
+        column, rest = check_rows(status, columns, None, None, None, None, nan_policy)
     times, *checked = rest.scores
     if len(times) == 0:
         raise InputError("There are no complete rows. Pass a time, a status and a score for each.")
@@ -65,12 +66,12 @@ def _checked_times(times: Array) -> Array:
     elif times.dtype.kind not in "iuf":
         times = times.astype(np.float64)
     for fault, is_faulty in (
-        (Message("negative"), smallest(times) < 0 and times < 0),
-        (Message("infinite"), largest(times) == np.inf and times == np.inf),
+        (Message("{@time} is negative"), smallest(times) < 0 and times < 0),
+        (Message("{@time} is infinite"), largest(times) == np.inf and times == np.inf),
     ):
         if np.any(is_faulty):
             raise InputError(
-                "{@time} is {fault} in {n:,} of {total:,} rows, such as {value}. A time runs from "
+                "{fault} in {n:,} of {total:,} rows, such as {value}. A time runs from "
                 "the start of follow-up to the event or the last contact: correct those rows.",
                 fault=fault, n=np.count_nonzero(is_faulty), total=len(times),
                 value=spelt(times[np.argmax(is_faulty)]),

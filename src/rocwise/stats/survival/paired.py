@@ -28,7 +28,7 @@ class _WithoutCurves(Comparison):
     own: Variance
 
     @property
-    def _variances(self) -> Variance:  # type: ignore[override]
+    def _variances(self) -> Variance:
         return self.own
 
 
