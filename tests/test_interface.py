@@ -165,6 +165,7 @@ FOLDS = rw.roc_auc_cv(Y, A, folds=np.datetime64("2020-01-01") + np.arange(100) /
 DAYS = [datetime.date(2020, 1, 1 + label) for label in Y]
 CLASSES = rw.roc_auc_multiclass(np.arange(100) % 3, np.c_[A, B, A * B])
 COMPARED = rw.compare(Y, {"a": A, "b": B})
+FOLLOWED = rw.survival_roc(np.exp(-B), Y, A, horizons=[0.5, 1])
 
 KINDS = ["auto", "percentile", "bca", "expanded-bca", "widened-percentile"]
 BOOTSTRAPS = [rw.Bootstrap(method=kind) for kind in KINDS]
@@ -288,6 +289,7 @@ def test_an_fpr_mirrors_a_specificity():
 
 
 RESULTS = [
+    FOLLOWED, FOLLOWED.curve("score", 1),
     CURVE, CURVE.auc_ci(), CURVE.band(), CURVE.smooth(), PERFECT.smooth(), CURVE.best(),
     PERFECT.at(1), CURVE.at(precision=0.7), CURVE.best().corrected, CURVE.best().stability,
     CURVE.auc_test(), CURVE.best().cutoff, CURVE.best().ppv, CURVE.zones([0]).zones[0],

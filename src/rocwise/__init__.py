@@ -47,6 +47,9 @@ _NAMES_BY_MODULE = {
     "stats.readers.study": "ReaderStudy reader_study",
     "stats.stream.accumulator": "Accumulator",
     "stats.stream.one_pass": "brier_score operating_point",
+    "stats.survival.concordance": "concordance",
+    "stats.survival.curve": "SurvivalCurve",
+    "stats.survival.horizons": "SurvivalRoc survival_roc",
     "study.run": "analyze",
     "study.results": "Analysis Clusters Reversal ScoreResult",
 }
@@ -97,6 +100,10 @@ if TYPE_CHECKING:
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point
+    from rocwise.stats.survival.concordance import concordance as concordance
+    from rocwise.stats.survival.curve import SurvivalCurve as SurvivalCurve
+    from rocwise.stats.survival.horizons import SurvivalRoc as SurvivalRoc
+    from rocwise.stats.survival.horizons import survival_roc as survival_roc
     from rocwise.study.run import analyze as analyze
     from rocwise.study.results import Analysis as Analysis, Clusters as Clusters
     from rocwise.study.results import Reversal as Reversal, ScoreResult as ScoreResult

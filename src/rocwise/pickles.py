@@ -50,6 +50,9 @@ _OURS = {
     "stats.cutoffs.fourfold stats.fourfold": "PointReason",
     "stats.cutoffs.optimism stats.optimism": "Choice _Rechosen",
     "stats.designs.groups stats.groups": "GroupReason",
+    "stats.survival.cohort": "Cohort",
+    "stats.survival.curve": "CensoredTally",
+    "stats.survival.horizons": "Ranked",
     "distributed.curve": "DistributedCurve",
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.plan analysis.plan": "Plan",
@@ -88,7 +91,7 @@ _HOMES = {f"{home}.{name}": home for home, names in _THEIRS.items() for name in 
 }
 _HOMES["rocwise.analysis.notes.StudyNote"] = "rocwise.message"
 # Caches, which are worked out again, and the tracebacks that Dask has pickled with every error.
-_DROPPED = {"Fourfold", "Counted", "Weighted", "Clustered", "MoverContrasts"}
+_DROPPED = {"Fourfold", "Counted", "Weighted", "Reweighted", "Clustered", "MoverContrasts"}
 # The fields of a plan in 0.1.0.
 _PLAN = """truth positive negative scores lower weight weight_kind cluster by fold multiclass
 average classes partial_fpr partial_tpr interval confidence_level resamples seed cutoff sensitivity

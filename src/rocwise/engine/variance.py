@@ -6,6 +6,7 @@ change only how those terms are summed.
 """
 
 from collections.abc import Callable
+from functools import singledispatch
 
 import numpy as np
 
@@ -33,8 +34,12 @@ def unknown_weight_kind() -> InputError:
     )
 
 
+@singledispatch
 def variance_of(tally: Tally, terms: Terms) -> Variance:
-    """The variance of the positives' mean term plus the negatives' mean term."""
+    """The variance of the positives' mean term plus the negatives' mean term.
+
+    A kind of tally with a design of its own registers its formula here, and with `design_at`.
+    """
     require_weight_kind(tally)
     if tally.rows is not None and tally.is_clustered:
         return _clustered(tally, tally.rows, terms)

@@ -4,6 +4,7 @@ With that effective size, the interval formulas for plain counts serve weights a
 """
 
 import math
+from functools import singledispatch
 
 import numpy as np
 
@@ -106,7 +107,10 @@ class Clustered(Counted):
 
     def seen_size(self, hits: Cells, misses: Cells, share: float) -> float:
         unit = self._unit(hits + misses)
-        errors, members = _terms(hits, misses, 1 - share, -share), _terms(hits, misses, 1, 1)
+        errors, members = (
+            cell_terms(hits, misses, 1 - share, -share),
+            cell_terms(hits, misses, 1, 1),
+        )
         squared_total = float(members * unit @ self._shares) ** 2
         spread, most = (float(t @ self._products @ t) for t in (errors * unit, members * unit))
         if spread <= 1e-14 * most or not 0 < share < 1:
@@ -115,17 +119,20 @@ class Clustered(Counted):
         return share * (1 - share) * squared_total / (spread * (1 + 1 / max(self.df, 1)))
 
     def correlation(self, first: int, second: int) -> float:
-        shares = self._shares
-        a, b = (
-            _terms((cell,), (OTHER[cell],), shares[OTHER[cell]], -shares[cell])
-            for cell in (first, second)
-        )
-        spread = float(a @ self._products @ a) * float(b @ self._products @ b)
-        shared = float(a @ self._products @ b)
-        return min(max(shared / math.sqrt(spread), -1.0), 1.0) if spread > 0 else 0.0
+        return correlation_of(self._products, self._shares, first, second)
 
 
-def _terms(hits: Cells, misses: Cells, hit: float, miss: float) -> FloatArray:
+def correlation_of(products: FloatArray, shares: FloatArray, first: int, second: int) -> float:
+    """That of two cells' shares of their classes, from the summed products of the cells' totals."""
+    a, b = (
+        cell_terms((cell,), (OTHER[cell],), shares[OTHER[cell]], -shares[cell])
+        for cell in (first, second)
+    )
+    spread, shared = float(a @ products @ a) * float(b @ products @ b), float(a @ products @ b)
+    return min(max(shared / math.sqrt(spread), -1.0), 1.0) if spread > 0 else 0.0
+
+
+def cell_terms(hits: Cells, misses: Cells, hit: float, miss: float) -> FloatArray:
     return np.array([hit if cell in hits else miss * (cell in misses) for cell in range(4)], float)
 
 
@@ -145,6 +152,7 @@ def end_tilt(tally: Tally, cell: int, share: float) -> float:
     return float(tilt_of(weight, squares.sum()))
 
 
+@singledispatch
 def design_at(tally: Tally, point: int) -> Counted:
     """The design behind a point's counts. Weights of no stated kind are taken as they are."""
     if tally.rows is not None and tally.is_clustered:

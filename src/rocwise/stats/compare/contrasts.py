@@ -98,7 +98,7 @@ def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
 
     map_columns(fill, len(tallies), len(sample.positive))
     size = float(design.sizes.min())
-    spread, df = _spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
+    spread, df = spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
     spread_df = size - 1
     if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
         negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
@@ -256,7 +256,7 @@ def resampled(
     inflation = 1 if units is None else units / max(units - 1, 1)
     contrasts = ResampledContrasts(
         values=values,
-        spread=_spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
+        spread=spread_of(centred, np.arange(len(values)), _ROUNDING**2) * inflation,
         df=math.inf if units is None else units - 1.0,
         spread_df=fewest - 1.0,
         resampled=drawn,
@@ -268,7 +268,7 @@ def resampled(
     return contrasts, why
 
 
-def _spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
+def spread_of(deviations: FloatArray, kinds: IntArray, noise: float) -> FloatArray:
     """The sum of squares of the difference of each two rows of `deviations`.
 
     The first row is subtracted from all, in place. Rows of the same kind are known to be equal.
