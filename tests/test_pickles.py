@@ -1,4 +1,4 @@
-"""Results open through `load`, whether 0.1.0 pickled them or this release."""
+"""Results open through `load`, whichever release pickled them."""
 
 import copyreg
 import datetime as dt
@@ -91,6 +91,18 @@ def test_every_method_of_a_released_result_works_and_it_pickles_again(opened, na
     for each in result if isinstance(result, list | tuple) else [result]:
         use(each)
         assert repr(again(each)) == repr(each)
+
+
+def test_results_of_0_2_0_keep_their_numbers_and_work():
+    facts = json.loads(lzma.decompress((FOLDER / "0.2.0.facts.json.xz").read_bytes()))
+    with lzma.open(FOLDER / "0.2.0.pickle.xz") as file:
+        results = load(file)
+    assert changes(facts, MAKE["facts"](results)) == []
+    for name, result in results.items():
+        if isinstance(result, rw.Analysis):
+            assert all([result.to_text(), result.to_json(), result.embed()])
+        elif not name.startswith("explanation"):
+            use(result)
 
 
 def test_a_released_comparison_keeps_its_methods(opened):

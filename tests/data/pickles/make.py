@@ -65,7 +65,8 @@ def facts(x):
         return [facts(each) for each in x]
     if dataclasses.is_dataclass(x) or kind in QUESTIONS:
         fields = [each.name for each in dataclasses.fields(x)] if kind != "Accumulator" else []
-        names = [name for name in fields if name[0] != "_" and name not in ("method", "tally")]
+        inner = ("method", "tally", "findings")
+        names = [name for name in fields if name[0] != "_" and name not in inner]
         asked = eval(QUESTIONS.get(kind, "None"), {"x": x, "RATES": RATES})
         return {name: facts(getattr(x, name)) for name in names} | {"asked": facts(asked)}
     if isinstance(x, float):
