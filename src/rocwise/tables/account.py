@@ -1,7 +1,8 @@
 """Which rows of a table are used, and why the others are left out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from rocwise.tables.body import Body
 from rocwise.tables.cells.labels import Labels
 from rocwise.tables.cells.numbers import Numbers
 from rocwise.tables.results import LeftOut, Origin, Reason, RowAccount
+from rocwise.tables.rows.selection import Met
 from rocwise.tables.spelling import called, quoted
 
 Counts = Mapping[tuple[Reason, str], int]
@@ -20,33 +22,64 @@ _CAUSES = {
     "missing": Message("{column} is empty in {n:,}"),
     "other_label": Message("{column} is another class in {n:,}"),
     "zero_weight": Message("{column} is zero in {n:,}"),
+    "unmet": Message("{column} does not meet the condition in {n:,}"),
 }
 
 
 class Ledger:
-    """The rows of the body, and the reasons to leave some out: at first, the `absent` cells."""
+    """The rows of the body, and the reasons to leave some out.
 
-    def __init__(self, body: Body, truth: Labels, absent: Mapping[str, BoolArray | None]) -> None:
-        self.body, self.origin = body, truth.place.origin
+    Attributes:
+        wanted: The rows that meet every condition, if there is one. No other reason is held
+            against the rest.
+        unscored: The rows that lack each score, where a row needs only one of them.
+    """
+
+    def __init__(self, body: Body, origin: Origin) -> None:
+        self.body, self.origin = body, origin
         self.reasons: dict[tuple[Reason, str], BoolArray] = {}
-        for column, rows in [(truth.place.name, truth.absent()), *absent.items()]:
-            self._leave_out("missing", column, rows)
+        self.wanted: BoolArray | None = None
+        self.unscored: dict[str, BoolArray] = {}
+
+    def leave_out_unmet(self, column: str, met: Met) -> None:
+        self._add("unmet", column, ~met.rows & ~met.unknown)
+        self._add("missing", column, met.unknown)
+        self.wanted = met.rows if self.wanted is None else self.wanted & met.rows
+
+    def leave_out(self, reason: Reason, column: str, rows: BoolArray | None) -> None:
+        if rows is not None:
+            rows = rows[: self.body.end]
+            self._add(reason, column, rows if self.wanted is None else rows & self.wanted)
 
     def leave_out_weightless(self, weights: Numbers) -> None:
         is_zero = (weights.values.cast(float) == 0).fill_null(False)
-        self._leave_out("zero_weight", weights.place.name, is_zero.to_numpy())
+        self.leave_out("zero_weight", weights.place.name, is_zero.to_numpy())
 
-    def leave_out_other_classes(self, truth: Labels, yes: int, no: int) -> None:
-        if set(range(len(truth.names))) - {yes, no}:
-            is_other = (truth.codes >= 0) & (truth.codes != yes) & (truth.codes != no)
-            self._leave_out("other_label", truth.place.name, is_other)
+    def leave_out_other_classes(self, truth: Labels, codes: Sequence[int]) -> None:
+        if set(truth.present()) - set(codes):
+            is_other = (truth.codes >= 0) & ~np.isin(truth.codes, codes)
+            self.leave_out("other_label", truth.place.name, is_other)
 
-    def _leave_out(self, reason: Reason, column: str, rows: BoolArray | None) -> None:
-        if rows is not None:
-            rows = rows[: self.body.end].copy()
-            rows[self.body.empty] = False
-            if rows.any():
-                self.reasons[reason, column] = rows
+    def leave_out_unscored(self, absent: Mapping[str, BoolArray | None]) -> None:
+        """Only the rows that have none of these scores."""
+        self.unscored = {n: rows[: self.body.end] for n, rows in absent.items() if rows is not None}
+        if len(self.unscored) == len(absent):
+            has_none = reduce(np.logical_and, self.unscored.values())
+            for name in absent:
+                self.leave_out("missing", name, has_none)
+
+    def _add(self, reason: Reason, column: str, rows: BoolArray) -> None:
+        rows = rows | self.reasons.get((reason, column), False)
+        rows[self.body.empty] = False
+        if rows.any():
+            self.reasons[reason, column] = rows
+
+    def scored(self, name: str) -> Any:
+        """An index of those of the rows used that have this score."""
+        return self._used(~self.unscored[name]) if name in self.unscored else self.keep
+
+    def _used(self, rows: BoolArray) -> BoolArray:
+        return rows if isinstance(self.keep, slice) else rows & self.keep
 
     @property
     def counts(self) -> Counts:
@@ -72,6 +105,11 @@ class Ledger:
                 for (reason, column), rows in self.reasons.items()
             ),
             footnotes=tuple(row + first for row in self.body.footnotes),
+            unscored=tuple(
+                LeftOut(reason="missing", column=name, rows=numbers + first)
+                for name, rows in self.unscored.items()
+                if len(numbers := np.flatnonzero(self._used(rows)))
+            ),
         )
 
     def too_few(self, only: str | None = None) -> InputError:
@@ -82,9 +120,14 @@ def too_few(origin: Origin, read: int, left_out: Counts, only: str | None) -> In
     """The error for leaving out so many rows that `only` one class stays, or none."""
     one = Message("Only one class, {name}, is left", name=quoted(only))
     causes = [_CAUSES[why].of(column=quoted(name), n=n) for (why, name), n in left_out.items()]
-    return InputError(
+    fault = Message(
         "{left} of the {n:,} rows in {source}: {causes}. Fill in those cells, or name other "
-        "columns.",
+        "columns."
+    )
+    if any(why == "unmet" for why, _ in left_out):
+        fault = Message("{left} of the {n:,} rows in {source}: {causes}. Change {@where}.")
+    return InputError(
+        fault,
         left=Message("Nothing is left") if only is None else one, n=read,
         source=called(origin.name), causes=Listed(causes),
     )  # fmt: skip

@@ -1,8 +1,7 @@
 """From a source to its complete rows, with an account of the others."""
 
-from collections.abc import Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,137 +12,251 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables import limits
 from rocwise.tables.account import Ledger
-from rocwise.tables.body import Body, find_body
-from rocwise.tables.cells.classes import check_classes, two_classes
-from rocwise.tables.cells.covariates import measures_of
+from rocwise.tables.body import Body, check_cells, find_body, in_all
+from rocwise.tables.cells.classes import check_classes, joined, two_classes
 from rocwise.tables.cells.dates import Dates, dates_of
+from rocwise.tables.cells.grades import graded_scores, in_order
 from rocwise.tables.cells.identifiers import recurring_identifier
 from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of
 from rocwise.tables.cells.missing import ask_about_codes
 from rocwise.tables.cells.numbers import (
     Numbers,
     amounts_of,
+    blanked,
     exact,
+    holds_numbers,
     numbers_of,
-    scores_of,
     with_stand_ins,
 )
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import open_grid
-from rocwise.tables.grid import A_TABLE, Cells, Place, first_true, parsing
-from rocwise.tables.header import check_header, role_positions
-from rocwise.tables.results import TYPED_FORMATS, BinaryTable, Key, MulticlassTable, Origin
-from rocwise.tables.spelling import called, label_key
+from rocwise.tables.grid import A_TABLE, first_true, parsing
+from rocwise.tables.header import check_header, positions, role_positions
+from rocwise.tables.phrases import Condition
+from rocwise.tables.results import (
+    TYPED_FORMATS,
+    BinaryTable,
+    Censored,
+    Key,
+    MulticlassTable,
+    Origin,
+)
+from rocwise.tables.rows.selection import Met, Tested
+from rocwise.tables.spelling import called, label_key, quoted
 from rocwise.tables.wanted import Options, Roles
 
 
 class _Columns:
-    """The columns asked for, parsed and checked, with all the rows of the body."""
+    """The columns asked for, parsed and checked, with all the rows of the body.
+
+    The cells of a row that `where` leaves out count as empty, so that no fault in them matters.
+    """
 
     def __init__(self, source: object, roles: Roles, options: Options) -> None:
-        grid = open_grid(source, roles.names, options)
-        origin = grid.origin
-        at = role_positions(grid.header, roles, origin)
-        numeric = {at[name] for name in (*roles.numbers, *roles.covariates)}
-        cells = grid.cells(numeric, {at[name] for name in roles.labels})
-        place = {name: Place(origin, name, grid.habit) for name in roles.names}
-        readers = dict.fromkeys(roles.amounts, amounts_of) | dict.fromkeys(roles.scores, scores_of)
-        numbers = {
-            name: readers.get(name, numbers_of)(cells, at[name], place[name])
-            for name in roles.numbers
-        }
+        self.roles, self.options = roles, options
+        self.grid = grid = open_grid(source, roles.names, options)
+        self.at = at = role_positions(grid.header, roles, grid.origin)
+        self.places = {name: grid.place(name, at[name]) for name in roles.names}
+        self.orders = self._orders()
+        self.cells = grid.cells({at[n] for n in roles.numeric}, {at[n] for n in roles.labels})
+        numbers = {name: self._numbers(name) for name in roles.numbers}
         absent = {name: each.absent() for name, each in numbers.items()}
-        with parsing(origin.name, A_TABLE):
-            body = find_body(cells, at[roles.truth], _in_all(absent.values()), origin)
-        _check_cells(cells, body, origin)
-        self.numbers = {name: _checked(each, body) for name, each in numbers.items()}
+        with parsing(grid.origin.name, A_TABLE):
+            body = find_body(self.cells, at[roles.truth], in_all(absent.values()), grid.origin)
+        check_cells(self.cells, body, grid.origin)
+        self.end, self.ledger = body.end, Ledger(body, grid.origin)
+        for column, met in self._tested("where", roles.where):
+            self.ledger.leave_out_unmet(column, met)
+        self.wanted = self.ledger.wanted
+        self.numbers = {n: _checked(each.only(self.wanted), body) for n, each in numbers.items()}
+        self.truth = self._truth(body)
+        self.keys, self.covariates = self._further()
+        self._leave_out_incomplete(absent)
+        self.held_out = self._held_out()
 
-        column = {name: cells.column(at[name]).head(body.end) for name in roles.labels}
-        self.truth = truth = _labels(column[roles.truth], place[roles.truth], limits.CLASSES)
-        if origin.header_row is not None and options.finds_header:
-            classes = {label_key(name) for name in truth.names}
-            check_header(grid, at[roles.truth], classes, [at[name] for name in roles.scores])
+    def _orders(self) -> dict[int, Sequence[str]]:
+        at = positions(self.grid.header, list(self.roles.order), self.grid.origin)
+        for name in (name for name in at if at[name] not in self.at.values()):
+            raise InputError(
+                "{@order} names {column}, which no other option does. To analyse it, add it to "
+                "{@scores}.",
+                column=quoted(name),
+            )
+        return {at[name]: grades for name, grades in self.roles.order.items()}
+
+    def _order(self, name: str) -> Sequence[str]:
+        return self.orders.get(self.at[name], ())
+
+    def _numbers(self, name: str) -> Numbers:
+        where = self.cells, self.at[name], self.places[name]
+        if name in self.roles.scores:
+            return graded_scores(*where, self._order(name))
+        return (amounts_of if name in self.roles.amounts else numbers_of)(*where)
+
+    def _tested(self, option: str, conditions: Sequence[Condition]) -> Iterator[tuple[str, Met]]:
+        for each in conditions:
+            where = self.cells, self.at[each.column], self.places[each.column], self.end
+            tested = Tested(*where, option, self._order(each.column), self.options.may_ask)
+            yield each.column, tested.against(each)
+
+    def _column(self, name: str) -> pl.Series:
+        column = self.cells.column(self.at[name]).head(self.end)
+        return blanked(column, self.wanted)
+
+    def _labels(self, name: str, column: pl.Series, most: float = np.inf) -> Labels:
+        found = labels_of(column, place := self.places[name], most)
+        check_readable(place.origin, place.title, found.names)
+        return found
+
+    def _shown(self, labels: Labels) -> Labels:
+        """In the order that was declared, and under the names to show."""
+        labels = in_order(labels, self._order(name := labels.place.name))
+        return replace(labels, names=self.roles.shown.labels(labels.names, name))
+
+    def _truth(self, body: Body) -> Labels:
+        """It keeps the labels of the rows that are not wanted, as an option may name those."""
+        name, origin = self.roles.truth, self.grid.origin
+        truth = self._labels(name, self.cells.column(self.at[name]).head(self.end), limits.CLASSES)
+        if origin.header_row is not None and self.options.finds_header:
+            scores = [self.at[score] for score in self.roles.scores]
+            check_header(self.grid, self.at[name], set(map(label_key, truth.names)), scores)
         if body.end == len(body.empty):
             fault = Message("The table in {source} is empty: it has a header but no rows.")
             raise InputError(fault, source=called(origin.name))
-        self.covariates: dict[str, Numbers | Dates | Labels] = {
-            name: measures_of(cells, at[name], place[name], body.end)
-            or _labels(column[name], place[name])
-            for name in roles.covariates
-        }
-        self.keys: dict[str, Labels] = {}
+        return self._shown(truth.only(self.wanted))
+
+    def _further(self) -> tuple[dict[str, Labels], dict[str, Numbers | Dates | Labels]]:
+        """The keys, and the covariates."""
+        roles, keys = self.roles, dict[str, Labels]()
+        covariates = {name: self._covariate(name) for name in roles.covariates}
         for name in roles.groups:
-            if roles.keeps_dates and (dates := dates_of(column[name], place[name])):
-                self.covariates[name] = dates
+            if roles.keeps_dates and (dates := dates_of(self._column(name), self.places[name])):
+                covariates[name] = dates
             else:
-                self.keys[name] = _labels(column[name], place[name])
+                keys[name] = self._shown(self._labels(name, self._column(name)))
         for name in filter(None, (roles.cluster, *roles.identifiers)):
-            self.keys[name] = identifiers_of(column[name], place[name])
-        keyless = {name: each.absent() for name, each in (self.keys | self.covariates).items()}
-        self.roles, self.ledger = roles, Ledger(body, truth, absent | keyless)
+            found = identifiers_of(self._column(name), self.places[name])
+            is_named = name != roles.cluster and len(found.names) <= limits.CLASSES
+            keys[name] = self._shown(found) if is_named else found
+        return keys, covariates
+
+    def _covariate(self, name: str) -> Numbers | Dates | Labels:
+        column, place = self._column(name), self.places[name]
+        if not self._order(name):
+            if dates := dates_of(column, place):
+                return dates
+            if holds_numbers(column):
+                numbers = numbers_of(self.cells, self.at[name], place)
+                return numbers.only(self.wanted).checked(self.end)
+        return self._shown(self._labels(name, column))
+
+    def _leave_out_incomplete(self, absent: dict[str, BoolArray | None]) -> None:
+        roles, ledger = self.roles, self.ledger
+        ledger.leave_out("missing", roles.truth, self.truth.absent())
+        if roles.per_score:
+            ledger.leave_out_unscored({name: absent.pop(name) for name in roles.scores})
+        others = {name: each.absent() for name, each in (self.keys | self.covariates).items()}
+        for name, rows in (absent | others).items():
+            ledger.leave_out("missing", name, rows)
         if roles.weight is not None:
             _check_weights(self.numbers[roles.weight])
-            self.ledger.leave_out_weightless(self.numbers[roles.weight])
-        self.identifier = None
-        if group := self.keys.get(roles.subjects_by or ""):
-            self.identifier = recurring_identifier(grid, at.values(), truth.codes, group.codes)
-        self.asks_about_codes = options.asks_about_codes and origin.format not in TYPED_FORMATS
+            ledger.leave_out_weightless(self.numbers[roles.weight])
+
+    def _held_out(self) -> BoolArray | None:
+        found = list(self._tested("validate", self.roles.validate))
+        for column, met in found:
+            self.ledger.leave_out("missing", column, met.unknown)
+        return in_all([met.rows for _, met in found]) if found else None
+
+    def recurring_identifier(self) -> str | None:
+        if (group := self.keys.get(self.roles.subjects_by or "")) is None:
+            return None
+        return recurring_identifier(self.grid, self.at.values(), self.truth.codes, group.codes)
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields of a `Table`."""
-        keep, weight = self.ledger.keep, self.roles.weight
-        if not self.ledger.account.used:
-            raise self.ledger.too_few()
-        scores = {name: with_stand_ins(self.numbers[name], keep) for name in self.roles.scores}
-        amounts = {name: exact(self.numbers[name], keep) for name in self.roles.amounts}
-        measured = {
-            name: with_stand_ins(each, keep)
-            for name, each in self.covariates.items()
-            if isinstance(each, Numbers)
+        ledger, roles = self.ledger, self.roles
+        keep = ledger.keep
+        if not ledger.account.used:
+            raise ledger.too_few()
+        found: dict[str, tuple[Array | Key, tuple[Censored, ...]]] = {
+            name: self._kept(each) for name, each in self.covariates.items()
         }
-        covariates = {
-            name: measured[name][0] if name in measured else _kept(each, keep)
-            for name, each in self.covariates.items()
-        }
-        if self.asks_about_codes:
-            for name, (values, _) in (scores | measured).items():
-                ask_about_codes(values, keep, (self.covariates | self.numbers)[name].place)
-            for name, values in amounts.items():
-                ask_about_codes(values, keep, self.numbers[name].place)
-        origin = self.ledger.origin
-        summaries = tuple(row + origin.first_row for row in self.ledger.body.summaries)
+        scores = {name: self._kept(self.numbers[name]) for name in roles.scores}
+        grades = {name: roles.shown.labels(self.numbers[name].grades, name) for name in scores}
         return {
-            "origin": replace(origin, summary_rows=summaries),
-            "rows": self.ledger.account,
+            "rows": ledger.account,
             "scores": {name: values for name, (values, _) in scores.items()},
-            "censored": {name: censored for name, (_, censored) in (measured | scores).items()},
-            "amounts": amounts,
-            "covariates": covariates,
-            "grades": {name: self.numbers[name].grades for name in scores},
-            "weights": None if weight is None else self.numbers[weight].array(keep),
+            "covariates": {name: values for name, (values, _) in found.items()},
+            "censored": {name: censored for name, (_, censored) in (found | scores).items()},
+            "grades": {name: tuple(each) for name, each in grades.items()},
+            "amounts": {name: self._amount(self.numbers[name]) for name in roles.amounts},
+            "weights": None if roles.weight is None else self.numbers[roles.weight].array(keep),
             "keys": {
-                name: labels.groups(keep) if name in self.roles.groups else labels.key(keep)
+                name: labels.groups(keep) if name in roles.groups else labels.key(keep)
                 for name, labels in self.keys.items()
             },
+            "unscored": {name: rows[keep] for name, rows in ledger.unscored.items()},
+            "held_out": None if self.held_out is None else self.held_out[keep],
+            "origin": self._origin(),
         }
 
+    def _kept(self, column: Numbers | Dates | Labels) -> tuple[Any, tuple[Censored, ...]]:
+        keep = self.ledger.keep
+        if not isinstance(column, Numbers):
+            return (column.groups(keep) if isinstance(column, Labels) else column.array(keep)), ()
+        scored = self.ledger.scored(column.place.name)
+        values, censored = with_stand_ins(column, scored)
+        self._ask_about_codes(values, scored, column)
+        if scored is not keep:
+            values, given = np.zeros(self.ledger.account.used, values.dtype), values
+            values[scored[keep]] = given
+        return values, censored
 
-def binary_table(
-    source: object, roles: Roles, options: Options, positive: object, negative: object
-) -> BinaryTable:
+    def _amount(self, numbers: Numbers) -> Array:
+        values = exact(numbers, self.ledger.keep)
+        self._ask_about_codes(values, self.ledger.keep, numbers)
+        return values
+
+    def _ask_about_codes(self, values: Array, rows: BoolArray | slice, numbers: Numbers) -> None:
+        is_typed = self.grid.origin.format in TYPED_FORMATS
+        if self.options.asks_about_codes and not is_typed and len(values):
+            ask_about_codes(values, rows, numbers.place)
+
+    def _origin(self) -> Origin:
+        """This comes last, as every name to show must have been met by then."""
+        origin, shown = self.grid.origin, self.roles.shown
+        for condition in (*self.roles.where, *self.roles.validate):
+            shown.condition(condition)
+        used = {self.at[name]: name for name in self.roles.names}
+        shown.check([used.get(at, cell) for at, cell in enumerate(self.grid.header)], origin.sheet)
+        return replace(
+            origin,
+            sheet=origin.sheet and shown.column(origin.sheet),
+            summary_rows=tuple(row + origin.first_row for row in self.ledger.body.summaries),
+        )
+
+
+def binary_table(source: object, roles: Roles, options: Options, *classes: Any) -> BinaryTable:
+    """`classes` are the arguments of `two_classes`."""
     columns = _Columns(source, roles, options)
     truth, ledger = columns.truth, columns.ledger
-    yes, no = two_classes(truth, positive, negative)
-    ledger.leave_out_other_classes(truth, yes, no)
+    if columns.wanted is not None and len(present := truth.present()) < 2:
+        raise ledger.too_few(truth.names[present[0]] if present else None)
+    yes, no = two_classes(truth, *classes)
+    labels = [tuple(truth.names[code] for code in codes) for codes in (yes, no)]
+    ledger.leave_out_other_classes(truth, [*yes, *no])
     shared = columns.shared_fields()
-    is_positive = truth.codes[ledger.keep] == yes
+    shared["rows"] = replace(ledger.account, labels=(labels[0], labels[1]))
+    codes = truth.codes[ledger.keep]
+    is_positive = codes == yes[0] if len(yes) == 1 else np.isin(codes, yes)
     if is_positive.all() or not is_positive.any():
-        raise ledger.too_few(truth.names[yes if is_positive[0] else no])
+        raise ledger.too_few(joined(labels[not is_positive[0]]))
     return BinaryTable(
         is_positive=is_positive,
-        positive=truth.names[yes],
-        negative=truth.names[no],
-        identifier_across_groups=columns.identifier,
+        positive=joined(labels[0]),
+        negative=joined(labels[1]),
+        identifier_across_groups=columns.recurring_identifier(),
         **shared,
     )
 
@@ -158,16 +271,6 @@ def multiclass_table(source: object, roles: Roles, options: Options) -> Multicla
     return MulticlassTable(classes=classes, **shared)
 
 
-def _kept(column: Numbers | Dates | Labels, keep: BoolArray | slice) -> Array | Key:
-    return column.groups(keep) if isinstance(column, Labels) else column.array(keep)
-
-
-def _labels(column: pl.Series, place: Place, most: float = np.inf) -> Labels:
-    found = labels_of(column, place, most)
-    check_readable(place.origin, place.title, found.names)
-    return found
-
-
 def _checked(numbers: Numbers, body: Body) -> Numbers:
     """The body's numbers, unless a cell is none or could be another."""
     origin = numbers.place.origin
@@ -176,29 +279,6 @@ def _checked(numbers: Numbers, body: Body) -> Numbers:
         others = cells_in_use.filter(cells_in_use.str.contains("[^[:ascii:]]"))
         check_readable(origin, numbers.place.title, others.head(1))
     return numbers.checked(body.end)
-
-
-def _in_all(masks: Collection[BoolArray | None]) -> BoolArray | None:
-    present = [mask for mask in masks if mask is not None]
-    return reduce(np.logical_and, present) if len(present) == len(masks) else None
-
-
-def _check_cells(cells: Cells, body: Body, origin: Origin) -> None:
-    if cells.overfull is not None and cells.overfull < body.end:
-        raise InputError(
-            "Row {row} of {source} has more cells than the header, so its values may be in the "
-            "wrong columns. Put quotes around any cell that holds the separator, such as 1,234, or "
-            "give every column a name.",
-            row=origin.first_row + cells.overfull,
-            source=called(origin.name),
-        )
-    if cells.is_cut_short and not body.footnotes:
-        raise InputError(
-            "Row {row} of {source} stops early: the file looks truncated. Copy it again; if it is "
-            "whole, end its last line with a line break.",
-            row=origin.first_row + body.end - 1,
-            source=called(origin.name),
-        )
 
 
 def _check_weights(weights: Numbers) -> None:

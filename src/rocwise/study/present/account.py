@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rocwise.message import COMMA, Lang, Message, listing, say
+from rocwise.message import COMMA, OR, Lang, Message, listing, say
 from rocwise.output import terms
 from rocwise.output.document import Facts, Section
+from rocwise.study.present.shapes import shape_facts
 from rocwise.study.present.shared import class_name, some
 
 if TYPE_CHECKING:
+    from rocwise.engine.arrays import IntArray
+    from rocwise.study.plan import Plan
     from rocwise.study.results import Account
     from rocwise.tables import Origin
 
@@ -28,7 +32,10 @@ _CAUSES = {
     "missing": Message("{column} is missing in {n:,}"),
     "other_label": Message("{column} is another class in {n:,}"),
     "zero_weight": Message("{column} is zero in {n:,}"),
+    "unmet": Message("{column} does not meet the condition in {n:,}"),
 }
+_BOTH = Message.within("conditions", "{first} and {second}")
+_UNSCORED = Message("{column} is missing in {n:,} of the rows used")
 _ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
 _MORE_CAUSES = Message("{n:,} more {n:cause|causes}; see --json")
 _FOOTNOTE_ROWS = Message("text under the table{rows}")
@@ -46,23 +53,62 @@ _WEIGHT_KINDS = {
     "sampling": Message("{column}, as sampling weights"),
 }
 _HOLDING = Message("; {m:,} hold positives and {n:,} negatives")
-_FORMATS = {"csv": "CSV", "parquet": "Parquet", "arrow": "Arrow", "jsonl": "JSON Lines"}
+_FORMATS = {
+    "csv": "CSV",
+    "parquet": "Parquet",
+    "arrow": "Arrow",
+    "jsonl": "JSON Lines",
+    "json": "JSON",
+    "spss": "SPSS",
+    "stata": "Stata",
+    "sas": "SAS",
+}
 Fact = tuple[str, str]
 
 
 def class_facts(
-    account: Account, labels: tuple[str, str], counts: tuple[int, int], lang: Lang
+    account: Account, labels: Sequence[str], counts: Sequence[int], lang: Lang
 ) -> list[Fact]:
     """Which class is positive, and which way the scores point to it."""
     facts = [
         (term(lang), _CLASS(lang, truth=account.plan.truth, label=label, n=n))
-        for term, label, n in zip((terms.POSITIVE, terms.NEGATIVE), labels, counts, strict=True)
+        for term, label, n in zip(
+            (terms.POSITIVE, terms.NEGATIVE), in_full(account, labels, lang), counts, strict=True
+        )
     ]
     return [*facts, direction_fact(account, class_name(account.plan, labels[0]), lang)]
 
 
+def in_full(account: Account, names: Sequence[str], lang: Lang) -> list[str]:
+    """The two classes, with the labels that each is made of."""
+    both = zip(names, account.rows.labels, strict=True)
+    return [_either(labels, lang) if len(labels) > 1 else name for name, labels in both]
+
+
+def _either(labels: Sequence[str], lang: Lang) -> str:
+    shown = list(labels[:_MOST_COLUMNS])
+    if len(labels) > len(shown):
+        shown.append(say(lang, "{n:,} more", n=len(labels) - len(shown)))
+    return OR(lang, most=COMMA(lang).join(shown[:-1]), last=shown[-1]) if shown[1:] else shown[0]
+
+
+def conditions(plan: Plan, option: str, lang: Lang) -> str:
+    """Those of `where` or `validate` as running text: "age ≥ 18 and site = A or B"."""
+    said = []
+    for each in map(plan.shown().condition, plan.conditions(option)):
+        values = _either([value or say(lang, "(empty)") for value in each.values], lang)
+        said.append(f"{each.column} {each.printed_sign} {values}")
+    return functools.reduce(lambda a, b: _BOTH(lang, first=a, second=b), said)
+
+
 def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:
-    facts = [*classes, *_rows(account, lang), *_passed_over(account, lang), *more]
+    facts = [
+        *classes,
+        *shape_facts(account, lang),
+        *_rows(account, lang),
+        *_passed_over(account, lang),
+        *more,
+    ]
     facts += _design(account, lang)
     if account.origin.format != "frame":
         facts.append((say(lang, "Read as"), how_read(account.origin, lang)))
@@ -89,15 +135,24 @@ def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
     text = say(lang, "{read:,} read, {used:,} used", read=rows.read, used=rows.used)
     if rows.read > rows.used:
         text += say(lang, ", {n:,} left out", n=rows.read - rows.used)
-    if len(account.plan.scores) > 1:
+    if rows.unscored:
+        text += say(lang, "; each score on those that have it")
+    elif len(account.plan.scores) > 1:
         text += say(lang, "; the same rows for every score")
     yield terms.ROWS(lang), text
+    if account.plan.where:
+        yield say(lang, "Only where"), conditions(account.plan, "where", lang)
     causes = [
         _CAUSES[reason](lang, column=column, n=n)
         + row_numbers(() if numbers is None else numbers, lang)
         for reason, column, n, numbers in account.left_out()
     ]
     yield from facts_under(say(lang, "Left out"), causes, lang)
+    lacking = [
+        _UNSCORED(lang, column=each.column, n=len(each.rows)) + row_numbers(each.rows, lang)
+        for each in rows.unscored
+    ]
+    yield from facts_under(say(lang, "No score"), lacking, lang)
     if account.origin.missing_codes:
         yield say(lang, "Missing codes"), listing(list(account.origin.missing_codes), lang)
 
@@ -127,7 +182,7 @@ def facts_under(label: str, lines: list[str], lang: Lang) -> list[Fact]:
     return [(label, line) for line in lines]
 
 
-def row_numbers(rows: Sequence[int], lang: Lang) -> str:
+def row_numbers(rows: Sequence[int] | IntArray, lang: Lang) -> str:
     shown = [*map(str, rows[:_MOST_ROW_NUMBERS]), *["…"] * (len(rows) > _MOST_ROW_NUMBERS)]
     return _ROW_NUMBERS(lang, n=len(rows), rows=", ".join(shown)) if len(rows) else ""
 

@@ -36,10 +36,22 @@ class Labels:
     def commonest(self) -> list[int]:
         return [int(code) for code in np.argsort(-self.counts, kind="stable")]
 
+    def present(self) -> list[int]:
+        """The codes that some row holds."""
+        return [int(code) for code in np.flatnonzero(self.counts)]
+
+    def only(self, rows: BoolArray | None) -> "Labels":
+        """The same names, with nothing in the other rows."""
+        if rows is None:
+            return self
+        codes = np.where(rows, self.codes, self.codes.dtype.type(-1))
+        counts = np.bincount(codes[codes >= 0], minlength=len(self.names))
+        return replace(self, codes=codes, counts=counts)
+
     def key(self, keep: BoolArray | slice) -> Key:
         """The categories of the rows kept."""
         codes = self.codes[keep].astype(np.intp, copy=False)
-        if len(codes) == self.counts.sum():
+        if len(codes) == self.counts.sum() and self.counts.all():
             return Key(codes=codes, names=tuple(self.names))
         occurs = np.bincount(codes, minlength=len(self.names)) > 0
         names = tuple(self.names[code] for code in np.flatnonzero(occurs).tolist())

@@ -1,15 +1,17 @@
 """Codes for a missing value, such as 999: those that were declared, and those to ask about."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from rocwise.engine.arrays import Array, BoolArray
+from rocwise.engine.inputs.names import shortened
 from rocwise.errors import InputError
 from rocwise.tables.cells.notation import written
 from rocwise.tables.grid import Place
-from rocwise.tables.spelling import label_key, listed
+from rocwise.tables.spelling import label_key
 
 _USUAL_CODES = (99, 999, 9999, -99, -999, -9999)
 _RANGES_AWAY = 5
@@ -50,10 +52,11 @@ def ask_about_codes(scores: Array, keep: BoolArray | slice, place: Place) -> Non
         if max(low - code, code - high) > _RANGES_AWAY * (high - low) or code < 0 <= low:
             rows = np.flatnonzero(scores == code)
             rows = rows if isinstance(keep, slice) else np.flatnonzero(keep)[rows]
-            numbers = [str(row) for row in (rows + place.origin.first_row).tolist()]
+            numbers: list[Any] = [place.row(row) for row in rows[:5].tolist()]
             raise InputError(
                 "Column {column} holds {code} in {n:row|rows} {rows}, while its other values run "
                 "from {low:g} to {high:g}. If {code} stands for a missing value, give "
                 "{@missing:{code}}; if it is a real score, give {@missing:none}.",
-                column=place, code=code, n=len(rows), rows=listed(numbers, 5), low=low, high=high,
+                column=place, code=code, n=len(rows), rows=shortened(numbers, len(rows)),
+                low=low, high=high,
             )  # fmt: skip

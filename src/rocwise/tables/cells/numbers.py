@@ -16,6 +16,11 @@ from rocwise.tables.results import TYPED_FORMATS, Censored
 
 _GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
 _TOO_LONG = Message("Column {column} has more digits than 64 bits hold. Round or rescale it.")
+_NOT_NUMERIC = Message(
+    "Column {column} holds {cell}, which is not numeric. Write a number or a limit such as <0.05. "
+    "To leave the row out, empty the cell or give its text to {@missing:=}.{advice}"
+)
+_VALUES_JUDGED = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,20 +32,32 @@ class Numbers:
     """The cells, if they had to be parsed."""
     bounds: Mapping[str, str] = field(default_factory=dict)
     """The text of each censored cell, and its "<", "<=", ">" or ">="."""
-    unreadable: int | None = None
-    """The first row that holds other text. It is no error yet: it may be a footnote."""
+    words: Sequence[str] = ()
+    """The other text that cells hold. It is no error yet: it may be a footnote."""
     grades: tuple[str, ...] = ()
     """The ordered categories, if `values` are places among them."""
+    fault: Message | None = None
+    """What to say of a cell that holds one of the `words`, if there is more to say."""
+
+    @property
+    def unreadable(self) -> int | None:
+        """The first row that holds one of the `words`."""
+        if self.text is None or not self.words:
+            return None
+        return first_true(self.text.is_in(self.words) & self.values.is_null())
+
+    def only(self, rows: BoolArray | None) -> "Numbers":
+        """The same, with nothing in the other rows."""
+        text = None if self.text is None else blanked(self.text, rows)
+        return replace(self, values=blanked(self.values, rows), text=text)
 
     def checked(self, end: int) -> "Numbers":
         """The rows before `end`, all of which must be numbers or missing."""
         text = None if self.text is None else self.text.head(end)
         if text is not None and (row := self.unreadable) is not None and row < end:
             raise InputError(
-                "Column {column} holds {cell}, which is not numeric. Write a number or a limit "
-                "such as <0.05. To leave the row out, empty the cell or give its text to "
-                "{@missing:=}.{advice}",
-                column=self.place, cell=self.place.cell(row, text[row]),
+                self.fault or _NOT_NUMERIC, column=self.place,
+                cell=self.place.cell(row, text[row]),
                 advice=encoding_advice(self.place.origin, text[row]),
             )  # fmt: skip
         values = self.values.head(end)
@@ -63,6 +80,22 @@ class Numbers:
         if is_untyped and values.dtype.is_float() and _all_whole(array[:64]) and _all_whole(array):
             return array.astype(np.int64) if fits_float(values) else array
         return array
+
+
+def blanked(column: pl.Series, rows: BoolArray | None) -> pl.Series:
+    """The cells of the `rows`, and null in between; None stands for all."""
+    if rows is None:
+        return column
+    return pl.select(pl.when(pl.Series(rows)).then(column.head(len(rows)))).to_series()
+
+
+def holds_numbers(column: pl.Series) -> bool:
+    """A stray word among numbers is a fault to point out, but "<40" and "40-60" are labels."""
+    if column.dtype != pl.String:
+        return column.dtype.is_numeric()
+    cells = column.drop_nulls().head(100 * _VALUES_JUDGED).unique(maintain_order=True)
+    found = [written(each) for each in cells.head(_VALUES_JUDGED) if not is_missing(each)]
+    return 2 * sum(bool(each and not each.bound) for each in found) > len(found)
 
 
 def exact(numbers: Numbers, keep: BoolArray | slice) -> Array:
@@ -145,7 +178,7 @@ def scores_of(cells: Cells, position: int, place: Place) -> Numbers:
     declared = pl.Series(cells.grades[position], dtype=pl.String)
     is_absent = pl.Series(map(is_missing, declared), dtype=pl.Boolean)
     grades = declared.filter(~is_absent & ~spells_code(declared, place.origin.missing_codes))
-    if _are_rising_numbers(grades.to_list()):
+    if are_rising_numbers(grades.to_list()):
         return numbers_of(cells, position, place)
     places = cells.text[position].cast(pl.Enum(grades), strict=False).to_physical()
     return Numbers(place, places.cast(pl.Int64), grades=tuple(grades))
@@ -158,7 +191,7 @@ def amounts_of(cells: Cells, position: int, place: Place) -> Numbers:
     return Numbers(place, column) if is_duration else numbers_of(cells, position, place)
 
 
-def _are_rising_numbers(texts: Sequence[str]) -> bool:
+def are_rising_numbers(texts: Sequence[str]) -> bool:
     numbers = [each for each in map(written, texts) if each and not each.bound]
     values = [float(each.plain(each.marks[0])) for each in numbers]
     return len(values) == len(texts) and values == sorted(set(values))
@@ -217,7 +250,7 @@ def _from_text(text: pl.Series, typed: pl.Series | None, place: Place) -> Number
         digits = simple if cleaned is None else cleaned.fill_null(simple)
         values = _as_integers(digits, values, place, is_censored=bool(bounds))
     others = [each for each, number in parts.items() if not number and not is_missing(each)]
-    return Numbers(place, values, text, bounds, first_true(text.is_in(others) & values.is_null()))
+    return Numbers(place, values, text, bounds, others)
 
 
 def _simplified(text: pl.Series, habit: Habit) -> pl.Series:

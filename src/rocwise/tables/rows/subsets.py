@@ -10,11 +10,9 @@ from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
 from rocwise.message import Argument
 from rocwise.tables.results import Key, Table
-from rocwise.tables.spelling import label_key, listed, nearest, quoted
+from rocwise.tables.spelling import code_of, label_key, listed, nearest, quoted
 
 AnyTable = TypeVar("AnyTable", bound=Table)
-
-_SAME_TRUTH = {"1": "true", "true": "1", "0": "false", "false": "0"}
 
 
 def subset(table: AnyTable, rows: BoolArray) -> AnyTable:
@@ -52,12 +50,6 @@ def _taken(column: Any, rows: BoolArray) -> Any:
     return column[rows] if isinstance(column, np.ndarray) else column
 
 
-def code_of(label: object, keys: list[str]) -> int | None:
-    """Where a label, as typed or as a Python value, is among those with these `label_key`s."""
-    key = label_key(label)
-    return next((keys.index(each) for each in (key, _SAME_TRUTH.get(key)) if each in keys), None)
-
-
 def rows_labelled(key: Key, labels: Iterable[object], *, column: str, option: str) -> BoolArray:
     """Which rows hold one of the labels that `option` names. Each must occur in the `column`.
 
@@ -68,7 +60,7 @@ def rows_labelled(key: Key, labels: Iterable[object], *, column: str, option: st
     keys = [label_key(name) for name in key.names]
     is_named = np.zeros(len(keys), dtype=bool)
     for label in labels:
-        if (code := code_of(label, keys)) is None:
+        if (code := code_of(label, key.names)) is None:
             raise InputError(
                 "Column {column} does not hold {option} {label}.{offer} It holds {held}.{advice}",
                 column=quoted(column), option=Argument(option), label=quoted(label),

@@ -1,0 +1,1 @@
+"""Which rows and classes a study is about, and what they are called."""

@@ -1,0 +1,56 @@
+"""Which rows to use, the order of a column's grades, and the names to show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rocwise.checks import clash
+from rocwise.message import Lang, Message
+from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, Option
+from rocwise.study.part import Part
+
+if TYPE_CHECKING:
+    from rocwise.study.part import Analysis, Plan
+
+
+# Whatever these do to one set of rows, they do to each of several.
+_FOR_ANY_ROWS = ("weight", "weight_kind", "cluster", "partial_fpr", "partial_tpr")
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_GRADES = Message("{score} was ordered as {grades}.")
+
+
+def check_phrases(option: str, texts: Any) -> None:
+    """A slip in one should not wait for a long read."""
+    from rocwise.tables import phrases
+
+    readers: dict[str, Any] = {"order": phrases.orders, "rename": phrases.renamings}
+    readers.get(option, phrases.conditions)(option, texts)
+
+
+def refuse_other_designs(option: str | Message, plan: Plan, *able: str) -> None:
+    """Refuse every design that is not known to suit `option`, including those yet to come."""
+    from rocwise.study.parts import OPTIONS
+
+    for name in plan.given:
+        if OPTIONS[name].heading == DESIGN and name not in (option, *able, *_FOR_ANY_ROWS):
+            raise clash(name, option)
+
+
+class Naming(Part):
+    options = (
+        Option("where", COLUMNS, "COL=VALUE",
+               Message("use only these rows; also != < <= > >=; repeat for more"),
+               repeats=True, check=check_phrases, role="rows"),
+        Option("order", COLUMNS, "COL=A,B,C",
+               Message("a score's grades, or the truth's classes, from the lowest"),
+               repeats=True, check=check_phrases, role="rows"),
+        Option("rename", OUTPUT, "OLD=NEW", Message("another name to show for a column or label"),
+               repeats=True, check=check_phrases, role="rows"),
+    )  # fmt: skip
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        for name, score in zip(analysis.plan.scores, analysis.scores, strict=False):
+            if len(score.grades) > 2:
+                yield _SAY_GRADES(lang, score=name, grades=" < ".join(score.grades))

@@ -1,0 +1,180 @@
+"""Each score on all the rows that have it, and their comparison on the rows that have them all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import rocwise as rw
+from rocwise.errors import InputError
+from rocwise.message import Lang, Message, Note, say, sentences
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.options import DESIGN, Option
+from rocwise.study.part import Part, Record
+from rocwise.study.parts.rows.naming import refuse_other_designs
+from rocwise.study.present.shared import class_name, p_equals, some
+
+if TYPE_CHECKING:
+    from rocwise.study.part import Analysis, ScoreResult, Work
+    from rocwise.tables import BinaryTable
+
+
+NO_COMMON_ROWS = Note(
+    "no_common_rows",
+    "The scores were not compared: the rows that have them all do not hold both classes. To "
+    "compare some, name only those.",
+)
+_OWN_BEST = Message(
+    "For telling {positive} from {negative}, with each score on its own rows, {score} has the "
+    "highest AUC: {auc}, n = {n:,}."
+)
+_COMMON_BEST = Message(
+    "On the rows that have every score (n = {n:,}), {best} has {first} and {other} {second} ({p})."
+)
+_DIFFER = Message(
+    "Each score's AUC and cut-off come from its own rows, and the comparisons from the rows that "
+    "have every score, so a difference there is not that of the AUCs on their own rows."
+)
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_OWN = Message("Each score was evaluated on all the rows that had a value for it ({sizes}).")
+_SAY_COMMON = Message(
+    "Comparisons between scores used only the rows that had every score (n = {n:,})."
+)
+_SIZE = Message("{score}, n = {n:,}")
+
+
+class PerScore(Part):
+    asked_by = ("per_score",)
+    options = (
+        Option("per_score", DESIGN, "",
+               Message("use each score's own complete rows; compare on the common ones"),
+               agrees=refuse_other_designs),
+    )  # fmt: skip
+
+    def start(self, work: Work) -> None:
+        import numpy as np
+
+        from rocwise import tables
+
+        whole = self._whole = work.table
+        if not whole.rows.unscored:
+            return
+        work.account["class_sizes"] = work.class_sizes()
+        work.table = tables.subset(whole, ~np.any(list(whole.unscored.values()), axis=0))
+        if work.table.is_positive.all() or not work.table.is_positive.any():
+            work.compares = False
+            work.notes.append(NO_COMMON_ROWS)
+
+    def run(self, work: Work) -> None:
+        """The comparison has its curves by now, and the scores' results take their own."""
+        from dataclasses import replace
+
+        whole = vars(self).pop("_whole")
+        if not whole.rows.unscored:
+            return
+        censored: Record = {}
+        work.curves = []
+        for name in work.plan.scores:
+            with work.about(name):
+                own = _own_rows(whole, name)
+            curve = rw.roc(**work.on(own).arguments(name))
+            work.curves.append((curve, whole.positive, whole.negative))
+            censored |= own.censored
+        work.table = replace(work.table, censored=censored)
+
+    def headline(self, analysis: Analysis, lang: Lang) -> str:
+        if not analysis.rows.unscored or analysis.reversals:
+            return ""
+        plan, best = analysis.plan, max(analysis.scores, key=lambda score: score.auc.value)
+        lead = _OWN_BEST(
+            lang, score=best.name, n=_size(best.curve), positive=class_name(plan, best.positive),
+            negative=class_name(plan, best.negative),
+            auc=formats.estimate(best.auc, lang, at=plan.confidence_level),
+        )  # fmt: skip
+        is_alone = sum(score.auc.value == best.auc.value for score in analysis.scores) == 1
+        return sentences([lead, _on_common_rows(analysis, lang)], lang) if is_alone else ""
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        if not analysis.rows.unscored:
+            return
+        found = analysis.comparison
+        header = [
+            terms.SCORE(lang),
+            "n",
+            terms.POSITIVE(lang),
+            terms.NEGATIVE(lang),
+            terms.AUC(lang),
+        ]
+        own = [_line(score.name, score.curve) for score in analysis.scores]
+        blocks: list[Block] = [Table(header, own, caption=say(lang, "On its own rows"))]
+        if found is not None:
+            common = [_line(name, curve) for name, curve in found.curves.items()]
+            blocks.append(Table(header, common, caption=say(lang, "On the rows with every score")))
+            blocks.append(Paragraph(_DIFFER(lang), "aside"))
+        yield Section("per_score", say(lang, "Rows for each score"), blocks)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        if analysis.rows.unscored:
+            sizes = [_SIZE(lang, score=s.name, n=_size(s.curve)) for s in analysis.scores]
+            yield _SAY_OWN(lang, sizes=some(sizes, lang))
+            if analysis.comparison is not None:
+                yield _SAY_COMMON(lang, n=_size(_common(analysis)))
+
+    def record(self, analysis: Analysis) -> Record:
+        if analysis.comparison is None:
+            return {"common_rows": None}
+        curve = _common(analysis)
+        sizes = {"n": _size(curve), "n_positive": curve.n_positive, "n_negative": curve.n_negative}
+        return {"common_rows": sizes | {"aucs": dict(analysis.comparison.values)}}
+
+    def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
+        lacking = [each.rows for each in analysis.rows.unscored if each.column == score.name]
+        return {"n": _size(score.curve), "n_missing": sum(map(len, lacking))}
+
+
+def _own_rows(whole: BinaryTable, name: str) -> BinaryTable:
+    from dataclasses import replace
+
+    from rocwise import tables
+    from rocwise.tables.spelling import quoted
+
+    alone = {field: {name: getattr(whole, field)[name]} for field in ("scores", "censored")}
+    own = replace(whole, unscored={}, **alone)  # type: ignore[arg-type]
+    own = tables.subset(own, ~whole.unscored[name]) if name in whole.unscored else own
+    if own.is_positive.all() or not own.is_positive.any():
+        raise InputError(
+            "No row of the class {label} has this score. Leave the score out.",
+            label=quoted(whole.negative if own.is_positive.any() else whole.positive),
+        )
+    return own
+
+
+def _size(curve: rw.RocCurve) -> int:
+    return curve.n_positive + curve.n_negative
+
+
+def _common(analysis: Analysis) -> rw.RocCurve:
+    assert analysis.comparison is not None
+    return next(iter(analysis.comparison.curves.values()))
+
+
+def _line(name: str, curve: rw.RocCurve) -> list[str]:
+    sizes = (_size(curve), curve.n_positive, curve.n_negative)
+    return [name, *map(formats.count, sizes), formats.decimal(curve.auc)]
+
+
+def _on_common_rows(analysis: Analysis, lang: Lang) -> str:
+    """The two that lead there, which need not be those that lead on their own rows."""
+    if (found := analysis.comparison) is None:
+        return ""
+    best, other = sorted(found.values, key=lambda name: -found.values[name])[:2]
+    gap = found.pair(best, other)
+    if gap.holm_pvalue != gap.holm_pvalue:
+        return ""
+    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
+    return _COMMON_BEST(
+        lang, n=_size(_common(analysis)), best=best, other=other,
+        first=formats.decimal(found.values[best]), second=formats.decimal(found.values[other]),
+        p=say(lang, "Holm {p}", p=p) if len(found.pairs) > 1 else p,
+    )  # fmt: skip

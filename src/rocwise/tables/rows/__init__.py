@@ -1,0 +1,1 @@
+"""Which rows are used: conditions on them, and subsets of a table."""
