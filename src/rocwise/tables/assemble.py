@@ -84,19 +84,19 @@ class _Columns:
             )
         return {at[name]: grades for name, grades in self.roles.order.items()}
 
-    def _order(self, name: str) -> Sequence[str]:
+    def order(self, name: str) -> Sequence[str]:
         return self.orders.get(self.at[name], ())
 
     def _numbers(self, name: str) -> Numbers:
         where = self.cells, self.at[name], self.places[name]
         if name in self.roles.scores:
-            return graded_scores(*where, self._order(name))
+            return graded_scores(*where, self.order(name))
         return (amounts_of if name in self.roles.amounts else numbers_of)(*where)
 
     def _tested(self, option: str, conditions: Sequence[Condition]) -> Iterator[tuple[str, Met]]:
         for each in conditions:
             where = self.cells, self.at[each.column], self.places[each.column], self.end
-            tested = Tested(*where, option, self._order(each.column), self.options.may_ask)
+            tested = Tested(*where, option, self.order(each.column), self.options.may_ask)
             yield each.column, tested.against(each)
 
     def _column(self, name: str) -> pl.Series:
@@ -110,7 +110,7 @@ class _Columns:
 
     def _shown(self, labels: Labels) -> Labels:
         """In the order that was declared, and under the names to show."""
-        labels = in_order(labels, self._order(name := labels.place.name))
+        labels = in_order(labels, self.order(name := labels.place.name))
         return replace(labels, names=self.roles.shown.labels(labels.names, name))
 
     def _truth(self, body: Body) -> Labels:
@@ -142,7 +142,7 @@ class _Columns:
 
     def _covariate(self, name: str) -> Numbers | Dates | Labels:
         column, place = self._column(name), self.places[name]
-        if not self._order(name):
+        if not self.order(name):
             if dates := dates_of(column, place):
                 return dates
             if holds_numbers(column):
@@ -237,13 +237,17 @@ class _Columns:
         )
 
 
-def binary_table(source: object, roles: Roles, options: Options, *classes: Any) -> BinaryTable:
-    """`classes` are the arguments of `two_classes`."""
+def binary_table(
+    source: object, roles: Roles, options: Options, positive: Any, negative: Any, rest: bool
+) -> BinaryTable:
     columns = _Columns(source, roles, options)
     truth, ledger = columns.truth, columns.ledger
     if columns.wanted is not None and len(present := truth.present()) < 2:
         raise ledger.too_few(truth.names[present[0]] if present else None)
-    yes, no = two_classes(truth, *classes)
+    is_open = positive in (None, ()) and negative in (None, ())
+    if is_open and len(order := columns.order(roles.truth)) == 2:
+        positive = order[1]
+    yes, no = two_classes(truth, positive, negative, rest)
     labels = [tuple(truth.names[code] for code in codes) for codes in (yes, no)]
     ledger.leave_out_other_classes(truth, [*yes, *no])
     shared = columns.shared_fields()

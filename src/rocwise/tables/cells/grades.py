@@ -42,7 +42,7 @@ def graded_scores(cells: Cells, position: int, place: Place, order: Sequence[str
     if len(numbers.words) > _MOST_GRADES:
         return numbers
     labels = labels_of(text, place)
-    if pair := _known_pair(labels):
+    if not numbers.values.count() and (pair := _known_pair(labels)):
         return replace(_places(labels, pair, text), fault=_unordered(labels))
     return replace(numbers, fault=_unordered(labels))
 
@@ -52,7 +52,7 @@ def _known_pair(labels: Labels) -> list[str]:
     counts = dict(zip(map(label_key, labels.names), labels.counts.tolist(), strict=True))
     pair = max(_RESULTS, key=lambda pair: sum(counts.get(word, 0) for word in pair))
     is_most = 2 * sum(counts.get(word, 0) for word in pair) > sum(counts.values())
-    return list(pair[::-1]) if is_most and pair[0] != "1" else []
+    return list(pair[::-1]) if is_most else []
 
 
 def _places(labels: Labels, grades: Sequence[str], column: pl.Series) -> Numbers:
