@@ -54,6 +54,7 @@ _OURS = {
     "stats.survival.curve": "CensoredTally",
     "stats.survival.horizons": "Ranked",
     "distributed.curve": "DistributedCurve",
+    "tables.spelling": "Shown",
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.plan analysis.plan": "Plan",
     "output.document render.document": "Paragraph Table",
@@ -287,7 +288,7 @@ def _plan(state: State) -> State:
     """It is not checked again: today's rules are for studies that are still to run."""
     from rocwise.study.parts import OPTIONS
 
-    given = (name for name, each in OPTIONS.items() if state.get(name, each.unset) != each.unset)
+    given = (name for name, each in OPTIONS.items() if state.get(name) not in (None, each.unset))
     return {"given": {name: state[name] for name in given}}
 
 

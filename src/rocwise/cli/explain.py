@@ -31,7 +31,17 @@ COMMAND = Command(
     Message("Sort the rows, move the threshold and count the pairs, one step at a time."),
     [
         FILE,
-        *study_options("truth", "positive", "negative", "lower", "thresholds", "strict"),
+        *study_options(
+            "truth",
+            "positive",
+            "negative",
+            "negative_rest",
+            "order",
+            "rename",
+            "lower",
+            "thresholds",
+            "strict",
+        ),
         OPTIONS["scores"]._replace(help=Message("the score to explain"), repeats=False),
         Option("lesson", COLUMNS, "NAME", Message("a built-in example instead of a file")),
         Option("max_steps", SWEEP, "N", Message("abridge beyond this (25)"), int),
@@ -80,8 +90,9 @@ def _of_lesson(options: Options, stepping: Options) -> Explanation:
 
 def _of_file(options: Options, stepping: Options) -> Explanation:
     require(options, _EXAMPLE, "source", "truth", "scores")
-    source, name = options.pop("source"), options["scores"]
+    source = options.pop("source")
     plan = make_plan(lang=stepping["lang"], may_ask=True, **options)
+    (name,) = plan.scores
     table = Work(source, plan, lambda *_: None).table
     curve = roc(table.is_positive, table.scores[name], direction=plan.direction(name))
     others = sum(len(each.rows) for each in table.rows.left_out if each.reason == "other_label")

@@ -122,7 +122,7 @@ def read_rocs(
     with dask_client(scheduler):
         cluster = _cluster(chunks)
         labels = _all_labels(cluster, found)
-        yes, no = (labels.names[code] for code in two_classes(labels, positive, negative))
+        yes, no = (labels.names[code] for (code,) in two_classes(labels, positive, negative))
         read = partial(_check_chunk, found, (label_key(yes), label_key(no)), weight_kind)
         rows = survey(cluster, read, True)
         if len(rows.census.labels) < 2:
@@ -237,9 +237,10 @@ def _check_chunk(
     codes = {label_key(name): code for code, name in enumerate(labels.names)}
     yes, no = (codes.get(key, -2) for key in classes)
     numbers = {n: from_typed(columns[n], Place(source.origin, n)) for n in roles.numbers}
-    absent = {name: each.absent() for name, each in numbers.items()}
-    ledger = Ledger(Body(len(labels.codes)), labels, absent)
-    ledger.leave_out_other_classes(labels, yes, no)
+    ledger = Ledger(Body(len(labels.codes)), source.origin)
+    for name, column in ({roles.truth: labels} | numbers).items():
+        ledger.leave_out("missing", name, column.absent())
+    ledger.leave_out_other_classes(labels, (yes, no))
     if roles.weight is not None:
         ledger.leave_out_weightless(numbers[roles.weight])
     keep = ledger.keep

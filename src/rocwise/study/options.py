@@ -21,8 +21,9 @@ HEADINGS = (COLUMNS, SHAPES, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
 # Fields of `tables.wanted.Roles`, which says how each is read.
 FURTHER = ("groups", "amounts", "covariates", "identifiers")
 Role = Literal[
-    "column", "reading", "groups", "amounts", "covariates", "identifiers", "period", "shape", ""
-]
+    "column", "reading", "groups", "amounts", "covariates", "identifiers", "period", "shape", "",
+    "rows",
+]  # fmt: skip
 
 
 class Option(NamedTuple):
@@ -40,7 +41,7 @@ class Option(NamedTuple):
         needs, excludes: Other options, by name.
         role: What the table's reader is told: a "column" or a "reading" option under its own name,
             or that it names further columns, of one of the `FURTHER` kinds. A "period" asks for
-            those groups that hold dates as dates.
+            those groups that hold dates as dates. An option about "rows" suits any design.
             A "shape" is for the step that makes the usual table of another.
         own_flag: The flag, if that is not the name with dashes.
         alias: What the library's functions call it, if that differs.
@@ -81,7 +82,9 @@ class Option(NamedTuple):
         """
         if not self.takes:
             return [self.flag]
-        items = [*map(str, value if isinstance(value, tuple) else [value])]
+        # A name that `rename` shows for a column keeps the one that was typed.
+        given = value if isinstance(value, tuple) else [value]
+        items = [str(getattr(each, "typed", each)) for each in given]
         words = []
         for each in [self.joiner.join(items)] if self.joiner else items:
             words += [f"{self.flag}={each}"] if each.startswith("-") else [self.flag, each]
@@ -112,10 +115,10 @@ def column_names(option: str, names: Any) -> None:
 
 
 def only_with(*able: str) -> Callable[[str, "Plan"], None]:
-    """For an option that goes only with these, and with those that say how to read a file."""
+    """For an option that goes only with these, and with those that say how to read its rows."""
 
     def check(option: str, plan: "Plan") -> None:
-        allowed = {option, *able, *plan.with_role("reading")}
+        allowed = {option, *able, *plan.with_role("reading", "rows")}
         for other in (name for name in plan.given if name not in allowed):
             raise clash(other, option)
 

@@ -1,7 +1,7 @@
 """What a study is asked to do. It is checked before any row is read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rocwise.checks import check_choice, clash, needs
@@ -13,6 +13,8 @@ from rocwise.stats.bootstrap.intervals import Bootstrap
 from rocwise.study.options import FURTHER, Option, column_names
 from rocwise.study.parts import OPTIONS
 from rocwise.study.parts.aucs import RESAMPLING_INTERVALS
+from rocwise.tables import phrases
+from rocwise.tables.phrases import Condition, Names
 from rocwise.tables.spelling import name_key
 
 
@@ -33,7 +35,9 @@ class Plan:
     def __getattr__(self, name: str) -> Any:
         if name not in OPTIONS:
             raise AttributeError(name)
-        return self.given.get(name, OPTIONS[name].unset)
+        value = self.given.get(name, OPTIONS[name].unset)
+        # An option may have come to repeat since the plan was stored.
+        return (value,) if OPTIONS[name].repeats and not isinstance(value, tuple) else value
 
     def direction(self, score: str) -> Direction:
         """Which way a score points."""
@@ -71,6 +75,41 @@ class Plan:
         named = (each if isinstance(each, tuple) else (each,) for each in given)
         return tuple(dict.fromkeys(name for names in named for name in names))
 
+    def conditions(self, option: str) -> list[Condition]:
+        """Those of `where` or `validate`, with each column under the name to show."""
+        found, shown = phrases.conditions(option, self.given.get(option, ())), self.shown()
+        return [each._replace(column=shown.column(each.column)) for each in found]
+
+    def order_of(self, column: str) -> tuple[str, ...]:
+        """The grades that `order` declares for a column, if any."""
+        for name, grades in phrases.orders("order", self.order).items():
+            if phrases.means(name, column) or phrases.means(column, name):
+                return grades
+        return ()
+
+    def shown(self) -> Names:
+        """The names that `rename` gives."""
+        return Names(self.rename, self.truth, _named_columns(self) if self.rename else ())
+
+
+def _named_columns(plan: Plan) -> list[str]:
+    tested = phrases.conditions("where", (*plan.where, *plan.given.get("validate", ())))
+    named = (value for name, value in plan.given.items() if OPTIONS[name].takes == "COL")
+    columns = [name for each in named for name in ([each] if isinstance(each, str) else each)]
+    return [*columns, *(each.column for each in tested)]
+
+
+def _renamed(plan: Plan) -> Plan:
+    """With each column under the name to show, by which the table and the results then go."""
+    shown = plan.shown()
+    phrases.distinct([*map(shown.column, _named_columns(plan))])
+    given = dict(plan.given)
+    for name, value in plan.given.items():
+        if OPTIONS[name].takes == "COL":
+            is_one = isinstance(value, str)
+            given[name] = shown.column(value) if is_one else tuple(map(shown.column, value))
+    return replace(plan, given=given)
+
 
 def unchecked_plan(*, may_ask: bool = False, as_typed: Any = None, **options: Any) -> Plan:
     """Give each option the one form that a plan holds it in, and check it only by itself."""
@@ -96,7 +135,7 @@ def make_plan(**options: Any) -> Plan:
     for option in map(OPTIONS.__getitem__, reversed(given)):
         if option.agrees is not None:
             option.agrees(option.name, plan)
-    return plan
+    return _renamed(plan) if plan.rename else plan
 
 
 def _normal(option: Option, value: Any) -> Any:
@@ -104,6 +143,8 @@ def _normal(option: Option, value: Any) -> Any:
         return option.bare if value else None
     if not (option.repeats or (option.joiner and not isinstance(value, str | None))):
         return plain(value)
+    if isinstance(value, Mapping) and "=" in option.takes:
+        return tuple(phrases.phrase(*item) for item in value.items())
     if isinstance(value, Mapping):
         raise InputError(
             "{option} is a mapping. Pass a list, in the order of the scores.",

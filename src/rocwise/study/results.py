@@ -24,6 +24,7 @@ from rocwise.study.part import Part
 from rocwise.study.plan import Plan
 from rocwise.tables import Censored, Origin, RowAccount
 from rocwise.tables.results import spellings_of
+from rocwise.tables.spelling import typed
 
 
 class Figure(TypedDict, total=False):
@@ -199,6 +200,7 @@ class Analysis(Account):
         origin, inputs: How the table was read, and from which files.
         rows, exclusions: How many rows were read and used, and which were left out and why.
         clusters: How many there are, if `cluster` was given.
+        class_sizes: What `classes` gives, where the first score's curve does not.
 
     >>> import rocwise as rw
     >>> table = {"ill": [1, 1, 0, 0] * 5, "crp": [4, 2, 3, 1] * 5, "who": [*range(10)] * 2}
@@ -216,11 +218,21 @@ class Analysis(Account):
         default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
     )
     findings: tuple[Part, ...] = ()
+    class_sizes: Mapping[str, int] = field(default_factory=dict)
 
     def __getitem__(self, score: str | int) -> ScoreResult:
         if isinstance(score, str):
-            return {each.name: each for each in self.scores}[score]
+            by_typed = {typed(each.name): each for each in self.scores}
+            return (by_typed | {each.name: each for each in self.scores})[score]
         return self.scores[score]
+
+    @property
+    def classes(self) -> Mapping[str, int]:
+        """How many of the rows used each class has. Of two, the positive comes first."""
+        first = self.scores[0]
+        if self.class_sizes or first.negative is None:
+            return self.class_sizes or {s.positive: s.curve.n_positive for s in self.scores}
+        return {first.positive: first.curve.n_positive, first.negative: first.curve.n_negative}
 
     @property
     def reversals(self) -> tuple[Reversal, ...]:

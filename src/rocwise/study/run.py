@@ -30,6 +30,11 @@ def analyze(
     scores: str | Sequence[str] | None = None,
     positive: Any = None,
     negative: Any = None,
+    negative_rest: bool = False,
+    where: str | Sequence[str] | Mapping[str, Any] = (),
+    order: str | Sequence[str] | Mapping[str, Sequence[Any]] = (),
+    rename: str | Sequence[str] | Mapping[Any, str] = (),
+    per_score: bool = False,
     lower: str | Sequence[str] = (),
     weight: str | None = None,
     weight_kind: WeightKind | None = None,
@@ -89,7 +94,15 @@ def analyze(
         truth: The column of true classes.
         scores: The score columns. By default, every other numeric column but identifiers and
             constants.
-        positive, negative: The classes' labels. Pairs such as 0/1 and yes/no need neither.
+        positive, negative: The classes' labels. Pairs such as 0/1 and yes/no need neither. A list
+            makes several labels one class.
+        negative_rest: Whether every label that is not positive is negative.
+        where: Conditions that a row must meet to be used, such as "age>=18" or "sex=F".
+        order: Grades from the lowest, as "COL=low,mid,high" or `{"COL": [...]}`. For a score in
+            words; or for the truth, to give one score's AUC at each split of its classes.
+        rename: Names to show for columns and labels, as "OLD=NEW" or `{"OLD": "NEW"}`.
+        per_score: Whether each score uses all the rows that have it. Comparisons use the common
+            ones.
         lower: The scores whose *lower* values point to the positive class.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
@@ -160,16 +173,28 @@ def findings_for(plan: Plan) -> tuple[Part, ...]:
     return tuple(part() for part in PARTS if part in asked or part in usual)
 
 
+def _with_grades(found: tables.ScoreColumns, plan: Plan) -> tables.ScoreColumns:
+    """A column of words is a score once it has an order. The rest go by the names to show."""
+    shown = plan.shown()
+    graded = [each["column"] for each in found.passed_over if plan.order_of(each["column"])]
+    rest = [each for each in found.passed_over if each["column"] not in graded]
+    passed_over = (each | {"column": shown.column(each["column"])} for each in rest)
+    return tables.ScoreColumns((*found.scores, *graded), tuple(passed_over))
+
+
 def _numeric_columns(source: Any, options: Mapping[str, Any]) -> tables.ScoreColumns:
     """The columns that could be scores, leaving out those that the options give another part."""
     if isinstance(source, str | os.PathLike) and (source == "-" or Path(source).is_fifo()):
         raise InputError("A pipe can be read only once. Name each score with {@scores:=}.")
     plan = unchecked_plan(**options)
     truth, *others = plan.columns("column", *FURTHER)
+    others += [each.column for each in plan.conditions("where") if each.sign == "="]
+    others += [each.column for each in plan.conditions("validate")]
     reading = plan.with_role("reading")
     found = tables.score_columns(
         source, truth=truth, others=others, most=2 * MOST_SCORES, **reading
     )
+    found = _with_grades(found, plan)
     if not found.scores:
         raise InputError(
             "No other column holds numbers that could be scores. Name one with {@scores:=}."

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +16,10 @@ from rocwise.message import Note
 from rocwise.stats.curve import RocCurve
 from rocwise.study.options import FURTHER
 from rocwise.study.plan import Plan
+from rocwise.study.present.shared import fields
 from rocwise.study.results import Clusters, ScoreResult
 from rocwise.study.shaping import accounted, sources_of
+from rocwise.tables.phrases import orders
 from rocwise.tables.spelling import quoted
 
 Progress = Callable[[str, int, int], None]
@@ -34,6 +36,7 @@ class Work:
         curves: Each score's curve and its two labels, if they are not simply those of the table.
         found: Fields of the `Analysis`.
         has_rows: Whether there is a table in memory.
+        compares: Whether `table` has rows enough to compare the scores on.
         held_out: The rows that only judge what is chosen on `table`, if there are any. A part that
             makes a score of its own gives it to this table too, from what it fitted on the other.
     """
@@ -47,6 +50,7 @@ class Work:
     found: dict[str, Any] = field(default_factory=dict)
     has_rows: bool = True
     held_out: Any = None
+    compares: bool = True
 
     @property
     def wanted(self) -> dict[str, Any]:
@@ -55,7 +59,9 @@ class Work:
         named = {"scores": (), **plan.with_role("column", "reading")}
         further = {role: plan.columns(role) for role in FURTHER}
         keeps_dates = bool(plan.with_role("period"))
-        return named | further | {"keeps_dates": keeps_dates, "may_ask": plan.may_ask}
+        rows: dict[str, Any] = {option: plan.conditions(option) for option in ("where", "validate")}
+        rows |= {"order": orders("order", plan.order), "shown": plan.shown()}
+        return named | further | rows | {"keeps_dates": keeps_dates, "may_ask": plan.may_ask}
 
     @cached_property
     def table(self) -> Any:
@@ -63,9 +69,8 @@ class Work:
         plan = self.plan
         by = plan.by[0] if isinstance(plan.by, tuple) and len(plan.by) == 1 else plan.by
         by = by if isinstance(by, str) and plan.cluster is None else None
-        return self.read(
-            tables.read, positive=plan.positive, negative=plan.negative, subjects_by=by
-        )
+        asked = fields(plan, "positive", "negative", "negative_rest", "per_score")
+        return self.read(tables.read, subjects_by=by, **asked)
 
     def read(self, reader: Callable[..., tables.Table], **options: Any) -> Any:
         table = reader(self.source, **self.wanted, **options)
@@ -108,6 +113,17 @@ class Work:
             "inputs": self.inputs,
         }
 
+    def sizes(self, codes: Any, names: Sequence[str]) -> dict[str, int]:
+        """How many of the table's rows each code has. Frequency weights count as repeated rows."""
+        weights = self.table.weights if self.plan.weight_kind == "frequency" else None
+        counts = np.bincount(codes, weights, len(names))
+        return {name: int(count) for name, count in zip(names, counts, strict=True)}
+
+    def class_sizes(self) -> dict[str, int]:
+        """The same for the positive and the negative class."""
+        table = self.table
+        return self.sizes(~table.is_positive, (table.positive, table.negative))
+
     @property
     def is_large(self) -> bool:
         return bool(self.table.rows.used * len(self.plan.scores) > MOST_RESAMPLED_ROWS)
@@ -121,10 +137,10 @@ class Work:
     def inputs(self) -> tuple[Path, ...]:
         return tuple(file for source in sources_of(self.source) for file in input_files(source))
 
-    def add(self, name: str, curve: RocCurve, positive: str, **fields: Any) -> None:
+    def add(self, name: str, curve: RocCurve, positive: str, **found: Any) -> None:
         """Add a score's result."""
         curve = replace(curve, pos_label=positive)
-        self.scores.append(ScoreResult(name=name, curve=curve, positive=positive, **fields))
+        self.scores.append(ScoreResult(name=name, curve=curve, positive=positive, **found))
         self.progress("scoring", len(self.scores), len(self.plan.scores))
 
     def update(self, fields_of: Callable[[ScoreResult], dict[str, Any]]) -> None:

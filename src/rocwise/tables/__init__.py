@@ -23,7 +23,7 @@ from rocwise.tables.results import (
     ScoreColumns,
     Table,
 )
-from rocwise.tables.subsets import rows_labelled, subset
+from rocwise.tables.rows.subsets import rows_labelled, subset
 from rocwise.tables.wanted import Asked, Options, Reading, split
 
 __all__ = [
@@ -54,13 +54,15 @@ def read(
     scores: Sequence[str],
     positive: object = None,
     negative: object = None,
+    negative_rest: bool = False,
     **asked: Unpack[Asked],
 ) -> BinaryTable:
     """Read a two-class truth and its scores, keeping the rows that are complete in every column.
 
     Column names and labels match whatever their letter case, width and surrounding spaces.
-    `positive` and `negative` are text as typed, or Python values; plain pairs such as 0/1 and
-    yes/no need neither. With both classes known, rows of any third class are left out.
+    `positive` and `negative` are text as typed, or Python values, or tuples of several; plain pairs
+    such as 0/1 and yes/no need neither. With both classes known, rows of any third class are left
+    out, unless `negative_rest` makes them negative.
     Further columns are named by the fields of `wanted.Roles`.
 
     >>> columns = {"ill": ["yes", "No", "no", "no"], "crp": ["8.1", "<0.3", "N/A", "0.9"]}
@@ -72,7 +74,7 @@ def read(
     """
     from rocwise.tables.assemble import binary_table
 
-    return binary_table(source, *split(truth, scores, asked), positive, negative)
+    return binary_table(source, *split(truth, scores, asked), positive, negative, negative_rest)
 
 
 def read_multiclass(

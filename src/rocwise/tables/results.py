@@ -22,7 +22,7 @@ Format = Literal[
     "sas",
 ]
 Kind = Literal["number", "text", "empty", "other"]
-Reason = Literal["missing", "other_label", "zero_weight"]
+Reason = Literal["missing", "other_label", "zero_weight", "unmet"]
 
 # The formats whose header is a row like any other, and those whose columns have types.
 FORMATS_OF_ROWS = ("csv", "xlsx", "xls", "ods")
@@ -106,7 +106,8 @@ class LeftOut:
     """The rows that one column excludes for one reason."""
 
     reason: Reason
-    """"missing": an empty cell; "other_label": neither of the two classes named; "zero_weight"."""
+    """"missing": an empty cell; "other_label": neither of the two classes named; "zero_weight";
+    "unmet": a condition on the column does not hold."""
     column: str
     rows: NDArray[np.int64]
     """Ascending row numbers, as a spreadsheet shows them; from 1 where there is no header row."""
@@ -125,6 +126,10 @@ class RowAccount:
     left_out: tuple[LeftOut, ...] = ()
     footnotes: tuple[int, ...] = ()
     """Row numbers of the notes and summaries under the table."""
+    unscored: tuple[LeftOut, ...] = ()
+    """Where each score has rows of its own: those of the rows used that lack it."""
+    labels: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """The truth's labels that were taken for the positive class, and for the negative."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -187,6 +192,10 @@ class Table:
     """Numbers, or `timedelta64` from a column of durations."""
     covariates: Mapping[str, NDArray[Any] | Key] = field(default_factory=dict)
     """Numbers, `datetime64` or labels."""
+    unscored: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
+    """With `per_score`: the rows that lack a score, where its array holds no real value."""
+    held_out: NDArray[np.bool_] | None = None
+    """With `validate`: the rows that meet it."""
 
     def censored_text(self, score: str, value: float | None) -> str | None:
         """The text that `value` stands in for, such as "<0.05"; None for any other value."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Self
 
 from rocwise.engine.inputs.names import shortened
 from rocwise.message import Message
@@ -19,8 +20,30 @@ MISSING = ("", "na", "n/a", "nan", "<na>", *_ERRORS.split())
 _WHOLE = re.compile(r"[+-]?\d{1,15}(\.\d+(e[+-]?\d\d?)?|,00?)|\+\d{1,15}")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff")) | {ord("−"): "-"}
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[\u3040-\u9fff])(?=[A-Za-z])")
+_SAME_TRUTH = {"1": "true", "true": "1", "0": "false", "false": "0"}
 _SHOWN_LENGTH = 60
 _NAMELESS = {each.template: each for each in (Message("standard input"), Message("the data frame"))}
+
+
+class Shown(str):
+    """A name as it is shown, which matches, and is quoted, as the file spells it.
+
+    >>> name = Shown("Age", "年齢")
+    >>> f"{name}", quoted(name), name_key(name)
+    ('Age', '"年齢"', '年齢')
+    """
+
+    typed: str
+
+    def __new__(cls, text: str, typed: str = "") -> Self:
+        name = super().__new__(cls, text)
+        name.typed = typed
+        return name
+
+
+def typed(name: object) -> str:
+    """A name as the file spells it, whatever is shown for it."""
+    return name.typed if isinstance(name, Shown) else str(name)
 
 
 def folded(text: str) -> str:
@@ -32,7 +55,7 @@ def folded(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What two spellings of a column's or a sheet's name share."""
-    return folded(name).replace(" ", "").replace("_", "")
+    return folded(typed(name)).replace(" ", "").replace("_", "")
 
 
 def words_of(name: str) -> str:
@@ -56,15 +79,24 @@ def label_key(label: object) -> str:
     >>> label_key(" Ｙｅｓ"), label_key("1.0"), label_key(True)
     ('yes', '1', 'true')
     """
-    key = folded(str(label))
+    key = folded(typed(label))
     if _WHOLE.fullmatch(key) and (number := float(key.replace(",", "."))).is_integer():
         return str(int(number))
     return key
 
 
+def code_of(label: object, names: Sequence[str]) -> int | None:
+    """Where a label is among `names`: as the file spells it, as a Python value, or as shown."""
+    key, keys = label_key(label), [label_key(name) for name in names]
+    for each in (key, _SAME_TRUTH.get(key)):
+        if each in keys:
+            return keys.index(each)
+    return next((at for at, name in enumerate(names) if label_key(str(name)) == key), None)
+
+
 def quoted(text: object) -> str:
     """A user's text for a message: in quotes, short, and with control codes spelt out."""
-    whole = str(text)
+    whole = typed(text)
     shown = whole if len(whole) <= _SHOWN_LENGTH else whole[:_SHOWN_LENGTH] + "…"
     return f'"{escaped(shown)}"'
 

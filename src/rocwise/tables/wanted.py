@@ -1,13 +1,14 @@
 """What the caller asks of a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, TypedDict
 
 from rocwise.checks import clash, is_whole, refusal
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables import limits
+from rocwise.tables.phrases import Condition, Names
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,16 @@ class Roles:
     """Like `cluster`, labels in which letter case counts."""
     keeps_dates: bool = False
     """Whether those of `groups` that hold dates are to be read as covariates."""
+    where: Sequence[Condition] = ()
+    """What a row must meet to be used."""
+    validate: Sequence[Condition] = ()
+    """What a row must meet to be marked as held out."""
+    order: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Some columns' grades, from the lowest."""
+    per_score: bool = False
+    """Whether to keep the rows that have some of the scores."""
+    shown: Names = field(default_factory=Names)
+    """The names to give labels."""
 
     def __post_init__(self) -> None:
         if not self.scores:
@@ -42,7 +53,14 @@ class Roles:
     @property
     def labels(self) -> tuple[str, ...]:
         cluster = () if self.cluster is None else (self.cluster,)
-        return (self.truth, *self.groups, *cluster, *self.identifiers, *self.covariates)
+        tested = (each.column for each in (*self.where, *self.validate))
+        return (self.truth, *self.groups, *cluster, *self.identifiers, *self.covariates, *tested)
+
+    @property
+    def numeric(self) -> tuple[str, ...]:
+        """The `numbers`, and those of the `labels` that may turn out to be numbers."""
+        ranked = (each.column for each in (*self.where, *self.validate) if each.is_ranked)
+        return (*self.numbers, *self.covariates, *ranked)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -73,6 +91,11 @@ class Asked(Reading, total=False):
     covariates: Sequence[str]
     identifiers: Sequence[str]
     keeps_dates: bool
+    where: Sequence[Condition]
+    validate: Sequence[Condition]
+    order: Mapping[str, Sequence[str]]
+    per_score: bool
+    shown: Names
 
 
 def split(truth: str, scores: Sequence[str], asked: Asked) -> tuple[Roles, "Options"]:

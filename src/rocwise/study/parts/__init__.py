@@ -11,15 +11,21 @@ from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
+from rocwise.study.parts.rows.naming import Naming
+from rocwise.study.parts.rows.per_score import PerScore
+from rocwise.study.parts.rows.splits import Splits
 from rocwise.study.parts.shapes import Shapes
 from rocwise.study.parts.sweep import Sweep
 
 PARTS: tuple[type[Part], ...] = (
     Shapes,
     Data,
+    Naming,
+    PerScore,
     Aucs,
     Comparisons,
     ManyClasses,
+    Splits,
     Folds,
     Groups,
     Cutoffs,

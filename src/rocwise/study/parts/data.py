@@ -15,11 +15,12 @@ from rocwise.study.present import account
 from rocwise.study.present.shared import class_name, some
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Analysis, Plan
+    from rocwise.study.part import Analysis, Plan, ScoreResult
 
 
 MOST_SCORES = 5_000
 
+_HIGHER = Message("the higher classes")
 _BEYOND = {
     "below": Message("{score} is {text} in {n:,} {n:row|rows}, ranked below every measured value"),
     "above": Message("{score} is {text} in {n:,} {n:row|rows}, ranked above every measured value"),
@@ -32,7 +33,9 @@ _SAY_CAUSES = {
     "missing": Message("{n:,} {unit}{n:|s} with no value of {column}"),
     "other_label": Message("{n:,} {unit}{n:|s} whose {column} was neither class"),
     "zero_weight": Message("{n:,} {unit}{n:|s} whose {column} was zero"),
+    "unmet": Message("{n:,} {unit}{n:|s} whose {column} did not meet the condition"),
 }
+_SAY_ELIGIBLE = Message("The analysis was restricted to {unit}s with {conditions}.")
 _SAY_EXCLUDED = Message(
     "Of {read:,} {unit}s, {n:,} {n:was|were} excluded ({causes}) and {used:,} were analysed."
 )
@@ -97,8 +100,12 @@ class Data(Part):
         Option("truth", COLUMNS, "COL", Message("the column of true classes"),
                role="column", alias="y_true"),
         Option("positive", COLUMNS, "VALUE",
-               Message("the class to detect (not needed for 0/1, yes/no)"), alias="pos_label"),
-        Option("negative", COLUMNS, "VALUE", Message("the other class; any third is left out")),
+               Message("the class to detect (not needed for 0/1, yes/no); repeat to "
+                       "join labels"), repeats=True, alias="pos_label"),
+        Option("negative", COLUMNS, "VALUE", Message("the other class; any third is left out"),
+               repeats=True),
+        Option("negative_rest", COLUMNS, "", Message("every other label is negative"),
+               needs="positive", excludes=("negative",)),
         Option("scores", COLUMNS, "COL", Message("a score; repeat to compare"), repeats=True,
                agrees=_check_scores, role="column", own_flag="--score", alias="y_score"),
         Option("lower", COLUMNS, "COL", Message("a score whose low values mean positive"),
@@ -127,25 +134,22 @@ class Data(Part):
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         first = analysis.scores[0]
-        if first.negative is None:
-            sizes = [
-                terms.CLASS_SIZE(lang, label=score.positive, n=score.curve.n_positive)
-                for score in analysis.scores
-            ]
+        sizes = analysis.classes
+        if first.negative is None or len(sizes) > 2:
+            target = say(lang, "their own class") if first.negative is None else _HIGHER(lang)
             classes = [
-                (say(lang, "Classes"), some(sizes, lang)),
-                account.direction_fact(analysis, say(lang, "their own class"), lang),
+                (say(lang, "Classes"), _sizes(analysis, lang)),
+                account.direction_fact(analysis, target, lang),
             ]
         else:
-            counts = first.curve.n_positive, first.curve.n_negative
-            classes = account.class_facts(analysis, (first.positive, first.negative), counts, lang)
+            classes = account.class_facts(analysis, [*sizes], [*sizes.values()], lang)
         censored = [
-            _BEYOND[each.side](lang, score=score.name, text=each.text, n=each.count)
-            for score in analysis.scores
+            _BEYOND[each.side](lang, score=name, text=each.text, n=each.count)
+            for name, score in _columns(analysis)
             for each in score.censored
         ]
         grades = [
-            f"{each.name}: {' < '.join(each.grades)}" for each in analysis.scores if each.grades
+            f"{name}: {' < '.join(each.grades)}" for name, each in _columns(analysis) if each.grades
         ]
         more = account.facts_under(say(lang, "Limits"), censored, lang) + account.facts_under(
             say(lang, "Grades"), grades, lang
@@ -156,6 +160,15 @@ class Data(Part):
         return [*_rows(analysis, lang), *_scores(analysis, lang)]
 
 
+def _columns(analysis: Analysis) -> Iterator[tuple[str, ScoreResult]]:
+    """Each score column's first result: ordered classes give it several."""
+    return zip(analysis.plan.scores, analysis.scores, strict=False)
+
+
+def _sizes(analysis: Analysis, lang: Lang) -> str:
+    return some([terms.CLASS_SIZE(lang, label=k, n=n) for k, n in analysis.classes.items()], lang)
+
+
 def _unit(plan: Plan, lang: Lang) -> str:
     is_one_case = plan.cluster is None and plan.weight_kind != "frequency"
     return (_SAY_CASE if is_one_case else _SAY_RECORD)(lang)
@@ -164,6 +177,8 @@ def _unit(plan: Plan, lang: Lang) -> str:
 def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
     rows, first, plan = analysis.rows, analysis.scores[0], analysis.plan
     excluded, unit = rows.read - rows.used, _unit(plan, lang)
+    if plan.where:
+        yield _SAY_ELIGIBLE(lang, unit=unit, conditions=account.conditions(plan, "where", lang))
     if excluded:
         causes = [
             _SAY_CAUSES[reason](lang, column=column, n=n, unit=unit)
@@ -175,13 +190,16 @@ def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_EXCLUDED(lang, read=rows.read, used=rows.used, n=excluded, causes=why, unit=unit)
     else:
         yield say(lang, "All {n:,} {unit}s were analysed.", n=rows.used, unit=unit)
-    if len(analysis.scores) > 1:
+    if len(plan.scores) > 1 and not rows.unscored:
         yield say(lang, "Every score was evaluated on the same rows.")
     if plan.weight_kind is not None:
         yield _SAY_WEIGHTS[plan.weight_kind](lang, column=plan.weight)
-    if first.negative is not None:
-        labels = {"positive": first.positive, "negative": first.negative, "truth": plan.truth}
-        yield _SAY_CLASSES(lang, m=first.curve.n_positive, n=first.curve.n_negative, **labels)
+    if first.negative is not None and len(analysis.classes) == 2:
+        (positive, m), (negative, n) = analysis.classes.items()
+        positive, negative = account.in_full(analysis, (positive, negative), lang)
+        yield _SAY_CLASSES(lang, truth=plan.truth, positive=positive, m=m, negative=negative, n=n)
+    elif first.negative is not None:
+        yield say(lang, "The classes were {sizes}.", sizes=_sizes(analysis, lang))
     if analysis.clusters is not None:
         yield _SAY_CLUSTERS(lang, n=analysis.clusters.total, column=plan.cluster)
 
@@ -191,13 +209,13 @@ def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
     target = (
         _SAY_OWN_CLASS(lang) if analysis.scores[0].negative is None else class_name(plan, positive)
     )
+    if analysis.scores[0].negative is not None and len(analysis.classes) > 2:
+        target = _HIGHER(lang)
     for direction, names in account.by_direction(analysis).items():
         yield _SAY_DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     censored = [
-        _SAY_CENSORED_VALUE(
-            lang, score=score.name, text=each.text, n=each.count, unit=_unit(plan, lang)
-        )
-        for score in analysis.scores
+        _SAY_CENSORED_VALUE(lang, score=name, text=each.text, n=each.count, unit=_unit(plan, lang))
+        for name, score in _columns(analysis)
         for each in score.censored
     ]
     if censored:

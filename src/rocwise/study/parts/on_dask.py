@@ -43,6 +43,10 @@ def _check_plan(option: str, plan: Plan) -> None:
         refused.append(Message("{@interval:{method}}", method=plan.interval))
     if any(each != "youden" for each in plan.cutoff):
         refused.append(Argument("cutoff"))
+    several = Message("{option} for several labels")
+    for name in ("positive", "negative"):
+        if len(getattr(plan, name)) > 1:
+            refused.append(several.of(option=Argument(name)))
     if refused:
         raise beyond_dask(*refused)
 

@@ -64,6 +64,8 @@ def account_record(account: Account) -> Record:
             "footnotes": rows.footnotes,
         },
         "truth": plan.truth,
+        "labels": dict(zip(("positive", "negative"), rows.labels, strict=True)),
+        "where": [plan.shown().condition(each)._asdict() for each in plan.conditions("where")],
         "weight": plan.weight and {"column": plan.weight, "kind": plan.weight_kind},
         "clusters": account.clusters and {"column": plan.cluster, **fields(account.clusters)},
         "confidence_level": plan.confidence_level,

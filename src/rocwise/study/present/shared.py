@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 200
 _MOST_NAMED = 6
-_BARE_LABEL = re.compile(r"[-+\d.]+|yes|no|y|n|true|false|t|f")
+_BARE_LABEL = re.compile(r"[-+\d./–…]+|yes|no|y|n|true|false|t|f")
 _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
