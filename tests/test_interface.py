@@ -96,7 +96,7 @@ def test_a_docstring_stands_alone(name):
     assert not re.search(r"(?i)\b(as for|as in|those of|like|see)\s+`", text)
     if inspect.isclass(member) or inspect.isfunction(member):
         headings = " ".join(re.findall(r"^ +([\w, ]+): ", text, re.MULTILINE))
-        bound = {"curve"} if name.startswith("RocCurve.") else set()
+        bound = {"curve"} if name.startswith(("RocCurve.", "SurvivalCurve.")) else set()
         assert set(parameters(member)) - bound <= set(re.findall(r"\w+", headings))
         assert ">>>" in text
 

@@ -303,6 +303,7 @@ _UPGRADES: dict[str, Callable[[State], State]] = {
     "stats.comparison.Comparison": _comparison,
     "stats.difference.OverallTest": _overall_test,
     "stats.point.OperatingPoint": _point,
+    "stats.cutoffs.point.OperatingPoint": dict,  # To leave out its dropped cache.
     "stats.notes.Note": functools.partial(_note, ("rocwise.stats.notes",)),
     "analysis.notes.StudyNote": functools.partial(_note, _STUDY_NOTES),
     "analysis.plan.Plan": _plan,
