@@ -159,8 +159,8 @@ class _Unpickler(pickle.Unpickler):
         home = importlib.import_module(_HOMES.get(path, "rocwise"))
         found = getattr(home, name.replace("StudyNote", "Note"))
         upgrade = _UPGRADES.get(path.removeprefix("rocwise."))
-        is_listed = dataclasses.is_dataclass(found) and "__setstate__" in vars(found)
-        return _upgrading(found, upgrade or dict) if upgrade or is_listed else found
+        may_differ = upgrade or dataclasses.is_dataclass(found)
+        return _upgrading(found, upgrade or dict) if may_differ else found
 
 
 def _by_path(named: Iterable[Any]) -> State:
@@ -211,6 +211,8 @@ def _upgrading(cls: Any, upgrade: Callable[[State], State]) -> type:
     def set_state(self: Any, state: Any) -> None:
         if isinstance(state, list):  # A dataclass with slots, which may have gained last fields.
             state = dict(zip(names, state, strict=False))
+        elif isinstance(state, tuple):  # The same, if it is not frozen: its dict, and its slots.
+            state = (state[0] or {}) | state[1]
         state = upgrade({k: v for k, v in state.items() if not isinstance(v, _Dropped)})
         for each in (each for each in fields if each.name not in state):
             make: Any = each.default_factory
@@ -303,7 +305,6 @@ _UPGRADES: dict[str, Callable[[State], State]] = {
     "stats.comparison.Comparison": _comparison,
     "stats.difference.OverallTest": _overall_test,
     "stats.point.OperatingPoint": _point,
-    "stats.cutoffs.point.OperatingPoint": dict,  # To leave out its dropped cache.
     "stats.notes.Note": functools.partial(_note, ("rocwise.stats.notes",)),
     "analysis.notes.StudyNote": functools.partial(_note, _STUDY_NOTES),
     "analysis.plan.Plan": _plan,
