@@ -7,21 +7,18 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from rocwise.message import say
 from rocwise.output import formats, terms
-from rocwise.output.figures.lettering import literal, text_style
-from rocwise.output.figures.panel import COLOURS, Panel
+from rocwise.output.figures.lettering import text_style
+from rocwise.output.figures.panel import CLASS_COLOURS, COLOURS, Panel
+from rocwise.output.figures.score_axis import along, between_bars, cutoff_position, score_axis
 from rocwise.output.figures.traces import Trace, class_names, cutoff_text, entry
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.views.histogram import Histogram, histogram
 
-# A dark and a light colour, which stay apart in grey.
-_CLASS_COLOURS = (COLOURS[0], COLOURS[5])
 # The room for a bar of scores that are off the axis, as a share of the axis.
 _SIDE_ROOM = 0.09
-_MOST_STEP_TICKS = 12
 
 
 def draw_histogram(panel: Panel, trace: Trace) -> None:
@@ -29,13 +26,13 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
     ax, lang = panel.ax, panel.lang
     bins = histogram(trace.curve.tally)
     score = terms.SCORE(lang) if trace.name is None else str(trace.name)
-    panel.frame(_score_axis(panel, bins, score), say(lang, "Share of the class (%)"))
+    panel.frame(score_axis(panel, bins, score), say(lang, "Share of the class (%)"))
     shares = [100 * (counts / counts.sum()) for counts in (bins.positives, bins.negatives)]
     left, right = _bar_ends(bins)
     used = (shares[0] + shares[1]) > 0
     names = class_names(trace.classes, lang)
     for sign, share, colour, name, n in zip(
-        (1, -1), shares, _CLASS_COLOURS, names, trace.curve.tally.class_sizes, strict=True
+        (1, -1), shares, CLASS_COLOURS, names, trace.curve.tally.class_sizes, strict=True
     ):
         heights, widths = sign * share[used], (right - left)[used]
         ax.bar(left[used], heights, widths, align="edge", color=colour, edgecolor="white", lw=0.3)
@@ -45,11 +42,11 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
     _name_side_bars(panel, bins, shares[0], used)
     ax.axhline(0, color=panel.ink, linewidth=0.6)
     ends = -0.02 - _SIDE_ROOM * used[0], 1.02 + _SIDE_ROOM * used[-1]
-    ax.set_xlim(_along(bins, ends[0]), _along(bins, ends[1]))
+    ax.set_xlim(along(bins, ends[0]), along(bins, ends[1]))
     ax.set_ylim(np.array([-1.25, 1.25]) * np.max(shares))
     ax.yaxis.set_major_formatter(_unsigned_percent)
     if (point := trace.cutoff) is not None:
-        _cutoff_line(panel, trace, _between_bars(bins, point))
+        _cutoff_line(panel, trace, between_bars(bins, point))
         _count_quarters(panel, point)
 
 
@@ -60,13 +57,13 @@ def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None
     name = (
         say(lang, "Threshold of {name}", name=trace.name) if trace.name else terms.THRESHOLD(lang)
     )
-    panel.frame(_score_axis(panel, bins, name), terms.RATE(lang))
+    panel.frame(score_axis(panel, bins, name), terms.RATE(lang))
     panel.unit_axes("y")
     panel.corners = ("upper right", "lower left", "upper left", "lower right")
-    panel.ax.set_xlim(_along(bins, -0.02), _along(bins, 1.02))
+    panel.ax.set_xlim(along(bins, -0.02), along(bins, 1.02))
     start = math.inf if trace.curve.direction == "higher" else -math.inf
     x = np.array([start, *map(bins.position, points.threshold[1:]), -start])
-    x = x.clip(_along(bins, -0.03), _along(bins, 1.03))
+    x = x.clip(along(bins, -0.03), along(bins, 1.03))
     labels = (terms.SENSITIVITY, terms.SPECIFICITY) if specificity else (terms.TPR, terms.FPR)
     columns = (points.tpr, points.specificity if specificity else points.fpr)
     lines = [
@@ -74,7 +71,7 @@ def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None
         for label, rate in zip(labels, columns, strict=True)
     ]
     if (point := trace.cutoff) is not None:
-        at = _cutoff_position(bins, point)
+        at = cutoff_position(bins, point)
         _cutoff_line(panel, trace, at)
         if point.threshold is not None and at == bins.position(point.threshold):
             panel.mark(at, point.tpr, lines[0])
@@ -116,62 +113,20 @@ def _unsigned_percent(height: float, _: float) -> str:
     return f"{abs(height):g}" if abs(height) <= 100 else ""
 
 
-def _score_axis(panel: Panel, bins: Histogram, name: str) -> str:
-    """Set the scale and the ticks, all within the edges. Returns the axis's label."""
-    axis, (low, high) = panel.ax.xaxis, bins.edges[[0, -1]]
-    if bins.origin:
-        name += f" {'−' if bins.origin > 0 else '+'} {formats.threshold(abs(bins.origin))}"
-    ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
-    if bins.is_log:
-        name = say(panel.lang, "{name} (log scale)", name=name)
-        panel.ax.set_xscale("log")
-        steps = (1, 2, 5) if high < 300 * low else (1,)
-        ticks = np.asarray(LogLocator(subs=steps, numticks=7).tick_values(low, high))
-        axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter(NullFormatter())
-    elif bins.is_discrete and len(bins.edges) <= _MOST_STEP_TICKS:
-        ticks = (bins.edges[:-1] + bins.edges[1:]) / 2
-    axis.set_ticks(ticks[(ticks >= low) & (ticks <= high)])
-    return literal(name, 44)
-
-
-def _along(bins: Histogram, share: float) -> float:
-    """The position at a share of the way from the first edge to the last."""
-    ends = np.log(bins.edges[[0, -1]]) if bins.is_log else bins.edges[[0, -1]]
-    position = float(ends[0] + share * (ends[1] - ends[0]))
-    return math.exp(min(max(position, -700), 700)) if bins.is_log else position
-
-
 def _bar_ends(bins: Histogram) -> tuple[Any, Any]:
     """The left and right ends of every bar, with the two for scores off the axis set apart."""
     gap = 0.12 * np.diff(bins.edges) * bins.is_discrete
-    left = [_along(bins, -_SIDE_ROOM), *(bins.edges[:-1] + gap), _along(bins, 1.05)]
-    right = [_along(bins, -0.05), *(bins.edges[1:] - gap), _along(bins, 1 + _SIDE_ROOM)]
+    left = [along(bins, -_SIDE_ROOM), *(bins.edges[:-1] + gap), along(bins, 1.05)]
+    right = [along(bins, -0.05), *(bins.edges[1:] - gap), along(bins, 1 + _SIDE_ROOM)]
     return np.array(left), np.array(right)
 
 
 def _name_side_bars(panel: Panel, bins: Histogram, heights: Any, used: Any) -> None:
     for end, sign, share in ((0, "<", -0.07), (-1, ">", 1.07)):
         if used[end]:
-            at = (_along(bins, share), heights[end])
+            at = (along(bins, share), heights[end])
             text = f"{sign} {bins.edges[end]:.4g}"
             panel.note(text, at, (0, 3), xycoords="data", rotation=90, ha="center", va="bottom")
-
-
-def _cutoff_position(bins: Histogram, point: OperatingPoint) -> float:
-    strictest = math.inf if point.direction == "higher" else -math.inf
-    at = strictest if point.threshold is None else bins.position(point.threshold)
-    return float(np.clip(at, bins.edges[0], bins.edges[-1]))
-
-
-def _between_bars(bins: Histogram, point: OperatingPoint) -> float:
-    """On a rating scale the line goes beside the threshold's bar, which is called whole."""
-    at = _cutoff_position(bins, point)
-    if not bins.is_discrete:
-        return at
-    # A nudge towards the side that is not called, against rounding in the bars' centres.
-    nudge = (bins.edges[1] - bins.edges[0]) * (-2e-3 if point.direction == "higher" else 2e-3)
-    return float(bins.edges[np.abs(bins.edges - (at + nudge)).argmin()])
 
 
 def _cutoff_line(panel: Panel, trace: Trace, at: float) -> None:

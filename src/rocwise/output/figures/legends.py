@@ -23,29 +23,34 @@ _MOST_LINES_BELOW = 14
 _OUTSIDE_WIDTH = 52
 _UNDER_CURVES = 2.8
 _SMALLEST_SIZE = 5
+# From 7 points to 6, the least that journals accept.
+_COMPACT = 6 / 7
 
 
 def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> None:
     """Add a legend of every labelled artist. "auto" takes the first free corner, or goes outside.
 
-    On a figure that would cut an outside legend off, it shrinks to fit the plot instead.
+    Before it goes outside it is tried in a compact form. On a figure that would cut an outside
+    legend off, it shrinks to fit the plot instead.
     """
     labels = ax.get_legend_handles_labels()[1]
     if not labels:
         return
-    legend = _legend(ax, corners[0] if place == "auto" else place, size)
     if place != "auto":
+        _legend(ax, place, size)
         return
-    box = legend.get_window_extent().transformed(ax.transAxes.inverted())
-    free = next((corner for corner in corners if _is_free(ax, _moved(box, corner))), None)
+    for scale in (1, _COMPACT):
+        legend = _legend(ax, corners[0], scale * size, is_compact=scale < 1)
+        box = legend.get_window_extent().transformed(ax.transAxes.inverted())
+        if free := next((each for each in corners if _is_free(ax, _moved(box, each))), None):
+            legend.set(loc=free)
+            return
     figure = ax.figure.figure  # The whole figure, also from a subfigure.
-    if free is not None:
-        legend.set(loc=free)
-    elif isinstance(figure, Sheet) or figure.get_layout_engine() is not None:
+    if isinstance(figure, Sheet) or figure.get_layout_engine() is not None:
         lines = sum(_reflowed(label).count("\n") + 1 for label in labels)
         _legend(ax, "below" if lines <= _MOST_LINES_BELOW else "right", size)
     elif (excess := max(box.width, box.height) / 0.92) > 1:
-        _legend(ax, corners[0], max(size / excess, _SMALLEST_SIZE))
+        _legend(ax, corners[0], max(_COMPACT * size / excess, _SMALLEST_SIZE), is_compact=True)
 
 
 def _moved(box: Bbox, corner: str) -> Bbox:
@@ -70,12 +75,14 @@ def _is_free(ax: Axes, box: Bbox) -> bool:
     )
 
 
-def _legend(ax: Axes, place: str, size: float) -> Legend:
+def _legend(ax: Axes, place: str, size: float, *, is_compact: bool = False) -> Legend:
     style = text_style(size)
     handles, labels = ax.get_legend_handles_labels()
+    if is_compact or place in ("below", "right"):
+        labels = list(map(_packed if is_compact else _reflowed, labels))
     legend = ax.legend(
         handles,
-        list(map(_reflowed, labels)) if place in ("below", "right") else labels,
+        labels,
         prop=FontProperties(family=style["family"], size=size),
         facecolor=ax.get_facecolor(),
         edgecolor="none",
@@ -91,6 +98,18 @@ def _legend(ax: Axes, place: str, size: float) -> Legend:
     for text in legend.get_texts():
         text.update(style)
     return legend
+
+
+def _packed(label: str) -> str:
+    r"""A short last line goes beside a short name, if that makes the entry no wider.
+
+    >>> _packed("crp\nAUC 0.75 (0.61 to 0.85)\nCut-off ≥ 2").splitlines()
+    ['crp\u2003Cut-off ≥ 2', 'AUC 0.75 (0.61 to 0.85)']
+    """
+    first, *rest = label.split("\n")
+    if len(rest) > 1 and cells.width(first + rest[-1]) < max(map(cells.width, rest)):
+        first += "\N{EM SPACE}" + rest.pop()
+    return "\n".join([first, *rest])
 
 
 def _reflowed(label: str) -> str:

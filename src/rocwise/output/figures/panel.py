@@ -30,6 +30,8 @@ _DASHES = (
     (4, 1.1, 1, 1.1, 1, 1.1),
     (7, 1.2, 2.5, 1.2),
 )
+# For the two classes: a dark and a light colour, which stay apart in grey.
+CLASS_COLOURS = (COLOURS[0], COLOURS[5])
 _MARKERS = "osD^vP"
 GREY = "#8C8C8C"
 
@@ -119,6 +121,15 @@ class Panel:
         """Write small text at a share of the plot's width and height, shifted by some points."""
         style = {"xycoords": "axes fraction", "annotation_clip": False, **self.small} | given
         return self.ax.annotate(text, at, shift, textcoords="offset points", **style)
+
+    def remark(self, text: str) -> None:
+        """Add a line with no symbol to the legend."""
+        self.ax.plot([], [], linestyle="none", label=text, in_layout=False)
+
+    def letter(self, text: str) -> None:
+        """Name this plot among those of its figure."""
+        style = text_style(1.25 * self.size) | {"weight": "bold"}
+        self.note(text, (0, 1), (-4 * self.size, 4), va="bottom", **style)
 
     def finish(self) -> None:
         """Add the legend."""

@@ -63,11 +63,12 @@ class Sheet(Figure):
     def fit(self) -> None:
         """Widen the margins to hold every label and legend."""
         self._arrange(_MARGINS)
-        self._arrange(np.maximum([self._overhang(ax) for ax in self.plot_sizes], _MARGINS))
+        self._arrange([self._overhang(ax) for ax in self.plot_sizes])
 
     def _overhang(self, ax: Axes) -> Any:
         whole = np.array((ax.get_tightbbox() or ax.bbox).extents)
-        return (whole - ax.bbox.extents) * [-1, -1, 1, 1] / self.dpi + _PAD
+        needed = (whole - ax.bbox.extents) * [-1, -1, 1, 1] / self.dpi + _PAD
+        return np.maximum(needed, _MARGINS) if ax.axison else needed
 
     def savefig(self, fname: Any, **options: Any) -> None:
         """Save as `Figure.savefig` does, with the defaults above."""

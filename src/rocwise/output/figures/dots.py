@@ -1,0 +1,122 @@
+"""A dot plot: each class's scores side by side, with their medians and the cut-off."""
+
+from typing import Any
+
+import numpy as np
+
+from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.tally import Tally
+from rocwise.message import say
+from rocwise.output import terms
+from rocwise.output.figures.lettering import literal
+from rocwise.output.figures.panel import CLASS_COLOURS, Panel
+from rocwise.output.figures.score_axis import along, between_bars, score_axis
+from rocwise.output.figures.sheet import SIDE
+from rocwise.output.figures.traces import Trace, rates_text
+from rocwise.stats.views.histogram import Histogram, histogram
+
+MOST_DOTS = 500
+# The plot's width as a share of a square one's, so that three fit across a page.
+WIDTH = 0.62
+
+# As shares of the score axis: a dot's height, and how far outside it the scores beyond it stand.
+_DOT, _OUTSIDE = 0.02, 0.07
+# As shares of the distance between the classes: a dot's width, and the widest row of dots.
+_STEP, _SWARM = 0.06, 0.84
+
+
+def are_quantiles(tally: Tally) -> bool:
+    """Whether the dots are equally spaced quantiles, as a dot for each row would mislead or blot."""
+    totals = (tally.positive_total, tally.negative_total)
+    return max(totals) > MOST_DOTS or totals != tuple(tally.class_sizes)
+
+
+def draw_dots(panel: Panel, trace: Trace) -> None:
+    """Draw the negatives on the left and the positives on the right."""
+    ax, lang, tally = panel.ax, panel.lang, trace.curve.tally
+    bins = histogram(tally)
+    name = terms.SCORE(lang) if trace.name is None else str(trace.name)
+    ax.yaxis.set_label_text(score_axis(panel, bins, name, "y"))
+    classes = trace.classes or (terms.POSITIVE(lang), terms.NEGATIVE(lang))
+    labels, drawn = [], []
+    for x, counts, size, colour, label in zip(
+        (1, 0), (tally.tp, tally.fp), tally.class_sizes, CLASS_COLOURS, classes, strict=True
+    ):
+        drawn.append(heights := _heights(bins, _quantiles(tally, counts, min(size, MOST_DOTS))))
+        across, up = _swarm(heights, bins)
+        y = [along(bins, share) for share in up]
+        style: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0, "alpha": 0.85}
+        ax.plot(x + across, y, "o", color=colour, gid=f"dots-{x}", **style)
+        median = _median(bins, tally, counts)
+        ax.plot([x - 0.3, x + 0.3], [median] * 2, color=panel.ink, lw=1.2, gid=f"median-{x}")
+        labels.append(f"{literal(label, 14)}\nn = {size:,}")
+    ax.set_xticks((1, 0), labels, **panel.small)
+    ax.set_xlim(-0.5, 1.5)
+    _finish_score_axis(panel, bins, trace, np.concatenate(drawn))
+    if are_quantiles(tally):
+        ax.xaxis.set_label_text(say(lang, "Dots are quantiles"), **panel.small)
+    if (point := trace.cutoff) is not None:
+        ax.axhline(between_bars(bins, point), color=panel.ink, lw=0.8, linestyle=(0, (4, 2)))
+        text = f"{trace.cutoff_text(lang)}\n{rates_text(point, lang)}"
+        panel.note(text, (0.5, 1), (0, 3), ha="center", va="bottom", size=0.75 * panel.size)
+        ax.set_title(ax.get_title(), pad=3 * panel.size, font=ax.title.get_fontproperties())
+    if panel.sheet:
+        panel.sheet.plot_sizes[ax] = (WIDTH * SIDE, 0.85 * SIDE)
+
+
+def _quantiles(tally: Tally, counts: Array, n: int) -> Array:
+    """The scores in the middle of `n` equal shares of a class: with a share a row, every score."""
+    middles = (np.arange(n) + 0.5) / n * counts[-1]
+    scores: Array = tally.scores[counts.searchsorted(middles) - 1]
+    return scores
+
+
+def _median(bins: Histogram, tally: Tally, counts: Array) -> float:
+    points = [counts.searchsorted(counts[-1] / 2, side) for side in ("left", "right")]
+    ends = along(bins, -_OUTSIDE), along(bins, 1 + _OUTSIDE)
+    middle = [np.clip(bins.position(tally.scores[point - 1]), *ends) for point in points]
+    return float(np.mean(middle))
+
+
+def _heights(bins: Histogram, scores: Array) -> FloatArray:
+    """Each score's share of the way along the axis, in rising order."""
+    places = np.sort([bins.position(score) for score in scores])
+    low, high = bins.edges[[0, -1]]
+    scale: Any = np.log if bins.is_log else np.asarray
+    shares = (scale(places.clip(low, high)) - scale(low)) / (scale(high) - scale(low))
+    return np.select([places < low, places > high], [-_OUTSIDE, 1 + _OUTSIDE], shares)
+
+
+def _swarm(heights: FloatArray, bins: Histogram) -> tuple[FloatArray, FloatArray]:
+    """Set dots of nearly one height side by side. A grade's many dots take several lines."""
+    across, up = np.zeros(len(heights)), heights.copy()
+    _, starts = np.unique((heights / _DOT).round(), return_index=True)
+    most_lines = max(int(0.7 / (len(bins.edges) - 1) / _DOT), 1) if bins.is_discrete else 1
+    for band in np.split(np.arange(len(heights)), starts[1:]):
+        lines = np.array_split(band, min(int(len(band) * _STEP / _SWARM) + 1, most_lines))
+        for number, line in enumerate(lines):
+            places = np.arange(len(line)) - (len(line) - 1) / 2
+            outwards = places[np.argsort(np.abs(places), kind="stable")]
+            across[line] = outwards * min(_STEP, _SWARM / len(line))
+            up[line] += (number - (len(lines) - 1) / 2) * _DOT
+    return across, up
+
+
+def _finish_score_axis(panel: Panel, bins: Histogram, trace: Trace, heights: FloatArray) -> None:
+    """Name the grades, the limits of measurement, and the places of scores beyond the axis."""
+    ax, (low, high) = panel.ax, bins.edges[[0, -1]]
+    named = {bins.position(value): literal(text, 14) for value, text in trace.spellings.items()}
+    named = {at: text for at, text in named.items() if low <= at <= high}
+    if is_under := bool(heights.min() < 0):
+        named[along(bins, -_OUTSIDE)] = f"< {low:.4g}"
+    if is_over := bool(heights.max() > 1):
+        named[along(bins, 1 + _OUTSIDE)] = f"> {high:.4g}"
+    if named:
+        taken = np.array(list(named))
+        gaps = np.log(taken) if bins.is_log else taken
+        room = 0.045 * (np.log(high / low) if bins.is_log else high - low)
+        for tick in ax.get_yticks():
+            if np.abs(gaps - (np.log(tick) if bins.is_log else tick)).min() > room:
+                named[tick] = f"{tick:.12g}"
+        ax.set_yticks(list(named), list(named.values()), **panel.small)
+    ax.set_ylim(along(bins, -0.03 - _OUTSIDE * is_under), along(bins, 1.03 + _OUTSIDE * is_over))
