@@ -1,0 +1,1 @@
+"""A manuscript as a Word file, and its tables as an Excel workbook."""

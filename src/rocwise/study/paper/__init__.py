@@ -1,0 +1,1 @@
+"""A study as a manuscript: its text, references, tables and figures."""

@@ -1,0 +1,34 @@
+"""What a paper calls the things that were studied, which elsewhere are rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rocwise.checks import check_choice
+from rocwise.message import Lang, Message, Naming
+
+if TYPE_CHECKING:
+    from rocwise.study.results import Analysis
+
+# Each takes "a" and a plain "s", as "row" does.
+UNITS = {
+    "patient": Message.within("in place of row", "patient"),
+    "participant": Message.within("in place of row", "participant"),
+    "sample": Message.within("in place of row", "sample"),
+    "lesion": Message.within("in place of row", "lesion"),
+    "reading": Message.within("in place of row", "reading"),
+    "record": Message.within("in place of row", "record"),
+}
+
+
+def paper_language(analysis: Analysis, lang: Lang, unit: str | None = None) -> Lang:
+    """The language with rows as `unit`s: by default patients, unless a row is not one patient."""
+    if isinstance(lang, Naming):
+        return lang
+    if unit is None:
+        plan = analysis.plan
+        usual = "patient" if plan.cluster is None else "sample"
+        named = [each.unit for each in analysis.findings if each.unit]
+        unit = "record" if plan.weight_kind == "frequency" else named[-1] if named else usual
+    check_choice("unit", unit, tuple(UNITS))
+    return Naming(lang, UNITS[unit](lang))
