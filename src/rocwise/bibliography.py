@@ -69,6 +69,9 @@ BUDERER_1996 = Reference("Buderer NM", 1996,
     "Statistical methodology: I. Incorporating the prevalence of disease into the sample size "
     "calculation for sensitivity and specificity",
     "Academic Emergency Medicine", "3", "895-900")
+COX_1958 = Reference("Cox DR", 1958,
+    "Two further applications of a model for binary regression",
+    "Biometrika", "45", "562-565")
 DAVIS_2006 = Reference("Davis J, Goadrich M", 2006,
     "The relationship between precision-recall and ROC curves",
     "Proceedings of the 23rd International Conference on Machine Learning", "", "233-240")
@@ -86,6 +89,9 @@ DORFMAN_1969 = Reference("Dorfman DD, Alf E", 1969,
     "Maximum-likelihood estimation of parameters of signal-detection theory and determination of "
     "confidence intervals: rating-method data",
     "Journal of Mathematical Psychology", "6", "487-496")
+DURRLEMAN_1989 = Reference("Durrleman S, Simon R", 1989,
+    "Flexible regression models with cubic splines",
+    "Statistics in Medicine", "8", "551-561")
 EFRON_1983 = Reference("Efron B", 1983,
     "Estimating the error rate of a prediction rule: improvement on cross-validation",
     "Journal of the American Statistical Association", "78", "316-331")
@@ -112,6 +118,9 @@ HARRELL_1996 = Reference("Harrell FE, Lee KL, Mark DB", 1996,
     "Multivariable prognostic models: issues in developing models, evaluating assumptions and "
     "adequacy, and measuring and reducing errors",
     "Statistics in Medicine", "15", "361-387")
+HARRIS_2020 = Reference("Harris CR, Millman KJ, van der Walt SJ, et al", 2020,
+    "Array programming with NumPy",
+    "Nature", "585", "357-362")
 HESTERBERG_2015 = Reference("Hesterberg TC", 2015,
     "What teachers should know about the bootstrap: resampling in the undergraduate statistics "
     "curriculum",
@@ -181,6 +190,13 @@ OBUCHOWSKI_ROCKETTE_1995 = Reference("Obuchowski NA, Rockette HE", 1995,
     "Hypothesis testing of diagnostic accuracy for multiple readers and multiple tests: an ANOVA "
     "approach with dependent observations",
     "Communications in Statistics - Simulation and Computation", "24", "285-308")
+ROE_1997 = Reference("Roe CA, Metz CE", 1997,
+    "Dorfman-Berbaum-Metz method for statistical analysis of multireader, multimodality receiver "
+    "operating characteristic data: validation with computer simulation",
+    "Academic Radiology", "4", "298-303")
+SIMEL_1991 = Reference("Simel DL, Samsa GP, Matchar DB", 1991,
+    "Likelihood ratios with confidence: sample size estimation for diagnostic test studies",
+    "Journal of Clinical Epidemiology", "44", "763-770")
 TANGO_1998 = Reference("Tango T", 1998,
     "Equivalence test and confidence interval for the difference in proportions for the "
     "paired-sample design",

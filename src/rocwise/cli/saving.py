@@ -3,19 +3,21 @@
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from rocwise.checks import clash, needs
+from rocwise.checks import check_choice, clash, needs
 from rocwise.cli import streams
 from rocwise.cli.parsing import Options
 from rocwise.errors import InputError
 from rocwise.message import Argument, Lang, Message
 from rocwise.output.files import check_output
+from rocwise.study.paper.units import UNITS
 from rocwise.study.parts.on_dask import beyond_dask
 from rocwise.study.present.kinds import check_kind
-from rocwise.study.present.outputs import REPORTS, save_table
+from rocwise.study.present.outputs import KEYWORDS, REPORTS, save_table
 from rocwise.study.results import Analysis
 from rocwise.study.work import input_files
 
 WROTE = Message("Wrote {path}")
+_FIGURES = Message("{@plot} or {@report:paper.docx}")
 
 
 class Outputs(NamedTuple):
@@ -24,6 +26,7 @@ class Outputs(NamedTuple):
     plot: str | None
     plot_kind: Any
     log_fpr: bool | None
+    unit: str | None
 
     @classmethod
     def take_from(cls, options: Options) -> Self:
@@ -34,16 +37,24 @@ class Outputs(NamedTuple):
         table = None if self.table == "-" else self.table
         return [path for path in (self.plot, self.report, table) if path is not None]
 
+    @property
+    def _form(self) -> str:
+        return Path(self.report or "").suffix.lower()
+
     def check(self, source: str, form: str | None, options: Options) -> None:
         """Refuse now whatever would otherwise fail after the work is done."""
         if self.plot is not None:
             from rocwise.output.figures.kinds import check_figure
 
             check_figure(self.plot)
-            if self.plot_kind is not None:
-                check_kind(self.plot_kind, options)
-        elif self.plot_kind is not None or self.log_fpr:
-            raise needs("log_fpr" if self.log_fpr else "plot_kind", "plot")
+        elif self._form != ".docx" and (self.plot_kind is not None or self.log_fpr):
+            raise needs("log_fpr" if self.log_fpr else "plot_kind", _FIGURES)
+        if self.plot_kind is not None:
+            check_kind(self.plot_kind, options)
+        if self.unit is not None:
+            check_choice("unit", self.unit, tuple(UNITS))
+            if self.plot is None and self._form not in KEYWORDS:
+                raise needs("unit", Message("{@report:paper.docx}"))
         if self.table == "-" and form is not None:
             raise clash(Message("{@table:-}"), form)
         if self.table is not None and options.get("engine") == "dask":
@@ -55,17 +66,21 @@ class Outputs(NamedTuple):
             raise InputError(
                 "{@table} is {path}, but it writes CSV. End it in .csv.", path=self.table
             )
-        if self.report is not None and Path(self.report).suffix.lower() not in REPORTS:
+        if self.report is not None and self._form not in REPORTS:
             raise InputError(
-                "{@report} is {path}. End it in .html, .md, .txt or .json.", path=self.report
+                "{@report} is {path}. End it in .html, .docx, .xlsx, .md, .txt or .json.",
+                path=self.report,
             )
 
     def write(self, analysis: Analysis) -> None:
-        # The figure is first, since only it can still be refused for what the data hold.
+        asked = {"kind": self.plot_kind, "log_fpr": self.log_fpr, "unit": self.unit}
+        given: dict[str, Any] = {name: value for name, value in asked.items() if value}
+        # Figures are first, since only they can still be refused for what the data hold.
         if self.plot is not None:
-            analysis.save(self.plot, kind=self.plot_kind, log_fpr=bool(self.log_fpr))
+            analysis.save(self.plot, **given)
         if self.report is not None:
-            analysis.save(self.report)
+            taken = given.keys() & KEYWORDS.get(self._form, ())
+            analysis.save(self.report, **{name: given[name] for name in taken})
         if self.table is not None and self.table != "-":
             save_table(analysis, self.table)
 

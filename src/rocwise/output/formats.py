@@ -45,9 +45,6 @@ class Numeric(str):
         numeric.parts = parts
         return numeric
 
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)  # A stored result holds no class of a renderer.
-
 
 class Number(Numeric):
     """One number's text, with its unrounded `value`.
@@ -58,7 +55,7 @@ class Number(Numeric):
 
     value: float
 
-    def __new__(cls, text: str, value: float) -> Self:
+    def __new__(cls, text: str, value: float = math.nan) -> Self:
         number = super().__new__(cls, text)
         number.value = value
         return number

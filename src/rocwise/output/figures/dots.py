@@ -26,7 +26,7 @@ _STEP, _SWARM = 0.06, 0.84
 
 
 def are_quantiles(tally: Tally) -> bool:
-    """Whether the dots are equally spaced quantiles, as a dot for each row would mislead or blot."""
+    """Whether the dots are equally spaced quantiles, as the rows are too many or have weights."""
     totals = (tally.positive_total, tally.negative_total)
     return max(totals) > MOST_DOTS or totals != tuple(tally.class_sizes)
 

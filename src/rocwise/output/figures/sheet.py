@@ -17,7 +17,7 @@ SIDE = 2.75
 _MARGINS = (0.58, 0.5, 0.17, 0.25)  # Left, bottom, right, top.
 _PAD = 0.06
 
-_SCREEN_DPI, _DPI = 150, 600
+_SCREEN_DPI, DPI = 150, 600
 # A grid of plots at that resolution would take gigabytes.
 _MOST_PIXELS, _LOWEST_DPI = 25e6, 300
 
@@ -75,8 +75,8 @@ class Sheet(Figure):
         named = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else None
         form = (options.get("format") or named or rcParams["savefig.format"]).lower()
         if rcParams["savefig.dpi"] == "figure":
-            is_huge = self.get_size_inches().prod() * _DPI**2 > _MOST_PIXELS
-            options.setdefault("dpi", _LOWEST_DPI if is_huge else _DPI)
+            is_huge = self.get_size_inches().prod() * DPI**2 > _MOST_PIXELS
+            options.setdefault("dpi", _LOWEST_DPI if is_huge else DPI)
         if form in ("tif", "tiff"):
             self._save_tiff(fname, options)
             return

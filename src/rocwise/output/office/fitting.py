@@ -66,7 +66,9 @@ def fit(table: Table) -> Fitted:
     for room, size, is_stacked in _WAYS:
         least, natural = ([ems * size + 2 * PADDING for ems in each] for each in needs[is_stacked])
         if sum(least) <= room:
-            return Fitted(room, size, is_stacked, [_shared(room, range(len(least)), least, natural)])
+            return Fitted(
+                room, size, is_stacked, [_shared(room, range(len(least)), least, natural)]
+            )
     panels = _split(table, least, room)
     return Fitted(room, size, is_stacked, [_shared(room, each, least, natural) for each in panels])
 

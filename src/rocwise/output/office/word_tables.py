@@ -21,11 +21,20 @@ def ruled_table(table: Table, fitted: Fitted, widths: dict[int, float]) -> BaseO
     """Some columns of a table. It is written as XML, as python-docx has no rules for tables."""
     twips = {at: round(20 * width) for at, width in widths.items()}
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in twips.values())
-    margins = "".join(f'<w:{side} w:w="{20 * PADDING:.0f}" w:type="dxa"/>' for side in ("left", "right"))
+    margins = "".join(
+        f'<w:{side} w:w="{20 * PADDING:.0f}" w:type="dxa"/>' for side in ("left", "right")
+    )
 
     def row(cells: Sequence[str], is_header: bool, keeps: bool) -> str:
         made = (
-            _cell(lines_of(cells[at], fitted.is_stacked), width, at < table.labels, is_header, keeps, fitted.size)
+            _cell(
+                lines_of(cells[at], fitted.is_stacked),
+                width,
+                at < table.labels,
+                is_header,
+                keeps,
+                fitted.size,
+            )
             for at, width in twips.items()
         )
         repeats = "<w:tblHeader/>" if is_header else ""

@@ -29,7 +29,9 @@ def write_workbook(tables: Sequence[NumberedTable], file: BinaryIO, lang: Lang) 
 
 def _sheet_name(numbered: NumberedTable) -> str:
     """Excel refuses some signs, and counts a name's length in UTF-16."""
-    words = re.sub(r"[][:*?/\\'：＊？／＼￥［］\U00010000-\U0010ffff]", " ", storable(numbered.title))
+    words = re.sub(
+        r"[][:*?/\\'：＊？／＼￥［］\U00010000-\U0010ffff]", " ", storable(numbered.title)
+    )
     return cells.clipped(" ".join([numbered.label, *words.split()]), _LONGEST_NAME)
 
 

@@ -48,16 +48,17 @@ def numbered_figure(
         lang=lang,
         advises=False,
     )
-    columns = min(max(int(_ACROSS / plots[0].width), 1), len(plots))
+    columns = max(int(_ACROSS / plots[0].width), 1)
     pictures = []
     for start in range(0, len(plots), columns * _DOWN):
-        sheet, own = Sheet(), plots[start : start + columns * _DOWN]
-        first = start if len(plots) > 1 else None
-        fill(sheet, own, "", look, columns=2 if len(own) == 4 and columns > 2 else columns, first=first)
+        sheet = Sheet()
+        fill(sheet, plots[start : start + columns * _DOWN], "", look, columns, start)
         pictures.append(_picture(sheet, dpi or DPI))
     said = [*shown.legend, _key(plots, lang), caption and caption + FULL_STOP(lang)]
     said.append(abbreviations([shown.title, *shown.legend], lang))
-    return NumberedFigure(say(lang, "Figure {n}", n=number), shown.title, sentences(said, lang), pictures)
+    return NumberedFigure(
+        say(lang, "Figure {n}", n=number), shown.title, sentences(said, lang), pictures
+    )
 
 
 def _picture(sheet: Sheet, dpi: float) -> Picture:

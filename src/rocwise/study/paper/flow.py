@@ -12,7 +12,7 @@ from rocwise.message import Lang, Message, say
 from rocwise.output import formats
 from rocwise.study.paper.units import paper_language
 from rocwise.study.part import Exhibit
-from rocwise.study.present.shared import class_name, cutoff_rule
+from rocwise.study.present.shared import class_name, cutoff_rule, some
 
 if TYPE_CHECKING:
     from rocwise.output.figures.flow import Box
@@ -20,7 +20,23 @@ if TYPE_CHECKING:
 
 _MOST_TESTS, _MOST_CLASSES, _MOST_CAUSES = 4, 5, 8
 _TEST_RESULTS = Message("{test}: {positive} positive, {negative} negative")
+_ANALYSED = Message("Of the {n:,} rows analysed, {truth} was {classes}.")
 _SAY_FLOW = Message("The flow of rows through the analysis was drawn as STARD 2015 recommends.")
+
+
+def who_was_analysed(analysis: Analysis, lang: Lang) -> str:
+    """The sentence that opens the results."""
+    first, plan, used = analysis.scores[0], analysis.plan, analysis.rows.used
+    sizes = {each.positive: each.curve.n_positive for each in analysis.scores}
+    if first.negative is not None:
+        sizes[first.negative] = first.curve.n_negative
+    if sum(sizes.values()) != used:
+        return say(lang, "The analysis included {n:,} {n:row|rows}.", n=used)
+    classes = [
+        say(lang, "{label} in {n:,} ({share})", label=label, n=n, share=formats.percent(n / used))
+        for label, n in sizes.items()
+    ]
+    return _ANALYSED(lang, n=used, truth=plan.truth, classes=some(classes, lang))
 
 
 def flow_exhibit(lang: Lang) -> Exhibit:
@@ -46,7 +62,9 @@ def flow_plot(analysis: Analysis, lang: Lang, below: Sequence[Box] | None = None
     below = _branches(analysis, lang) if below is None else below
     top = counted(say(lang, "Rows analysed"), rows.used, below)
     if analysis.plan.weight_kind == "frequency":
-        top = top._replace(lines=[*top.lines, say(lang, "The counts below are sums of frequencies")])
+        top = top._replace(
+            lines=[*top.lines, say(lang, "The counts below are sums of frequencies")]
+        )
     if excluded := rows.read - rows.used:
         causes = exclusion_causes(analysis, lang)
         if len(causes) > _MOST_CAUSES + 1:

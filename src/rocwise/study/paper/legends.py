@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,15 +11,20 @@ from rocwise.bibliography import Cited, Reference
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats
 from rocwise.study.part import Exhibit
-from rocwise.study.present.shared import class_name, label, partial_range, some
+from rocwise.study.present.shared import class_name, label, p_equals, partial_range, some
 
 if TYPE_CHECKING:
+    from rocwise.stats.compare.comparison import Comparison
     from rocwise.study.part import Analysis, ScoreResult
 
 _MOST_DOT_PLOTS = 6
 _DIAGONAL = Message("The diagonal is the curve of a score that carries no information.")
+_TWO_DIFFER = Message("Difference in AUC: {p}")
+_ALL_EQUAL = Message("Test of equal AUCs: {p}")
 _AT_CUTOFF = Message("The dashed line is the cut-off.")
-_SAY_CURVES = Message("Empirical ROC curves were drawn, with tied values joined by a straight line.")
+_SAY_CURVES = Message(
+    "Empirical ROC curves were drawn, with tied values joined by a straight line."
+)
 _SAY_BAND = Message(
     "The {level} simultaneous confidence band of the curve, rocwise's own construction, was "
     "distribution-free and came from each class's order statistics."
@@ -34,7 +40,9 @@ _PLAIN: dict[str, tuple[Message, Message, Message, tuple[Reference, ...]]] = {
     ),
     "histogram": (
         Message("Histograms of {names}"),
-        Message("Bars are shares of each class: the positives upwards and the negatives downwards."),
+        Message(
+            "Bars are shares of each class: the positives upwards and the negatives downwards."
+        ),
         Message("The values in each class were shown as histograms."),
         (),
     ),
@@ -120,6 +128,18 @@ def exhibit(kind: str, analysis: Analysis, lang: Lang) -> Exhibit:
     )
 
 
+def tested(found: Comparison | None, names: Sequence[str], lang: Lang) -> str:
+    """The test of just these curves' AUCs, for their plot; empty if the study made none."""
+    if found is None or len(names) < 2 or set(names) != set(found.names):
+        return ""
+    if len(names) == 2:
+        phrase, gap = _TWO_DIFFER, found.pair(*names)
+        pvalue, is_bound = gap.pvalue, gap.pvalue_is_bound
+    else:
+        phrase, pvalue, is_bound = _ALL_EQUAL, found.overall.pvalue, False
+    return "" if math.isnan(pvalue) else phrase(lang, p=p_equals(pvalue, is_bound))
+
+
 def _names(scores: Sequence[ScoreResult], lang: Lang) -> str:
     return some([*map(label, scores)], lang)
 
@@ -154,7 +174,9 @@ def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhi
         if (is_alone or len(scores) <= MOST_CUTOFFS) and _has_cutoff(scores):
             yield say(lang, "An open symbol marks a cut-off.")
         if has_band:
-            yield say(lang, "The shaded band holds the whole curve with {level} confidence.", level=level)
+            yield say(
+                lang, "The shaded band holds the whole curve with {level} confidence.", level=level
+            )
         if plan.partial:
             yield say(lang, "The partial AUC is over {span}.", span=partial_range(plan, lang))
         yield _DIAGONAL(lang)

@@ -93,7 +93,9 @@ def _exhibits(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[
     exhibits: list[Exhibit] = []
     owners: dict[Any, _Account] = {}
     for account, finding in zip(accounts, analysis.findings, strict=True):
-        amended = {(each.kind, each.scores): each for each in finding.exhibits(analysis, lang, exhibits)}
+        amended = {
+            (each.kind, each.scores): each for each in finding.exhibits(analysis, lang, exhibits)
+        }
         owners = dict.fromkeys(amended, account) | owners
         exhibits = list(amended.values())
     for number, each in enumerate(exhibits, 1):

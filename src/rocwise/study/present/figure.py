@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, Unpack
 
 from matplotlib.axes import Axes
@@ -17,7 +18,7 @@ from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
 from rocwise.study.present.kinds import check_kind
-from rocwise.study.present.plots import Plot, StudyPlots
+from rocwise.study.present.plots import Plot, StudyPlots, usual_kind
 from rocwise.study.present.reversal import advice
 
 if TYPE_CHECKING:
@@ -27,19 +28,17 @@ if TYPE_CHECKING:
 _BEST_ONLY = Message("The {shown:,} of {total:,} scores with the highest AUC")
 _MOST_PLOTS = 12
 _MOST_OPTIONS, _CAPTION_WIDTH = 3, 46
-# Past this many curves the default figure is a forest plot.
-_MOST_CURVES = 48
 
 
 def plot_analysis(analysis: Analysis, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw on `ax`, or on a new pyplot figure. Returns the Axes; of several plots, the first.
 
-    The options are those of `_plan`, and those that every function of `rocwise.plot` takes.
+    The options are those of `plan_figure`, and those that every function of `rocwise.plot` takes.
     """
-    plots, caption, look = _plan(analysis, **options)
+    plots, caption, look = plan_figure(analysis, **options)
     if ax is None:
         with new_sheet() as sheet:
-            return _fill(sheet, plots, caption, look)
+            return fill(sheet, plots, caption, look)
     if len(plots) > 1:
         raise InputError(
             "This figure has {n} plots, and ax holds one. Leave ax out, or choose one score with "
@@ -57,18 +56,19 @@ def save_analysis(
 ) -> None:
     """Write the figure as PNG, SVG, PDF or TIFF, by the suffix. It needs no display."""
     form, sheet = check_figure(path), Sheet()
-    _fill(sheet, *_plan(analysis, **options))
+    fill(sheet, *plan_figure(analysis, **options))
     with replacing(path, analysis.inputs) as file:
         sheet.savefig(file, format=form, **({} if dpi is None else {"dpi": dpi}))
 
 
-def _plan(
+def plan_figure(
     analysis: Analysis,
     *,
     kind: str | None = None,
     score: str | Sequence[str] | None = None,
     log_fpr: bool = False,
     band: bool | None = None,
+    advises: bool = True,
     **look: Unpack[Look],
 ) -> tuple[list[Plot], str, Look]:
     """The plots, a caption if some scores are reversed or left out, and the look of them all.
@@ -77,6 +77,7 @@ def _plan(
         kind: By default "roc", or "forest" where there are too many curves to draw.
         score: The score or scores to show, by default all.
         band: By default a curve that is alone in its plot has one.
+        advises: Whether the caption says what to do about reversed scores.
     """
     lang = look["lang"]
     scores = _chosen(analysis, score)
@@ -84,14 +85,14 @@ def _plan(
         raise InputError(
             "A log FPR axis is for ROC curves, not for {@kind:{kind}}. Leave it out.", kind=kind
         )
-    kind = kind or ("forest" if sum(map(_curve_count, scores)) > _MOST_CURVES else "roc")
+    kind = kind or usual_kind(scores)
     check_kind(kind, analysis.plan.given)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
     plots = planner.of_kind(kind)
     if len(plots) > 1 and kind != "overview":
         look.setdefault("legend", "below")  # In the same place under plots of the same kind.
     names = {each.name for each in scores}
-    reversals = [each for each in analysis.reversals if each.name in names]
+    reversals = [each for each in analysis.reversals if advises and each.name in names]
     caption = _wrapped(advice(reversals, analysis.plan, lang, _MOST_OPTIONS))
     if not plots:
         raise InputError("This study has no figure of {@kind:{kind}}. Choose another.", kind=kind)
@@ -116,10 +117,6 @@ def _write_above(panel: Panel, caption: str) -> None:
         panel.note(caption, (0, 1), (0, (2.5 + 1.5 * lines) * panel.size), size=1.1 * panel.size)
 
 
-def _curve_count(score: ScoreResult) -> int:
-    return len(score.groups or [score])
-
-
 def _chosen(analysis: Analysis, names: str | Sequence[str] | None) -> Sequence[ScoreResult]:
     if not names:
         return analysis.scores
@@ -139,14 +136,30 @@ def _titled(look: Look, plot: Plot) -> Look:
     return look if "title" in look else look | {"title": plot.title}
 
 
-def _fill(sheet: Sheet, plots: list[Plot], caption: str, look: Look) -> Axes:
+def letter(place: int) -> str:
+    """What the plot at this place in a figure is called.
+
+    >>> letter(0), letter(25), letter(26)
+    ('A', 'Z', 'AA')
+    """
+    rounds, rest = divmod(place, len(ascii_uppercase))
+    return (letter(rounds - 1) if rounds else "") + ascii_uppercase[rest]
+
+
+def fill(
+    sheet: Sheet, plots: list[Plot], caption: str, look: Look, columns: int = 0, start: int = 0
+) -> Axes:
+    """Draw the plots, with letters if there are several. `start` is the first one's place."""
     # Three to a row, except that four, which may be one score's overview, make a square.
     count = len(plots)
-    axes = sheet.add_plots(count, 2 if count == 4 else 4 if count in (8, 12) else min(count, 3))
-    for ax, plot in zip(axes, plots, strict=True):
+    columns = 2 if count == 4 else columns or (4 if count in (8, 12) else 3)
+    axes = sheet.add_plots(count, min(count, columns))
+    for place, (ax, plot) in enumerate(zip(axes, plots, strict=True), start):
         panel = Panel(ax, **_titled(look, plot))
         plot.draw(panel)
         panel.finish()
+        if start + count > 1:
+            panel.letter(letter(place))
         if ax is axes[0]:
             _write_above(panel, caption)
     sheet.fit()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from rocwise import bibliography as works
+from rocwise.bibliography import Cited, references_of
 from rocwise.message import Lang, Message
 
 if TYPE_CHECKING:
@@ -64,11 +66,29 @@ METHODS = {
         for name, kind in _BOOTSTRAPS.items()
     },
 }
+# What a method cites, if its name holds these words.
+_SOURCES = {
+    "logit": works.DELONG_1988,
+    "delong": works.DELONG_1988,
+    "tempered": works.DELONG_1988,
+    "wilson": works.WILSON_1927,
+    "newcombe": works.NEWCOMBE_2006,
+    "mover": works.ZOU_2008,
+    "bootstrap": works.EFRON_1987,
+    "expanded": works.HESTERBERG_2015,
+}
 
 
 def method_text(method: str, plan: Plan, lang: Lang) -> str:
-    """What an `Estimate` or a `Comparison` calls its method, spelt out."""
-    return METHODS[method](lang, n=plan.resampling.n_resamples, seed=plan.seed)
+    """What an `Estimate` or a `Comparison` calls its method, spelt out, with its references."""
+    text = METHODS[method](lang, n=plan.resampling.n_resamples, seed=plan.seed)
+    return Cited(text, *(work for word, work in _SOURCES.items() if word in method.lower()))
+
+
+def with_method(phrase: Message, method: str, plan: Plan, lang: Lang) -> str:
+    """A sentence whose field `method` names a method, and which cites that method's works."""
+    how = method_text(method, plan, lang)
+    return Cited(phrase(lang, method=how), *references_of(how))
 
 
 def about_methods(used: Iterable[str], plan: Plan, lang: Lang) -> Iterator[str]:
@@ -77,5 +97,7 @@ def about_methods(used: Iterable[str], plan: Plan, lang: Lang) -> Iterator[str]:
         for name, phrase in OWN_CONSTRUCTIONS.items():
             if name in method:
                 yield phrase(lang)
-        if plan.cluster is not None:
-            yield (WHOLE_CLUSTERS if "bootstrap" in method else OBUCHOWSKI)(lang)
+        if plan.cluster is not None and "bootstrap" in method:
+            yield WHOLE_CLUSTERS(lang)
+        elif plan.cluster is not None:
+            yield Cited(OBUCHOWSKI(lang), works.OBUCHOWSKI_1997)

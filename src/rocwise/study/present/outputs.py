@@ -11,6 +11,7 @@ from rocwise.output.files import PathLike, replacing, write_text
 from rocwise.output.series import Series
 from rocwise.output.terminal import PLAIN, Screen, terminal
 from rocwise.output.terminal_plot import sketch
+from rocwise.study.paper.units import paper_language
 from rocwise.study.present.command import command_line
 from rocwise.study.present.outline import outline
 from rocwise.study.present.reversal import advice
@@ -63,7 +64,9 @@ def _explorer(analysis: Analysis, lang: Lang, *, full: bool) -> Any:
 
 
 _TEXT_FILES = {".html": as_report, ".htm": as_report, ".md": as_markdown, ".txt": as_text}
-REPORTS = (*_TEXT_FILES, ".json")
+REPORTS = (*_TEXT_FILES, ".json", ".docx", ".xlsx")
+# The keywords that each kind of report takes.
+KEYWORDS = {".docx": ("unit", "kind", "log_fpr", "dpi"), ".xlsx": ("unit",)}
 
 
 def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
@@ -74,6 +77,8 @@ def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
     if suffix in SUFFIXES:
         from rocwise.study.present.figure import save_analysis
 
+        if "unit" in figure:
+            lang = paper_language(analysis, lang, figure.pop("unit"))
         save_analysis(analysis, path, lang=lang, **figure)
     elif suffix not in (*REPORTS, ".csv"):
         known = ", ".join([*REPORTS, ".csv", *SUFFIXES])
@@ -82,18 +87,37 @@ def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
             path=path,
             known=known,
         )
-    elif figure:
+    elif unused := [name for name in figure if name not in KEYWORDS.get(suffix, ())]:
         raise InputError(
-            "{options} is for figures, and {path} is none. Leave it out.",
-            options=Listed([*figure]),
+            "{options} does not apply to {path}. Leave it out.",
+            options=Listed(unused),
             path=path,
         )
+    elif suffix in KEYWORDS:
+        lang = paper_language(analysis, lang, figure.pop("unit", None))
+        (_save_word if suffix == ".docx" else _save_workbook)(analysis, path, lang, **figure)
     elif suffix == ".csv":
         save_table(analysis, path)
     elif suffix == ".json":
         _save_json(analysis, path, lang)
     else:
         write_text(path, _TEXT_FILES[suffix](analysis, lang) + "\n", analysis.inputs)
+
+
+def _save_word(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
+    from rocwise.output.office.word import write_word
+    from rocwise.study.paper.manuscript import manuscript
+
+    with replacing(path, analysis.inputs) as file:
+        write_word(manuscript(analysis, lang, **figure), file)
+
+
+def _save_workbook(analysis: Analysis, path: PathLike, lang: Lang) -> None:
+    from rocwise.output.office.workbook import write_workbook
+    from rocwise.study.paper.manuscript import paper_tables
+
+    with replacing(path, analysis.inputs) as file:
+        write_workbook(paper_tables(analysis, lang), file, lang)
 
 
 def _save_json(analysis: Analysis, path: PathLike, lang: Lang) -> None:
