@@ -128,8 +128,9 @@ class Panel:
 
     def letter(self, text: str) -> None:
         """Name this plot among those of its figure."""
-        style = text_style(1.25 * self.size) | {"weight": "bold"}
-        self.note(text, (0, 1), (-4 * self.size, 4), va="bottom", **style)
+        # The Japanese font has no bold, and Matplotlib would say so.
+        style: dict[str, Any] = {"family": rcParams["font.family"], "weight": "bold"}
+        self.note(text, (0, 1), (-4 * self.size, 4), va="bottom", size=1.25 * self.size, **style)
 
     def finish(self) -> None:
         """Add the legend."""

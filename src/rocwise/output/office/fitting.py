@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from rocwise.output import cells
 from rocwise.output.document import Table
-from rocwise.output.formats import Estimated, Number, Numeric, Span
+from rocwise.output.formats import Estimated, Numeric, Span
+from rocwise.output.office.manuscript import storable
 
 PORTRAIT, LANDSCAPE = 482.0, 728.0
 PADDING = 3.0
@@ -33,44 +34,59 @@ _WAYS = (
 
 
 class Fitted(NamedTuple):
-    """How to set a table. Each of its `panels` maps the columns that it holds to their widths."""
+    """How to set a table.
+
+    Attributes:
+        rows: The cells, with a line break where an interval goes under its value.
+        panels: For each part of the table, the columns that it holds and their widths.
+    """
 
     room: float
     size: float
-    is_stacked: bool
+    rows: Sequence[Sequence[str]]
     panels: Sequence[dict[int, float]]
 
 
-def lines_of(cell: str, is_stacked: bool) -> list[str]:
-    """A cell's lines, with an interval as a journal's table has it.
-
-    >>> from rocwise.output.formats import between, decimal
-    >>> lines_of(between(decimal(0.1), decimal(0.2), "en"), True)
-    ['0.100–0.200']
-    >>> lines_of(between(decimal(-0.1), decimal(0.2), "en"), True)
-    ['-0.100 to 0.200']
-    """
-    if isinstance(cell, Span):
-        is_unsigned = all(isinstance(end, Number) and end.value >= 0 for end in cell.parts)
-        return ["–".join(cell.parts) if is_unsigned and cell.isascii() else cell]
-    if not isinstance(cell, Estimated):
-        return [cell]
-    value, span = cell.parts
-    rest = cell.removeprefix(value).replace(span, *lines_of(span, False))
-    return [value, rest.strip()] if is_stacked else [value + rest]
-
-
 def fit(table: Table) -> Fitted:
-    """The first way that holds every number on its line. If none does, the table is split."""
-    needs = {stacked: _needs(table, stacked) for stacked in (False, True)}
+    """The first way that holds every number on its line. If none does, the table is split.
+
+    >>> from rocwise import Estimate
+    >>> from rocwise.output.formats import estimate
+    >>> auc = estimate(Estimate(value=0.7, low=0.6, high=0.8, se=0.05, method=""), "en")
+    >>> fit(Table(["Score", "AUC"], [["crp", auc]])).rows
+    [['crp', '0.700 (0.600–0.800)']]
+    """
+    written = {is_stacked: _written(table, is_stacked) for is_stacked in (False, True)}
+    needs = {is_stacked: _needs(table, rows) for is_stacked, rows in written.items()}
     for room, size, is_stacked in _WAYS:
         least, natural = ([ems * size + 2 * PADDING for ems in each] for each in needs[is_stacked])
         if sum(least) <= room:
-            return Fitted(
-                room, size, is_stacked, [_shared(room, range(len(least)), least, natural)]
-            )
-    panels = _split(table, least, room)
-    return Fitted(room, size, is_stacked, [_shared(room, each, least, natural) for each in panels])
+            break
+    parts = [range(len(least))] if sum(least) <= room else _split(table, least, room)
+    panels = [_shared(room, columns, least, natural) for columns in parts]
+    return Fitted(room, size, written[is_stacked], panels)
+
+
+def _written(table: Table, is_stacked: bool) -> list[list[str]]:
+    """Intervals take a dash, as in journals, unless it could be read as a minus in this table."""
+    shown = (cell for row in table.rows for cell in row)
+    spans = {
+        cell.parts[1] if isinstance(cell, Estimated) else cell
+        for cell in shown
+        if isinstance(cell, Span | Estimated)
+    }
+    is_dashed = not any("-" in span for span in spans)
+
+    def text(cell: str) -> str:
+        if isinstance(cell, Estimated):
+            value, span = cell.parts
+            rest = storable(cell.removeprefix(value).replace(span, text(span)))
+            return f"{value}\n{rest.strip()}" if is_stacked else value + rest
+        if isinstance(cell, Span) and is_dashed:
+            cell = cell.replace(" to ".join(cell.parts), "–".join(cell.parts))
+        return storable(cell)
+
+    return [[*map(text, row)] for row in table.rows]
 
 
 def _ems(text: str) -> float:
@@ -86,12 +102,12 @@ def _longest_word(text: str) -> float:
     return min(max(map(_ems, words), default=0), _LONGEST_WORD)
 
 
-def _needs(table: Table, is_stacked: bool) -> tuple[list[float], list[float]]:
+def _needs(table: Table, rows: list[list[str]]) -> tuple[list[float], list[float]]:
     """Each column's least width, and that at which nothing in it wraps, in ems."""
     least, natural = [], []
     for at, heading in enumerate(table.header):
         column = [row[at] for row in table.rows]
-        widths = [max(map(_ems, lines_of(cell, is_stacked))) for cell in column]
+        widths = [max(map(_ems, row[at].split("\n"))) for row in rows]
         unbroken = (
             width if isinstance(cell, Numeric) else min(width, _LONGEST_LABEL)
             for cell, width in zip(column, widths, strict=True)

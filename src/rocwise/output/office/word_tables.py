@@ -8,7 +8,7 @@ from docx.oxml.ns import nsdecls
 from docx.oxml.xmlchemy import BaseOxmlElement
 
 from rocwise.output.document import Table
-from rocwise.output.office.fitting import PADDING, Fitted, lines_of
+from rocwise.output.office.fitting import PADDING, Fitted
 from rocwise.output.office.manuscript import storable
 
 CELL_STYLE = "Table Text"
@@ -28,7 +28,7 @@ def ruled_table(table: Table, fitted: Fitted, widths: dict[int, float]) -> BaseO
     def row(cells: Sequence[str], is_header: bool, keeps: bool) -> str:
         made = (
             _cell(
-                lines_of(cells[at], fitted.is_stacked),
+                cells[at],
                 width,
                 at < table.labels,
                 is_header,
@@ -41,20 +41,18 @@ def ruled_table(table: Table, fitted: Fitted, widths: dict[int, float]) -> BaseO
         return f"<w:tr><w:trPr><w:cantSplit/>{repeats}</w:trPr>{''.join(made)}</w:tr>"
 
     is_short, last = len(table.rows) <= _KEPT_TOGETHER, len(table.rows) - 1
-    body = (row(cells, False, is_short or at == last) for at, cells in enumerate(table.rows))
+    body = (row(cells, False, is_short or at == last) for at, cells in enumerate(fitted.rows))
     return parse_xml(
         f'<w:tbl {nsdecls("w")}><w:tblPr><w:tblW w:w="{sum(twips.values())}" w:type="dxa"/>'
         f'<w:tblBorders><w:top {_RULE}"8"/><w:bottom {_RULE}"8"/></w:tblBorders>'
         f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>'
-        f"<w:tblGrid>{grid}</w:tblGrid>{row(table.header, True, True)}{''.join(body)}</w:tbl>"
+        f"<w:tblGrid>{grid}</w:tblGrid>{row([*map(storable, table.header)], True, True)}{''.join(body)}</w:tbl>"
     )
 
 
-def _cell(
-    lines: list[str], twips: int, is_label: bool, is_header: bool, keeps: bool, size: float
-) -> str:
+def _cell(cell: str, twips: int, is_label: bool, is_header: bool, keeps: bool, size: float) -> str:
     text = "<w:br/>".join(
-        f'<w:t xml:space="preserve">{escape(storable(line))}</w:t>' for line in lines
+        f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in cell.split("\n")
     )
     ruled = f'<w:tcBorders><w:bottom {_RULE}"4"/></w:tcBorders><w:vAlign w:val="bottom"/>'
     font = f'<w:rPr>{"<w:b/>" if is_header else ""}<w:sz w:val="{2 * size:.0f}"/></w:rPr>'

@@ -190,6 +190,8 @@ def _dots(scores: Sequence[ScoreResult], analysis: Analysis, lang: Lang) -> Exhi
 
     if any(are_quantiles(score.curve.tally) for score in scores):
         legend = [say(lang, "The dots are equally spaced quantiles of each class.")]
+    elif analysis.plan.weight is not None:
+        legend = [say(lang, "Each dot is one observation.")]
     else:
         legend = [say(lang, "Each dot is one row.")]
     legend.append(say(lang, "The solid bars are the medians."))
