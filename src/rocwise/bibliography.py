@@ -55,6 +55,10 @@ def references_of(sentence: str) -> tuple[Reference, ...]:
 
 
 # fmt: off
+AALEN_1978 = Reference("Aalen OO, Johansen S", 1978,
+    "An empirical transition matrix for non-homogeneous Markov chains based on censored "
+    "observations",
+    "Scandinavian Journal of Statistics", "5", "141-150")
 BLANCHE_2013 = Reference("Blanche P, Dartigues JF, Jacqmin-Gadda H", 2013,
     "Estimating and comparing time-dependent areas under receiver operating characteristic curves "
     "for censored event times with competing risks",
@@ -121,6 +125,9 @@ HARRELL_1996 = Reference("Harrell FE, Lee KL, Mark DB", 1996,
 HARRIS_2020 = Reference("Harris CR, Millman KJ, van der Walt SJ, et al", 2020,
     "Array programming with NumPy",
     "Nature", "585", "357-362")
+HEAGERTY_2000 = Reference("Heagerty PJ, Lumley T, Pepe MS", 2000,
+    "Time-dependent ROC curves for censored survival data and a diagnostic marker",
+    "Biometrics", "56", "337-344")
 HESTERBERG_2015 = Reference("Hesterberg TC", 2015,
     "What teachers should know about the bootstrap: resampling in the undergraduate statistics "
     "curriculum",
@@ -135,6 +142,9 @@ JANES_2009 = Reference("Janes H, Pepe MS", 2009,
     "Adjusting for covariate effects on classification accuracy using the covariate-adjusted "
     "receiver operating characteristic curve",
     "Biometrika", "96", "371-382")
+KAPLAN_1958 = Reference("Kaplan EL, Meier P", 1958,
+    "Nonparametric estimation from incomplete observations",
+    "Journal of the American Statistical Association", "53", "457-481")
 KATZ_1978 = Reference("Katz D, Baptista J, Azen SP, Pike MC", 1978,
     "Obtaining confidence intervals for the risk ratio in cohort studies",
     "Biometrics", "34", "469-474")

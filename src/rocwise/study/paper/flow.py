@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,17 +26,19 @@ _SAY_FLOW = Message("The flow of rows through the analysis was drawn as STARD 20
 
 def who_was_analysed(analysis: Analysis, lang: Lang) -> str:
     """The sentence that opens the results."""
-    first, plan, used = analysis.scores[0], analysis.plan, analysis.rows.used
-    sizes = {each.positive: each.curve.n_positive for each in analysis.scores}
-    if first.negative is not None:
-        sizes[first.negative] = first.curve.n_negative
+    sizes, used = _class_sizes(analysis), analysis.rows.used
     if sum(sizes.values()) != used:
         return say(lang, "The analysis included {n:,} {n:row|rows}.", n=used)
     classes = [
         say(lang, "{label} in {n:,} ({share})", label=label, n=n, share=formats.percent(n / used))
         for label, n in sizes.items()
     ]
-    return _ANALYSED(lang, n=used, truth=plan.truth, classes=some(classes, lang))
+    return _ANALYSED(lang, n=used, truth=analysis.plan.truth, classes=some(classes, lang))
+
+
+def _class_sizes(analysis: Analysis) -> Mapping[str, int]:
+    """Empty for a design whose rows are no plain sample of the classes."""
+    return {} if any(each.stands_alone for each in analysis.findings) else analysis.classes
 
 
 def flow_exhibit(lang: Lang) -> Exhibit:
@@ -80,19 +82,17 @@ def _branches(analysis: Analysis, lang: Lang) -> list[Box]:
     """One test splits the rows before their diagnoses do. Several are listed under those."""
     from rocwise.output.figures.flow import Box
 
-    plan, first = analysis.plan, analysis.scores[0]
-    if first.negative is None:
-        sizes = {class_name(plan, each.positive): each.curve.n_positive for each in analysis.scores}
+    plan, scores = analysis.plan, analysis.scores
+    sizes = {class_name(plan, label): n for label, n in _class_sizes(analysis).items()}
+    if len(sizes) != 2 or scores[0].negative is None:
         return [counted(*each) for each in sizes.items()] if len(sizes) <= _MOST_CLASSES else []
-    names = class_name(plan, first.positive), class_name(plan, first.negative)
     # With sampling weights the cells of a table are not counts of rows.
-    is_counted = plan.weight_kind != "sampling" and len(analysis.scores) <= _MOST_TESTS
-    tests = [score for score in analysis.scores if is_counted and not score.is_reversed]
-    if len(tests) == len(analysis.scores) == 1:
-        return _by_result(first, names, lang)
+    is_counted = plan.weight_kind != "sampling" and len(scores) <= _MOST_TESTS
+    tests = [score for score in scores if is_counted and not score.is_reversed]
+    if len(tests) == len(scores) == 1:
+        return _by_result(scores[0], [*sizes], lang)
     boxes = []
-    sizes_of = (first.curve.n_positive, first.curve.n_negative)
-    for name, size, cells in zip(names, sizes_of, (("tp", "fn"), ("fp", "tn")), strict=True):
+    for (name, size), cells in zip(sizes.items(), (("tp", "fn"), ("fp", "tn")), strict=True):
         lines = []
         for score in tests:
             yes, no = (formats.count(getattr(score.cutoff, cell)) for cell in cells)
@@ -105,7 +105,7 @@ def _test(score: ScoreResult, lang: Lang) -> str:
     return f"{score.name} {cutoff_rule(score, lang)}"
 
 
-def _by_result(score: ScoreResult, names: tuple[str, str], lang: Lang) -> list[Box]:
+def _by_result(score: ScoreResult, names: list[str], lang: Lang) -> list[Box]:
     point = score.cutoff
     results = {
         say(lang, "Test positive ({test})", test=_test(score, lang)): (point.tp, point.fp),
