@@ -75,10 +75,10 @@ def draw_flow(panel: Panel, top: Box) -> None:
 
 def _label(panel: Panel, lines: Sequence[str], letters: int) -> _Label:
     text = "\n".join(literal(line, letters) for line in lines)
-    style = text_style(panel.size) | {"ha": "center", "va": "center", "linespacing": 1.4}
-    artist = panel.ax.text(0, 0, text, **style)
-    width, height = artist.get_window_extent().size / panel.ax.figure.dpi + 2 * _PAD
-    return _Label(artist, width, height)
+    style = text_style(panel.size)
+    artist = panel.ax.text(0, 0, text, ha="center", va="center", linespacing=1.4, **style)
+    pixels = artist.get_window_extent().size
+    return _Label(artist, *(each / panel.ax.figure.dpi + 2 * _PAD for each in pixels))
 
 
 def _place(panel: Panel, label: _Label, x: float, top: float) -> None:
