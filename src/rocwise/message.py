@@ -7,6 +7,8 @@ Besides the usual fields it may hold these:
     {@confidence_level}          an argument's name, which the command spells `--level`
     {@positive:=}                the same, as a keyword: `positive=`, or `--positive`
     {@weight_kind:frequency}     with a value: `weight_kind="frequency"`, `--weight-kind frequency`
+
+In a paper the word "row" becomes "patient" or the like (`Naming`). A table's own rows are "lines".
 """
 
 import functools
@@ -78,6 +80,8 @@ class Message:
         '感度'
         """
         template = _translator(lang)(self.template).rpartition("\x04")[2]
+        if isinstance(lang, Naming):
+            template = lang.reworded(template)
         if not self.values and "{@" not in template:
             return template
         text = _Formatter(lang, names or {}).vformat(template, (), self.values)
@@ -123,6 +127,30 @@ class Note(Message):
     def __init__(self, code: str, template: str, /, **values: Any) -> None:
         super().__init__(template, **values)
         self.code = code
+
+
+class Naming(str):
+    """A language in which a row of the data is called by another noun. Values are never reworded.
+
+    >>> say(Naming("en", "patient"), "Rows of {name}: {n} {n:row|rows}", name="row", n=2)
+    'Patients of row: 2 patients'
+    """
+
+    noun: str
+
+    def __new__(cls, lang: Lang, noun: str) -> Self:
+        naming = super().__new__(cls, lang)
+        naming.noun = noun
+        return naming
+
+    def reworded(self, template: str) -> str:
+        pattern = _ROW.said(str(self))
+        capital = self.noun.capitalize()
+        return re.sub(pattern, lambda m: capital if m[0].istitle() else self.noun, template)
+
+
+# Not the name of a field or an option. The brace is spelt out, as templates may hold no lone one.
+_ROW = Message.within("a regular expression for the word", r"(?<![\x7b@-])\b[Rr]ow(?=s?\b)")
 
 
 class Argument(str):

@@ -58,6 +58,7 @@ _OURS = {
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.plan analysis.plan": "Plan",
     "output.document render.document": "Paragraph Table",
+    "output.formats": "Estimated Number Span",
     "explanation.walk render.explain.walk": "Row Step Walk",
 }
 # Arrays, and what scores, labels and group keys can be. Some libraries have had several paths.

@@ -359,7 +359,7 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} --scheduler here", "without --engine dask"),
         (f"{STUDY} --json --markdown", "--json cannot go with --markdown"),
         (f"{STUDY} --plot f.jpg", ".png"),
-        (f"{STUDY} --report r.docx", ".html"),
+        (f"{STUDY} --report r.doc", ".html"),
         (f"{STUDY} --table t.xlsx", "writes CSV"),
         (f"{STUDY} --label y", "no option --label. See"),
         (f"{STUDY}\u3000--json", "full-width space"),

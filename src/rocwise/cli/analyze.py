@@ -12,6 +12,7 @@ from rocwise.errors import InputError
 from rocwise.message import OR, Listed, Message
 from rocwise.output.cells import printable
 from rocwise.study.options import COLUMNS, OUTPUT, Option
+from rocwise.study.paper.units import UNITS
 from rocwise.study.parts import OPTIONS
 from rocwise.study.present.kinds import PLOT_KINDS
 
@@ -36,7 +37,10 @@ COMMAND = Command(
         Option("all_scores", COLUMNS, "", Message("every other numeric column is a score")),
         *forms("json", "markdown", "methods", "embed"),
         Option("report", OUTPUT, "OUT.html",
-               Message("write the interactive report (or .md, .txt, .json)")),
+               Message("write the interactive report; or a paper (.docx), its tables (.xlsx), "
+                       ".md, .txt or .json")),
+        Option("unit", OUTPUT, "NOUN", Message("what a paper calls a row: {units}",
+                                               units=Listed([*UNITS], OR))),
         Option("table", OUTPUT, "OUT.csv",
                Message("write every threshold's counts; - prints them")),
         Option("plot", OUTPUT, "OUT.png", Message("write a figure: .png, .svg, .pdf or .tiff")),

@@ -49,6 +49,7 @@ class Part:
     Attributes:
         asked_by: The options of which one must be given for it to run; empty if it always runs.
         plot_kinds: Kinds of figure of its own, which its `plots` gives.
+        unit: What a paper calls one of its rows, if that is no patient: a key of `paper.units`.
         stands_alone: Whether its rows are no plain sample, so that it adds the scores' results
             itself. Of the parts that always run, only the account of the data then does.
     """
@@ -56,6 +57,7 @@ class Part:
     options: ClassVar[tuple[Option, ...]] = ()
     asked_by: ClassVar[tuple[str, ...]] = ()
     plot_kinds: ClassVar[tuple[str, ...]] = ()
+    unit: ClassVar[str] = ""
     stands_alone: ClassVar[bool] = False
 
     def start(self, work: Work) -> None:

@@ -41,6 +41,7 @@ class Figure(TypedDict, total=False):
 
 class SavedFigure(Figure, total=False):
     dpi: float | None
+    unit: str | None
 
 
 class Reversal(NamedTuple):
@@ -327,15 +328,20 @@ class Analysis(Account):
     ) -> None:
         """Write the file that the suffix stands for, whole or not at all.
 
-        .html is the interactive report; .md, .txt and .json are as above; .csv is the confusion
+        .html is the interactive report; .docx is a paper's methods, results, references, tables
+        and figures; .xlsx is its tables; .md, .txt and .json are as above; .csv is the confusion
         matrix at every threshold; .png, .svg, .pdf and .tiff are a figure.
 
         Args:
             lang: The language; by default the study's own.
             path: Where to write.
-            figure: For a figure, `dpi` and these keywords:
-            kind: "roc" (or "forest" where there are too many curves), "histogram", "rates",
-                "confusion", "precision-recall", "det", "calibration", "decision" or "overview".
+            figure: For a figure, `dpi` and the keywords below. A paper takes `dpi`, `unit`,
+                `log_fpr`, and a `kind` of figure to add.
+            unit: What a paper calls a row: "patient" (by default, where a row is one), "sample",
+                "participant", "lesion", "reading" or "record".
+            kind: "roc" (or "forest" where there are too many curves), "dots", "flow",
+                "histogram", "rates", "confusion", "precision-recall", "det", "calibration",
+                "decision" or "overview". An analysis may add kinds of its own.
             score: The score or scores to show; by default all.
             log_fpr: Whether a ROC curve's FPR axis is logarithmic.
             band: Whether to draw the simultaneous band. By default a lone curve has one.
@@ -356,8 +362,9 @@ class Analysis(Account):
             lang: The language; by default the study's own.
             ax: The Axes to draw on; by default those of a new figure.
             options: These, each a keyword:
-            kind: "roc" (or "forest" where there are too many curves), "histogram", "rates",
-                "confusion", "precision-recall", "det", "calibration", "decision" or "overview".
+            kind: "roc" (or "forest" where there are too many curves), "dots", "flow",
+                "histogram", "rates", "confusion", "precision-recall", "det", "calibration",
+                "decision" or "overview". An analysis may add kinds of its own.
             score: The score or scores to show; by default all.
             log_fpr: Whether a ROC curve's FPR axis is logarithmic.
             band: Whether to draw the simultaneous band. By default a lone curve has one.

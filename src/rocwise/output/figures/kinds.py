@@ -7,6 +7,7 @@ from rocwise.errors import InputError
 
 Kind = Literal[
     "roc",
+    "dots",
     "histogram",
     "rates",
     "confusion",

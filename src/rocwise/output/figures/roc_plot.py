@@ -13,14 +13,13 @@ from rocwise.engine.condense.thinning import PIXELS, thin_counts
 from rocwise.message import Message, say
 from rocwise.output import formats, terms
 from rocwise.output.figures.panel import GREY, Panel
-from rocwise.output.figures.traces import Trace, area_text, entry, subdivided
+from rocwise.output.figures.traces import Trace, area_text, entry, rates_text, subdivided
 from rocwise.stats.bootstrap.measures import Span
 from rocwise.stats.designs.folds import CrossValidatedAuc
 from rocwise.stats.estimate import Estimate
 
 _Folds = tuple[Any, CrossValidatedAuc, Estimate | float]
 
-_AT_CUTOFF = Message("sensitivity {tpr}, specificity {tnr}")
 _RANGE = {"fpr": Message("False positive rate {span}"), "tpr": Message("Sensitivity {span}")}
 
 _RAREST_DECADE = -12
@@ -35,8 +34,12 @@ def draw_roc(
     band_level: float | None = None,
     span: Span | None = None,
     log_fpr: bool = False,
+    remark: str = "",
 ) -> None:
-    """Draw the curves. `band_level` adds simultaneous bands, and `span` shades partial areas."""
+    """Draw the curves. `band_level` adds simultaneous bands, and `span` shades partial areas.
+
+    `remark` ends the legend.
+    """
     bends = _roc_axes(panel, traces, log_fpr)
     lang, is_alone = panel.lang, len(traces) == 1
     for trace in traces:
@@ -55,6 +58,8 @@ def draw_roc(
     if span is not None and not is_alone:
         shade = panel.ax.axvspan if span.axis == "fpr" else panel.ax.axhspan
         shade(span.low, span.high, color=GREY, alpha=0.15, lw=0, label=_span_text(panel, span))
+    if remark:
+        panel.remark(remark)
 
 
 def draw_folds(panel: Panel, results: Sequence[_Folds], *, log_fpr: bool = False) -> None:
@@ -115,8 +120,7 @@ def _outline(trace: Trace, bends: FloatArray) -> tuple[FloatArray, FloatArray]:
 def _mark_cutoff(panel: Panel, trace: Trace, line: Line2D, is_named: bool) -> None:
     if (point := trace.cutoff) is None:
         return
-    tpr, tnr = formats.percent(point.tpr), formats.percent(1 - point.fpr)
-    label = f"{trace.cutoff_text(panel.lang)}\n{_AT_CUTOFF(panel.lang, tpr=tpr, tnr=tnr)}"
+    label = f"{trace.cutoff_text(panel.lang)}\n{rates_text(point, panel.lang)}"
     panel.mark(point.fpr, point.tpr, line, label if is_named else "")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.condense.thinning import View, thin
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.digits import short_threshold
 from rocwise.output.figures.lettering import literal
@@ -65,6 +65,11 @@ def cutoff_text(
             value = short_threshold(value, point.tally)
         rule = formats.rule(value, point.direction, lang, inclusive=point.inclusive)
     return literal(f"{term(lang)} {rule}")
+
+
+def rates_text(point: OperatingPoint, lang: Lang) -> str:
+    tpr, tnr = formats.percent(point.tpr), formats.percent(1 - point.fpr)
+    return say(lang, "sensitivity {tpr}, specificity {tnr}", tpr=tpr, tnr=tnr)
 
 
 def class_names(classes: tuple[Any, Any] | None, lang: Lang) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from rocwise.bibliography import DAVIS_2006, MCCLISH_1989, Cited
 from rocwise.checks import is_number, refusal
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
@@ -13,7 +14,7 @@ from rocwise.study.options import DESIGN, Option, rate_range
 from rocwise.study.part import Part, Record
 from rocwise.study.parts import comparisons
 from rocwise.study.present import shared
-from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.present.method_names import about_methods, with_method
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, ScoreResult, Work
@@ -28,6 +29,9 @@ PARTIAL_NOT_COMPARED = Note(
     "them, give --resamples 200.",
 )
 # For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_PRECISION = Message(
+    "Average precision was the step-wise area under the precision-recall curve."
+)
 _SAY_PARTIAL = Message(
     "The partial AUC was taken over {span}, raw and with McClish's standardization."
 )
@@ -97,16 +101,14 @@ class Areas(Part):
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
-        yield say(
-            lang, "Average precision was the step-wise area under the precision-recall curve."
-        )
+        yield Cited(_SAY_PRECISION(lang), DAVIS_2006)
         if not plan.partial:
             return
-        yield _SAY_PARTIAL(lang, span=shared.partial_range(plan, lang))
+        yield Cited(_SAY_PARTIAL(lang, span=shared.partial_range(plan, lang)), MCCLISH_1989)
         areas = (score.partial_auc for score in analysis.scores)
         used = dict.fromkeys(area.method for area in areas if area and area.reason is None)
         for method in used:
-            yield say(lang, "Its interval used {method}.", method=method_text(method, plan, lang))
+            yield with_method(Message("Its interval used {method}."), method, plan, lang)
         if "logit-wilson" in used and (0, 1) not in plan.partial.values():
             yield say(
                 lang,
@@ -116,6 +118,11 @@ class Areas(Part):
         yield from comparisons.comparison_methods(
             _SAY_PARTIAL_COMPARED, analysis.partial_comparison, plan, lang
         )
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        from rocwise.study.paper.areas import partial_results
+
+        return partial_results(analysis, lang)
 
     def record(self, analysis: Analysis) -> Record:
         return {"partial_comparison": comparisons.comparison_record(analysis.partial_comparison)}

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
+from rocwise.bibliography import HANLEY_1982, Cited
 from rocwise.checks import check_share, is_whole, refusal
 from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.study.options import INTERVALS, Option, share
 from rocwise.study.part import Part
-from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.present.method_names import about_methods, with_method
 from rocwise.study.present.shared import class_name, fields, label, some, threshold_text
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
-    from rocwise.study.part import Analysis, Plan, Work
+    from rocwise.study.part import Analysis, Exhibit, Plan, Work
 
 
 RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percentile"}
@@ -82,7 +83,7 @@ class Aucs(Part):
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
         level = formats.share(plan.confidence_level)
-        yield _SAY_AUC(lang)
+        yield Cited(_SAY_AUC(lang), HANLEY_1982)
         used: dict[str, list[str]] = {}
         for score in analysis.scores:
             if score.auc.reason is None:
@@ -90,13 +91,22 @@ class Aucs(Part):
         lacking = [label(score) for score in analysis.scores if score.auc.reason is not None]
         for method, names in used.items():
             phrase = _SAY_INTERVAL if len(used) == 1 and not lacking else _SAY_INTERVAL_FOR
-            how = method_text(method, plan, lang)
-            yield phrase(lang, level=level, method=how, names=some(names, lang))
+            yield with_method(phrase.of(level=level, names=some(names, lang)), method, plan, lang)
         yield from about_methods(used, plan, lang)
         if lacking:
             yield _SAY_NO_INTERVAL(lang, names=some(lacking, lang))
         if analysis.reversals:
             yield _SAY_REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        from rocwise.study.paper.areas import auc_results
+
+        return auc_results(analysis, lang)
+
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        from rocwise.study.paper.legends import curve_exhibits
+
+        return [*exhibits, *curve_exhibits(analysis, lang)]
 
     def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
         from rocwise.output.series import Series

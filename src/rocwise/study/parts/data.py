@@ -10,12 +10,13 @@ from rocwise.message import LANGUAGES, Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.document import Section
 from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, READING, Option, column_names
+from rocwise.study.paper import flow
 from rocwise.study.part import Part
 from rocwise.study.present import account
 from rocwise.study.present.shared import class_name, some
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Analysis, Plan, ScoreResult
+    from rocwise.study.part import Analysis, Exhibit, Plan, Plot, ScoreResult, StudyPlots
 
 
 MOST_SCORES = 5_000
@@ -96,6 +97,7 @@ def _check_weights(_: str, plan: Plan) -> None:
 
 
 class Data(Part):
+    plot_kinds = ("flow",)
     options = (
         Option("truth", COLUMNS, "COL", Message("the column of true classes"),
                role="column", alias="y_true"),
@@ -159,6 +161,24 @@ class Data(Part):
     def methods(self, analysis: Analysis, lang: Lang) -> list[str]:
         return [*_rows(analysis, lang), *_scores(analysis, lang)]
 
+    def results(self, analysis: Analysis, lang: Lang) -> list[str]:
+        return [flow.who_was_analysed(analysis, lang)]
+
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        return [*exhibits, flow.flow_exhibit(lang)]
+
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        return [flow.flow_plot(planner.analysis, planner.lang)] if kind == "flow" else plots
+
+
+def exclusion_causes(analysis: Analysis, lang: Lang) -> list[str]:
+    """Each reason for leaving rows out, with its count, as a paper gives it."""
+    unit = _unit(analysis.plan, lang)
+    return [
+        _SAY_CAUSES[reason](lang, column=column, n=n, unit=unit)
+        for (reason, column), n in analysis.exclusions.items()
+    ]
+
 
 def _columns(analysis: Analysis) -> Iterator[tuple[str, ScoreResult]]:
     """Each score column's first result: ordered classes give it several."""
@@ -180,11 +200,7 @@ def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
     if plan.where:
         yield _SAY_ELIGIBLE(lang, unit=unit, conditions=account.conditions(plan, "where", lang))
     if excluded:
-        causes = [
-            _SAY_CAUSES[reason](lang, column=column, n=n, unit=unit)
-            for (reason, column), n in analysis.exclusions.items()
-        ]
-        why = some(causes, lang)
+        why = some(exclusion_causes(analysis, lang), lang)
         if sum(analysis.exclusions.values()) > excluded:
             why += say(lang, "; some for several reasons")
         yield _SAY_EXCLUDED(lang, read=rows.read, used=rows.used, n=excluded, causes=why, unit=unit)

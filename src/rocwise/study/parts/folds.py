@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
+from rocwise.bibliography import FAWCETT_2006, Cited
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say
 from rocwise.output.document import Section
@@ -17,15 +18,17 @@ from rocwise.study.present.shared import rows_of
 
 if TYPE_CHECKING:
     from rocwise.stats.designs.folds import CrossValidatedAuc
-    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
+    from rocwise.study.part import Analysis, Exhibit, Plot, ScoreResult, StudyPlots, Work
     from rocwise.tables import BinaryTable, Key
 
 
 MOST_FOLDS = 10_000
-
+_MEAN_CURVE = Message("A curve is the mean over the folds, and the key gives the mean AUC.")
+_FAINT = Message("The faint lines are the folds' own curves.")
 
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_FOLDS = Message("The AUC was averaged over the {n:,} cross-validation folds of {column}.")
+_SAY_MEAN_CURVE = Message("The folds' ROC curves were averaged at each false positive rate.")
 
 
 class Folds(Part):
@@ -75,6 +78,15 @@ class Folds(Part):
         if len(analysis.reversals) < len(analysis.scores):
             yield say(lang, "Cut-offs were evaluated on the out-of-fold scores taken together.")
 
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        n = len(_of(analysis.scores[0]).curves)
+        yield say(lang, "Each AUC was the mean over {n:,} cross-validation folds.", n=n)
+
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        legend = [_MEAN_CURVE(lang), *([_FAINT(lang)] if len(analysis.scores) == 1 else [])]
+        own: Any = {"legend": legend, "methods": [Cited(_SAY_MEAN_CURVE(lang), FAWCETT_2006)]}
+        return [each._replace(**own) if each.kind == "roc" else each for each in exhibits]
+
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         return {"folds": rows_of(_of(score).folds, "fold", "auc", "n_positive", "n_negative")}
 
@@ -96,7 +108,7 @@ class Folds(Part):
             results = [(each.name, _of(each), each.auc) for each in plot.scores]
             return plot._replace(draw=partial(draw_folds, results=results, log_fpr=planner.log_fpr))
 
-        return plots if kind == "forest" else list(map(of_folds, plots))
+        return plots if kind in ("forest", "flow") else list(map(of_folds, plots))
 
 
 def _of(score: ScoreResult) -> CrossValidatedAuc:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import rocwise as rw
+from rocwise.bibliography import FAWCETT_2006, HAND_2001, Cited
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
@@ -35,6 +36,7 @@ _ALL_CLASSES = {
 }
 
 # For the methods paragraph, in the past tense and the plain style of papers.
+_FOUND = Message("Over all classes, the {scheme} AUC ({average}) was {auc}.")
 _SAY_MULTICLASS = Message(
     "The overall AUC was {scheme} ({average}); each class's curve and cut-off set it against the "
     "rest."
@@ -99,7 +101,13 @@ class ManyClasses(Part):
             yield Section("multiclass", say(lang, "Pairs of classes"), [table, *more])
 
     def methods(self, analysis: Analysis, lang: Lang) -> list[str]:
-        return [_SAY_MULTICLASS(lang, **_scheme(analysis.plan))]
+        cited = HAND_2001 if analysis.plan.multiclass == "ovo" else FAWCETT_2006
+        return [Cited(_SAY_MULTICLASS(lang, **_scheme(analysis.plan)), cited)]
+
+    def results(self, analysis: Analysis, lang: Lang) -> list[str]:
+        assert analysis.multiclass_auc is not None
+        auc = formats.estimate(analysis.multiclass_auc, lang, at=analysis.plan.confidence_level)
+        return [_FOUND(lang, auc=auc, **_scheme(analysis.plan))]
 
     def record(self, analysis: Analysis) -> Record:
         found = {

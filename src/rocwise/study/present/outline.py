@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from rocwise.bibliography import HARRIS_2020, Cited
 from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
@@ -35,24 +36,32 @@ _SAY_SOFTWARE = Message("The analysis used {software}.")
 
 def outline(analysis: Analysis, lang: Lang) -> Document:
     """The one description that every renderer of text prints."""
-    name = PurePath(analysis.origin.name).name if analysis.inputs else ""
     sections = [
-        _answer(analysis, lang),
-        *_notes(analysis, lang),
+        answer(analysis, lang),
+        *notes(analysis, lang),
         *(section for each in analysis.findings for section in each.sections(analysis, lang)),
         Section("methods", say(lang, "Methods"), [Paragraph(methods(analysis, lang))]),
     ]
-    return Document(_TITLE_OF(lang, name=name) if name else say(lang, "ROC analysis"), sections)
+    return Document(title(analysis, lang), sections)
+
+
+def title(analysis: Analysis, lang: Lang) -> str:
+    name = PurePath(analysis.origin.name).name if analysis.inputs else ""
+    return _TITLE_OF(lang, name=name) if name else say(lang, "ROC analysis")
 
 
 def methods(analysis: Analysis, lang: Lang) -> str:
     """The paragraph for a paper. It is written from the results, and so says what was run."""
     said = [sentence for each in analysis.findings for sentence in each.methods(analysis, lang)]
-    software = listing([f"{name} {version}" for name, version in analysis.versions.items()], lang)
-    return sentences([*dict.fromkeys(said), _SAY_SOFTWARE(lang, software=software)], lang)
+    return sentences([*dict.fromkeys(said), software(analysis, lang)], lang)
 
 
-def _answer(analysis: Analysis, lang: Lang) -> Section:
+def software(analysis: Analysis, lang: Lang) -> str:
+    used = listing([f"{name} {version}" for name, version in analysis.versions.items()], lang)
+    return Cited(_SAY_SOFTWARE(lang, software=used), HARRIS_2020)
+
+
+def answer(analysis: Analysis, lang: Lang) -> Section:
     own = [block for each in analysis.findings for block in each.summary(analysis, lang)]
     lead = Paragraph(_headline(analysis, lang), "lead")
     return Section("answer", "", [lead, *(own or _summary(analysis, lang))])
@@ -110,7 +119,7 @@ def _headline(analysis: Analysis, lang: Lang) -> str:
     return sentences([lead, *more], lang)
 
 
-def _notes(analysis: Analysis, lang: Lang) -> list[Section]:
+def notes(analysis: Analysis, lang: Lang) -> list[Section]:
     """Each remark once, with the scores that it is about."""
     kinds: dict[str, dict[str, list[str]]] = {}
     for score in analysis.scores:

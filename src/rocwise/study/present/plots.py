@@ -12,6 +12,7 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.output.figures.dots import WIDTH, draw_dots
 from rocwise.output.figures.forest import Row, draw_forest, row_of
 from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.probabilities import draw_calibration, draw_decision
@@ -22,6 +23,7 @@ from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.views.calibration import holds_probabilities
+from rocwise.study.paper.legends import tested
 from rocwise.study.present.shared import class_name, cutoff_rule, label
 
 if TYPE_CHECKING:
@@ -29,17 +31,25 @@ if TYPE_CHECKING:
 
 
 _MOST_CURVES = 7
-_MOST_CUTOFFS = 3
+MOST_CUTOFFS = 3
+# Past this many curves the default figure is a forest plot.
+_MOST_IN_ALL = 48
 _Item = TypeVar("_Item")
 
 
 class Plot(NamedTuple):
-    """One plot, yet to be drawn, and the scores that it shows."""
+    """One plot, yet to be drawn, and the scores that it shows. A square one's width is 1."""
 
     draw: Callable[[Panel], None]
     scores: Sequence[ScoreResult]
     title: str | None = None
     is_roc: bool = False
+    width: float = 1
+
+
+def usual_kind(scores: Sequence[ScoreResult]) -> str:
+    curves = sum(len(score.groups or [score]) for score in scores)
+    return "forest" if curves > _MOST_IN_ALL else "roc"
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,9 @@ class StudyPlots:
                 return [self.forest()]
             case "histogram" | "rates" | "confusion":
                 return [self._at_cutoff(kind, score) for score in self.scores]
+            case "dots":
+                self._require_every_row(Message("A dot plot"))
+                return [self._at_cutoff(kind, each)._replace(width=WIDTH) for each in self.scores]
             case "precision-recall" | "det":
                 return [self._trade_off(kind, some) for some in _few_at_a_time(self.scores)]
             case "calibration" | "decision":
@@ -81,7 +94,7 @@ class StudyPlots:
 
     def curves(self, scores: Sequence[ScoreResult]) -> Plot:
         plan = self.analysis.plan
-        is_marked = len(self.scores) <= _MOST_CUTOFFS or len(scores) == 1
+        is_marked = len(self.scores) <= MOST_CUTOFFS or len(scores) == 1
         traces = [
             replace(self._trace(each, is_marked), area=each.auc, partial_area=each.partial_auc)
             for each in scores
@@ -93,6 +106,7 @@ class StudyPlots:
             band_level=self._band_level(by_default=len(scores) == 1),
             span=check_span(*ranges) if any(ranges) else None,
             log_fpr=self.log_fpr,
+            remark=tested(self.analysis.comparison, [each.name for each in scores], self.lang),
         )
         return Plot(draw, scores, is_roc=True)
 
@@ -116,7 +130,11 @@ class StudyPlots:
             draw_roc, band_level=self._band_level(by_default=False), log_fpr=self.log_fpr
         )
         title = terms.SCORE_BY(self.lang, score=label(score), column=column)
-        return [Plot(partial(draw, traces=some), [score], title) for some in _few_at_a_time(traces)]
+        plots = []
+        for some in _few_at_a_time(traces):
+            remark = tested(score.group_comparison, [each.name for each in some], self.lang)
+            plots.append(Plot(partial(draw, traces=some, remark=remark), [score], title))
+        return plots
 
     def forest(self, *summaries: Row) -> Plot:
         rows = [row_of(label(score), score.auc, score.curve) for score in self.scores]
@@ -141,7 +159,8 @@ class StudyPlots:
             else:
                 draw_confusion(panel, trace.cutoff, trace.name, trace.classes, trace.rule)
 
-        draw: Any = {"histogram": draw_histogram, "rates": draw_rates, "confusion": confusion}[kind]
+        of_scores = {"dots": draw_dots, "histogram": draw_histogram, "rates": draw_rates}
+        draw: Any = of_scores.get(kind, confusion)
         return Plot(partial(draw, trace=trace), [score])
 
     def _trade_off(self, kind: str, scores: Sequence[ScoreResult]) -> Plot:
@@ -151,7 +170,7 @@ class StudyPlots:
             # The drawn curve's own, which a mean over folds is not; but a thinned curve has none.
             return (score if score.is_thinned else score.curve).average_precision
 
-        is_marked = len(self.scores) <= _MOST_CUTOFFS
+        is_marked = len(self.scores) <= MOST_CUTOFFS
         traces = [replace(self._trace(each, is_marked), area=area(each)) for each in scores]
         draw = draw_det if kind == "det" else draw_precision_recall
         return Plot(partial(draw, traces=traces), scores)

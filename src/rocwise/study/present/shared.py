@@ -26,7 +26,7 @@ _BARE_LABEL = re.compile(r"[-+\d./–…]+|yes|no|y|n|true|false|t|f")
 _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
-_ABRIDGED = Message("{n:,} more {n:row is|rows are} not shown; {option} gives them all.")
+_ABRIDGED = Message("{n:,} more {n:line is|lines are} not shown; {option} gives them all.")
 _RANGE = Message("{rate} {low} to {high}")
 
 
