@@ -1,0 +1,1 @@
+"""Several markers in one model, and one marker adjusted for covariates."""
