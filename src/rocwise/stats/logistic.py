@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import BoolArray, FloatArray, IntArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
 from rocwise.engine.threads import BLOCK
 
 _MOST_STEPS = 400
@@ -137,18 +137,20 @@ def maximize(
     is_separated, active = np.zeros(count, np.bool_), np.arange(count)
     for _ in range(_MOST_STEPS):
         tried = best[active] + steps[active]
-        height, slope, curvature = _surface(x, hits, trials, tried @ x + offset, firth)
+        log_odds = tried @ x + offset
+        height, slope, curvature = _surface(x, hits, trials, log_odds, firth)
         is_up = height >= heights[active] - 1e-12 * np.abs(height)
         step = np.linalg.solve(_invertible(curvature), slope[..., None])[..., 0]
         gain = (step * slope).sum(axis=1) / 2
         up = active[is_up]
         best[up], heights[up] = tried[is_up], height[is_up]
         steps[active] = np.where(is_up[:, None], _shortened(step, tried), steps[active] / 2)
-        moved = np.abs(step @ x).max(axis=1)
-        is_done = is_up & ((moved < tolerance) | (gain < _NO_GAIN))
+        moved = np.abs(step @ x)
+        is_done = is_up & ((moved.max(axis=1) < tolerance) | (gain < _NO_GAIN))
         if is_done.any():
             done = active[is_done]
-            is_separated[done] = (moved[is_done] > 0.5) | _is_singular(curvature[is_done])
+            is_long = moved[is_done] > 0.5 + 0.005 * np.abs(log_odds[is_done])
+            is_separated[done] = is_long.any(axis=1) | _is_singular(curvature[is_done])
             best[done] += steps[done]
             heights[done] += gain[is_done]
             active, hits, trials = active[~is_done], hits[~is_done], trials[~is_done]
@@ -187,7 +189,7 @@ def _invertible(information: FloatArray) -> FloatArray:
     return information + (_SINGULAR * size + 1e-100) * np.eye(information.shape[1])
 
 
-def _shortened(steps: FloatArray, coefficients: FloatArray) -> FloatArray:
+def _shortened(steps: Array, coefficients: FloatArray) -> FloatArray:
     """Where the surface is flat, Newton's step can be too long for any halving to bring back."""
     most = 5 + np.abs(coefficients).max(axis=1, keepdims=True)
     shortened: FloatArray = steps / np.maximum(np.abs(steps).max(axis=1, keepdims=True) / most, 1)
@@ -196,4 +198,5 @@ def _shortened(steps: FloatArray, coefficients: FloatArray) -> FloatArray:
 
 def _is_singular(information: FloatArray) -> BoolArray:
     sizes = np.linalg.eigvalsh(information)
-    return sizes[:, 0] <= _SINGULAR * sizes[:, -1]
+    is_singular: BoolArray = sizes[:, 0] <= _SINGULAR * sizes[:, -1]
+    return is_singular

@@ -5,30 +5,66 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.message import say
+from rocwise.engine.thresholds import points_at
+from rocwise.message import COMMA, Lang, Message, say
 from rocwise.output import formats
-from rocwise.output.figures.panel import GREY, Panel
+from rocwise.output.figures.panel import GREY, UNIT, Panel
 from rocwise.output.figures.traces import Trace, entry
+from rocwise.stats.views.calibration import Calibration
 
-# The area, in square points, of the dot of a step that holds every row.
-_WHOLE_DOT = 220
+# The distribution of the probabilities stands along the foot of the plot, up to this height.
+_SPIKES, _SPIKE_HEIGHT = 100, 0.08
 
 
-def draw_calibration(panel: Panel, traces: Sequence[Trace]) -> None:
-    """Draw each isotonic fit, with a dot on each step whose area is its share of the rows."""
-    lang = panel.lang
+def draw_calibration(panel: Panel, traces: Sequence[Trace], level: float = 0.95) -> None:
+    """Draw each smooth curve in its band. One that is alone gets its groups and distribution."""
+    lang, is_alone = panel.lang, len(traces) == 1
     panel.frame(say(lang, "Predicted probability"), say(lang, "Observed share of positives"))
     panel.unit_axes()
     panel.corners = ("upper left", "lower right")
     panel.guide("calibrated", (0, 1), (0, 1))
     for trace in traces:
-        steps = trace.curve.calibration()
-        brier = say(lang, "Brier score {value}", value=formats.ratio(trace.curve.brier))
-        ends = np.column_stack([steps.low, steps.high]).ravel()
-        line = panel.series(ends, steps.observed.repeat(2), entry(trace.name, brier))
-        sizes = _WHOLE_DOT * steps.weight / steps.weight.sum()
-        style: dict[str, Any] = {"color": line.get_color(), "alpha": 0.5, "lw": 0, "clip_on": False}
-        panel.ax.scatter(steps.predicted, steps.observed, sizes, zorder=3, **style)
+        found = trace.curve.calibration(level)
+        smooth, facts = found.smooth, _facts(found, trace.curve.brier, is_alone, lang)
+        line = panel.series(smooth.predicted, smooth.observed, entry(trace.name, *facts))
+        style: dict[str, Any] = {"color": line.get_color(), "lw": 0}
+        if is_alone or not len(smooth):
+            groups = found.grouped
+            name = say(lang, "Groups of similar probability") if is_alone else ""
+            panel.ax.scatter(groups.predicted, groups.observed, 11, label=name, zorder=4, **style)
+        if np.isfinite(smooth.low).any():
+            name = say(lang, "{level} pointwise band", level=formats.share(level))
+            shade: dict[str, Any] = {
+                "alpha": 0.17 if is_alone else 0.1,
+                "label": name if trace is traces[-1] else "",
+            }
+            panel.ax.fill_between(smooth.predicted, smooth.low, smooth.high, **shade, **style)
+        if is_alone:
+            _draw_spikes(panel, trace)
+
+
+def _facts(found: Calibration, brier: float, is_alone: bool, lang: Lang) -> list[str]:
+    """With their intervals, where there is room."""
+    measures = [
+        (Message("Slope {value}"), found.slope),
+        (Message("Intercept {value}"), found.intercept),
+        (Message("O/E {value}"), found.observed_over_expected),
+    ]
+    facts = [
+        phrase(lang, value=formats.estimate(each, lang) if is_alone else formats.value(each))
+        for phrase, each in measures
+        if np.isfinite(each.value)
+    ]
+    facts.append(say(lang, "Brier score {value}", value=formats.ratio(brier)))
+    return facts if is_alone else [COMMA(lang).join(facts[at : at + 2]) for at in (0, 2)]
+
+
+def _draw_spikes(panel: Panel, trace: Trace) -> None:
+    tally, edges = trace.curve.tally, np.linspace(0, 1, _SPIKES + 1)
+    points = [len(tally.scores), *points_at(tally, edges[1:-1]), 0]
+    weight = -np.diff(tally.tp[points] + tally.fp[points])
+    middles, heights = (edges[1:] + edges[:-1]) / 2, _SPIKE_HEIGHT * weight / weight.max()
+    panel.ax.vlines(middles, UNIT[0], UNIT[0] + heights, color=GREY, linewidth=0.7)
 
 
 def draw_decision(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -49,11 +50,13 @@ class AddedValue(Result):
     gain: Estimate
 
     def __repr__(self) -> str:
-        p = p_text(self.pvalue, self.pvalue_is_bound) + (" by bootstrap" if self.n_resamples else "")
+        p = p_text(self.pvalue, self.pvalue_is_bound) + (
+            " by bootstrap" if self.n_resamples else ""
+        )
         return f"χ²({self.df}) = {self.statistic:.2f}, {p}; corrected AUC gains {self.gain}"
 
 
-def likelihood_ratio(full: Model, base: Model, positive: BoolArray, seed: int) -> dict[str, float]:
+def likelihood_ratio(full: Model, base: Model, positive: BoolArray, seed: int) -> dict[str, Any]:
     """The fields of the test. Under separation the likelihoods are their suprema."""
     from scipy.special import chdtrc
 

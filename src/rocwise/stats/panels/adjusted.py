@@ -8,15 +8,15 @@ import numpy as np
 from rocwise.checks import check_direction
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, Direction, FloatArray, NanPolicy
 from rocwise.engine.design import Variance
+from rocwise.engine.inputs.keys import crossed
 from rocwise.engine.inputs.labels import find_groups
 from rocwise.engine.inputs.values import Column
 from rocwise.errors import InputError
 from rocwise.message import Listed
 from rocwise.stats import logistic
-from rocwise.stats.auc.interval import auc_estimate
+from rocwise.stats.auc.interval import AucEstimate, auc_estimate
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.curve import RocCurve, roc
-from rocwise.stats.estimate import Estimate
 from rocwise.stats.panels import terms as regression
 from rocwise.stats.panels.rankings import Rankings, variance_of_rows
 from rocwise.stats.panels.terms import Variable
@@ -60,15 +60,15 @@ class AdjustedCurve(Result):
     seed: int = 0
     _variance: Variance
 
-    def auc_ci(self, confidence_level: float = 0.95) -> Estimate:
+    def auc_ci(self, confidence_level: float = 0.95) -> AucEstimate:
         """The adjusted AUC with its interval, which allows for having estimated the adjustment.
 
         Args:
             confidence_level: The level of the interval, such as 0.95 for 95%.
 
         >>> import rocwise as rw
-        >>> found = rw.roc_adjusted([1, 0, 1, 0] * 20, [4, 3, 2, 1] * 20, {"lab": [*"aaaabbbb"] * 10})
-        >>> found.auc_ci().value
+        >>> labs = {"lab": [*"aaaabbbb"]}
+        >>> rw.roc_adjusted([1, 0, 1, 0] * 2, [4, 3, 2, 1] * 2, labs).auc_ci().value
         0.75
         """
         return replace(auc_estimate(self.auc, self._variance, confidence_level), method=self.method)
@@ -97,7 +97,7 @@ def roc_adjusted(
 
     Args:
         y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
-        y_score: Numbers. A regression depends on their scale, so take the logarithm of a skewed one.
+        y_score: Numbers. A regression depends on their scale, so pass a skewed one's logarithm.
         covariates: A data frame, or a mapping of names to columns of numbers, text or booleans.
         pos_label: The label of the positive class.
         direction: Whether "higher" or "lower" scores point to the positive class.
@@ -176,7 +176,8 @@ def _refitted(
     rng, rows = np.random.default_rng(seed), []
     variance = variance_of_rows(Rankings(residuals[None]).placements(positive)[0], positive)
     for own in map(np.flatnonzero, (~positive, positive)):
-        rows.append(rng.choice(own, min(len(own), _MOST_RESAMPLED), replace=False))
+        ranked = own[residuals[own].argsort()]  # The order of the rows must not matter.
+        rows.append(rng.choice(ranked, min(len(own), _MOST_RESAMPLED), replace=False))
     at, n = np.concatenate(rows), len(rows[0])
     x, scores = back.T @ np.vstack([np.ones(len(at)), columns[:, at]]), residuals[at]
     aucs = []
@@ -193,9 +194,7 @@ def _refitted(
 def _within_strata(
     positive: BoolArray, scores: Array, direction: Direction, variables: list[Variable]
 ) -> dict[str, Any]:
-    stratum = np.zeros(len(positive), np.intp)
-    for each in variables:
-        stratum = find_groups(Column(stratum * len(each.levels) + each.values)).codes
+    stratum = crossed([Column(each.values) for each in variables]).codes
     m, n = np.bincount(stratum, positive), np.bincount(stratum, ~positive)
     if not n.all():
         row = int((n == 0)[stratum].argmax())
@@ -209,11 +208,11 @@ def _within_strata(
     level = level.max() - level if direction == "higher" else level
     cell = find_groups(Column(stratum * len(level) + level)).codes
 
-    def reach(own: BoolArray, sizes: FloatArray) -> FloatArray:
+    def reach(own: BoolArray, sizes: Array) -> Array:
         """The share of the class in each row's stratum that is beyond it, and at or beyond it."""
         counts = np.bincount(cell, own)
         through = counts.cumsum()[cell] - (sizes.cumsum() - sizes)[stratum]
-        return np.array([through - counts[cell], through]) / np.maximum(sizes, 1)[stratum]
+        return np.array([through - counts[cell], through] / np.maximum(sizes, 1)[stratum])
 
     spans = reach(~positive, n)[:, positive]
     terms = reach(positive, m).mean(axis=0)

@@ -1,20 +1,19 @@
 """A panel: several markers in one logistic model, with an AUC that is corrected for optimism."""
 
-import contextlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
 from rocwise.checks import check_choice, check_share
-from rocwise.engine.arrays import BoolArray, ColumnLike, FloatArray, NanPolicy
+from rocwise.engine.arrays import BoolArray, ColumnLike, FloatArray, IntArray, NanPolicy
 from rocwise.engine.design import Variance
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed, Note
 from rocwise.stats import logistic
-from rocwise.stats.auc.interval import auc_estimate
+from rocwise.stats.auc.interval import AucEstimate, auc_estimate
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve, roc
@@ -22,9 +21,10 @@ from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.panels import terms as regression
+from rocwise.stats.panels.accuracy import PanelAccuracy, cross_validated
 from rocwise.stats.panels.added_value import AddedValue, likelihood_ratio
 from rocwise.stats.panels.refits import Correction, Model, Optimism, Refits, optimism
-from rocwise.stats.panels.terms import Term
+from rocwise.stats.panels.terms import Term, Variable
 from rocwise.stats.result import MethodName, Result
 
 INTERCEPT = "(Intercept)"
@@ -32,9 +32,9 @@ _EVENTS_EACH, _INFLATED = 10, 10
 
 SEPARATED = Note(
     "separated",
-    "Some combination of the panel's columns picks out rows of one class without error, so ordinary "
-    "logistic regression has infinite coefficients. Firth's penalty was used instead. Treat the "
-    "odds ratios as rough, and check that no column gives the outcome away.",
+    "Some combination of the panel's columns picks out rows of one class without error, so "
+    "ordinary logistic regression has infinite coefficients. Firth's penalty was used instead. "
+    "Treat the odds ratios as rough, and check that no column gives the outcome away.",
 )
 FEW_EVENTS = Note(
     "few_events",
@@ -107,7 +107,7 @@ class Panel(Result):
         """The apparent AUC less the corrected one."""
         return self.apparent_auc - self.auc
 
-    def auc_ci(self, confidence_level: float | None = None) -> Estimate:
+    def auc_ci(self, confidence_level: float | None = None) -> AucEstimate:
         """The corrected AUC, with an interval for this very model's AUC on new rows.
 
         The variance is DeLong's, from held-out rows, plus a term for the refitting.
@@ -117,7 +117,7 @@ class Panel(Result):
 
         >>> import rocwise as rw
         >>> rw.combine([1, 1, 1, 0, 1, 0, 0, 0] * 10, {"x": [1, 1, 1, 1, 0, 0, 0, 0] * 10}).auc_ci()
-        0.750 (95% CI 0.640 to 0.836, cross-validation)
+        0.750 (95% CI 0.642 to 0.834, cross-validation)
         """
         level = self.confidence_level if confidence_level is None else confidence_level
         return replace(auc_estimate(self.auc, self._variance, level), method=self.method)
@@ -141,11 +141,11 @@ class Panel(Result):
         total = regression.weighted_sum(regression.columns_of(variables, self._terms), coefficients)
         return np.where(np.isnan([each.values for each in variables]).any(axis=0), np.nan, total)
 
-    def accuracy(self, choose: Callable[[RocCurve], OperatingPoint]) -> OperatingPoint:
+    def accuracy(self, choose: Callable[[RocCurve], OperatingPoint]) -> PanelAccuracy:
         """What a cut-off of the probability will do on new rows, by cross-validation.
 
-        The model is refitted and its cut-off chosen again without each fold, whose rows are then
-        called. The point has the cut-off of the whole curve, and those calls' mean counts, rounded.
+        The model is refitted and its cut-off chosen again without each fold. What the sensitivity
+        and specificity lose on the held-out rows is taken off those of the whole curve's cut-off.
 
         Args:
             choose: Gives a curve's cut-off, as `lambda curve: curve.at(sensitivity=0.9)` does.
@@ -155,40 +155,14 @@ class Panel(Result):
         >>> panel.accuracy(lambda curve: curve.at(0.5)).sensitivity.value
         0.75
         """
-        point, positive = choose(self.curve), self._positive
-        refits = Refits.of("cross-validation", self.n_resamples, self.seed, positive)
-        cells = np.zeros(4)
-        for weights in refits.weights(positive, self._model.x):
-            risks = logistic.expit(self._model.refitted(positive, weights)).round(12)
-            for risk, is_held in zip(risks, weights == 0, strict=True):
-                # A target that all the rows just meet may be out of reach of fewer.
-                with contextlib.suppress(InputError):
-                    called = choose(roc(positive[~is_held], risk[~is_held])).predict(risk[is_held])
-                    cells += np.bincount(2 * positive[is_held] + called, minlength=4)
-        if not cells.any():
-            raise InputError(
-                "The cut-off's target is out of reach once some rows are held out, so the panel's "
-                "accuracy there cannot be checked. Choose an easier target."
-            )
-        return _with_rates(point, cells.reshape(2, 2), self.curve)
+        refits = Refits.of("cross-validation", self.n_resamples, self.seed, self._positive)
+        return cross_validated(choose, self.curve, self._model, self._positive, refits)
 
     def __repr__(self) -> str:
         lines = [f"Panel: corrected AUC {self.auc_ci()}; apparent {self.apparent_auc:.3f}"]
         if self.added_value is not None:
             lines.append(f"Over {', '.join(self.added_value.base)}: {self.added_value}")
         return "\n".join([*lines, repr(self.coefficients), *(note.text for note in self.notes)])
-
-
-def _with_rates(point: OperatingPoint, cells: FloatArray, curve: RocCurve) -> OperatingPoint:
-    """A point at the same cut-off, whose classes are called at the rates of these cells."""
-    sizes = np.array([curve.n_negative, curve.n_positive])
-    called = np.rint(sizes * cells[:, 1] / cells.sum(axis=1))
-    table = roc(
-        [0, 1, 0, 1], [math.inf] * 2 + [-math.inf] * 2,
-        sample_weight=[*called, *(sizes - called)], weight_kind="frequency",
-    )  # fmt: skip
-    threshold = 1.0 if point.threshold is None else point.threshold
-    return table.at(threshold, prevalence=point.prevalence, confidence_level=point.confidence_level)
 
 
 def combine(
@@ -217,7 +191,7 @@ def combine(
             under 15 for each coefficient. DeLong's test is not valid for nested models.
         pos_label: The label of the positive class.
         method: How the AUC is corrected: "cross-validation", stratified, 10-fold and repeated; or
-            "harrell", the bootstrap of `rms::validate`, which leaves some optimism in small samples.
+            "harrell", the bootstrap of `rms::validate`, which undercorrects in small samples.
         n_resamples: How many times to refit. By default 200, falling to 20 at 200,000 rows.
         rng: The seed, a NumPy Generator, or None for a fresh seed.
         confidence_level: The level of the intervals, such as 0.95 for 95%.
@@ -238,43 +212,79 @@ def combine(
     sample, variables = regression.read_variables(
         y_true, markers, "markers", pos_label=pos_label, nan_policy=nan_policy
     )
-    positive, base = sample.positive, _check_base(base, [each.name for each in variables])
-    listed = regression.terms_of(variables)
-    _check_size(positive, len(listed))
-    # The base comes first, so that its design is the top of the panel's.
-    ordered = sorted(listed, key=lambda term: term.column not in base)
-    columns = regression.columns_of(variables, ordered)
-    x, kept, back = logistic.basis_of(columns)
-    terms, columns = [ordered[at] for at in kept], columns[kept]
-    if not terms:
-        raise InputError("Every column of the panel is constant. Use columns that vary.")
-    sizes = [len(x), 1 + sum(term.column in base for term in terms)]
-    models = [Model.fitted(x[:size], positive) for size in sizes[: 1 + bool(base)]]
-    refits = Refits.of(method, count, seed, positive)
-    found = optimism(models, positive, refits)
-    order = [0, *(1 + terms.index(term) for term in listed if term in terms)]
-    shown = tuple(terms[at - 1] for at in order[1:])
-    table = _coefficients(models[0], back[order], shown, level)
-    risk = logistic.expit(regression.weighted_sum(columns[np.array(order[1:]) - 1], table.value))
-    curve = replace(roc(positive, risk), pos_label=sample.pos_label, n_omitted=sample.n_omitted)
+    base = _check_base(base, [each.name for each in variables])
+    rows = _Rows.of(variables, sample.positive, base)
+    models = [rows.model(size) for size in (len(rows.terms), rows.n_base)[: 1 + bool(base)]]
+    refits = Refits.of(method, count, seed, rows.positive)
+    found = optimism(models, rows.positive, refits)
+    table = _coefficients(models[0], rows, level)
+    risk = logistic.expit(regression.weighted_sum(rows.columns[rows.given_order], table.value))
+    curve = replace(
+        roc(rows.positive, risk), pos_label=sample.pos_label, n_omitted=sample.n_omitted
+    )
     auc, added = _corrected(curve.auc, found[0]), None
     if base:
-        log_odds = regression.weighted_sum(
-            columns[: sizes[1] - 1], back[: sizes[1], : sizes[1]] @ models[1].coefficients
-        )
         added = AddedValue(
-            **likelihood_ratio(models[0], models[1], positive, seed), base=tuple(map(str, base)),
-            **_gain(auc, roc(positive, log_odds).auc, found, method, level),
+            **likelihood_ratio(models[0], models[1], rows.positive, seed),
+            **_gain(auc, rows.auc(models[1]), found, method, level), base=tuple(map(str, base)),
         )  # fmt: skip
-    used = {term.column for term in terms}
+    used = {term.column for term in rows.terms}
     return Panel(
         coefficients=table, auc=auc, curve=curve, added_value=added,
         levels={each.name: each.levels for each in variables if each.name in used},
         is_penalized=models[0].is_separated, method=method, n_resamples=refits.n,
         n_folds=refits.folds, seed=seed, confidence_level=level,
-        notes=tuple(_notes(models[0], positive, listed, terms, columns, back)),
-        _terms=shown, _variance=found[0].variance, _model=models[0], _positive=positive.copy(),
+        notes=tuple(_notes(models[0], rows)), _terms=rows.given_terms,
+        _variance=found[0].variance, _model=models[0], _positive=rows.positive,
     )  # fmt: skip
+
+
+class _Rows(NamedTuple):
+    """The rows in sorted order, so that no resample depends on the order that they came in.
+
+    Attributes:
+        listed: Every term, in the order given.
+        terms, columns: Those that are not redundant. The first `n_base` are the base model's.
+    """
+
+    positive: BoolArray
+    listed: list[Term]
+    terms: list[Term]
+    n_base: int
+    columns: FloatArray
+    basis: logistic.Basis
+
+    @classmethod
+    def of(cls, variables: list[Variable], positive: BoolArray, base: tuple[Any, ...]) -> Self:
+        listed = regression.terms_of(variables)
+        _check_size(positive, len(listed))
+        order = np.lexsort([positive, *(each.values for each in variables)])
+        base_first = sorted(listed, key=lambda term: term.column not in base)
+        columns = regression.columns_of(variables, base_first).take(order, axis=1)
+        basis = logistic.basis_of(columns)
+        terms = [base_first[at] for at in basis.kept]
+        if not terms:
+            raise InputError("Every column of the panel is constant. Use columns that vary.")
+        n_base = sum(term.column in base for term in terms)
+        return cls(positive[order], listed, terms, n_base, columns[basis.kept], basis)
+
+    @property
+    def given_terms(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.listed if term in self.terms)
+
+    @property
+    def given_order(self) -> IntArray:
+        return np.array([*map(self.terms.index, self.given_terms)])
+
+    def model(self, n_terms: int) -> Model:
+        return Model.fitted(self.basis.x[: n_terms + 1], self.positive)
+
+    def auc(self, model: Model) -> float:
+        size = len(model.x)
+        coefficients = self.basis.back[:size, :size] @ model.coefficients
+        return roc(
+            self.positive, regression.weighted_sum(self.columns[: size - 1], coefficients)
+        ).auc
 
 
 def _check_base(base: Any, names: list[Any]) -> tuple[Any, ...]:
@@ -303,7 +313,8 @@ def _check_size(positive: BoolArray, terms: int) -> None:
         )  # fmt: skip
 
 
-def _coefficients(model: Model, back: FloatArray, terms: Iterable[Term], level: float) -> Columns:
+def _coefficients(model: Model, rows: _Rows, level: float) -> Columns:
+    back = rows.basis.back[[0, *rows.given_order + 1]]
     value = back @ model.coefficients
     root = np.linalg.cholesky(logistic.covariance(model.x, 1.0, model.coefficients @ model.x))
     se = np.hypot.reduce(back @ root, axis=1)
@@ -311,7 +322,7 @@ def _coefficients(model: Model, back: FloatArray, terms: Iterable[Term], level: 
     with np.errstate(over="ignore"):
         ratios = {"odds_ratio": np.exp(value), "low": np.exp(value - reach)}
         ratios["high"] = np.exp(value + reach)
-    names = np.array([INTERCEPT, *(term.name for term in terms)], object)
+    names = np.array([INTERCEPT, *(term.name for term in rows.given_terms)], object)
     pvalue = np.array([math.erfc(abs(z) / math.sqrt(2)) for z in value / se])
     return Columns({"name": names, "value": value, "se": se, **ratios, "pvalue": pvalue})
 
@@ -337,14 +348,8 @@ def _gain(
     }  # fmt: skip
 
 
-def _notes(
-    model: Model,
-    positive: BoolArray,
-    listed: list[Term],
-    terms: list[Term],
-    columns: FloatArray,
-    back: FloatArray,
-) -> Iterator[Note]:
+def _notes(model: Model, rows: _Rows) -> Iterator[Note]:
+    positive, listed, terms, _, columns, (_, _, back) = rows
     if model.is_separated:
         yield SEPARATED
     if (events := int(min(positive.sum(), (~positive).sum()))) < _EVENTS_EACH * len(terms):

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.engine.arrays import BoolArray, FloatArray
 from rocwise.engine.design import Design, Variance
-from rocwise.engine.sort.kernels import sort_keys
+from rocwise.engine.sort.kernels import sort_in_place
 
 
 class Rankings:
@@ -22,7 +22,7 @@ class Rankings:
         keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64) << 32
         keys |= np.arange(count * size).reshape(count, size)
         for row in keys:
-            sort_keys(row)
+            sort_in_place(row)
         self._order, levels = (keys & 0xFFFFFFFF).ravel(), keys >> 32
         is_first = np.ones(self._shape, np.bool_)
         np.not_equal(levels[:, 1:], levels[:, :-1], out=is_first[:, 1:])

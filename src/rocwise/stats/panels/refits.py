@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import BoolArray, FloatArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray
 from rocwise.engine.design import Variance
 from rocwise.stats import logistic
 from rocwise.stats.panels.rankings import Rankings, variance_of_rows
@@ -29,7 +29,7 @@ class Model(NamedTuple):
 
     @classmethod
     def fitted(cls, x: FloatArray, positive: BoolArray) -> "Model":
-        found = logistic.fit(x, 1.0 * positive[None], np.ones((1, len(positive))))
+        found = logistic.fit(x, positive[None].astype(np.float64), np.ones((1, len(positive))))
         return cls(x, found.coefficients[0], found.log_likelihood.item(), found.is_separated.item())
 
     def refitted(self, positive: BoolArray, weights: FloatArray) -> FloatArray:
@@ -64,16 +64,16 @@ class Refits(NamedTuple):
         for batch in logistic.batches(self.n, x):
             yield np.array([next(rows) for _ in range(batch.start, batch.stop)], np.float64)
 
-    def _each(self, rng: np.random.Generator, positive: BoolArray) -> Iterator[FloatArray]:
+    def _each(self, rng: np.random.Generator, positive: BoolArray) -> Iterator[Array]:
         classes, rows = (np.flatnonzero(positive), np.flatnonzero(~positive)), len(positive)
         while self.folds:
             place = np.empty(rows, np.intp)
             place[np.concatenate([rng.permutation(own) for own in classes])] = np.arange(rows)
             place %= self.folds
-            yield from (1.0 * (place != fold) for fold in range(self.folds))
+            yield from (place != fold for fold in range(self.folds))
         while True:
             drawn = [own[rng.integers(len(own), size=len(own))] for own in classes]
-            yield 1.0 * np.bincount(np.concatenate(drawn), minlength=rows)
+            yield np.bincount(np.concatenate(drawn), minlength=rows)
 
 
 class Optimism(NamedTuple):

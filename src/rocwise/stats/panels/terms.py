@@ -47,7 +47,7 @@ def read_variables(
     nan_policy: NanPolicy,
     scores: Mapping[str, ColumnLike] | None = None,
 ) -> tuple[Sample, list[Variable]]:
-    """The checked rows, whose first scores are `scores`, and the columns of the argument `called`."""
+    """The checked rows, with any `scores` first, and the columns of the argument `called`."""
     named, scores = named_columns(table, called), scores or {}
     if not named:
         raise InputError("{name} has no columns. Pass at least one.", name=Argument(called))
@@ -108,7 +108,7 @@ def terms_of(variables: Sequence[Variable]) -> list[Term]:
     terms = [Term(v.name, level) for v in variables for level in v.levels[1:] or v.levels or [None]]
     if len(terms) > MOST_TERMS:
         raise InputError(
-            "The model would have {n:,} coefficients, and the limit is {most:,}. Use fewer columns.",
+            "The model needs {n:,} coefficients, and the limit is {most:,}. Use fewer columns.",
             n=len(terms), most=MOST_TERMS,
         )  # fmt: skip
     return terms
@@ -143,7 +143,8 @@ def new_variables(table: Any, levels: Mapping[Any, tuple[Any, ...]]) -> list[Var
     given = {f"columns[{name!r}]": named[name] for name in levels}
     given = {label: [data] if np.isscalar(data) else data for label, data in given.items()}
     read = {label: read_column(data, label) for label, data in given.items()}
-    check_alignment(given, read)
+    if len({len(column.values) for column in read.values()}) > 1:
+        raise InputError("{@columns} have different lengths. Pass one value of each for every row.")
     for (name, known), (label, column) in zip(levels.items(), read.items(), strict=True):
         values = np.full(len(column.values), np.nan)
         has = slice(None) if column.missing is None else ~column.missing

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.checks import check_prevalence, check_share
-from rocwise.engine.arrays import Array, ColumnLike, dot, plain
+from rocwise.engine.arrays import Array, ColumnLike, IntArray, dot, plain
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import check_thresholds, points_at
@@ -123,9 +123,19 @@ class Calibration(Columns):
         found = predictions.regress(predictions.spline)
         x = np.vstack([np.ones(_GRID), predictions.spline(logit(risk))])
         se = np.sqrt(np.maximum((found.covariance @ x * x).sum(axis=0), 0))
-        reach = np.nan if self._no_variance else critical_value(self.confidence_level, min(found.df))
+        reach = (
+            np.nan if self._no_variance else critical_value(self.confidence_level, min(found.df))
+        )
         curves = (expit(found.coefficients @ x + side * se) for side in (0, -reach, reach))
         return Columns(dict(zip(names, (risk, *curves), strict=True)))
+
+    @cached_property
+    def grouped(self) -> Columns:
+        """The steps' columns for tenths of the rows, or fifths of under 100. Ties stay together."""
+        tally = self._predictions.tally
+        called, count = tally.tp + tally.fp, 10 if sum(tally.class_sizes) >= 100 else 5
+        inner = called.searchsorted(np.arange(1, count) / count * (1 - 1e-12) * called[-1])
+        return Columns(_steps(tally, np.unique([0, *inner, len(tally.scores)])))
 
     @property
     def n_knots(self) -> int:
@@ -169,10 +179,9 @@ class Calibration(Columns):
         value = float(found.coefficients[at])
         se = math.nan if self._no_variance else math.sqrt(found.covariance[at, at])
         reach = float(critical_value(level, found.df[at])) * se
-        plain_method = "sandwich" if self._predictions.has_design else "wald"
         return Estimate(
             value=value, low=value - reach, high=value + reach, se=se, confidence_level=level,
-            method="firth" if found.is_separated else plain_method, reason=self._no_variance,
+            method=found.method, reason=self._no_variance,
         )  # fmt: skip
 
 
@@ -190,6 +199,7 @@ def calibration(curve: Tallied, confidence_level: float = 0.95) -> Calibration:
     References:
         Cox (1958), Biometrika 45, 562.
         Van Calster and others (2016), Journal of Clinical Epidemiology 74, 167.
+        Dimitriadis, Gneiting and Jordan (2021), PNAS 118, e2016191118, for the isotonic fit.
 
     >>> from rocwise import roc
     >>> roc([0, 1, 0, 1], [0.1, 0.2, 0.6, 0.9]).calibration()
@@ -200,7 +210,11 @@ def calibration(curve: Tallied, confidence_level: float = 0.95) -> Calibration:
     """
     level = check_share("confidence_level", confidence_level)
     tally = _of_probabilities(curve, Message("A calibration curve"))
-    points = hull_points(tally)
+    return Calibration(_steps(tally, hull_points(tally)), tally, level)
+
+
+def _steps(tally: Tally, points: IntArray) -> dict[str, Array]:
+    """The rows between each of these points and the next, from the lowest probabilities up."""
     starts, stops = points[:-1], points[1:]
     positives = tally.tp[stops] - tally.tp[starts]
     weight = positives + (tally.fp[stops] - tally.fp[starts])
@@ -213,7 +227,7 @@ def calibration(curve: Tallied, confidence_level: float = 0.95) -> Calibration:
         "observed": positives / weight,
         "weight": weight,
     }
-    return Calibration({name: column[::-1] for name, column in steps.items()}, tally, level)
+    return {name: column[::-1] for name, column in steps.items()}
 
 
 def decision_curve(

@@ -27,7 +27,7 @@ class Regression(NamedTuple):
     coefficients: FloatArray
     covariance: FloatArray
     df: FloatArray
-    is_separated: bool
+    method: str
 
 
 def logit(risk: Array) -> FloatArray:
@@ -68,7 +68,10 @@ class Predictions:
         return self.tally.rows is not None
 
     def regress(self, expand: Expansion, *, slope: float = 0.0) -> Regression:
-        """Fit these columns, beside the log odds at a fixed `slope`. Redundant ones get 0."""
+        """Fit these columns, beside the log odds at a fixed `slope`. Redundant ones get 0.
+
+        A fixed slope need not be the true one, so the variance is then always a sandwich.
+        """
         log_odds, hits, trials = self.points
         columns, offset = expand(log_odds), slope * log_odds
         x, kept, turn = logistic.basis_of(columns)
@@ -76,8 +79,12 @@ class Predictions:
         back = np.zeros((len(columns) + 1, len(x)))
         back[[0, *kept + 1]] = turn
         coefficients = back @ found.coefficients[0]
-        covariance = back @ logistic.covariance(x, trials, found.coefficients[0] @ x + offset)
-        covariance, df = covariance @ back.T, np.full(len(back), np.inf)
+        linear = found.coefficients[0] @ x + offset
+        covariance = logistic.covariance(x, trials, linear)
+        if slope and not self.has_design:
+            squares = hits * expit(-linear) ** 2 + (trials - hits) * expit(linear) ** 2
+            covariance = covariance @ logistic.cross_products(x, squares[None])[0] @ covariance
+        covariance, df = back @ covariance @ back.T, np.full(len(back), np.inf)
         if self.has_design:
             at = logit(self.tally.scores[self.inner])
             whole = np.vstack([np.ones_like(at), expand(at)])
@@ -85,11 +92,12 @@ class Predictions:
             fitted[self.inner] = expit(coefficients @ whole + slope * at)
             ends = (self.inner.start, len(fitted) - self.inner.stop)
             covariance, df = self.sandwich(fitted, (np.pad(each, ends) for each in effects))
-        return Regression(coefficients, covariance, df, bool(found.is_separated[0]))
+        method = "sandwich" if slope or self.has_design else "wald"
+        return Regression(coefficients, covariance, df, "firth" if found.is_separated else method)
 
     def sandwich(
         self, fitted: FloatArray, effects: Iterable[FloatArray]
-    ) -> tuple[FloatArray, FloatArray]:
+    ) -> tuple[Array, FloatArray]:
         """The covariance of sums of weighted residuals, each times its level's effect, and the df.
 
         A variance that rests on a few rows or clusters has few degrees of freedom: these are
@@ -101,7 +109,9 @@ class Predictions:
         if rows.weights is not None:
             residuals *= rows.weights * self._unit
         terms = (residuals * effect[rows.level] for effect in effects)
-        sums = np.array([t if rows.cluster is None else np.bincount(rows.cluster, t) for t in terms])
+        sums = np.array(
+            [t if rows.cluster is None else np.bincount(rows.cluster, t) for t in terms]
+        )
         units, squares = sums.shape[1], sums * sums
         shares = squares / (squares.sum(axis=1, keepdims=True) + 1e-300)
         df = np.clip(1 / ((shares * shares).sum(axis=1) + 1e-300), 1, max(units - 1, 1))
@@ -170,7 +180,7 @@ def _condensed(tally: Tally, inner: slice) -> tuple[FloatArray, FloatArray, Floa
                 terms = terms * depth
         return found
 
-    weight, first, second = sum(tally.map_stretches(moments)).swapaxes(0, 1)
+    weight, first, second = np.sum(tally.map_stretches(moments), axis=0).swapaxes(0, 1)
     is_negative, at = weight.nonzero()
     weight, first, second = (each[is_negative, at] for each in (weight, first, second))
     mean = first / weight
