@@ -32,9 +32,16 @@ def test_the_reference_study():
     assert found.pooled.auc == pytest.approx(theirs["pooled_auc"], 1e-12)
 
 
-@pytest.mark.parametrize("most", [5000, 100])
-def test_the_error_is_that_of_refitting_in_each_resample(monkeypatch, most):
-    monkeypatch.setattr("rocwise.stats.panels.adjusted._MOST_RESAMPLED", most)
+def test_a_subset_of_a_large_class_gives_the_same_error(monkeypatch):
+    rng, y = np.random.default_rng(0), np.arange(8000) < 4000
+    age = rng.normal(size=8000) + 2 * y
+    rows = y, age + rng.normal(size=8000), {"age": age}
+    whole = rw.roc_adjusted(*rows).auc_ci().se
+    monkeypatch.setattr("rocwise.stats.panels.adjusted._MOST_RESAMPLED", 1000)
+    assert rw.roc_adjusted(*rows).auc_ci().se == pytest.approx(whole, 0.15)
+
+
+def test_the_error_is_that_of_refitting_in_each_resample():
     rng, y = np.random.default_rng(0), np.arange(400) < 200
     age = rng.normal(size=400) + 2.5 * y
     score, aucs = age + rng.normal(size=400) + 0.5 * y, []
