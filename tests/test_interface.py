@@ -288,7 +288,9 @@ def test_an_fpr_mirrors_a_specificity():
     assert CURVE.guarantee(fpr=0.059).fp == 0
 
 
+PANEL = rw.combine(Y, {"a": A, "b": B}, base="a", n_resamples=20)
 RESULTS = [
+    PANEL, PANEL.added_value, PANEL.accuracy(rw.RocCurve.best), rw.roc_adjusted(Y, A, {"b": B}),
     FOLLOWED, FOLLOWED.curve("score", 1),
     CURVE, CURVE.auc_ci(), CURVE.band(), CURVE.smooth(), PERFECT.smooth(), CURVE.best(),
     PERFECT.at(1), CURVE.at(precision=0.7), CURVE.best().corrected, CURVE.best().stability,

@@ -42,6 +42,10 @@ _NAMES_BY_MODULE = {
     "stats.designs.multiclass": "MulticlassAuc roc_auc_multiclass",
     "stats.estimate": "Estimate Reason",
     "stats.metrics": "average_precision roc_auc",
+    "stats.panels.accuracy": "PanelAccuracy",
+    "stats.panels.added_value": "AddedValue",
+    "stats.panels.adjusted": "AdjustedCurve roc_adjusted",
+    "stats.panels.panel": "Panel combine",
     "stats.planning.power": "SampleSize detectable_auc power sample_size",
     "stats.planning.precision": "RateSampleSize rate_sample_size",
     "stats.readers.study": "ReaderStudy reader_study",
@@ -50,6 +54,7 @@ _NAMES_BY_MODULE = {
     "stats.survival.concordance": "concordance",
     "stats.survival.curve": "SurvivalCurve",
     "stats.survival.horizons": "SurvivalRoc survival_roc",
+    "stats.views.calibration": "Calibration",
     "study.run": "analyze",
     "study.results": "Analysis Clusters Reversal ScoreResult",
 }
@@ -91,6 +96,11 @@ if TYPE_CHECKING:
     from rocwise.stats.designs.multiclass import roc_auc_multiclass as roc_auc_multiclass
     from rocwise.stats.estimate import Estimate as Estimate, Reason as Reason
     from rocwise.stats.metrics import average_precision as average_precision, roc_auc as roc_auc
+    from rocwise.stats.panels.accuracy import PanelAccuracy as PanelAccuracy
+    from rocwise.stats.panels.added_value import AddedValue as AddedValue
+    from rocwise.stats.panels.adjusted import AdjustedCurve as AdjustedCurve
+    from rocwise.stats.panels.adjusted import roc_adjusted as roc_adjusted
+    from rocwise.stats.panels.panel import Panel as Panel, combine as combine
     from rocwise.stats.planning.power import SampleSize as SampleSize, power as power
     from rocwise.stats.planning.power import sample_size as sample_size
     from rocwise.stats.planning.power import detectable_auc as detectable_auc
@@ -104,6 +114,7 @@ if TYPE_CHECKING:
     from rocwise.stats.survival.curve import SurvivalCurve as SurvivalCurve
     from rocwise.stats.survival.horizons import SurvivalRoc as SurvivalRoc
     from rocwise.stats.survival.horizons import survival_roc as survival_roc
+    from rocwise.stats.views.calibration import Calibration as Calibration
     from rocwise.study.run import analyze as analyze
     from rocwise.study.results import Analysis as Analysis, Clusters as Clusters
     from rocwise.study.results import Reversal as Reversal, ScoreResult as ScoreResult

@@ -209,10 +209,11 @@ def det(
 def calibration(
     curves: Any, ax: Axes | None = None, *, name: str | None = None, **look: Unpack[Look]
 ) -> Axes:
-    """The observed share of positives against the predicted probability, with the Brier score.
+    """The observed share of positives against the predicted probability, as a smooth curve.
 
-    The scores must be probabilities. The line is an isotonic regression, so it needs no bins, and a
-    dot's area is its step's share of the rows.
+    The scores must be probabilities. The curve is a logistic regression on a spline of their logit,
+    in a pointwise 95% band. The legend gives the slope, the intercept, observed over expected and
+    the Brier score. A lone curve also has a dot for each tenth of the rows, and their distribution.
 
     Args:
         curves: A curve from `rocwise.roc`, a dict of names to curves, or a result of `compare`,
@@ -227,8 +228,7 @@ def calibration(
             line: Matplotlib line properties, such as `{"color": "black"}`.
 
     References:
-        Dimitriadis, Gneiting and Jordan (2021). Stable reliability diagrams for probabilistic
-            classifiers. PNAS 118, e2016191118.
+        Van Calster and others (2016), Journal of Clinical Epidemiology 74, 167.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])

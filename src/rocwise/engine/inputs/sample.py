@@ -142,7 +142,7 @@ def check_rows(
             raise needs("weight_kind", "sample_weight")
 
     columns = {name: read_column(data, name) for name, data in given.items()}
-    _check_alignment(given, columns)
+    check_alignment(given, columns)
     categories = columns[first := next(iter(scores))].categories
     for name in scores:
         columns[name] = as_numbers(columns[name], name)
@@ -193,7 +193,8 @@ def _groups(
     return Groups((has_rows.cumsum() - 1)[codes], names[has_rows]), roster
 
 
-def _check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) -> None:
+def check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) -> None:
+    """Refuse columns of other lengths than `y_true`, or with a pandas index in another order."""
     rows = len(columns["y_true"].values)
     for name, column in columns.items():
         if len(column.values) != rows:
