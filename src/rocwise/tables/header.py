@@ -126,11 +126,15 @@ def positions(header: Sequence[str], names: Sequence[str], origin: Origin) -> di
     return {name: _closest(name, alike.get(name_key(name), []), header, origin) for name in names}
 
 
-def found_at(header: Sequence[str], name: str) -> int | None:
-    """Where a name is in the header, or first fits; None if nowhere."""
+def fitting(header: Sequence[str], name: str) -> list[int]:
+    """The cells of the header that a name could mean: the whole names, or else the shortened."""
     key = name_key(name)
-    fitting = [at for at, cell in enumerate(header) if key in _keys(cell)]
-    return min(fitting, key=lambda at: name_key(header[at]) != key, default=None)
+    found = [at for at, cell in enumerate(header) if key in _keys(cell)]
+    return [at for at in found if name_key(header[at]) == key] or found
+
+
+def found_at(header: Sequence[str], name: str) -> int | None:
+    return next(iter(fitting(header, name)), None)
 
 
 def role_positions(header: Sequence[str], roles: Roles, origin: Origin) -> dict[str, int]:

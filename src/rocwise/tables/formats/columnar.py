@@ -1,36 +1,43 @@
-"""Sources whose columns come with names and types: Parquet, Arrow, JSON Lines and data frames."""
+"""Sources whose columns come with names and types: Parquet, Arrow and JSON."""
 
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
 import polars as pl
 
-from rocwise.engine.inputs.column import read_column
-from rocwise.engine.inputs.names import Named
-from rocwise.engine.inputs.values import has_index
 from rocwise.errors import InputError
-from rocwise.message import Listed, Message
+from rocwise.message import Message
 from rocwise.tables.formats import decoding
 from rocwise.tables.formats.parquet_parts import header_of, joined, scan_part
 from rocwise.tables.formats.paths import expanded
-from rocwise.tables.grid import A_TABLE, Cells, Content, Grid, Place, fits_float, parsing
+from rocwise.tables.grid import (
+    Cells,
+    Content,
+    Grid,
+    fits_float,
+    parsing,
+    unreadable,
+)
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import quoted
 
 _JSON_LINES = Message("JSON Lines (one object a line)")
-_FRAME = Origin(name="the data frame", format="frame")
-_SAMPLE_LINES = 1_000
+_JSON_ARRAY = Message("a JSON array of records")
+_NO_RECORDS = Message(
+    "its JSON is one object, not records. Save an array with an object for each row, as pandas "
+    'does with orient="records"'
+)
+_NEXT_RECORD = re.compile(r"\s*,?\s*(?=\{)")
+_SAMPLE_RECORDS = 1_000
 # Python's json module writes these bare, which is not JSON, and Polars refuses.
-_NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?= ?[,}])')
+_NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?=\s*[,}])')
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ def _orders(content: Content, column: str, name: str) -> set[tuple[str, ...]]:
 
 def open_parquet(content: Content, name: str) -> Columnar:
     origin = Origin(name=name, format="parquet")
-    return _scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", content)
+    return scanned(lambda: pl.scan_parquet(content, glob=False), origin, "Parquet", content)
 
 
 def open_parquet_files(files: Sequence[Path], name: str) -> Columnar:
@@ -107,12 +114,16 @@ def open_arrow(content: Content, name: str, is_stream: bool) -> Columnar:
     def scan() -> pl.LazyFrame:
         return pl.read_ipc_stream(content).lazy() if is_stream else pl.scan_ipc(content, glob=False)
 
-    return _scanned(scan, Origin(name=name, format="arrow"), "Arrow", content)
+    return scanned(scan, Origin(name=name, format="arrow"), "Arrow", content)
 
 
 @dataclass(frozen=True)
-class JsonLines(Grid):
+class JsonRecords(Grid):
+    """One object a line, or an array of them."""
+
     content: Content
+    nested: frozenset[str]
+    """The keys that hold lists or objects."""
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         # A stream, because Polars would take a path for a glob.
@@ -126,23 +137,61 @@ class JsonLines(Grid):
         return self._parsed(source, set()).cells(numbers, labels, limit)
 
     def _parsed(self, source: BinaryIO | bytes, floats: set[int]) -> Columnar:
-        """Declared, because a type guessed from the first lines would blank a later "<0.01"."""
+        """Declared, because a type guessed from the first records would blank a later "<0.01"."""
         schema = {
             key: pl.Float64 if at in floats else pl.String for at, key in enumerate(self.header)
         }
-        return _scanned(lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines")
+        if self.origin.format == "jsonl":
+            return scanned(lambda: pl.scan_ndjson(source, schema=schema), self.origin, "JSON Lines")
+
+        def fetch(at: list[int], limit: int | None) -> list[pl.Series]:
+            keys = [self.header[each] for each in at]
+            flat = {key: schema[key] for key in keys if key not in self.nested}
+            with parsing(self.origin.name, _JSON_ARRAY):
+                table = pl.read_json(source, schema=flat or {keys[0] + "_": pl.String})
+            lists = pl.repeat([], len(table), eager=True)
+            return [(table[key] if key in flat else lists).slice(0, limit) for key in keys]
+
+        return Columnar(fetch, origin=self.origin, header=self.header)
 
 
-def open_json_lines(content: Content, head: str, origin: Origin) -> JsonLines:
-    with parsing(origin.name, _JSON_LINES, ValueError, TypeError):
-        lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-        keys = [key for line in lines if line.strip() for key in dict(json.loads(line))]
-    header = list(dict.fromkeys(keys))
+def open_json(content: Content, head: str, origin: Origin) -> JsonRecords:
+    """The columns are the keys of the first records."""
+    is_array = head.lstrip().startswith("[")
+    with parsing(origin.name, _JSON_ARRAY if is_array else _JSON_LINES, ValueError, TypeError):
+        first = _first_of_array(head) if is_array else _first_lines(head)
+        records = [dict(each) for each in first]
+    header = list(dict.fromkeys(key for record in records for key in record))
     check_columns(len(header), origin.name)
-    return JsonLines(content, origin=origin, header=header)
+    nested = {k for record in records for k, v in record.items() if isinstance(v, dict | list)}
+    if len(records) == 1 and nested:
+        raise unreadable(origin.name, _NO_RECORDS)
+    origin = replace(origin, format="json" if is_array else "jsonl")
+    return JsonRecords(content, frozenset(nested), origin=origin, header=header)
 
 
-def _scanned(
+def _first_lines(head: str) -> list[Any]:
+    lines = head.split("\n", _SAMPLE_RECORDS)[:_SAMPLE_RECORDS]
+    if lines[0].strip() == "{":
+        return [json.loads(head)]
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+def _first_of_array(head: str) -> list[Any]:
+    """`head` may end in the middle of a record. Any damage is for the parser to report."""
+    decoder, records, at = json.JSONDecoder(), [], head.index("[") + 1
+    while len(records) < _SAMPLE_RECORDS and (start := _NEXT_RECORD.match(head, at)):
+        try:
+            record, at = decoder.raw_decode(head, start.end())
+        except ValueError:
+            if records:
+                break
+            raise
+        records.append(record)
+    return records
+
+
+def scanned(
     scan: Callable[[], pl.LazyFrame], origin: Origin, kind: str | Message, *files: Content
 ) -> Columnar:
     with parsing(origin.name, kind):
@@ -154,71 +203,3 @@ def _scanned(
             return table.select(pl.nth(wanted)).slice(0, limit).collect()
 
     return Columnar(fetch, files, origin=origin, header=header)
-
-
-def open_frame(frame: Any) -> Columnar:
-    """A data frame of any library that narwhals knows, or a mapping of names to columns."""
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return _scanned(frame.lazy, _FRAME, A_TABLE)
-    if not isinstance(frame, Mapping):
-        frame = _narwhals_frame(frame)
-    keys = list(frame if isinstance(frame, Mapping) else frame.columns)
-
-    def column(key: Any) -> Any:
-        return frame[key] if isinstance(frame, Mapping) else frame.get_column(key).to_native()
-
-    def fetch(wanted: list[int], limit: int | None) -> list[pl.Series]:
-        columns = _aligned({keys[each]: column(keys[each]) for each in wanted})
-        return [each.slice(0, limit) for each in columns]
-
-    return Columnar(fetch, origin=_FRAME, header=[str(key) for key in keys])
-
-
-def _narwhals_frame(frame: Any) -> Any:
-    import narwhals as nw
-
-    try:
-        return nw.from_native(frame, eager_only=True)
-    except nw.exceptions.DuplicateError as error:
-        raise InputError(
-            "The data frame has duplicate headers. Rename one. {cause}", cause=error
-        ) from error
-    except TypeError as error:
-        raise InputError(
-            "Cannot read a table from a {kind}. Give a path, a pandas, Polars or Arrow data frame, "
-            "or a dict of columns; rocwise.distributed takes Dask and Spark.",
-            kind=type(frame).__name__,
-        ) from error
-
-
-def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:
-    columns = {n: _series(values, Named(Place(_FRAME, n).title)) for n, values in given.items()}
-    if len({len(each) for each in columns.values()}) > 1:
-        has = Message("{column} has {n:,}")
-        raise InputError(
-            "The columns differ in length: {lengths}. Give a value for each row.",
-            lengths=Listed([has.of(column=quoted(n), n=len(each)) for n, each in columns.items()]),
-        )
-    indexes = [values.index for values in given.values() if has_index(values)]
-    if not all(index.equals(indexes[0]) for index in indexes):
-        raise InputError("The Series have different indexes. Join them in one DataFrame first.")
-    return list(columns.values())
-
-
-def _series(data: Any, name: str) -> pl.Series:
-    """One column in Polars; as text unless it is all numbers, so 0.3 may stand beside "<0.1"."""
-    column = read_column(data, name)
-    values = column.values if column.categories is None else column.categories
-    if column.ordered and (numbers := read_column(values, name)).categories is None:
-        values = numbers.values
-    if values.dtype.kind in "biuf" and values.dtype.itemsize <= 8:
-        series = pl.Series(values)
-    else:
-        values = np.datetime_as_string(values, "auto") if values.dtype.kind == "M" else values
-        series = pl.Series([str(each) for each in values], dtype=pl.String)
-    if column.ordered and not (series.dtype != pl.String and series.is_sorted()):
-        names = series.cast(pl.String)
-        series = names.cast(pl.Enum(names.unique(maintain_order=True)))
-    if column.categories is not None:
-        series = series.gather(column.values)
-    return series if column.missing is None else series.set(pl.Series(column.missing), None)

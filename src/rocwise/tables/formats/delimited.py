@@ -18,9 +18,9 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import habit_of, is_missing, written
 from rocwise.tables.foot import MOST_SUMMARY_ROWS, mentions_summary
-from rocwise.tables.formats import decoding
+from rocwise.tables.formats import decoding, spaced
 from rocwise.tables.grid import Cells, Content, Grid, first_true, fits_float, parsing, unreadable
-from rocwise.tables.header import find_header
+from rocwise.tables.header import Header, find_header
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
 from rocwise.tables.spelling import called
@@ -59,6 +59,8 @@ class Delimited(Grid):
     """The first rows under the header."""
     is_strict: bool = False
     """Whether the content is known to be strict CSV."""
+    is_spaced: bool = False
+    """Whether its tabs were runs of spaces, which leave no trace of an empty cell."""
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = numbers | labels
@@ -158,7 +160,11 @@ class Delimited(Grid):
         # Asking for one column too many reveals shifted cells. It also makes Polars follow each
         # line to its end, without which a stray quotation mark silently swallows rows.
         beyond = pl.col(str(len(self.header))).alias("beyond")
-        table = self._scan(typed, limit).select(*map(str, wanted), beyond).collect()
+        last = [pl.col(str(len(self.header) - 1)).alias("last")] if self.is_spaced else []
+        table = self._scan(typed, limit).select(*map(str, wanted), beyond, *last).collect()
+        if self.is_spaced and table["last"].has_nulls():
+            whole = self._scan({}, limit).drop(str(len(self.header)))
+            spaced.check_full(whole.collect(), self.origin)
         if limit is None and not self.is_strict and self._has_rows_of_several_lines(len(table)):
             # Among stray quotation marks, Polars can join lines that a spreadsheet keeps apart.
             return self.requoted()._cells(wanted, typed, limit)
@@ -208,21 +214,12 @@ def open_delimited(
     content: Content, head: str, origin: Origin, names: Sequence[str], options: Options
 ) -> Delimited:
     """Find the separator and the header in `head`, the start of the UTF-8 `content`."""
-    separators = [each for each in _SEPARATORS if each in head] or [","]
-    samples = [_sample(head, each, origin.name, options.rows_for_header) for each in separators]
-    if not (samples := [each for each in samples if each.rows]):
-        raise unreadable(origin.name, Message("its first line is not a row of a table"))
-    headers = ((each, find_header(each.rows, names, options)) for each in samples)
-    if not (found := [(each, header) for each, header in headers if header is not None]):
-        raise InputError(
-            "{source} ends before row {row}. Check {@header_row}.",
-            source=called(origin.name),
-            row=options.header_row,
-        )
-    # Without a header, every separator gives a column "1".
-    sample, header = max(
-        found, key=lambda each: (0 if options.no_header else each[1].held, each[0].regularity)
-    )
+    sample, header = _likeliest(head, origin.name, names, options)
+    if gap := _gap(head, sample, header, names, options):
+        content = spaced.with_tabs(decoding.in_memory(content), gap, not options.no_header)
+        head = decoding.head(content, origin.name)
+        sample, header = _likeliest(head, origin.name, names, options, "\t")
+        header = spaced.with_row_names(header, sample.rows[header.at + 1 :])
     body, ends = sample.rows[header.at + 1 :], [0, *sample.lines][header.at + 1 :]
     cells = islice(chain.from_iterable(body), _SAMPLE_CELLS)
     table = Delimited(
@@ -235,12 +232,66 @@ def open_delimited(
         is_cut_short=_is_cut_short(content, sample.separator, len(header.cells), body),
         above=header.above,
         sample=body,
+        is_spaced=gap is not None,
     )
     for start, end in pairwise(ends):
         if end > start + 1:
             table.check_quotes(list(islice(_lines(head), start, end)), start + 1)
     is_loose = _is_loose(head[:_GLANCE], sample.separator) or _ends_in_quotes(content)
     return table.requoted() if is_loose else table
+
+
+def _likeliest(
+    head: str, name: str, names: Sequence[str], options: Options, separators: str = ""
+) -> tuple[_Sample, Header]:
+    """The separator that finds most of the names, and then the most regular rows."""
+    if not separators and len(names) < 2 and _is_list(head, options):
+        separators = ";"
+    separators = separators or "".join(each for each in _SEPARATORS if each in head) or ","
+    samples = [_sample(head, each, name, options.rows_for_header) for each in separators]
+    if not (samples := [each for each in samples if each.rows]):
+        raise unreadable(name, Message("its first line is not a row of a table"))
+    headers = ((each, find_header(each.rows, names, options)) for each in samples)
+    if not (found := [(each, header) for each, header in headers if header is not None]):
+        raise InputError(
+            "{source} ends before row {row}. Check {@header_row}.",
+            source=called(name),
+            row=options.header_row,
+        )
+    # Without a header, every separator gives a column "1".
+    return max(
+        found, key=lambda each: (0 if options.no_header else each[1].held, each[0].regularity)
+    )
+
+
+def _is_list(head: str, options: Options) -> bool:
+    """Whether each line is one number, so that its comma is no separator."""
+    first, *others = [*filter(str.strip, islice(_lines(head), options.rows_for_header))] or [""]
+    is_open = options.decimal != "," and ("," in first or options.no_header)
+    return "," in head and not is_open and all(written(n) or is_missing(n) for n in others)
+
+
+def _gap(
+    head: str, sample: _Sample, header: Header, names: Sequence[str], options: Options
+) -> bytes | None:
+    """The kind of gap between the columns, if spaces part them and no separator does."""
+    wanted = 0 if options.no_header else len(names)
+    if wanted and header.held == wanted:
+        return None
+    lines = [*islice(_lines(head), options.rows_for_header)]
+    is_unsplit, tried = spaced.lacks_separators(lines), {}
+    if not is_unsplit and not (wanted and sample.separator == "\t"):
+        return None
+    for gap in spaced.GAPS:
+        text = spaced.with_tabs("".join(lines).encode(), gap, not options.no_header).decode()
+        own = _sample(text, "\t", "", len(lines))
+        if 2 * own.regularity < sum(map(bool, own.rows)):
+            continue
+        if (found := find_header(own.rows, names, options)) is not None:
+            held = found.held if wanted else 0
+            if (is_unsplit and (not wanted or held >= header.held)) or held == wanted > 0:
+                tried[gap] = held, own.regularity
+    return max(tried, key=tried.__getitem__, default=None)
 
 
 def _lines(text: str) -> Iterator[str]:

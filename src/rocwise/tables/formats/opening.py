@@ -14,7 +14,7 @@ from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.tables import limits
 from rocwise.tables.cells.notation import Habit
-from rocwise.tables.formats import columnar, decoding
+from rocwise.tables.formats import columnar, decoding, frames, statistical
 from rocwise.tables.formats.delimited import open_delimited
 from rocwise.tables.formats.paths import expanded, parquet_files
 from rocwise.tables.grid import Content, Grid, parsing, unreadable
@@ -31,7 +31,9 @@ _ARROW_STREAM = b"\xff\xff\xff\xff"
 # How text starts that would otherwise be taken for a CSV file with the wrong columns.
 _NOT_TABLES = {
     r"\s*\Z": Message("it is empty"),
-    r"\s*\[\s*[{\[]": Message("it is a JSON array. Save it as JSON Lines or CSV"),
+    r"\s*\[\s*(?:[\[\]]|[-\d.]+\s*,)": Message(
+        "its JSON array holds no records. Save an object for each row, with the columns as keys"
+    ),
     r'\s*(?:(?:#|//).*\s+)++\{\s*"': Message(
         "JSON Lines cannot hold comments. Delete those at its top"
     ),
@@ -49,8 +51,8 @@ class Piped(NamedTuple):
     content: bytes
 
 
-def drained(source: object) -> object:
-    """The source in a form that can be opened again and again."""
+def drained(source: object, names: Sequence[str] = ()) -> object:
+    """The source in a form that can be opened again and again, at least for these columns."""
     if isinstance(source, str) and source == "-":
         if sys.stdin is None:
             raise InputError("Standard input is closed. Pipe a table into it, or name a file.")
@@ -59,6 +61,8 @@ def drained(source: object) -> object:
         with _opening(source):
             if (file := expanded(source)).is_fifo():
                 return Piped(os.fspath(source), file.read_bytes())
+    elif frames.is_stream(source):
+        return frames.collected(source, names)
     return source
 
 
@@ -67,14 +71,14 @@ def open_grid(source: object, names: Sequence[str], options: Options) -> Grid:
     if isinstance(source, Grid):
         return source
     claim_polars()
-    source = drained(source)
+    source = drained(source, names)
     if isinstance(source, Piped):
         grid = _open_content(source.content, source.name, names, options)
     elif isinstance(source, str | os.PathLike):
         with _opening(source):
             grid = _open_path(os.fspath(source), names, options)
     else:
-        grid = columnar.open_frame(source)
+        grid = frames.open_frame(source, names)
     origin, name = grid.origin, called(grid.origin.name)
     if options.sheet is not None and origin.sheet is None:
         raise InputError("There are no sheets in {source}. Leave out {@sheet:=}.", source=name)
@@ -121,6 +125,8 @@ def _open_content(content: Content, name: str, names: Sequence[str], options: Op
         return columnar.open_parquet(content, name)
     if start.startswith((_ARROW_FILE, _ARROW_STREAM)):
         return columnar.open_arrow(content, name, start.startswith(_ARROW_STREAM))
+    if kind := statistical.kind_of(_start(content, statistical.SIGNED_BYTES)):
+        return statistical.open_statistical(content, name, kind, options)
     if start.startswith((_ZIP, _OLD_OFFICE)):
         from rocwise.tables.formats.workbooks import open_workbook
 
@@ -135,14 +141,14 @@ def _open_text(content: Content, name: str, names: Sequence[str], options: Optio
     for start, finding in _NOT_TABLES.items():
         if re.match(start, head):
             raise unreadable(name, finding)
-    if re.match(r'\s*\{\s*"', head):
-        return columnar.open_json_lines(content, head, replace(origin, format="jsonl"))
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', head):
+        return columnar.open_json(content, head, origin)
     return open_delimited(content, head, origin, names, options)
 
 
-def _start(content: Content) -> bytes:
+def _start(content: Content, size: int = 12) -> bytes:
     with decoding.stream(content) as file:
-        return file.read(12)
+        return file.read(size)
 
 
 def _unpacked(packed: bytes, name: str) -> bytes:
