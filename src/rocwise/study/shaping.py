@@ -12,7 +12,7 @@ from rocwise.study.parts import OPTIONS
 from rocwise.study.parts.on_dask import beyond_dask
 from rocwise.study.parts.shapes import KINDS, supplied
 from rocwise.study.plan import Plan, unchecked_plan
-from rocwise.tables import Origin, RowAccount, Table
+from rocwise.tables import Origin, RowAccount, Table, phrases
 from rocwise.tables.spelling import name_key
 from rocwise.tables.wanted import Options
 
@@ -28,20 +28,22 @@ def shaped(source: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
     options = {name: _as_text(name, value) for name, value in options.items()}
     plan = unchecked_plan(**options)
     kind = _kind(plan, source)
+    source = source if plan.scores else _for_two_passes(source)
     if kind is None:
         return source, options
     table = _reshaped(kind, source, plan)
-    lower = [each for name in plan.lower for each in _scores_called(name, table)]
-    as_typed = {name: plan.given.get(name) for name in table.implied}
+    grades = phrases.orders("order", plan.order).items()
+    filled = {
+        **table.implied,
+        "lower": [*dict.fromkeys(own for name in plan.lower for own in _made_of(name, table))],
+        "order": {own: each for name, each in grades for own in _made_of(name, table)},
+    }
+    as_typed = {name: plan.given.get(name) for name in filled if name != "lower"}
     if kind == "files":
         # Reports get passed around, so the command names no more of a folder than it must.
         names = iter(part["name"] for part in table.shape["parts"])
         as_typed |= {name: tuple(next(names) for _ in plan.given[name]) for name in KINDS[kind][0]}
-    return table, options | {
-        **table.implied,
-        "lower": [*dict.fromkeys(lower)],
-        "as_typed": as_typed,
-    }
+    return table, options | filled | {"as_typed": as_typed}
 
 
 def sources_of(source: Any) -> Sequence[Any]:
@@ -101,18 +103,31 @@ def _reshaped(kind: str, source: Any, plan: Plan) -> "Reshaped":
 
     reading = Options(**plan.with_role("reading"))
     first, second = (plan.given[name] for name in KINDS[kind][0])
-    if kind == "columns":
-        return classes.from_columns(source, (first, second), next(iter(plan.scores), None), reading)
-    if kind == "counts":
-        return counts.from_counts(source, (first, second), plan.scores, reading)
+    where = plan.conditions("where")
     taken = [name for name in plan.columns("column", *FURTHER) if name not in plan.scores]
+    taken += [each.column for each in plan.conditions("validate")]
+    if kind == "long":
+        tests = [(each, plan.order_of(each.column)) for each in where]
+        stacked = long.Stacked(first, second, plan.truth, plan.scores, taken, tests)
+        return long.from_long(source, stacked, reading)
     if kind == "files":
+        taken += [each.column for each in where if each.sign == "="]
         return files.from_files((first, second), plan.scores, taken, reading)
-    stacked = long.Stacked(first, second, plan.truth, plan.scores, taken)
-    return long.from_long(source, stacked, reading, lambda _: None)
+    taken += [each.column for each in where]
+    if kind == "counts":
+        return counts.from_counts(source, (first, second), plan.scores, taken, reading)
+    score = plan.scores[0] if plan.scores else None
+    return classes.from_columns(source, (first, second), score, taken, reading)
 
 
-def _scores_called(name: str, table: "Reshaped") -> tuple[str, ...]:
+def _for_two_passes(source: Any) -> Any:
+    """Finding the scores takes one, and an Arrow stream may allow no more."""
+    from rocwise.tables.formats.frames import collected, is_stream
+
+    return collected(source, ()) if is_stream(source) else source
+
+
+def _made_of(name: str, table: "Reshaped") -> tuple[str, ...]:
     """A column of the user's table stands for the scores that were made of it."""
     if name_key(name) in map(name_key, table.implied["scores"]):
         return (name,)

@@ -50,6 +50,8 @@ class Grid(ABC):
     above: Sequence[Sequence[str]] = ()
     """The rows above the header, from the first."""
     habit: Habit = field(default_factory=Habit)
+    is_filtered: bool = False
+    """Whether the conditions on rows have been held against more cells than it still has."""
 
     @abstractmethod
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:

@@ -13,7 +13,16 @@ from rocwise.tables.foot import is_note, plain_rows
 from rocwise.tables.grid import Grid, encoding_advice
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin
-from rocwise.tables.spelling import called, label_key, listed, name_key, nearest, one_line, quoted
+from rocwise.tables.spelling import (
+    called,
+    label_key,
+    listed,
+    name_key,
+    nearest,
+    one_line,
+    quoted,
+    typed,
+)
 from rocwise.tables.stacking import Rows, stacked
 from rocwise.tables.wanted import Options, Roles
 
@@ -153,7 +162,9 @@ def _closest(name: str, matches: list[int], header: Sequence[str], origin: Origi
     if not matches:
         raise _absent(name, header, origin)
     whole = [each for each in matches if name_key(header[each]) == name_key(name)]
-    best = [each for each in whole if header[each].strip() == name.strip()] or whole or matches
+    best = (
+        [each for each in whole if header[each].strip() == typed(name).strip()] or whole or matches
+    )
     if len(best) == 1:
         return best[0]
     spellings = [*dict.fromkeys(quoted(one_line(header[each])) for each in best)]

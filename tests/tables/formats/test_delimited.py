@@ -170,7 +170,7 @@ def test_a_last_row_with_text_for_a_score_is_no_footnote(save):
         (CLEAN.replace("1234.5", "1,234.5"), "Row 2.*more cells than the header"),
         (CLEAN.replace("note", "crp"), "duplicate: columns 3 and 4"),
         (CLEAN.replace("crp,note", "CRP,Crp "), "duplicate: columns 3 and 4"),
-        ('[{"ill": 1}]', "JSON array"),
+        ("[[1, 0.5], [0, 0.2]]", "JSON array holds no records"),
         ("a," * 100_001, "more than 100,000 columns"),
     ],
     ids=lambda value: ascii(value)[:24],

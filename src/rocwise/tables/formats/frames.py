@@ -49,9 +49,9 @@ def open_frame(source: Any, names: Sequence[str] = ()) -> Columnar:
 
 def is_stream(source: Any) -> bool:
     """Whether Arrow's stream is all that a source offers, so that it may be good for one pass."""
-    if _is_arrow(source, "Scanner"):
-        return True
-    return hasattr(type(source), "__arrow_c_stream__") and _in_narwhals(source) is None
+    if isinstance(source, pl.DataFrame) or not hasattr(type(source), "__arrow_c_stream__"):
+        return _is_arrow(source, "Scanner")
+    return _in_narwhals(source) is None
 
 
 def collected(stream: Any, names: Sequence[str]) -> pl.DataFrame:
@@ -162,6 +162,8 @@ def _series(data: Any, name: str) -> pl.Series:
     elif values.dtype.kind in "mM":
         is_fine = np.datetime_data(values.dtype)[0] in ("ms", "us", "ns")
         series = pl.Series(values if is_fine else values.astype(f"{values.dtype.kind}8[us]"))
+        if series.dtype == pl.Datetime and (series.dt.truncate("1d") == series).all():
+            series = series.dt.date()
     else:
         series = pl.Series([str(each) for each in values], dtype=pl.String)
     if column.ordered and not (series.dtype != pl.String and series.is_sorted()):

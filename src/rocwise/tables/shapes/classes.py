@@ -26,9 +26,11 @@ Classes = tuple[Sequence[str], Sequence[str]]
 """The positive class's columns or files, then the negative's."""
 
 
-def from_columns(source: object, classes: Classes, score: str | None, options: Options) -> Reshaped:
+def from_columns(
+    source: object, classes: Classes, score: str | None, taken: Sequence[str], options: Options
+) -> Reshaped:
     """Each cell of those columns is a case. `score` is what to call their scores."""
-    grid = open_grid(source, [*classes[0], *classes[1]], options)
+    grid = open_grid(source, [*classes[0], *classes[1], *taken], options)
     at = class_positions(grid, classes)
     if score is not None and found_at(grid.header, score) is not None:
         raise InputError(

@@ -36,11 +36,11 @@ _THOUSANDS = r"^\s*[1-9]\d{0,2}\.000\s*$"
 
 
 def from_counts(
-    source: object, classes: Classes, scores: Sequence[str], options: Options
+    source: object, classes: Classes, scores: Sequence[str], taken: Sequence[str], options: Options
 ) -> Reshaped:
     """Each count stands for so many cases. By default the first other column is the score."""
     content, names = drained(source), [*classes[0], *classes[1]]
-    grid = open_grid(content, [*scores, *names], options)
+    grid = open_grid(content, [*scores, *names, *taken], options)
     if any(found_at(grid.header, name) is None for name in names):
         score = scores[0] if scores else _RATING(options.lang)
         grid = turned(open_grid(content, (), options), score, names) or grid

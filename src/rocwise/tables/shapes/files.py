@@ -38,7 +38,7 @@ def from_files(
     if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
         scores = scores or [_shared_name(grids) or SCORE(options.lang)]
         grids = [replace(grid, header=scores) for grid in grids]
-    scores = scores or scores_in(grids[0], taken, options).scores
+    scores, passed_over = (scores, ()) if scores else scores_in(grids[0], taken, options)
     strands = []
     for grid, name in zip(grids, names, strict=True):
         records = Records(grid, [*positions(grid.header, scores, grid.origin).values()])
@@ -58,7 +58,9 @@ def from_files(
         sources=paths,
         origin=origin,
         habit=_shared_habit([grid.habit for grid in grids]),
-        read_from=replace(origin, shape=shape, header_row=grids[0].origin.header_row),
+        read_from=replace(
+            origin, shape=shape, passed_over=passed_over, header_row=grids[0].origin.header_row
+        ),
     )
 
 

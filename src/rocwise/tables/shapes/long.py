@@ -1,19 +1,22 @@
 """Scores stacked in a long table, paired by an identifier."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
+from rocwise.tables.body import in_all
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, positions
-from rocwise.tables.results import Shape
+from rocwise.tables.phrases import Condition
+from rocwise.tables.results import ScoreColumns, Shape
+from rocwise.tables.rows.selection import Tested
 from rocwise.tables.shapes.pairing import Pairing, paired
-from rocwise.tables.shapes.records import Column, Records
+from rocwise.tables.shapes.records import Column, Records, as_cells
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, carried, described
 from rocwise.tables.spelling import listed, name_key, quoted
 from rocwise.tables.survey import scores_in
@@ -29,7 +32,7 @@ class Stacked(NamedTuple):
         long, id: The columns that say which score a row holds, and whose it is.
         scores: Columns of scores; or values of `long`, to keep only those; or both.
         taken: The columns that have another part to play.
-        tested: Those that conditions are about, which may differ between an identifier's rows.
+        where: The conditions that choose the rows to pair, each with its column's declared grades.
     """
 
     long: str
@@ -37,7 +40,15 @@ class Stacked(NamedTuple):
     truth: str
     scores: Sequence[str]
     taken: Sequence[str] = ()
-    tested: Sequence[str] = ()
+    where: Sequence[tuple[Condition, Sequence[str]]] = ()
+
+    @property
+    def keys(self) -> tuple[str, str, str]:
+        return self.truth, self.long, self.id
+
+    @property
+    def tested(self) -> list[str]:
+        return [condition.column for condition, _ in self.where]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,44 +68,49 @@ class Widened(Reshaped):
         return [strand._replace(rows=self.pairing.agreed(column, strand.position))]
 
 
-def from_long(
-    source: object, asked: Stacked, options: Options, choose: Callable[[Grid], BoolArray | None]
-) -> Reshaped:
-    """A score for each value of `long`. `choose` gives the rows that meet any conditions."""
-    names = (asked.truth, asked.long, asked.id)
-    grid = open_grid(source, names, options)
-    truth, long, who = _distinct(positions(grid.header, names, grid.origin), names)
+def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
+    """A score for each value of `long`."""
+    grid = open_grid(source, [*asked.keys, *asked.taken, *asked.tested, *asked.scores], options)
+    truth, long, who = _distinct(positions(grid.header, asked.keys, grid.origin), asked.keys)
     wanted = [name for name in asked.scores if found_at(grid.header, name) is None]
-    measured = [name for name in asked.scores if name not in wanted]
-    origin_fields = {}
-    if not measured:
-        measured, passed_over = scores_in(grid, (*names, *asked.taken), options)
-        origin_fields = {} if wanted else {"passed_over": passed_over}
+    measured, passed_over = _measured(grid, asked, wanted, options)
     at = positions(grid.header, measured, grid.origin)
     records = Records(grid, [*at.values()], [truth, long, who])
-    pairing = paired(records, long, who, choose(grid), wanted)
-    stacked = _stacked(pairing, at, wanted, is_named=len(wanted) < len(asked.scores))
-    anchor = Strand(records, who, pairing.anchors)
-    tested = {found_at(grid.header, name) for name in asked.tested}
-    others = carried([anchor], without={at[name] for name in stacked} - tested)
+    pairing = paired(records, long, who, _chosen(records, asked), wanted)
+    stacked = _stacked(pairing, at, wanted)
+    tested, taken = (
+        {found_at(grid.header, name) for name in names} for names in (asked.tested, asked.taken)
+    )
+    others = carried([Strand(records, who, pairing.anchors)], {*map(at.get, stacked)} - tested)
     header = [grid.header[position] for position in others]
     spread = {name: _spread(pairing, name, at[name], len(stacked) > 1, header) for name in stacked}
     made = {name: strands for each in spread.values() for name, strands in each.items()}
-    scores = [each for name in measured for each in spread.get(name, [name])]
-    if wanted:
-        spelt = dict(zip(wanted, made, strict=True))
-        scores = [spelt.get(name, name) for name in asked.scores if name not in stacked]
-    fields = described(records, _shape(pairing))
+    # Where values of `long` are named, those stand for the column that holds their scores.
+    named = {name: [own] for name, own in zip(wanted, made, strict=False)}
+    named |= {name: [] if wanted else [*each] for name, each in spread.items()}
+    loose = {who, *(tested - taken)}
     return Widened(
         header=[*header, *made],
         columns=[*others.values(), *made.values()],
-        implied={"scores": scores},
+        implied={
+            "scores": [n for name in asked.scores or measured for n in named.get(name, [name])]
+        },
         aliases={name: tuple(each) for name, each in spread.items()},
         sources=[source],
+        is_filtered=True,
         pairing=pairing,
-        shared=frozenset(i for i, each in enumerate(others) if each not in {who, *tested}),
-        **fields | {"read_from": replace(fields["read_from"], **origin_fields)},
+        shared=frozenset(i for i, each in enumerate(others) if each not in loose),
+        **described(records, _shape(pairing), passed_over),
     )
+
+
+def _measured(grid: Grid, asked: Stacked, wanted: Sequence[str], options: Options) -> ScoreColumns:
+    """The columns of scores: those that are named, or else all that could be."""
+    if named := tuple(name for name in asked.scores if name not in wanted):
+        return ScoreColumns(named, ())
+    fixed = [condition.column for condition, _ in asked.where if condition.sign == "="]
+    found = scores_in(grid, (*asked.keys, *asked.taken, *fixed), options)
+    return found._replace(passed_over=()) if wanted else found
 
 
 def _distinct(at: Mapping[str, int], names: Sequence[str]) -> list[int]:
@@ -103,9 +119,18 @@ def _distinct(at: Mapping[str, int], names: Sequence[str]) -> list[int]:
     return [at[name] for name in names]
 
 
-def _stacked(
-    pairing: Pairing, at: Mapping[str, int], wanted: Sequence[str], is_named: bool
-) -> list[str]:
+def _chosen(records: Records, asked: Stacked) -> BoolArray | None:
+    grid, met = records.grid, []
+    at = positions(grid.header, asked.tested, grid.origin)
+    for condition, order in asked.where:
+        position = at[condition.column]
+        columns = records.columns([position] if condition.is_ranked else [], [position])
+        where = as_cells(columns), position, records.place(position), records.body.end
+        met.append(Tested(*where, "where", order).against(condition).rows)
+    return in_all(met) if met else None
+
+
+def _stacked(pairing: Pairing, at: Mapping[str, int], wanted: Sequence[str]) -> list[str]:
     """The columns that hold a score for each value: not one such as age, which only repeats."""
     varying = [name for name in at if len(at) > 1 and pairing.varies(at[name])] or list(at)
     if wanted and len(varying) > 1:

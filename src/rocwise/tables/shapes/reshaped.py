@@ -13,7 +13,7 @@ from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import found_at
-from rocwise.tables.results import Origin, RowAccount, Shape, ShapePart, Table
+from rocwise.tables.results import LeftOut, Origin, PassedOver, RowAccount, Shape, Table
 from rocwise.tables.shapes.records import Column, Records, as_cells
 from rocwise.tables.spelling import name_key
 
@@ -98,36 +98,55 @@ class Reshaped(Grid):
 
     def accounted(self, table: Table) -> tuple[Origin, RowAccount]:
         """The account of a table that was read from this, by the user's own row numbers."""
-        rows, shape, left_out = table.rows, self.shape, []
-        parts: dict[str, IntArray] = {}
-        for each in rows.left_out:
-            strands = self.columns[found_at(self.header, each.column) or 0]
-            numbers = _numbers(strands, each.rows - 1)
-            left_out.append(replace(each, rows=np.unique(np.concatenate(numbers))))
-            for strand, own in zip(strands, numbers, strict=True):
-                parts[strand.part] = np.union1d(parts.get(strand.part, own), own)
-        listed: list[ShapePart] = [
-            part | {"left_out": tuple(map(int, parts.get(part["name"], ())[:_MOST_ROW_NUMBERS]))}
-            for part in shape["parts"]
-        ]
-        origin = replace(self.read_from, shape=shape | {"parts": tuple(listed)})
-        return origin, replace(rows, left_out=tuple(left_out), footnotes=self.footnotes)
+        rows, shape = table.rows, self.shape
+        numbers = [self._numbers(each) for each in rows.left_out]
+        parts = tuple(
+            part | {"left_out": _of_part(numbers, part["name"])} for part in shape["parts"]
+        )
+        origin = replace(self.read_from, sheet=table.origin.sheet, shape=shape | {"parts": parts})
+        return origin, replace(
+            rows,
+            left_out=tuple(map(self._renumbered, rows.left_out)),
+            unscored=tuple(map(self._renumbered, rows.unscored)),
+            footnotes=self.footnotes,
+        )
+
+    def _numbers(self, rows: LeftOut) -> dict[str, IntArray]:
+        """For each part, the user's numbers of these rows."""
+        strands = self.columns[found_at(self.header, rows.column) or 0]
+        found: dict[str, IntArray] = {}
+        for strand, own in zip(strands, _numbers(strands, rows.rows - 1), strict=True):
+            found[strand.part] = np.union1d(found.get(strand.part, own), own)
+        return found
+
+    def _renumbered(self, rows: LeftOut) -> LeftOut:
+        return replace(rows, rows=np.sort(np.concatenate([*self._numbers(rows).values()])))
 
 
-def described(records: Records, shape: Shape) -> dict[str, Any]:
+def _of_part(numbers: Sequence[Mapping[str, IntArray]], name: str) -> tuple[int, ...]:
+    own = np.concatenate([[], *(each.get(name, ()) for each in numbers)]).astype(int)
+    return tuple(np.unique(own)[:_MOST_ROW_NUMBERS].tolist())
+
+
+def described(
+    records: Records, shape: Shape, passed_over: tuple[PassedOver, ...] = ()
+) -> dict[str, Any]:
     """The fields of a `Reshaped` that is made of one table."""
     grid, body = records.grid, records.body
     return {
         "origin": replace(grid.origin, header_row=None, title_rows=()),
         "habit": grid.habit,
         "read_from": replace(
-            grid.origin, summary_rows=records.numbered(body.summaries), shape=shape
+            grid.origin,
+            summary_rows=records.numbered(body.summaries),
+            shape=shape,
+            passed_over=passed_over,
         ),
         "footnotes": records.numbered(body.footnotes),
     }
 
 
-def carried(strands: Strands, without: Collection[int]) -> dict[int, Strands]:
+def carried(strands: Strands, without: Collection[int | None]) -> dict[int, Strands]:
     """The other columns of one table, in which each case has the cell of its row."""
     return {
         at: [Strand(each.records, at, each.rows, part=each.part) for each in strands]
