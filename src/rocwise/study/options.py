@@ -118,7 +118,7 @@ def only_with(*able: str) -> Callable[[str, "Plan"], None]:
     """For an option that goes only with these, and with those that say how to read its rows."""
 
     def check(option: str, plan: "Plan") -> None:
-        allowed = {option, *able, *plan.with_role("reading", "rows")}
+        allowed = {option, *able, *plan.with_role("reading", "rows", "shape")}
         for other in (name for name in plan.given if name not in allowed):
             raise clash(other, option)
 
