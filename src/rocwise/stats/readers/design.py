@@ -94,6 +94,8 @@ def cross(
             modalities.append(Modality(name, scores[None], direction, column))
     _check_names(modalities)
     readers = people.reader.names.tolist()
+    if all(each.is_model for each in modalities):  # The readers merely agree.
+        modalities = [m._replace(ratings=m.ratings.repeat(len(readers), 0)) for m in modalities]
     return Crossed(positive, readers, modalities, sample.pos_label, sample.n_omitted)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import combinations
 from typing import Any, Literal, get_args
 
@@ -15,7 +15,7 @@ from rocwise.engine.inputs.matrix import has_names, named_columns
 from rocwise.engine.inputs.names import shortened
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.stats.auc.interval import auc_limits
+from rocwise.stats.auc.interval import auc_estimate
 from rocwise.stats.columns import Columns
 from rocwise.stats.compare.contrasts import holm
 from rocwise.stats.compare.difference import ComparisonReason, Difference, OverallTest
@@ -45,8 +45,8 @@ class ReaderStudy(Result):
     """What `reader_study` found. Intervals and tests allow for other readers and other cases.
 
     Attributes:
-        modalities: A row for each modality or model: modality, auc, low, high, se, df, is_model,
-            and is_calls (whether its ratings are yes or no).
+        modalities: A row for each modality or model: modality, column (of the ratings), auc, low,
+            high, se, df, is_model, and is_calls (whether its ratings are yes or no).
         readers: A row for each reader in each modality: modality, reader, auc, low, high and se.
             These intervals are for that one reader. With yes-or-no calls it has sensitivity and
             specificity too, which are otherwise NaN.
@@ -298,12 +298,11 @@ class _Analysis:
         m, n = self.sizes
         sizes = {"auc": (m, n), "sensitivity": (m, m), "specificity": (n, n)}[statistic]
         variance = Variance(error.variance, 0.0, 0.0, *sizes, error.df)
-        low, high = auc_limits(value, variance, self.level, self.method)
-        return Estimate(
-            value=value, low=float(low), high=float(high), se=math.sqrt(error.variance),
-            method=_METHODS[self.method], confidence_level=self.level,
-            reason=VarianceReason.ONE_ROW if math.isnan(error.variance) else None,
-        )  # fmt: skip
+        found = auc_estimate(value, variance, self.level, self.method)
+        why = VarianceReason.ONE_ROW if found.reason else None
+        found = replace(found, method=_METHODS[self.method], reason=why)
+        own = {field.name: getattr(found, field.name) for field in fields(Estimate)}
+        return found if statistic == "auc" else Estimate(**own)
 
     def _pairs(self) -> _Pairs:
         found: _Pairs = {}
@@ -371,6 +370,7 @@ class _Analysis:
         return Columns(
             {
                 "modality": _labels(self.names),
+                "column": _labels(each.column for each in self.crossed.modalities),
                 **_auc_columns(aucs),
                 "df": np.array([error_of([arm.readings("auc")]).df for arm in self.arms]),
                 "is_model": np.array([arm.is_model for arm in self.arms]),
@@ -417,5 +417,5 @@ def _labels(names: Iterable[Any]) -> Any:
 
 
 def _auc_columns(aucs: list[Estimate]) -> dict[str, Any]:
-    fields = {"auc": "value", "low": "low", "high": "high", "se": "se"}
-    return {name: np.array([getattr(each, own) for each in aucs]) for name, own in fields.items()}
+    names = {"auc": "value", "low": "low", "high": "high", "se": "se"}
+    return {name: np.array([getattr(each, own) for each in aucs]) for name, own in names.items()}

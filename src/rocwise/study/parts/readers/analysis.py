@@ -1,0 +1,140 @@
+"""Run a reader study on a table, and say what to check in it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+import rocwise as rw
+from rocwise.engine.tally import Weighting
+from rocwise.errors import InputError
+from rocwise.message import Listed, Note
+from rocwise.stats.notes import CONSTANT, FEW_CASES, is_reversed
+from rocwise.stats.readers.study import ReaderStudy
+from rocwise.study.work import Work
+from rocwise.tables import Key
+from rocwise.tables.spelling import label_key, quoted
+
+# Ratings with no more values than this are grades, each of which is a point on the figure.
+MOST_GRADES = 10
+_FEWEST_READERS, _FEWEST_CASES, _MOST_NAMED = 4, 10, 6
+
+FEW_READERS = Note(
+    "few_readers",
+    "There are only {n} readers. Treat the intervals and p-values as rough; more readers help more "
+    "than more cases would.",
+)
+REVERSED_READERS = Note(
+    "reversed_readers",
+    "The ratings of {n:reader|readers} {readers} run the other way, and lower the mean. Check "
+    "whether the scale was used backwards.",
+)
+MODEL_AMONG_READERS = Note(
+    "model_among_readers",
+    "Reader {reader} gives {n:,} different values, and the others at most {most}. If it is a "
+    "model, name it with --model, so that it is not averaged with the people.",
+)
+COARSE_GRADES = Note(
+    "coarse_grades",
+    "The readers use at most {n} grades, which tends to understate their AUC beside a model's "
+    "finer scores. Check in the figure whether their points lie on the model's curve.",
+)
+
+
+def analyse(work: Work) -> None:
+    """Add the study, and a score's result for each modality or model."""
+    study, table = _study(work), work.table
+    work.found["readers"] = study
+    rows = study.modalities
+    for name, column, is_model in zip(rows.modality, rows.column, rows.is_model, strict=True):
+        curves = study.curves[name]
+        curve = curves[name] if is_model else _of_mean_reader([*curves.values()])
+        work.add(
+            name, curve, table.positive, negative=table.negative, column=column,
+            auc=study.auc(name), cutoff=curve.best(), censored=table.censored[column],
+            average_precision=curve.average_precision if is_model else np.nan,
+            grades=table.grades[column], notes=tuple(_notes_of(study, name)),
+        )  # fmt: skip
+    work.notes.extend(_notes(study))
+
+
+def _study(work: Work) -> ReaderStudy:
+    plan, table = work.plan, work.table
+    columns = {role: getattr(plan, role) for role in ("reader", "case", "modality")}
+    keys: Any = {role: _labels(table.keys[name]) for role, name in columns.items() if name}
+    try:
+        return rw.reader_study(
+            table.is_positive, table.scores, **keys, model=_model(work),
+            direction={name: plan.direction(name) for name in table.scores},
+            confidence_level=plan.confidence_level, method=plan.auc_method,
+        )  # fmt: skip
+    except InputError as error:
+        if not (lost := table.rows.read - table.rows.used):
+            raise
+        raise InputError(
+            "{cause} Note that {n:,} {n:row was|rows were} left out, for what is in {columns}.",
+            cause=error.message, n=lost,
+            columns=Listed([*dict.fromkeys(quoted(each.column) for each in table.rows.left_out)]),
+        ) from None  # fmt: skip
+
+
+def _labels(key: Key) -> pl.Series:
+    """Categories, so that the names keep their natural order."""
+    return pl.Series(key.names, dtype=pl.Enum(key.names)).gather(key.codes)
+
+
+def _model(work: Work) -> Any:
+    """The reader that the plan names, as the table spells it."""
+    asked, names = work.plan.model, work.table.keys[work.plan.reader].names
+    if asked is None:
+        return None
+    return next((name for name in names if label_key(name) == label_key(str(asked))), asked)
+
+
+def _of_mean_reader(curves: list[rw.RocCurve]) -> rw.RocCurve:
+    """The readers' mean counts at each rating. Its weights have no kind, so it has no intervals."""
+    tallies = [curve.tally for curve in curves]
+    scores = np.concatenate([tally.scores for tally in tallies])
+    counts = [tally.positives for tally in tallies] + [tally.negatives for tally in tallies]
+    summed = rw.roc(
+        np.arange(2 * len(scores)) < len(scores), np.tile(scores, 2),
+        sample_weight=np.concatenate(counts), direction=tallies[0].direction,
+    ).tally  # fmt: skip
+    m, n = tallies[0].class_sizes
+    weighting = Weighting(kind=None, positive_rows=m, negative_rows=n)
+    tp, fp = summed.tp / len(curves), summed.fp / len(curves)
+    return rw.RocCurve(replace(summed, tp=tp, fp=fp, weighting=weighting))
+
+
+def _notes_of(study: ReaderStudy, name: str) -> Iterator[Note]:
+    curves = study.curves[name]
+    values = {reader: len(curve.tally.scores) for reader, curve in curves.items()}
+    if max(values.values()) == 1:
+        yield CONSTANT
+    if len(curves) == 1:
+        return
+    backwards = [reader for reader, curve in curves.items() if is_reversed(curve)]
+    if 0 < len(backwards) < len(curves):
+        yield REVERSED_READERS.of(n=len(backwards), readers=", ".join(backwards[:_MOST_NAMED]))
+    *_, second, finest = sorted(values, key=values.__getitem__)
+    if values[second] <= MOST_GRADES < values[finest] / 2:
+        yield MODEL_AMONG_READERS.of(reader=finest, n=values[finest], most=values[second])
+
+
+def _notes(study: ReaderStudy) -> Iterator[Note]:
+    if study.n_readers < _FEWEST_READERS:
+        yield FEW_READERS.of(n=study.n_readers)
+    if min(study.n_positive, study.n_negative) < _FEWEST_CASES:
+        yield FEW_CASES.of(n_positive=study.n_positive, n_negative=study.n_negative)
+    rows = study.modalities
+    models = _most_values(study, rows.modality[rows.is_model])
+    people = _most_values(study, rows.modality[~rows.is_model & ~rows.is_calls])
+    if 0 < people <= MOST_GRADES < models:
+        yield COARSE_GRADES.of(n=people)
+
+
+def _most_values(study: ReaderStudy, names: Iterable[str]) -> int:
+    curves = (curve for name in names for curve in study.curves[name].values())
+    return max((len(curve.tally.scores) for curve in curves), default=0)
