@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import re
+import shlex
 
 import numpy as np
 import polars as pl
@@ -74,7 +75,9 @@ def test_nothing_treats_the_readings_as_independent():
         (None, 20, 30)
     }
     assert np.isnan(found[0].cutoff.sensitivity.low)
-    assert found[0].curve.at(2).tp == pytest.approx(len(ONE.filter(pl.col("grade") >= 2, ill=1)) / 4)
+    assert found[0].curve.at(2).tp == pytest.approx(
+        len(ONE.filter(pl.col("grade") >= 2, ill=1)) / 4
+    )
     assert not re.search(r'class="band"|data-text="tpr-span"', found._repr_html_())
     for options in ({"kind": "confusion"}, {"kind": "precision-recall"}, {"band": True}):
         with pytest.raises(rw.InputError, match=r"no figure of|other readers"):
@@ -131,7 +134,7 @@ def test_every_output_is_made(design, tmp_path):
 
 def test_the_command_names_what_is_missing(tmp_path, capsys):
     path = tmp_path / "readings.csv"
-    words = [str(path), *"--truth ill --score grade --reader who --case case --json".split(" ")]
+    words = [str(path), *shlex.split("--truth ill --score grade --reader who --case case --json")]
     ONE.write_csv(path)
     assert main(words) == 0
     assert json.loads(capsys.readouterr().out)["readers"]["n_readers"] == 4

@@ -192,7 +192,7 @@ def _binomial(n: int, p: float) -> tuple[FloatArray, FloatArray]:
 
     reach = _DEVIATIONS * (math.sqrt(n * p * (1 - p)) + 2)
     low, high = max(math.floor(n * p - reach), 0), min(math.ceil(n * p + reach), n)
-    counts = np.arange(low, high + 1, max((high - low) // _NODES, 1), np.float64)
+    counts = np.arange(low, high + 1, max((high - low) // _NODES, 1), dtype=np.float64)
     logs = (
         xlogy(counts, p) + xlog1py(n - counts, -p) - gammaln(counts + 1) - gammaln(n - counts + 1)
     )

@@ -1,10 +1,10 @@
 """Modalities, or a model, judged by readers who stand for all readers."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import combinations
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -32,6 +32,7 @@ Method = Literal["logit-wilson", "logit", "delong"]
 
 PLAIN, MATCHED = "Obuchowski-Rockette", "Obuchowski-Rockette at equal calls"
 _METHODS = {"logit-wilson": f"logit-Wilson {PLAIN}", "logit": f"logit {PLAIN}", "delong": PLAIN}
+_Found = TypeVar("_Found")
 _Pairs = dict[tuple[str, int, int], Difference]
 
 
@@ -71,7 +72,7 @@ class ReaderStudy(Result):
     n_negative: int
     n_omitted: int
     confidence_level: float
-    _means: dict[tuple[str, int], Estimate]
+    _means: dict[tuple[Statistic, int], Estimate]
     _pairs: _Pairs
     _DERIVED = "pairs"
 
@@ -174,7 +175,7 @@ class ReaderStudy(Result):
         return "\n".join([*lines, f"Overall: {self.overall}"] if len(self.names) > 2 else lines)
 
 
-def _found(results: Mapping[Any, Any], statistic: str, *places: int) -> Any:
+def _found(results: Mapping[Any, _Found], statistic: str, *places: int) -> _Found:
     check_choice("statistic", statistic, get_args(Statistic))
     if (statistic, *places) not in results:
         raise InputError(
@@ -416,6 +417,6 @@ def _labels(names: Iterable[Any]) -> Any:
     return np.fromiter(names, object)
 
 
-def _auc_columns(aucs: list[Estimate]) -> dict[str, Any]:
+def _auc_columns(aucs: Sequence[Estimate]) -> dict[str, Any]:
     names = {"auc": "value", "low": "low", "high": "high", "se": "se"}
     return {name: np.array([getattr(each, own) for each in aucs]) for name, own in names.items()}

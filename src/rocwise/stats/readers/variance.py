@@ -6,7 +6,7 @@ own values, to their differences, or to each modality's departure from the mean 
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def error_of(contrasts: Iterable[Readings], independent: int = 1) -> Error:
 
 def common_error(modalities: Sequence[Readings]) -> Error:
     """MS(T:R) / R + max(Cov2 - Cov3, 0): half the variance of any two modalities' difference."""
-    mean = Readings(*(sum(parts) / len(modalities) for parts in zip(*modalities, strict=True)))
+    totals: list[Any] = [sum(parts) for parts in zip(*modalities, strict=True)]
+    mean = Readings(*(total / len(modalities) for total in totals))
     return error_of((each.less(mean) for each in modalities), len(modalities) - 1)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _check_others = only_with(
     "truth", "positive", "negative", "negative_rest", "scores", "lower", "case", "modality",
-    "model", "interval", "confidence_level", "where", "order", "rename",
+    "model", "interval", "confidence_level",
 )  # fmt: skip
 
 
@@ -35,6 +35,7 @@ def _check_plan(option: str, plan: Plan) -> None:
 class Readers(Part):
     asked_by = ("reader",)
     stands_alone = True
+    unit = "reading"
     options = (
         Option("reader", DESIGN, "COL", Message("who rated each row, in a reader study"),
                agrees=_check_plan, role="groups"),

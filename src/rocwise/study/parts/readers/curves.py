@@ -33,7 +33,8 @@ def points_of(view: View, arm: Arm) -> FloatArray:
         return np.empty((0, 2))
     if arm.is_calls:
         table = view.study.readers
-        return np.c_[1 - table.specificity, table.sensitivity][table.modality == arm.name]
+        own = table.modality == arm.name
+        return np.column_stack([1 - table.specificity[own], table.sensitivity[own]])
     curves = view.study.curves[arm.name].values()
     return np.concatenate([np.c_[curve.fpr, curve.tpr][1:-1] for curve in curves])
 
@@ -46,7 +47,8 @@ def series(view: View) -> Iterator[Series]:
             auc = replace(auc, value=math.nan, low=math.nan, high=math.nan)
             remark, cutoff = _REMARK_ON_CALLS, score.curve.at(score.curve.tally.scores[0])
         yield Series(
-            title=arm.label, score=arm.column, **view.classes, curve=score.curve, auc=auc,
+            title=arm.label, score=arm.column, curve=score.curve, auc=auc,
+            positive=view.classes["positive"], negative=view.classes["negative"],
             average_precision=score.average_precision, cutoff=cutoff,
             is_reversed=score.is_reversed, spellings=score.spellings, censored=score.censored,
             points=points_of(view, arm).tolist(), is_pooled=not arm.is_model,

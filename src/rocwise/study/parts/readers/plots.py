@@ -29,8 +29,8 @@ def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
         raise InputError("A band cannot allow for other readers. Leave {@band} out.")
     if kind == "forest":
         shown = [arm for arm in arms if not (arm.is_calls and view.rated)]
-        models = [row_of(a.label, a.score.auc, is_summary=True) for a in shown if a.is_model]
-        return [_forest(view, arm, models) for arm in shown if not arm.is_model]
+        beside = [row_of(a.label, a.score.auc, is_summary=True) for a in shown if a.is_model]
+        return [_forest(view, arm, beside) for arm in shown if not arm.is_model]
     if kind != "roc":
         return []
     models = [arm for arm in arms if arm.is_model]
@@ -44,7 +44,9 @@ def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
 def _forest(view: View, arm: Arm, models: list[Row]) -> Plot:
     table = view.study.readers
     columns = (table[name][table.modality == arm.name] for name in ("reader", "auc", "low", "high"))
-    rows = [Row(*row, level=view.plan.confidence_level) for row in zip(*columns, strict=True)]
+    rows = [
+        Row(*row)._replace(level=view.plan.confidence_level) for row in zip(*columns, strict=True)
+    ]
     rows += [row_of(MEAN(view.lang), arm.score.auc, is_summary=True), *models]
     return Plot(partial(draw_forest, rows=rows), [arm.score], arm.label)
 
@@ -63,8 +65,9 @@ def _draw(panel: Panel, view: View, arms: list[Arm], log_fpr: bool) -> None:
             line.set_label(entry(arm.label, area_text(area, arm.score.auc, view.lang)))
         if is_graded(view, arm):
             line.set(marker=marker, markersize=line.get_markersize() if arm.is_calls else 3)
-            style = {"marker": marker, "markersize": 2.6, "markeredgewidth": 0, "alpha": 0.6}
-            panel.ax.plot(*points_of(view, arm).T, ls="none", color=line.get_color(), **style)
+            fpr, tpr = points_of(view, arm).T
+            size = 3.6 if arm.is_calls else 2.6
+            panel.ax.plot(fpr, tpr, marker, color=line.get_color(), ms=size, mew=0, alpha=0.6)
         elif not arm.is_model:
             for curve in [*view.study.curves[arm.name].values()][:_MOST_THIN_LINES]:
                 own = Trace(curve=curve).points("log" if log_fpr else "linear")

@@ -13,7 +13,7 @@ from rocwise.output import formats
 from rocwise.study.part import Exhibit
 from rocwise.study.parts.readers.tables import overall
 from rocwise.study.parts.readers.view import RATES, Arm, View, gap_style
-from rocwise.study.present.method_names import method_text
+from rocwise.study.present.method_names import with_method
 from rocwise.study.present.shared import p_equals, some
 
 
@@ -203,8 +203,7 @@ def methods(view: View) -> Iterator[str]:
     limits = _SAY_LIMITS[plan.auc_method](lang, level=formats.share(plan.confidence_level))
     yield Cited(limits, works.WILSON_1927) if plan.auc_method == "logit-wilson" else limits
     if view.rated:
-        how = method_text(plan.auc_method, plan, lang)
-        yield Cited(_SAY_ALONE(lang, method=how), *works.references_of(how))
+        yield with_method(_SAY_ALONE, plan.auc_method, plan, lang)
     if view.pairs:
         yield from _methods_of_pairs(view)
 
