@@ -55,6 +55,7 @@ _OURS = {
     "stats.survival.horizons": "Ranked",
     "stats.panels.refits": "Model",
     "stats.panels.terms": "Term",
+    "stats.readers.study": "ReaderReason",
     "stats.views.calibration": "CalibrationReason",
     "distributed.curve": "DistributedCurve",
     "tables.spelling": "Shown",

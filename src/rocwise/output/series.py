@@ -1,5 +1,6 @@
 """One curve to show, with its names and what was already worked out about it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -20,10 +21,13 @@ class Series:
         title: What the legend calls it: the score, or the class in a multiclass study.
         cutoff_text: The cut-off as it was reported, if that is not simply its point's score.
         is_thinned: Whether `curve` holds only some exact points of the real one.
-        is_pooled: Whether `curve` pools folds, so that `auc`, their mean, is not its area.
+        is_pooled: Whether `curve` pools folds or readers, so that `auc`, their mean, is not
+            its area.
         is_reversed: If so, `cutoff` is no finding, only a place for the slider to start.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
         censored: The cells of that kind, which no threshold may divide.
+        points: Further operating points to draw, such as single readers', as (FPR, TPR).
+        remark: How to read a curve that is not simply that of the rows.
     """
 
     title: str
@@ -40,3 +44,10 @@ class Series:
     is_reversed: bool = False
     spellings: dict[float, str] = field(default_factory=dict)
     censored: Sequence["Censored"] = ()
+    points: Sequence[Sequence[float]] = ()
+    remark: str = ""
+
+    @property
+    def has_line(self) -> bool:
+        """One with no AUC is drawn as its points alone."""
+        return not math.isnan(self.auc.value)

@@ -47,11 +47,15 @@ def _canvas(scores: Sequence[Series], rows: int, screen: Screen) -> list[list[st
         cells[row][columns - 1 - 2 * row] = screen.styled(".", DIM)
     inked = np.zeros((rows, columns), np.int64)
     for score, color in reversed(list(zip(scores, _COLORS, strict=False))):
-        dots = _dots(score.curve.tally, 4 * rows)
+        dots = _dots(score.curve.tally, 4 * rows) * score.has_line
         own = np.einsum("rycx,yx->rc", dots.reshape(rows, 4, columns, 2), _BRAILLE_BITS)
         inked |= own
         for row, column in zip(*own.nonzero(), strict=True):
             cells[row][column] = screen.styled(chr(0x2800 + inked[row, column]), color)
+    for score, color in zip(scores, _COLORS, strict=False):
+        for fpr, tpr in () if score.has_line else score.points:
+            y, x = _dot(fpr, tpr, 4 * rows)
+            cells[y // 4][x // 2] = screen.styled("o", color)
     taken: set[tuple[int, int]] = set()
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
         if score.is_reversed:
@@ -96,13 +100,16 @@ def _legend(
 ) -> list[str]:
     lines = []
     for number, (score, color) in enumerate(zip(scores, _COLORS, strict=False), 1):
-        text = f"{score.title}  AUC {formats.value(score.auc)}"
+        text = f"{score.title}  AUC {formats.value(score.auc)}" if score.has_line else score.title
         if score.is_reversed:
             text = say(lang, "{entry} (reversed)", entry=text)
         first, *rest = wrap(screen.shown(text), room - 2)
         lines.append(f"{screen.styled(str(number), f'1;7;{color}')} {first}")
         lines += [f"  {line}" for line in rest]
     remarks = [] if all(score.is_reversed for score in scores) else [_MARKS(lang)]
+    remarks = [*dict.fromkeys(score.remark for score in scores if score.remark)] or remarks
+    if any(score.points and not score.has_line for score in scores):
+        remarks.append(say(lang, "Each o is a single reader."))
     if total > len(scores):
         remarks.append(terms.CURVES_SHOWN(lang, n=len(scores), total=total))
     wrapped = (line for remark in remarks for line in wrap(screen.shown(remark), room))

@@ -83,6 +83,7 @@ class ScoreResult:
         partial_auc: The raw area over the range that was asked for.
         group_comparison: The groups' AUCs against each other.
         folds: The cross-validated AUC, with that of each fold.
+        column: The table's column, if that is not `name`, as for a reader study's modality.
         more_cutoffs: The further cut-offs that were given for this score, after `cutoff`.
         zones: What its rule-out and rule-in cut-offs, or else its several cut-offs, part it into.
 
@@ -112,6 +113,7 @@ class ScoreResult:
     folds: "rw.CrossValidatedAuc | None" = None
     sweep: Columns | None = None
     grades: tuple[str, ...] = ()
+    column: str = ""
     more_cutoffs: tuple[OperatingPoint, ...] = ()
     zones: "rw.Zones | None" = None
 
@@ -194,6 +196,8 @@ class Analysis(Account):
             Reversed scores are left out.
         multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
             numbered in the order of the scores, and its AUC with the interval.
+        readers: In a reader study, the whole result. Each of `scores` is then a modality or model,
+            with the mean reader's counts as its curve, and no cut-off is reported.
         notes: What was not run. Each score has notes of its own.
         versions: Those of rocwise and NumPy that ran it. A seed's resamples depend on both.
         findings: The parts that ran, which put the results into words.
@@ -214,6 +218,7 @@ class Analysis(Account):
     partial_comparison: "rw.Comparison | None" = None
     multiclass: "rw.MulticlassAuc | None" = None
     multiclass_auc: Estimate | None = None
+    readers: "rw.ReaderStudy | None" = None
     notes: tuple[Note, ...] = ()
     versions: Mapping[str, str] = field(
         default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
@@ -238,8 +243,8 @@ class Analysis(Account):
     @property
     def reversals(self) -> tuple[Reversal, ...]:
         """The scores that clearly run the other way."""
-        found = (score for score in self.scores if score.is_reversed)
-        return tuple(Reversal(each.name, each.auc.value, each.curve.direction) for each in found)
+        found = {each.column or each.name: each for each in self.scores if each.is_reversed}
+        return tuple(Reversal(name, s.auc.value, s.curve.direction) for name, s in found.items())
 
     def methods(self, lang: Lang | None = None) -> str:
         """A paragraph for a paper, which says what was run.

@@ -41,6 +41,10 @@ def analyze(
     cluster: str | None = None,
     by: str | None = None,
     fold: str | None = None,
+    reader: str | None = None,
+    case: str | None = None,
+    modality: str | None = None,
+    model: str | None = None,
     multiclass: Literal["ovo", "ovr"] | bool | None = None,
     average: Literal["macro", "weighted"] | None = None,
     classes: Sequence[Any] = (),
@@ -108,6 +112,9 @@ def analyze(
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
         by: A column of groups, to give an AUC for each and compare them.
         fold: The column of cross-validation folds. The AUC is then the mean of the folds'.
+        reader, case, modality: For a reader study, the columns of who rated each row, which case
+            it was, and any way of reading. A score that no reader changes is a model's.
+        model: The one of the readers that is a model, and not a person.
         multiclass, average, classes: For one score column a class: "ovo" (or True) or "ovr", and
             "macro" or "weighted". `classes` are the columns' classes, unless their names say so.
         partial_fpr, partial_tpr: The range of a partial AUC, such as `(0, 0.2)`.

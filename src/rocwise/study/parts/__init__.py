@@ -11,6 +11,7 @@ from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
+from rocwise.study.parts.readers import Readers
 from rocwise.study.parts.rows.naming import Naming
 from rocwise.study.parts.rows.per_score import PerScore
 from rocwise.study.parts.rows.splits import Splits
@@ -31,6 +32,7 @@ PARTS: tuple[type[Part], ...] = (
     Cutoffs,
     Sweep,
     Areas,
+    Readers,
     OnDask,
 )
 

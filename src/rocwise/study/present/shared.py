@@ -44,9 +44,14 @@ def label(score: ScoreResult) -> str:
 
 
 def class_name(plan: Plan, name: str | None) -> str:
-    """A class in a sentence. A label such as 1 or "yes" means nothing without its column."""
+    """A class in a sentence."""
+    return value_name(plan.truth, name)
+
+
+def value_name(column: str, name: str | None) -> str:
+    """A label in a sentence. One such as 1 or "yes" means nothing without its column."""
     is_bare = _BARE_LABEL.fullmatch(str(name).casefold())
-    return f"{plan.truth} = {name}" if is_bare else str(name)
+    return f"{column} = {name}" if is_bare else str(name)
 
 
 def threshold_text(score: ScoreResult, value: Any, point: OperatingPoint | None = None) -> str:
