@@ -56,7 +56,7 @@ class Fourfolds:
 
     def gaps(self, level: float) -> dict[str, Array]:
         """Each rate against the rest."""
-        found = [against_rest(self._to_test(name), level) for name in RATES]
+        found = [against_rest(self.shares(name), level) for name in RATES]
         holms = adjusted(*(each["pvalue"] for each in found))
         return {
             f"{name}_{column}": values
@@ -158,8 +158,8 @@ class Fourfolds:
         df: FloatArray = np.where(self._classes > 0, self._classes, np.inf).min(axis=1) - 1
         return df
 
-    def _to_test(self, name: str) -> Shares:
-        """A rate rests on its own clusters only, and they are worth no more than their rows."""
+    def shares(self, name: str) -> Shares:
+        """A rate for tests: it rests on its own clusters, which are worth at most their rows."""
         rate, (hits, misses), cluster = self._rates[name], RATES[name], self._sample.cluster
         if cluster is None:
             return rate

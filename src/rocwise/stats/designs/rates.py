@@ -98,6 +98,14 @@ def operating_point_by(
     )  # fmt: skip
     if not len(sample.positive):
         raise InputError("There are no complete rows. Pass rows with a label, a score and a group.")
+    columns = rate_columns(sample, threshold, direction, level, has_gaps)
+    return group_table(columns, sample, by, level, nan_policy)
+
+
+def rate_columns(
+    sample: Sample, threshold: Any, direction: Direction, level: float, has_gaps: bool = False
+) -> dict[str, Array]:
+    """The columns of the groups that have rows."""
     thresholds, called = _calls(sample, threshold, direction)
     tables = Fourfolds(sample, called)
     columns = tables.columns(level) | (tables.gaps(level) if has_gaps else {})
@@ -105,8 +113,7 @@ def operating_point_by(
         lacks_curve = thresholds != thresholds
         columns = {name: np.where(lacks_curve, np.nan, each) if lacks_curve.any() else each
                    for name, each in columns.items()}  # fmt: skip
-    columns |= {"threshold": thresholds, "reason": tables.reasons}
-    return group_table(columns, sample, by, level, nan_policy)
+    return columns | {"threshold": thresholds, "reason": tables.reasons}
 
 
 def _calls(sample: Sample, threshold: Any, direction: Direction) -> tuple[Array, BoolArray]:

@@ -96,16 +96,16 @@ def _others(values: FloatArray) -> FloatArray:
     return before(values) + before(values[::-1])[::-1]
 
 
-def deviates(first: Pool, second: Pool, *, is_corrected: bool = True) -> FloatArray:
+def deviates(first: Pool, second: Pool) -> FloatArray:
     """The signed root of the likelihood ratio of two binomial shares, at their effective sizes.
 
     Its tail holds far out, where a small group's z score would pass for a finding among thousands
-    of groups. With the correction for continuity it is close to Fisher's exact test.
+    of groups. With its correction for continuity it is close to Fisher's exact test.
     """
     both = first.size + second.size
     common = (first.value * first.size + second.value * second.size) / both
     excess = (first.value - second.value) * first.size * (second.size / both)
-    moved = np.sign(excess) * np.maximum(np.abs(excess) - 0.5 * is_corrected, 0)
+    moved = np.sign(excess) * np.maximum(np.abs(excess) - 0.5, 0)
     deviance = np.zeros(len(both))
     for size, shift in ((first.size, moved), (second.size, -moved)):
         for expected, more in ((size * common, shift), (size * (1 - common), -shift)):
