@@ -41,7 +41,9 @@ _SAY_AGAINST_REST = Message(
     "likelihood ratio at the effective sample sizes with a correction for continuity; that test is "
     "rocwise's own construction."
 )
-_SAY_GAP_LIMITS = Message("The intervals of those differences were Newcombe's.")
+_SAY_GAP_LIMITS = Message(
+    "The intervals of those differences combined the two sides' Wilson intervals."
+)
 _SAY_HOLM = Message(
     "Their p-values were adjusted by Holm's method, over the groups for the AUC, and over the "
     "groups and the four rates for those."

@@ -76,6 +76,7 @@ _SAY_BOUND = Message(
     "The chance of any false alarm was held to at most {share}: over the boundaries by Worsley's "
     "bound, and over the measures, scores and groups by Bonferroni's."
 )
+_SAY_CHANGE = Message("From {first} to {last}, {change}: to {recent}, from {earlier} before ({p}).")
 _SAY_STEADY = Message("No significant deterioration over time was found.")
 
 
@@ -132,7 +133,7 @@ class Periods(Part):
             yield Cited(_SAY_BOUND(lang, share=share), works.WORSLEY_1982)
 
     def results(self, analysis: Analysis, lang: Lang) -> list[str]:
-        found = _alarms(analysis.scores, analysis.plan, lang)[:_MOST_SAID]
+        found = _alarms(analysis.scores, analysis.plan, lang, _SAY_CHANGE)[:_MOST_SAID]
         return found or ([_SAY_STEADY(lang)] if _is_tested(analysis) else [])
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
@@ -170,14 +171,14 @@ def _changes(score: ScoreResult) -> list[Any]:
     return [SimpleNamespace(**{name: table[name][at] for name in table}) for at in rows]
 
 
-def _alarms(scores: Any, plan: Plan, lang: Lang) -> list[str]:
+def _alarms(scores: Any, plan: Plan, lang: Lang, phrase: Message | None = None) -> list[str]:
     """A sentence for each change: first those that last, and of those the AUC's."""
     found = [(score, change) for score in scores for change in _changes(score)]
     found.sort(key=lambda each: (each[1].has_recovered, each[1].measure != "auc", each[1].pvalue))
-    return [_told(score, change, plan, lang) for score, change in found]
+    return [(phrase or _phrase(*each))(lang, **_facts(*each, plan, lang)) for each in found]
 
 
-def _told(score: ScoreResult, change: Any, plan: Plan, lang: Lang) -> str:
+def _facts(score: ScoreResult, change: Any, plan: Plan, lang: Lang) -> Record:
     what = _CHANGES[change.measure].of(score=score.name)
     if change.line:
         what = _WITHIN.of(
@@ -185,20 +186,25 @@ def _told(score: ScoreResult, change: Any, plan: Plan, lang: Lang) -> str:
         )
     length, unit = parse_every("every", plan.every)
     recent, earlier = written(change.measure, change.recent, change.earlier)
-    phrase = _RECENT if _spans_the_end(score, change) else _SINCE
-    return (_PAST if change.has_recovered else phrase)(
-        lang, change=what, first=change.first, last=change.last, recent=recent, earlier=earlier,
-        span=_PERIODS[unit].of(n=int(change.n_periods) * (length if unit else 1)),
-        p=adjusted_p(change.pvalue, lang),
-    )  # fmt: skip
+    span = _PERIODS[unit].of(n=int(change.n_periods) * (length if unit else 1))
+    when = {"first": change.first, "last": change.last, "span": span}
+    return when | {
+        "change": what,
+        "recent": recent,
+        "earlier": earlier,
+        "p": adjusted_p(change.pvalue, lang),
+    }
 
 
-def _spans_the_end(score: ScoreResult, change: Any) -> bool:
-    """Whether its periods follow each other with no gap, up to the last one of all."""
+def _phrase(score: ScoreResult, change: Any) -> Message:
+    """Periods are "the last" if they follow each other with no gap, up to the end of the data."""
+    if change.has_recovered:
+        return _PAST
     assert score.groups is not None
     own = (score.groups.line == change.line).nonzero()[0][-change.n_periods :]
     start, end = score.groups.start[own], score.groups.end[own]
-    return bool((start[1:] == end[:-1]).all() and end[-1] == score.groups.end.max())
+    is_last = (start[1:] == end[:-1]).all() and end[-1] == score.groups.end.max()
+    return _RECENT if is_last else _SINCE
 
 
 def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:

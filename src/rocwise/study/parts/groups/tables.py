@@ -128,7 +128,7 @@ def gap_table(score: ScoreResult, plan: Plan, lang: Lang) -> Iterator[Block]:
     if rows:
         level = formats.level(plan.confidence_level, lang)
         header = [
-            say(lang, "Measure"), by_name(plan), say(lang, "Group"), say(lang, "Rest"),
+            say(lang, "Measure"), by_name(plan), say(lang, "This group"), say(lang, "Rest"),
             _WITH_LEVEL(lang, measure=terms.DIFFERENCE, level=level), say(lang, "Holm p"),
         ]  # fmt: skip
         yield Table(header, rows, labels=2, caption=say(lang, "Gaps between a group and the rest"))
