@@ -50,6 +50,7 @@ class Part:
         asked_by: The options of which one must be given for it to run; empty if it always runs.
         plot_kinds: Kinds of figure of its own, which its `plots` gives.
         unit: What a paper calls one of its rows, if that is no patient: a key of `paper.units`.
+        default_plot: The one of those that is drawn when no kind is named, if any.
         stands_alone: Whether its rows are no plain sample, so that it adds the scores' results
             itself. Of the parts that always run, only the account of the data then does.
     """
@@ -58,6 +59,7 @@ class Part:
     asked_by: ClassVar[tuple[str, ...]] = ()
     plot_kinds: ClassVar[tuple[str, ...]] = ()
     unit: ClassVar[str] = ""
+    default_plot: ClassVar[str] = ""
     stands_alone: ClassVar[bool] = False
 
     def start(self, work: Work) -> None:
@@ -77,6 +79,10 @@ class Part:
     def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
         """A sentence to follow the one that names the best score, which is `ranked[0]`."""
         return ""
+
+    def remarks(self, study: Analysis, lang: Lang) -> Iterable[str]:
+        """Sentences that end the answer, whichever score is best."""
+        return ()
 
     def sections(self, study: Analysis, lang: Lang) -> Iterable[Section]:
         """Its tables and text."""

@@ -82,6 +82,9 @@ class ScoreResult:
         notes: What to check before quoting this score.
         partial_auc: The raw area over the range that was asked for.
         group_comparison: The groups' AUCs against each other.
+        group_rates, group_cutoffs: Each group's counts and rates, as `operating_point_by` gives
+            them: at `cutoff`, and if that was asked for at the group's own.
+        drift: With `every`, the test for a recent change in each measure.
         folds: The cross-validated AUC, with that of each fold.
         column: The table's column, if that is not `name`, as for a reader study's modality.
         more_cutoffs: The further cut-offs that were given for this score, after `cutoff`.
@@ -116,6 +119,9 @@ class ScoreResult:
     column: str = ""
     more_cutoffs: tuple[OperatingPoint, ...] = ()
     zones: "rw.Zones | None" = None
+    group_rates: Columns | None = None
+    group_cutoffs: Columns | None = None
+    drift: Columns | None = None
 
     @property
     def spellings(self) -> dict[float, str]:

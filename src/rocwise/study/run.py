@@ -39,7 +39,9 @@ def analyze(
     weight: str | None = None,
     weight_kind: WeightKind | None = None,
     cluster: str | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] = (),
+    every: str | int | None = None,
+    group_cutoffs: bool = False,
     fold: str | None = None,
     reader: str | None = None,
     case: str | None = None,
@@ -110,7 +112,9 @@ def analyze(
         lower: The scores whose *lower* values point to the positive class.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
-        by: A column of groups, to give an AUC for each and compare them.
+        by: One column of groups or several, to give each group's AUC and rates and compare them.
+        every: Cut the dates in `by` into periods, such as "1w", and test for a recent drop.
+        group_cutoffs: Also choose a cut-off within each group.
         fold: The column of cross-validation folds. The AUC is then the mean of the folds'.
         reader, case, modality: For a reader study, the columns of who rated each row, which case
             it was, and any way of reading. A score that no reader changes is a model's.

@@ -67,8 +67,7 @@ class Work:
     def table(self) -> Any:
         """The rows, which are read when they are first needed."""
         plan = self.plan
-        by = plan.by[0] if isinstance(plan.by, tuple) and len(plan.by) == 1 else plan.by
-        by = by if isinstance(by, str) and plan.cluster is None else None
+        by = plan.by[0] if len(plan.by) == 1 and plan.cluster is None else None
         asked = fields(plan, "positive", "negative", "negative_rest", "per_score")
         return self.read(tables.read, subjects_by=by, **asked)
 

@@ -9,6 +9,7 @@ from rocwise.study.parts.cutoffs import Cutoffs
 from rocwise.study.parts.data import Data
 from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.groups import Groups
+from rocwise.study.parts.groups.periods import Periods
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
 from rocwise.study.parts.readers import Readers
@@ -28,8 +29,9 @@ PARTS: tuple[type[Part], ...] = (
     ManyClasses,
     Splits,
     Folds,
-    Groups,
     Cutoffs,
+    Groups,
+    Periods,
     Sweep,
     Areas,
     Readers,

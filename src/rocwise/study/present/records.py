@@ -87,6 +87,7 @@ def _score(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:
         "censored": [fields(each) for each in score.censored],
         "grades": score.grades,
         **dict.fromkeys(("groups", "group_comparison", "folds", "sweep")),
+        **dict.fromkeys(("group_cutoffs", "worst_groups", "drift")),
         "notes": [_note(note, lang) for note in score.notes],
         "curve": _curve(score) if len(analysis.scores) <= _MOST_CURVES else None,
     }
