@@ -25,7 +25,7 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
     """Draw the positives upwards and the negatives downwards; the cut-off makes four quarters."""
     ax, lang = panel.ax, panel.lang
     bins = histogram(trace.curve.tally)
-    score = terms.SCORE(lang) if trace.name is None else str(trace.name)
+    score = terms.SCORE_VALUE(lang) if trace.name is None else str(trace.name)
     panel.frame(score_axis(panel, bins, score), say(lang, "Share of the class (%)"))
     shares = [100 * (counts / counts.sum()) for counts in (bins.positives, bins.negatives)]
     left, right = _bar_ends(bins)

@@ -35,7 +35,7 @@ def draw_dots(panel: Panel, trace: Trace) -> None:
     """Draw the negatives on the left and the positives on the right."""
     ax, lang, tally = panel.ax, panel.lang, trace.curve.tally
     bins = histogram(tally)
-    name = terms.SCORE(lang) if trace.name is None else str(trace.name)
+    name = terms.SCORE_VALUE(lang) if trace.name is None else str(trace.name)
     ax.yaxis.set_label_text(score_axis(panel, bins, name, "y"))
     classes = trace.classes or (terms.POSITIVE(lang), terms.NEGATIVE(lang))
     labels, drawn = [], []
