@@ -107,7 +107,7 @@ def test_japanese_uses_the_usual_terms(rocwise):
         "特異度",
         "真陽性率",
         "偽陽性率",
-        "混同行列",
+        "2×2分割表",
         "陽性的中率",
         "陰性的中率",
         "陽性尤度比",

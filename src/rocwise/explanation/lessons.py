@@ -59,7 +59,8 @@ def _intervals(curves: Sequence[RocCurve], lang: Lang) -> Table:
         [formats.count(sum(curve.tally.class_sizes)), formats.value(auc), formats.span(auc, lang)]
         for curve, auc in zip(curves, aucs, strict=True)
     ]
-    return Table([terms.ROWS(lang), terms.AUC(lang), formats.level(0.95, lang)], rows, aucs=aucs)
+    size = Message.within("in a lesson", "Rows")
+    return Table([size(lang), terms.AUC(lang), formats.level(0.95, lang)], rows, aucs=aucs)
 
 
 LESSONS = {

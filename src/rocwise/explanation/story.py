@@ -136,7 +136,7 @@ def _sorting(walk: Walk, lang: Lang) -> Section:
     ]
     blocks: list[Block] = [
         Paragraph(words.SORTED(lang, m=m, n=n, first=words.FIRST[walk.tally.direction](lang))),
-        Table([words.RANK(lang), terms.ACTUAL(lang), terms.SCORE(lang)], cells, labels=2),
+        Table([words.RANK(lang), terms.ACTUAL(lang), terms.SCORE_VALUE(lang)], cells, labels=2),
     ]
     if None in rows:
         blocks.append(Paragraph(words.ROWS_LEFT_OUT(lang, n=m + n - len(rows) + 1), "aside"))
