@@ -14,6 +14,7 @@ KEYWORDS = [
     "truth",
     "positive",
     "negative",
+    "negative_rest",
     "sheet",
     "decimal",
     "missing",
