@@ -24,6 +24,10 @@ _CAUSES = {
     "zero_weight": Message("{column} is zero in {n:,}"),
     "unmet": Message("{column} does not meet the condition in {n:,}"),
 }
+_NONE_MEET = Message(
+    '{left} of the {n:,} rows in {source}: {causes}. Change {@where}. An empty cell meets only '
+    '"COL=".'
+)
 
 
 class Ledger:
@@ -113,10 +117,10 @@ class Ledger:
         )
 
     def too_few(self, only: str | None = None) -> InputError:
-        return too_few(self.origin, self.account.read, self.counts, only)
+        return too_few(self.origin, self.account.read, self.counts, only, self.wanted is not None)
 
 
-def too_few(origin: Origin, read: int, left_out: Counts, only: str | None) -> InputError:
+def too_few(origin: Origin, read: int, left_out: Counts, only: str | None, has_conditions: bool = False) -> InputError:
     """The error for leaving out so many rows that `only` one class stays, or none."""
     one = Message("Only one class, {name}, is left", name=quoted(only))
     causes = [_CAUSES[why].of(column=quoted(name), n=n) for (why, name), n in left_out.items()]
@@ -124,10 +128,8 @@ def too_few(origin: Origin, read: int, left_out: Counts, only: str | None) -> In
         "{left} of the {n:,} rows in {source}: {causes}. Fill in those cells, or name other "
         "columns."
     )
-    if any(why == "unmet" for why, _ in left_out):
-        fault = Message("{left} of the {n:,} rows in {source}: {causes}. Change {@where}.")
     return InputError(
-        fault,
+        _NONE_MEET if has_conditions else fault,
         left=Message("Nothing is left") if only is None else one, n=read,
         source=called(origin.name), causes=Listed(causes),
     )  # fmt: skip

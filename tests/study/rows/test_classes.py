@@ -55,7 +55,7 @@ def test_a_label_in_neither_class_is_left_out():
         ({"positive": ["mild", "sever"]}, 'Did you mean "severe"'),
         ({"positive": ["mild", "none"], "negative": "none"}, 'both name "none"'),
         ({"positive": ["mild", "none", "severe"], "negative_rest": True}, "names every label"),
-        ({"negative_rest": True}, "needs positive"),
+        ({"negative_rest": True}, "nothing without positive"),
         ({"positive": "mild", "negative": "none", "negative_rest": True}, "cannot go with"),
         ({"positive": ["mild", "none"], "engine": "dask"}, "positive for several labels"),
         ({"order": "stage=none,mild,worse"}, '"severe" in row 7, which is none of the grades'),

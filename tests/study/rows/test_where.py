@@ -116,7 +116,7 @@ def test_a_column_that_must_equal_something_is_no_score():
         ("crp>high", 'cannot compare column "crp" with "high"'),
         ("crp>1,000", "with a point for its decimal mark"),
         ("crp>0.01", '"<0.05" in row 2, which could lie on either side of 0.01'),
-        ("flag=x", r'Only one class, "1", is left.*flag" does not meet.*Change where'),
+        ("flag=x", r'Only one class, "1", is left.*flag" is empty in 6. Change where'),
         (["arm=A", "arm!=A"], "Nothing is left"),
     ],
 )

@@ -43,9 +43,6 @@ class Naming(Part):
         Option("where", COLUMNS, "COL=VALUE",
                Message("use only these rows; also != < <= > >=; repeat for more"),
                repeats=True, check=check_phrases, role="rows"),
-        Option("order", COLUMNS, "COL=A,B,C",
-               Message("a score's grades, or the truth's classes, from the lowest"),
-               repeats=True, check=check_phrases, role="rows"),
         Option("rename", OUTPUT, "OLD=NEW", Message("another name to show for a column or label"),
                repeats=True, check=check_phrases, role="rows"),
     )  # fmt: skip

@@ -9,8 +9,9 @@ import rocwise as rw
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message
 from rocwise.output import formats
-from rocwise.study.part import Part, Record
-from rocwise.study.parts.rows.naming import refuse_other_designs
+from rocwise.study.options import COLUMNS, Option
+from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.rows.naming import check_phrases, refuse_other_designs
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, ScoreResult, Work
@@ -23,6 +24,7 @@ _HEADLINE = Message(
     "{score} has an AUC of {low} to {high} over the {n:,} ways to split {truth} ({classes}). Each "
     "line sets the classes that it names against those below them:"
 )
+_CURVES = Message("ROC curves of {score} at each split of {truth} ({classes})")
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_SPLITS = Message(
     "The classes of {truth} were ordered ({classes}), and at each of the {n:,} splits the higher "
@@ -40,8 +42,26 @@ def is_split(plan: Plan) -> bool:
     }
 
 
+def _check_plan(_: str, plan: Plan) -> None:
+    if not is_split(plan):
+        return
+    if len(plan.scores) > 1:
+        raise InputError(
+            "With ordered classes, each split is analysed for one score, and there are {n:,}. Name "
+            "one; or to compare them at one split, name its higher classes with {@positive:=} and "
+            "add {@negative_rest:True}.",
+            n=len(plan.scores),
+        )
+    refuse_other_designs(Message("the splits of an ordered {@truth}"), plan)
+
+
 class Splits(Part):
     asked_by = ("order",)
+    options = (
+        Option("order", COLUMNS, "COL=A,B,C",
+               Message("a score's grades, or the truth's classes, from the lowest"),
+               repeats=True, check=check_phrases, agrees=_check_plan, role="rows"),
+    )  # fmt: skip
     lowest: dict[str, str] | None = None
     """The lowest positive class of each result, if there are several splits."""
 
@@ -53,7 +73,6 @@ class Splits(Part):
 
         if not is_split(plan := work.plan):
             return
-        _check(plan)
         (score,) = plan.scores
         table = work.table = work.read(tables.read_multiclass)
         classes = table.classes
@@ -86,6 +105,12 @@ class Splits(Part):
         if self.lowest:
             yield _SAY_SPLITS(lang, **_of(analysis))
 
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        if not self.lowest:
+            return exhibits
+        title = _CURVES(lang, score=analysis.plan.scores[0], **_of(analysis))
+        return [each._replace(title=title) if each.kind == "roc" else each for each in exhibits]
+
     def record(self, analysis: Analysis) -> Record:
         return {"positive": None, "negative": None} if self.lowest else {}
 
@@ -113,17 +138,6 @@ def _span(names: Sequence[str]) -> str:
     ('F3/F4', 'F2–F4')
     """
     return "/".join(names) if len(names) < 3 else f"{names[0]}–{names[-1]}"
-
-
-def _check(plan: Plan) -> None:
-    if len(plan.scores) > 1:
-        raise InputError(
-            "With ordered classes, each split is analysed for one score, and there are {n:,}. Name "
-            "one; or to compare them at one split, name its higher classes with {@positive:=} and "
-            "add {@negative_rest:True}.",
-            n=len(plan.scores),
-        )
-    refuse_other_designs(Message("the splits of an ordered {@truth}"), plan)
 
 
 def _check_count(names: Sequence[str]) -> None:
