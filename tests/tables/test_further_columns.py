@@ -83,3 +83,9 @@ def test_a_subset_takes_the_same_rows_of_every_column(tmp_path):
     assert some.keys["who"].names == ("A", "a", "c")
     assert some.covariates["age"].tolist() == [61, 55.5, 40]
     assert (len(table.censored["s"]), some.censored["s"]) == (1, ())
+
+
+def test_a_blank_group_can_be_kept_as_a_label(tmp_path):
+    table = read(tmp_path, SHEET + ",,,,,,\n", groups=["t"], keeps_blank_groups=True)
+    assert (table.rows.used, table.keys["t"].names[-1]) == (6, "")
+    assert (table.keys["t"].codes[3], table.keys["t"].omitted[""]) == (5, 0)

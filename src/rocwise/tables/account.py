@@ -25,7 +25,7 @@ _CAUSES = {
     "unmet": Message("{column} does not meet the condition in {n:,}"),
 }
 _NONE_MEET = Message(
-    '{left} of the {n:,} rows in {source}: {causes}. Change {@where}. An empty cell meets only '
+    "{left} of the {n:,} rows in {source}: {causes}. Change {@where}. An empty cell meets only "
     '"COL=".'
 )
 
@@ -120,7 +120,9 @@ class Ledger:
         return too_few(self.origin, self.account.read, self.counts, only, self.wanted is not None)
 
 
-def too_few(origin: Origin, read: int, left_out: Counts, only: str | None, has_conditions: bool = False) -> InputError:
+def too_few(
+    origin: Origin, read: int, left_out: Counts, only: str | None, has_conditions: bool = False
+) -> InputError:
     """The error for leaving out so many rows that `only` one class stays, or none."""
     one = Message("Only one class, {name}, is left", name=quoted(only))
     causes = [_CAUSES[why].of(column=quoted(name), n=n) for (why, name), n in left_out.items()]

@@ -133,12 +133,20 @@ class _Columns:
             if roles.keeps_dates and (dates := dates_of(self._column(name), self.places[name])):
                 covariates[name] = dates
             else:
-                keys[name] = self._shown(self._labels(name, self._column(name)))
+                found = self._shown(self._labels(name, self._column(name)))
+                keys[name] = (
+                    found.with_blank(self._is_record()) if roles.keeps_blank_groups else found
+                )
         for name in filter(None, (roles.cluster, *roles.identifiers)):
             found = identifiers_of(self._column(name), self.places[name])
             is_named = name != roles.cluster and len(found.names) <= limits.CLASSES
             keys[name] = self._shown(found) if is_named else found
         return keys, covariates
+
+    def _is_record(self) -> BoolArray:
+        rows = np.ones(self.end, dtype=bool) if self.wanted is None else self.wanted.copy()
+        rows[self.ledger.body.empty] = False
+        return rows
 
     def _covariate(self, name: str) -> Numbers | Dates | Labels:
         column, place = self._column(name), self.places[name]

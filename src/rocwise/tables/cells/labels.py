@@ -48,6 +48,14 @@ class Labels:
         counts = np.bincount(codes[codes >= 0], minlength=len(self.names))
         return replace(self, codes=codes, counts=counts)
 
+    def with_blank(self, rows: BoolArray) -> "Labels":
+        """The same, with a last label "" for those of the `rows` that have none."""
+        is_blank = (self.codes < 0) & rows
+        if not is_blank.any():
+            return self
+        codes = np.where(is_blank, np.intp(len(self.names)), self.codes)
+        return Labels(self.place, codes, [*self.names, ""], np.append(self.counts, is_blank.sum()))
+
     def key(self, keep: BoolArray | slice) -> Key:
         """The categories of the rows kept."""
         codes = self.codes[keep].astype(np.intp, copy=False)
