@@ -53,6 +53,9 @@ class Part:
         default_plot: The one of those that is drawn when no kind is named, if any.
         stands_alone: Whether its rows are no plain sample, so that it adds the scores' results
             itself. Of the parts that always run, only the account of the data then does.
+        judges: Whether it only judges the scores as they are, and chooses nothing. It then runs
+            again on the rows that are held out for validation.
+        spans_cohorts: Whether it speaks of those rows itself, beside the others.
     """
 
     options: ClassVar[tuple[Option, ...]] = ()
@@ -61,6 +64,8 @@ class Part:
     unit: ClassVar[str] = ""
     default_plot: ClassVar[str] = ""
     stands_alone: ClassVar[bool] = False
+    judges: ClassVar[bool] = False
+    spans_cohorts: ClassVar[bool] = False
 
     def start(self, work: Work) -> None:
         """Before any part runs: supply the table or the curves, if not in the usual way."""

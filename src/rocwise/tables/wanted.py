@@ -31,6 +31,8 @@ class Roles:
     """Like `cluster`, labels in which letter case counts."""
     keeps_dates: bool = False
     """Whether those of `groups` that hold dates are to be read as covariates."""
+    keeps_blank_groups: bool = False
+    """Whether an empty cell in `groups` is a last label, "", and no reason to leave its row out."""
     where: Sequence[Condition] = ()
     """What a row must meet to be used."""
     validate: Sequence[Condition] = ()
@@ -91,6 +93,7 @@ class Asked(Reading, total=False):
     covariates: Sequence[str]
     identifiers: Sequence[str]
     keeps_dates: bool
+    keeps_blank_groups: bool
     where: Sequence[Condition]
     validate: Sequence[Condition]
     order: Mapping[str, Sequence[str]]

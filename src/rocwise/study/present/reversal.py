@@ -11,6 +11,7 @@ from rocwise.output import formats
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
 from rocwise.study.present.shared import some
+from rocwise.tables.spelling import typed
 
 if TYPE_CHECKING:
     from rocwise.study.results import Reversal
@@ -34,7 +35,7 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
     """The change to make, with at most `most` options, and why. Empty if nothing is reversed."""
     if not found:
         return ""
-    is_all = len(found) == len(plan.scores)
+    is_all = len(found) >= len(plan.scores)
     can_mend = is_all or not plan.multiclass
     said = _changes(found, lang, most) if can_mend else [_CHECK_CLASSES(lang)]
     if len(found) == 1:
@@ -56,7 +57,7 @@ def _changes(found: Sequence[Reversal], lang: Lang, most: int) -> list[str]:
 
 
 def _named(found: Sequence[Reversal], direction: str) -> tuple[str, ...]:
-    return tuple(each.name for each in found if each.direction == direction)
+    return tuple(dict.fromkeys(typed(each.name) for each in found if each.direction == direction))
 
 
 def reversal_record(found: Sequence[Reversal], plan: Plan, lang: Lang) -> dict[str, Any] | None:
