@@ -1,7 +1,6 @@
 """Reader studies from Roe and Metz's (1997) model: coverage, and false alarms at 5%."""
 
 import zlib
-from itertools import product
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -16,7 +15,8 @@ _READERS = {
     "L": {0.75: 0.0055, 1.5: 0.0055, 2.5: 0.0055},
     "H": {0.75: 0.011, 1.5: 0.03, 2.5: 0.056},
 }
-_SIZES = ((4, 25, 25), (4, 50, 50), (4, 15, 85), (10, 50, 50))  # readers, positives, negatives
+_POPULATIONS = (("HL", 0.75), ("LH", 0.75), ("HH", 1.5), ("LH", 1.5), ("LL", 2.5), ("HH", 2.5))
+_SIZES = ((4, 50, 50), (4, 15, 60), (8, 25, 25))  # readers, positives, negatives
 
 
 class Study:
@@ -77,15 +77,15 @@ class Study:
         }
 
 
-def main(replicates=1000):
+def main(replicates=2000):
     rows = []
     for size in _SIZES:
         rates = []
-        for structure, shift in product(("HL", "LL", "HH", "LH"), _READERS["L"]):
+        for structure, shift in _POPULATIONS:
             study = Study(structure, shift, *size)
             found = [study.with_ratings() | study.with_calls() for _ in range(replicates)]
             rates.append(np.mean([[*each.values()] for each in found], axis=0))
         cells = [f"{100 * own.mean():.1f} ({span(own)})" for own in np.transpose(rates)]
         rows.append(["{}; {} + {}".format(*size), *cells])
-    print("\nPer cent: the mean and the range over 12 populations. Tests are of no difference.")
+    print("\nPer cent: the mean and the range over six populations. Tests are of no difference.")
     print_table(["Readers; cases", *found[0]], rows)

@@ -132,6 +132,18 @@ def test_every_output_is_made(design, tmp_path):
     found.save(tmp_path / "counts.csv")
 
 
+def test_the_paper_has_the_results_and_their_references(tmp_path):
+    import docx
+
+    found = analyze(ONE, scores=["call", "ai"])
+    found.save(tmp_path / "paper.docx")
+    text = " ".join(each.text for each in docx.Document(str(tmp_path / "paper.docx")).paragraphs)
+    text, gap = " ".join(text.split()), found.readers.pair("ai", "call", "specificity")
+    assert f"The difference in specificity, ai minus the mean reader, was {gap.value:.1%}" in text
+    for said in ("200 readings", "Hillis SL", "each small mark is one reader"):
+        assert said in text
+
+
 def test_the_command_names_what_is_missing(tmp_path, capsys):
     path = tmp_path / "readings.csv"
     words = [str(path), *shlex.split("--truth ill --score grade --reader who --case case --json")]

@@ -1,6 +1,7 @@
 """The sample size that gives a sensitivity or specificity an interval of some width."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -168,10 +169,7 @@ def _first(low: int, holds: Callable[[int], bool]) -> int:
     high = low + 1
     while not holds(high):
         low, high = high, _within_limit(2 * high)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
-    return high
+    return bisect_left(range(high), True, low + 1, key=holds)
 
 
 def _mean_width(total: int, rate: float, share: float, z: float) -> float:

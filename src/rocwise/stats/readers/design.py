@@ -155,7 +155,7 @@ def _rows_of_model(model: Any, readers: Groups) -> BoolArray:
     if not places:
         raise InputError(
             "{@model} is {model!r}, and the readers are {readers}. Name the one that is a model. "
-            "If its scores have a column of their own, give that as another {@rating} instead.",
+            "If its scores have a column of their own, give it beside the ratings instead.",
             model=model,
             readers=_some(readers.names),
         )

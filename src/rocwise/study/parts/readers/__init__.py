@@ -70,7 +70,7 @@ class Readers(Part):
         return prose.results(View(analysis, lang))
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
-        return [prose.exhibit(View(analysis, lang))]
+        return [*exhibits, prose.exhibit(View(analysis, lang))]
 
     def record(self, analysis: Analysis) -> Record:
         view = View(analysis, "en")
@@ -111,4 +111,6 @@ class Readers(Part):
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.study.parts.readers.plots import plots_of
 
+        if kind == "flow":
+            return plots
         return plots_of(View(planner.analysis, planner.lang), planner, kind)

@@ -15,7 +15,7 @@ from rocwise.stats.notes import CONSTANT, FEW_CASES, is_reversed
 from rocwise.stats.readers.study import ReaderStudy
 from rocwise.study.work import Work
 from rocwise.tables import Key
-from rocwise.tables.spelling import label_key, quoted
+from rocwise.tables.spelling import code_of, quoted
 
 # Ratings with no more values than this are grades, each of which is a point on the figure.
 MOST_GRADES = 10
@@ -35,6 +35,10 @@ MODEL_AMONG_READERS = Note(
     "model_among_readers",
     "Reader {reader} gives {n:,} different values, and the others at most {most}. If it is a "
     "model, name it with --model, so that it is not averaged with the people.",
+)
+READERS_ALIKE = Note(
+    "readers_alike",
+    "Every reader has exactly the same AUC. Check that the column holds the readers' own ratings.",
 )
 COARSE_GRADES = Note(
     "coarse_grades",
@@ -90,7 +94,8 @@ def _model(work: Work) -> Any:
     asked, names = work.plan.model, work.table.keys[work.plan.reader].names
     if asked is None:
         return None
-    return next((name for name in names if label_key(name) == label_key(str(asked))), asked)
+    code = code_of(asked, names)
+    return asked if code is None else str(names[code])
 
 
 def _of_mean_reader(curves: list[rw.RocCurve]) -> rw.RocCurve:
@@ -118,6 +123,8 @@ def _notes_of(study: ReaderStudy, name: str) -> Iterator[Note]:
     backwards = [reader for reader, curve in curves.items() if is_reversed(curve)]
     if 0 < len(backwards) < len(curves):
         yield REVERSED_READERS.of(n=len(backwards), readers=", ".join(backwards[:_MOST_NAMED]))
+    if len({curve.auc for curve in curves.values()}) == 1 and 0.5 < study.auc(name).value < 1:
+        yield READERS_ALIKE
     *_, second, finest = sorted(values, key=values.__getitem__)
     if values[second] <= MOST_GRADES < values[finest] / 2:
         yield MODEL_AMONG_READERS.of(reader=finest, n=values[finest], most=values[second])
