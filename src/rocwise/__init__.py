@@ -48,7 +48,8 @@ _NAMES_BY_MODULE = {
     "stats.panels.panel": "Panel combine",
     "stats.planning.power": "SampleSize detectable_auc power sample_size",
     "stats.planning.precision": "RateSampleSize rate_sample_size",
-    "stats.readers.study": "ReaderStudy reader_study",
+    "stats.readers.analysis": "reader_study",
+    "stats.readers.study": "ReaderStudy",
     "stats.stream.accumulator": "Accumulator",
     "stats.stream.one_pass": "brier_score operating_point",
     "stats.survival.concordance": "concordance",
@@ -106,7 +107,8 @@ if TYPE_CHECKING:
     from rocwise.stats.planning.power import detectable_auc as detectable_auc
     from rocwise.stats.planning.precision import RateSampleSize as RateSampleSize
     from rocwise.stats.planning.precision import rate_sample_size as rate_sample_size
-    from rocwise.stats.readers.study import ReaderStudy as ReaderStudy, reader_study as reader_study
+    from rocwise.stats.readers.analysis import reader_study as reader_study
+    from rocwise.stats.readers.study import ReaderStudy as ReaderStudy
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point
