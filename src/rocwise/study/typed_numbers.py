@@ -2,13 +2,30 @@
 
 import decimal
 import math
+import re
 import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from rocwise.checks import refusal
 from rocwise.errors import InputError
 from rocwise.message import Message
 
 MOST_THRESHOLDS = 100_000
+# Each sign of a rule: the direction that it is for, and whether it takes in the threshold.
+_SIGNS = {
+    ">=": ("higher", True), "≥": ("higher", True), "≧": ("higher", True), ">": ("higher", False),
+    "<=": ("lower", True), "≤": ("lower", True), "≦": ("lower", True), "<": ("lower", False),
+}  # fmt: skip
+_SIGNED = re.compile(rf"\s*({'|'.join(_SIGNS)})\s*(\S.*?)\s*", re.DOTALL)
+
+
+class Signed(NamedTuple):
+    """A rule such as "> 5.0"."""
+
+    direction: str
+    inclusive: bool
+    value: str
 
 
 def number(text: str) -> int | float | None:
@@ -28,6 +45,28 @@ def number(text: str) -> int | float | None:
     except (ValueError, decimal.DecimalException):
         return None
     return None if value != value else value
+
+
+def signed(given: object) -> Signed | None:
+    """The rule that text spells with a sign, if it does.
+
+    >>> signed("＞ 5.0"), signed("5")
+    (Signed(direction='higher', inclusive=False, value='5.0'), None)
+    """
+    found = isinstance(given, str) and _SIGNED.fullmatch(unicodedata.normalize("NFKC", given))
+    return Signed(*_SIGNS[found[1]], found[2]) if found else None
+
+
+def named_rules(given: object) -> Iterator[tuple[str, str]]:
+    """Each way to read text as a score's name and a rule, since a name may hold a sign too.
+
+    >>> list(named_rules("age>65=1")), list(named_rules("crp >= 5"))
+    ([('age', '>65=1'), ('age>65', '1')], [('crp ', '>= 5')])
+    """
+    text = unicodedata.normalize("NFKC", given) if isinstance(given, str) else ""
+    for sign in re.finditer("[<>=≤≥≦≧]+", text):
+        if name := text[: sign.start()]:
+            yield name, text[sign.start() + (sign[0] == "=") :].strip()
 
 
 def is_percentage(given: object) -> bool:

@@ -27,7 +27,7 @@ from rocwise.stats.distributions import critical_value, upper_tail
 from rocwise.stats.estimate import Reason, VarianceReason
 from rocwise.stats.result import MethodName, Result
 
-Method = Literal["kosinski", "leisenring"]
+Method = Literal["auto", "kosinski", "leisenring"]
 RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 # The eight cells: the positives' `Overlap`, then the negatives'.
@@ -35,6 +35,8 @@ _POSITIVE = np.repeat([1.0, 0.0], 4)
 _FIRST, _SECOND = np.tile([1.0, 1, 0, 0], 2), np.tile([1.0, 0, 1, 0], 2)
 # How much of a discordant cluster, or heavy row, is taken to have gone unsampled.
 _UNSEEN = 0.25
+# Cochran's least expected count for a χ² test.
+_AMPLE = 5
 
 
 class CallsReason(Reason):
@@ -65,6 +67,18 @@ class PairedTests(Result):
     negatives: tuple[Any, ...]
     method: MethodName
     n_omitted: int = 0
+    _DERIVED = "values"
+
+    @property
+    def values(self) -> dict[str, tuple[float, float]]:
+        """The two tests' own sensitivity, specificity, ppv and npv: a's, then b's."""
+        ill, well = Overlap(*self.positives), Overlap(*self.negatives)
+        found, cleared = (
+            Predictive(ill, well),
+            Predictive(Overlap(*well[::-1]), Overlap(*ill[::-1])),
+        )
+        rates = [(own.first / sum(own), own.second / sum(own)) for own in (ill, cleared.right)]
+        return dict(zip(RATES, (*rates, found.values, cleared.values), strict=True))
 
     def __repr__(self) -> str:
         return "\n".join(f"{rate}, {getattr(self, rate)}" for rate in RATES)
@@ -81,7 +95,7 @@ def compare_tests(
     weight_kind: WeightKind | None = None,
     cluster: ColumnLike | None = None,
     confidence_level: float = 0.95,
-    method: Method = "kosinski",
+    method: Method = "auto",
 ) -> PairedTests:
     """Compare two yes-or-no tests on the same rows: sensitivity, specificity, PPV and NPV.
 
@@ -103,8 +117,10 @@ def compare_tests(
             importance weights. Weighted rows need it.
         cluster: Which patient or customer each row belongs to, where rows repeat them.
         confidence_level: The level of the intervals, such as 0.95 for 95%.
-        method: The test of the predictive values: "kosinski", the weighted generalized score test;
-            or "leisenring", the unweighted one, which raises false alarms where they are high.
+        method: The test of the predictive values: "kosinski", the weighted generalized score test,
+            or "leisenring", the unweighted one. With few calls each raises false alarms, so where
+            under 5 right or wrong calls are expected, "auto" takes the one with the larger p-value.
+            Elsewhere it is Kosinski's.
 
     References:
         McNemar (1947), Psychometrika 12, 153.
@@ -191,7 +207,7 @@ class _Table(NamedTuple):
 
 
 def paired_tests(
-    sample: Sample, calls: dict[str, BoolArray], level: float, method: Method = "kosinski"
+    sample: Sample, calls: dict[str, BoolArray], level: float, method: Method = "auto"
 ) -> PairedTests:
     """The same for two named calls on rows that are already checked."""
     table, (first, second) = _Table.of(sample, *calls.values()), calls
@@ -209,6 +225,12 @@ def paired_tests(
         method=method,
         n_omitted=sample.n_omitted,
     )
+
+
+def paired_rate(sample: Sample, first: BoolArray, second: BoolArray, level: float) -> Difference:
+    """The first calls' sensitivity less the second's. The sample may have no negatives."""
+    found = _rates(_Table.of(sample, first, second), level)
+    return _difference(first="a", second="b", confidence_level=level, **found)
 
 
 def _difference(*, value: float, df: float, **found: Any) -> Difference:
@@ -239,19 +261,24 @@ def _rates(table: _Table, level: float) -> dict[str, Any]:
 
 
 def _predictive_values(table: _Table, level: float, method: Method) -> dict[str, Any]:
-    name = f"MOVER, {'' if table.units is None else 'design-adjusted '}{method.title()}"
+    name = "MOVER, " if table.units is None else "MOVER, design-adjusted "
     seen = _predictive(table.cells.tolist())
     (m, n), least = seen.sizes, min(seen.sizes)
     if least == 0:
-        return {"value": math.nan, "df": math.inf, "method": name}
+        return {"value": math.nan, "df": math.inf, "method": f"{name}Kosinski"}
     a, b = seen.values
     terms = _FIRST * (_POSITIVE - a) * (least / m) - _SECOND * (_POSITIVE - b) * (least / n)
     counts, df = table.effective(terms, _FIRST if m < n else _SECOND)
     found = _predictive(counts)
     low, high = found.limits(float(critical_value(level, max(df, 1))))
+    deviates = {"kosinski": found.deviate(), "leisenring": found.deviate(is_weighted=False)}
+    test: str = method
+    if method == "auto":
+        is_sparse = found.fewest_expected < _AMPLE
+        test = min(deviates, key=lambda each: abs(deviates[each])) if is_sparse else "kosinski"
     return {
-        "value": a - b, "low": low, "high": high, "se": found.se, "df": df, "method": name,
-        "statistic": found.deviate(is_weighted=method == "kosinski"),
+        "value": a - b, "low": low, "high": high, "se": found.se, "df": df,
+        "method": name + test.title(), "statistic": deviates[test],
     }  # fmt: skip
 
 

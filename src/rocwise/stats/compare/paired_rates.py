@@ -70,7 +70,16 @@ class Predictive(NamedTuple):
     @property
     def values(self) -> tuple[float, float]:
         m, n = self.sizes
-        return self.right.first / m, self.right.second / n
+        return self.right.first / (m or math.nan), self.right.second / (n or math.nan)
+
+    @property
+    def _pooled(self) -> float:
+        return (self.right.first + self.right.second) / sum(self.sizes)
+
+    @property
+    def fewest_expected(self) -> float:
+        """Of either test's right and wrong calls, if the two values were equal."""
+        return min(self.sizes) * min(self._pooled, 1 - self._pooled)
 
     def _shared(self, a: float, b: float) -> float:
         """The sum of products of residuals, over the rows that both tests call."""
@@ -86,7 +95,7 @@ class Predictive(NamedTuple):
         (a, b), (m, n) = self.values, self.sizes
         if a == b:
             return 0.0
-        pooled = (self.right.first + self.right.second) / (m + n)
+        pooled = self._pooled
         # pooled × (1 - pooled) less the shared part, without the subtraction.
         right, wrong = (each.only_first + each.only_second for each in self)
         spread = (right * (1 - pooled) ** 2 + wrong * pooled**2) / (m + n)

@@ -28,7 +28,7 @@ _WORDING = {
         "the highest sensitivity at a positive predictive value of at least {target}"
     ),
     "alert_rate": Message("the highest sensitivity at an alert rate of at most {target}"),
-    "eer": Message("the nearest to equal false positive and false negative rates"),
+    "eer": Message("the most nearly equal false positive and false negative rates"),
     "two_values": Message("the one threshold that parts the score's two values"),
     "youden": Message("the highest Youden's index"),
     "corner": Message("the least distance to the top left corner"),

@@ -7,16 +7,21 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
+from rocwise import bibliography as works
+from rocwise.bibliography import Cited
+from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.options import COLUMNS, Option, column_names
 from rocwise.study.part import Part, Record
-from rocwise.study.present.method_names import about_methods, method_text
+from rocwise.study.parts.cutoffs import leads_with_rates
+from rocwise.study.present.method_names import about_methods, with_method
 from rocwise.study.present.shared import Limits, fields, p_equals, rows_of, why_undefined
 
 if TYPE_CHECKING:
-    from rocwise.stats.columns import Columns
     from rocwise.stats.compare.comparison import Comparison
+    from rocwise.stats.compare.difference import Difference
     from rocwise.study.part import Analysis, Plan, ScoreResult, Work
 
 
@@ -25,7 +30,17 @@ _MOST_PAIRS = 50
 
 _AHEAD = Message("That is {gap} above {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
-PAIR = Message("Pair")
+_THE_REFERENCE = Message("the reference {name}")
+_AGAINST = Message(
+    "Of the {n:,} scores compared with {reference}, {above:,} {above:is|are} clearly above it and "
+    "{below:,} clearly below, by Holm's p."
+)
+_RESULT = Message("The AUC of {first} less that of {second} was {gap} ({p}).")
+_RESULT_AGAINST = Message(
+    "Of the {n:,} scores compared with {reference}, {above:,} had a significantly higher AUC and "
+    "{below:,} a significantly lower one."
+)
+PAIR, OF_AUCS = Message("Pair"), Message("Comparison of AUCs")
 _OVERALL = Message("Test that all {n:,} are equal: {statistic}, {p}.")
 _BY_DELONG = Message("by DeLong's test")
 _NO_OVERALL = Message("No test of all at once: {reason}.")
@@ -33,7 +48,10 @@ _WITH_BEST = Message("These are the pairs with {best}; --json gives all {n:,}.")
 TOO_MANY_TO_COMPARE = Note(
     "too_many_to_compare",
     "The scores were not compared with each other, as there are more than {most:,}. To compare "
-    "some, name only those.",
+    "some, name only those, or give --reference.",
+)
+REFERENCE_REVERSED = Note(
+    "reference_reversed", "The reference runs the other way, so no score was compared with it."
 )
 FOLDS_NOT_COMPARED = Note(
     "folds_not_compared",
@@ -54,13 +72,40 @@ _SAY_OVERALL = {
 }
 
 
+def reference_of(plan: Plan) -> str | None:
+    """The score that the others are compared with, as the scores spell it."""
+    from rocwise.tables.spelling import name_key, nearest, quoted
+
+    if plan.reference is None:
+        return None
+    scores = {name_key(score): score for score in plan.scores}
+    if (key := name_key(plan.reference)) not in scores:
+        raise InputError(
+            "{@reference} names {name}, which is not one of the scores.{hint}",
+            name=quoted(plan.reference),
+            hint=nearest(key, scores) or Message(" Add it to {@scores}."),
+        )
+    if len(scores) < 2:
+        raise InputError(
+            "{@reference} has no other score to be compared with. Add one to {@scores}."
+        )
+    found: str = scores[key]
+    return found
+
+
 class Comparisons(Part):
+    options = (
+        Option("reference", COLUMNS, "COL", Message("compare every score with this one only"),
+               check=column_names, agrees=lambda _, plan: reference_of(plan),
+               excludes=("fold", "multiclass")),
+    )  # fmt: skip
+
     def start(self, work: Work) -> None:
         """The curves come from the comparison's own sort."""
         plan = work.plan
-        if plan.multiclass or plan.engine != "memory" or len(plan.scores) < 2:
+        if plan.multiclass or plan.engine != "memory" or len(plan.scores) < 2 or not work.compares:
             return
-        if len(plan.scores) > MOST_COMPARED:
+        if len(plan.scores) > MOST_COMPARED and plan.reference is None:
             work.notes.append(TOO_MANY_TO_COMPARE.of(most=MOST_COMPARED))
         elif plan.fold is not None:
             work.notes.append(FOLDS_NOT_COMPARED)
@@ -71,25 +116,37 @@ class Comparisons(Part):
 
     def run(self, work: Work) -> None:
         sound = [score.name for score in work.scores if not score.is_reversed]
-        if "comparison" in work.found and len(sound) < len(work.scores):
-            work.found["comparison"] = compared(work, sound) if len(sound) > 1 else None
+        if "comparison" not in work.found or len(sound) == len(work.scores):
+            return
+        if is_lost := reference_of(work.plan) not in (None, *sound):
+            work.notes.append(REFERENCE_REVERSED)
+        work.found["comparison"] = compared(work, sound) if len(sound) > 1 and not is_lost else None
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        """The pair was picked by its result, so the p-value is the one adjusted over all pairs."""
-        if analysis.comparison is None:
+        if (gap := lead_of(analysis.comparison, ranked)) is None:
             return ""
-        best, next_best = ranked[:2]
-        gap = analysis.comparison.pair(best.name, next_best.name)
-        if math.isnan(gap.holm_pvalue):
-            return ""
-        p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
-        if len(analysis.scores) > 2:
-            p = say(lang, "Holm {p}", p=p)
+        is_reference = analysis.comparison and gap.second == analysis.comparison.reference
+        other = _THE_REFERENCE.of(name=gap.second) if is_reference else gap.second
         phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
-        return phrase(lang, gap=formats.value(gap), other=next_best.name, p=p)
+        return phrase(lang, gap=formats.value(gap), other=other, p=_adjusted(gap, analysis, lang))
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        if leads_with_rates(analysis):
+            return
+        ranked = sorted(analysis.scores, key=lambda score: -score.auc.value)
+        if (found := analysis.comparison) is None or (gap := lead_of(found, ranked)) is None:
+            return
+        told = formats.estimate(gap, lang, at=gap.confidence_level)
+        yield _RESULT(
+            lang, **fields(gap, "first", "second"), gap=told, p=_adjusted(gap, analysis, lang)
+        )
+        if found.reference is not None and len(found.names) > 2:
+            yield _RESULT_AGAINST(lang, **_against(found))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
-        return comparison_section(Message("Comparison of AUCs"), analysis.comparison, lang)
+        """Those of yes-or-no tests wait until their rates have been compared."""
+        found = None if leads_with_rates(analysis) else analysis.comparison
+        return comparison_section(OF_AUCS, found, lang)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         return comparison_methods(_SAY_COMPARED, analysis.comparison, analysis.plan, lang)
@@ -98,13 +155,35 @@ class Comparisons(Part):
         return {"comparison": comparison_record(analysis.comparison)}
 
 
+def lead_of(found: Comparison | None, ranked: Sequence[ScoreResult]) -> Difference | None:
+    """The highest AUC less the nearest that it was tested against, if there is such a test."""
+    if found is None:
+        return None
+    best, *others = (score.name for score in ranked if score.name in found.names)
+    gap = found.pair(best, found.reference if found.reference in others else others[0])
+    return None if math.isnan(gap.holm_pvalue) else gap
+
+
+def _adjusted(gap: Difference, analysis: Analysis, lang: Lang) -> str:
+    """The pair was picked by its result, so its p-value is the one adjusted over all tested."""
+    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
+    is_many = analysis.comparison is not None and len(analysis.comparison.names) > 2
+    return say(lang, "Holm {p}", p=p) if is_many else p
+
+
+def _against(found: Comparison) -> dict[str, Any]:
+    clear = found.pairs.value[found.pairs.holm_pvalue < 1 - found.confidence_level]
+    counts = {"above": int((clear > 0).sum()), "below": int((clear < 0).sum())}
+    return {"n": len(found.pairs), "reference": found.reference, **counts}
+
+
 def compared(
     work: Work, columns: Sequence[str], names: Sequence[str] = (), **statistic: Any
 ) -> Comparison:
     """Columns against each other, under their own names unless others are given."""
     plan, named = work.plan, dict(zip(names or columns, columns, strict=True))
     whole_auc: Any = "delong" if plan.interval == "delong" else plan.bootstrap
-    return rw.compare(
+    found = rw.compare(
         work.table.is_positive,
         {name: work.table.scores[column] for name, column in named.items()},
         direction={name: plan.direction(column) for name, column in named.items()},
@@ -113,6 +192,8 @@ def compared(
         **work.design,
         **statistic,
     )
+    reference = reference_of(plan)
+    return found if reference is None else found.against(reference)
 
 
 def _beside_delong(found: Comparison) -> Comparison | None:
@@ -129,10 +210,12 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
     pairs, is_many = found.pairs, len(found.names) > 2
     shown = list(range(len(pairs)))
     best = max(found.values, key=found.values.__getitem__)
-    if len(pairs) > _MOST_PAIRS:
+    if len(pairs) > _MOST_PAIRS and found.reference is None:
         shown = ((pairs.first == best) | (pairs.second == best)).nonzero()[0].tolist()
-    rows = [_pair_row(pairs, at, is_many, lang) for at in shown]
+    rows = [_pair_row(found, at, lang) for at in shown]
     level = formats.level(found.confidence_level, lang)
+    if is_many and found.reference is not None:
+        yield Paragraph(_AGAINST(lang, **_against(found)))
     if is_many and (test := found.overall).reason is not None and math.isnan(test.pvalue):
         yield Paragraph(_NO_OVERALL(lang, reason=test.reason.message))
     elif is_many:
@@ -142,7 +225,7 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
     for at, row in zip(shown, rows, strict=True):
         lines.append(row)
         if delong is not None and pairs.reason[at] is None:
-            lines.append([_BY_DELONG(lang), "", *_pair_row(delong.pairs, at, is_many, lang)[2:]])
+            lines.append([_BY_DELONG(lang), "", *_pair_row(delong, at, lang)[2:]])
     header = [PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
     yield Table([*header, say(lang, "Holm p")] if is_many else header, lines)
     yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
@@ -150,11 +233,12 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
         yield Paragraph(_WITH_BEST(lang, best=best, n=len(pairs)), "aside")
 
 
-def _pair_row(pairs: Columns, at: int, is_adjusted: bool, lang: Lang) -> list[str]:
-    """The better of the two comes first, so that no difference is negative."""
+def _pair_row(found: Comparison, at: int, lang: Lang) -> list[str]:
+    """Without a reference the better of the two comes first, so that no difference is negative."""
+    pairs, is_adjusted = found.pairs, len(found.names) > 2
     names = [pairs.first[at], pairs.second[at]]
     gap = Limits(pairs.value[at], pairs.low[at], pairs.high[at])
-    if gap.value < 0:
+    if gap.value < 0 and found.reference is None:
         names, gap = names[::-1], Limits(-gap.value, -gap.high, -gap.low)
     shown = ("pvalue", "holm_pvalue") if is_adjusted else ("pvalue",)
     pvalues = [formats.pvalue(pairs[name][at], pairs.pvalue_is_bound[at]) for name in shown]
@@ -166,12 +250,18 @@ def comparison_methods(
 ) -> Iterator[str]:
     if found is None or not (found.pairs.pvalue >= 0).any():
         return
-    yield phrase(lang, method=method_text(found.method, plan, lang))
+    yield with_method(phrase, found.method, plan, lang)
     yield from about_methods([found.method], plan, lang)
     if (delong := _beside_delong(found)) is not None:
-        yield _SAY_BESIDE(lang, method=method_text(delong.method, plan, lang))
+        yield with_method(_SAY_BESIDE, delong.method, plan, lang)
+    if found.reference is not None:
+        yield say(
+            lang, "Each score was compared only with the reference, {name}.", name=found.reference
+        )
     if len(found.names) > 2:
-        yield say(lang, "The pairs' p-values were adjusted by Holm's method.")
+        yield Cited(
+            say(lang, "The pairs' p-values were adjusted by Holm's method."), works.HOLM_1979
+        )
         if found.overall.df and not math.isnan(found.overall.pvalue):
             tail = "χ²" if math.isinf(found.overall.denominator_df) else "F"
             yield _SAY_OVERALL[found.overall.method](lang, tail=tail)
@@ -182,6 +272,7 @@ def comparison_record(found: Comparison | None) -> Record | None:
         return None
     return {
         "method": found.method,
+        "reference": found.reference,
         "overall": fields(found.overall) if len(found.names) > 2 else None,
         "pairs": rows_of(found.pairs),
         "delong": None if (delong := _beside_delong(found)) is None else rows_of(delong.pairs),

@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from rocwise import bibliography as works
+from rocwise.bibliography import Cited
 from rocwise.checks import check_positive, check_share
 from rocwise.message import Lang, Message, Note, say
-from rocwise.output import formats, terms
+from rocwise.output import formats
 from rocwise.output.document import Section
 from rocwise.study.options import CUTOFF, Option, share
 from rocwise.study.part import Part, Record
-from rocwise.study.parts.cutoffs.tables import MEASURES, cutoff_sections, is_brief
+from rocwise.study.parts.cutoffs.records import ESTIMATES, cutoff_record, equal_errors_record
+from rocwise.study.parts.cutoffs.tables import Cut, cutoff_sections
 from rocwise.study.present.method_names import about_methods
 from rocwise.study.present.shared import (
     cutoff_rule,
-    estimate_record,
     fields,
     label,
     rates_at_cutoff,
     some,
-    threshold_text,
 )
 
 if TYPE_CHECKING:
@@ -30,10 +31,21 @@ if TYPE_CHECKING:
 
 
 MOST_CORRECTED = 50
-_ESTIMATES = (*MEASURES, "sensitivity_at_target", "specificity_at_target")
+_MOST_TOLD = 3
 
 _AT_CUTOFF = Message(
     "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity {specificity}."
+)
+_RESULT = Message(
+    "At a cut-off of {rule}, {score} had a sensitivity of {sensitivity} and a specificity of "
+    "{specificity}."
+)
+_RESULT_PREDICTIVE = Message(
+    "At a prevalence of {share}, its positive predictive value was {ppv} and its negative "
+    "predictive value {npv}."
+)
+_RESULT_CORRECTED = Message(
+    "Corrected for optimism, its sensitivity was {sensitivity} and its specificity {specificity}."
 )
 CUTOFF_BEYOND_SCORES = Note(
     "cutoff_beyond_scores",
@@ -75,6 +87,11 @@ _SAY_AT_CUTOFF = {
         "truly met, and allowed for the estimated threshold."
     ),
 }
+_SAY_AGAINST_CHANCE = Message(
+    "Each AUC was tested against 0.5, two-sided, by inverting its confidence interval, with no "
+    "adjustment for the number of tests."
+)
+_SOURCES = {"youden": [works.YOUDEN_1950], "wilson": [works.WILSON_1927], "log": [works.KATZ_1978]}
 _SAY_BY_BAYES = Message(
     "At that prevalence, their intervals came from those of the likelihood ratios, and accuracy's "
     "from those of sensitivity and specificity."
@@ -98,14 +115,17 @@ def _target(name: str, text: Message, *excludes: str) -> Option:
 
 class Cutoffs(Part):
     options = (
-        _option("cutoff", "RULE", Message("a value fixed beforehand, or youden (default), corner, "
-                "mcc, cost, f1, f2; repeat for one a score"), repeats=True),
+        _option("cutoff", "RULE", Message('a value fixed beforehand, as 5, ">5" or "crp>5"; or '
+                "youden (default), corner, mcc, cost, eer, f1, f2; repeat for more"), repeats=True),
         _target("sensitivity", Message("reach at least this sensitivity")),
         _target("tpr", Message("the same as --sensitivity"), "sensitivity"),
         _target("recall", Message("the same as --sensitivity"), "sensitivity", "tpr"),
         _target("specificity", Message("reach at least this specificity")),
         _target("fpr", Message("keep to at most this false positive rate")),
         _target("precision", Message("reach at least this PPV")),
+        _target("alert_rate", Message("call at most this share of all rows positive"),
+                "sensitivity", "tpr", "recall", "specificity", "fpr", "precision", "guarantee",
+                "cutoff", "miss_cost", "false_alarm_cost"),
         _option("guarantee", "", Message("reach the target in the population too")),
         _option("miss_cost", "X", Message("the cost of a false negative"), float,
                 check=check_positive),
@@ -116,93 +136,154 @@ class Cutoffs(Part):
     )  # fmt: skip
 
     def run(self, work: Work) -> None:
+        from rocwise.study.parts.cutoffs.choice import every_request, operating_point
         from rocwise.study.thresholds import are_beyond_scores, score_range
 
         if not work.has_rows:
             return
-        plan = work.plan
-        # Plain counts resample in constant time; clusters and sampling weights, row by row.
-        is_slow = len(plan.scores) > MOST_CORRECTED or (_has_design(plan) and work.is_large)
-        corrects = not is_slow if plan.resamples is None else plan.resamples > 0
+        plan, is_corrected = work.plan, corrects(work)
+        asked = dict(zip(plan.scores, every_request(plan), strict=True))
 
         def results(score: ScoreResult) -> dict[str, Any]:
-            point, found = score.cutoff, {}
-            if corrects and not score.is_reversed:
-                found = fields(point, "corrected", "stability")
-            if not point.rule.is_chosen and are_beyond_scores(point.threshold, score.curve):
-                ends = score_range(score.curve, score.censored)
-                note = CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends)
-                found["notes"] = (note, *score.notes)
+            curve, spelt = score.curve, (score.censored, score.grades)
+            more = [
+                operating_point(each, curve, plan, *spelt) for each in asked.get(score.name, [])[1:]
+            ]
+            notes = [
+                CUTOFF_BEYOND_SCORES.of(
+                    cutoff=point.threshold, **score_range(curve, score.censored)
+                )
+                for point in (score.cutoff, *more)
+                if not point.rule.is_chosen and are_beyond_scores(point.threshold, curve)
+            ]
+            found = {"more_cutoffs": tuple(more), "notes": (*notes, *score.notes)}
+            if is_corrected and not score.is_reversed:
+                found |= fields(score.cutoff, "corrected", "stability")
             return found
 
         work.update(results)
-        is_chosen = any(score.cutoff.is_chosen and not score.is_reversed for score in work.scores)
-        if is_chosen and is_slow and plan.resamples is None and not plan.guarantee:
+        is_chosen = any(_is_sought(score.cutoff) and not score.is_reversed for score in work.scores)
+        if is_chosen and not is_corrected and plan.resamples is None:
             work.notes.append(NOT_CORRECTED)
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        best = ranked[0]
+        """Unless a later part has more to say of the cut-offs."""
+        best, zones = ranked[0], ranked[0].zones
+        if is_all_paired(analysis) or (zones and (zones.rule_out or zones.rule_in)):
+            return ""
         if best.cutoff.threshold in (None, *(each.value for each in best.censored)):
             return ""
         return _AT_CUTOFF(
             lang, score=best.name, rule=cutoff_rule(best, lang), **rates_at_cutoff(best)
         )
 
-    def sections(self, analysis: Analysis, lang: Lang) -> list[Section]:
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         return cutoff_sections(analysis, lang)
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        scores = [
+            s for s in analysis.scores if not s.is_reversed and s.cutoff.threshold is not None
+        ]
+        scores.sort(key=lambda score: -score.auc.value)
+        for score in scores[: _MOST_TOLD if len(scores) <= _MOST_TOLD else 1]:
+            point = score.cutoff
+            found = {
+                name: formats.estimate(
+                    getattr(point, name), lang, formats.percent, point.confidence_level
+                )
+                for name in ("sensitivity", "specificity", "ppv", "npv")
+            }
+            yield _RESULT(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
+            if score is not scores[0]:
+                continue
+            if (own := score.corrected) is not None:
+                rates = {
+                    name: formats.percent(getattr(own, name))
+                    for name in ("sensitivity", "specificity")
+                }
+                yield _RESULT_CORRECTED(lang, **rates)
+            if point.ppv.reason is point.npv.reason is None:
+                stated = point.prevalence
+                share = formats.share(stated) if stated else formats.percent(score.curve.prevalence)
+                yield _RESULT_PREDICTIVE(lang, share=share, **found)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan, scores = analysis.plan, [score for score in analysis.scores if not score.is_reversed]
-        by_way: dict[tuple[Message, str], list[ScoreResult]] = {}
-        for score in scores:
-            way = _SAY_FORCED if score.cutoff.is_forced else _SAY_FIXED, ""
-            if score.cutoff.is_chosen:
-                way = _SAY_CHOSEN, score.cutoff.rule.message(lang)
-            by_way.setdefault(way, []).append(score)
+        if any(getattr(score.auc, "pvalue", -1) >= 0 for score in analysis.scores) and scores:
+            yield _SAY_AGAINST_CHANCE(lang)
+        by_way: dict[tuple[Message, str], list[Cut]] = {}
+        cuts = [Cut(s, point) for s in scores for point in (s.cutoff, *s.more_cutoffs)]
+        for cut in cuts:
+            way = _SAY_FORCED if cut.point.is_forced else _SAY_FIXED, ""
+            if cut.point.is_chosen:
+                way = _SAY_CHOSEN, cut.point.rule.message(lang)
+            by_way.setdefault(way, []).append(cut)
         for (phrase, rule), own in by_way.items():
-            values = some([f"{label(score)} {cutoff_rule(score, lang)}" for score in own], lang)
-            yield phrase(lang, n=len(own), values=values, rule=rule)
-        chosen = [score.cutoff for score in scores if score.cutoff.is_chosen]
+            values = some([" ".join(cut.labels(lang)) for cut in own], lang)
+            sources = _SOURCES.get(own[0].point.rule.code, []) if rule else []
+            yield Cited(phrase(lang, n=len(own), values=values, rule=rule), *sources)
+        chosen = [cut.point for cut in cuts if cut.point.is_chosen]
         if scores and plan.guarantee:
-            yield (_SAY_ROUGHLY_GUARANTEED if _has_design(plan) else _SAY_GUARANTEED)(lang)
+            yield (_SAY_ROUGHLY_GUARANTEED if has_design(plan) else _SAY_GUARANTEED)(lang)
         if plan.prevalence is None and any(point.rule.code == "cost" for point in chosen):
             yield say(lang, "Costs were weighed at the sample's own prevalence.")
         if any(point.n_ties > 1 for point in chosen):
             yield say(lang, "Among equally good cut-offs the most sensitive was taken.")
         if counts := [score.corrected.n_resamples for score in scores if score.corrected]:
-            yield _SAY_CORRECTED(lang, n=max(counts), seed=plan.seed)
+            said = _SAY_CORRECTED(lang, n=max(counts), seed=plan.seed)
+            yield Cited(said, works.EFRON_1983, works.THIELE_2021)
             yield from about_methods(["bootstrap"], plan, lang)
-        elif chosen and not plan.guarantee:
+        elif any(score.cutoff.is_chosen for score in scores) and not plan.guarantee:
             yield say(lang, "Accuracy was not corrected for the optimism of that choice.")
         if scores and plan.prevalence is not None:
             yield _SAY_PREVALENCE(lang, share=formats.share(plan.prevalence))
-        if not is_brief(analysis):
-            yield from _accuracy([score.cutoff for score in scores], plan, lang)
+        yield from _accuracy([cut.point for cut in cuts], plan, lang)
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
-        point = score.cutoff
-        found = {
-            "threshold": point.threshold,
-            "text": None if point.threshold is None else threshold_text(score, point.threshold),
-            "rule": {"code": point.rule.code, **point.rule.values},
-            **fields(point, "is_chosen", "is_forced", "n_ties", *terms.CELLS),
-            **{name: estimate_record(getattr(point, name)) for name in _ESTIMATES},
-            **fields(point, "youden", "f1", "mcc", "prevalence"),
-            "corrected": score.corrected and fields(score.corrected),
-            "stability": score.stability and fields(score.stability),
-        }
-        return {"cutoff": found}
+        found = cutoff_record(Cut.reported(score))
+        return {"cutoff": found, "equal_error_rate": equal_errors_record(score)}
 
 
-def _has_design(plan: Plan) -> bool:
+def has_design(plan: Plan) -> bool:
     return plan.cluster is not None or plan.weight_kind == "sampling"
 
 
+def corrects(work: Work) -> bool:
+    """Plain counts resample in constant time; clusters and sampling weights, row by row."""
+    plan = work.plan
+    if plan.resamples is not None:
+        return bool(plan.resamples > 0)
+    return len(plan.scores) <= MOST_CORRECTED and not (has_design(plan) and work.is_large)
+
+
+def paired_names(analysis: Analysis) -> list[str]:
+    """The scores that are compared at their cut-offs."""
+    gaps = [pair.sensitivity for pair in analysis.paired_tests]
+    return [*dict.fromkeys(name for gap in gaps for name in (gap.first, gap.second))]
+
+
+def is_all_paired(analysis: Analysis) -> bool:
+    return len(paired_names(analysis)) == len(analysis.scores)
+
+
+def leads_with_rates(analysis: Analysis) -> bool:
+    """The AUC of a yes-or-no test only averages its two rates, and hides which is the better."""
+    is_two_valued = all(len(score.curve.thresholds) <= 2 for score in analysis.scores)
+    return is_all_paired(analysis) and is_two_valued and not analysis.rows.unscored
+
+
+def _is_sought(point: OperatingPoint) -> bool:
+    """Whether it is the best by some measure, and so has an optimism to correct."""
+    return point.is_chosen and not point.rule.code.startswith(("guaranteed", "eer", "alert_rate"))
+
+
 def _accuracy(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[str]:
-    found = (getattr(point, name) for point in points for name in _ESTIMATES)
+    found = (getattr(point, name) for point in points for name in ESTIMATES)
     used = {each.method for each in found if each is not None and each.reason is None}
-    yield from (phrase(lang) for method, phrase in _SAY_AT_CUTOFF.items() if method in used)
+    for method, phrase in _SAY_AT_CUTOFF.items():
+        if method in used:
+            yield Cited(phrase(lang), *_SOURCES.get(method, []))
     if used and plan.prevalence is not None:
         yield _SAY_BY_BAYES(lang)
-    if used and _has_design(plan):
+    if used and has_design(plan):
         yield say(lang, "These used the design's effective sample sizes.")

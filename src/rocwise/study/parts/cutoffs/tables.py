@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
@@ -11,11 +12,14 @@ from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.present import shared
 
 if TYPE_CHECKING:
+    from rocwise.stats.cutoffs.optimism import Corrected, Stability
     from rocwise.stats.cutoffs.point import OperatingPoint
+    from rocwise.study.plan import Plan
     from rocwise.study.results import Analysis, ScoreResult
 
 
-_MOST_IN_FULL = 6
+# So few scores get a 2x2 table each.
+_MOST_IN_FULL = 2
 MEASURES = {
     "sensitivity": (terms.SENSITIVITY, formats.percent),
     "specificity": (terms.SPECIFICITY, formats.percent),
@@ -26,6 +30,9 @@ MEASURES = {
     "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
     "odds_ratio": (terms.ODDS_RATIO, formats.ratio),
 }
+MAIN = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
+_OTHERS = ("accuracy", "odds_ratio")
+_YOUDEN = Message("Youden's index")
 _TITLE = Message("Cut-off for {score}: {rule}")
 _CHOSEN = Message("Chosen on these data for {rule}.")
 _FIXED = Message("Given, not chosen on these data.")
@@ -36,157 +43,239 @@ _FORCED = {
         "correct."
     ),
 }
-_TARGET_UNKNOWN = Message(
-    "That allows for not knowing the true threshold; the table is for this very cut-off."
-)
+_OF_ALL = Message("Cut-off: {text}")
+_OF_SOME = Message("Cut-off of {names}: {text}")
+_AT_TARGET = Message("{rate} where {aimed} is truly {target}")
 _WEIGHTED = Message("{title}, in sums of weights")
-_ESTIMATE = Message("Estimate")
+_IN_BRACKETS = Message("In brackets are {level} confidence intervals.")
 _OWN_PREVALENCE = Message(
     "Predictive values and accuracy hold at this sample's prevalence, {share}."
 )
+_EACH_PREVALENCE = Message("Predictive values and accuracy hold at each line's own prevalence.")
 _GIVEN_PREVALENCE = Message(
     "Predictive values and accuracy are for the stated prevalence, {share}."
 )
-_STATED = Message("Predictive values are for the stated prevalence, {share}.")
 _CORRECTION = Message(
     "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
     "data tend to give a little less."
 )
-_STABILITY = Message("In {share} of {n:,} resamples the cut-off lay from {low} to {high}.")
+_STABILITY = Message("Where {share} of resamples put the cut-off")
+_EQUAL_ERRORS = Message("Equal error rate")
+_CROSSING = Message(
+    "The equal error rate is where the curve crosses the line of equal errors, which may lie "
+    "between two cut-offs."
+)
 
 
-def is_brief(analysis: Analysis) -> bool:
-    """Whether the cut-offs share one table, which has no intervals."""
-    return len(analysis.scores) > _MOST_IN_FULL or analysis.scores[0].negative is None
+class Cut(NamedTuple):
+    """One of a score's cut-offs, with what resampling found of it."""
+
+    score: ScoreResult
+    point: OperatingPoint
+    corrected: Corrected | None = None
+    stability: Stability | None = None
+
+    @classmethod
+    def reported(cls, score: ScoreResult) -> Cut:
+        return cls(score, score.cutoff, score.corrected, score.stability)
+
+    def labels(self, lang: Lang) -> list[str]:
+        return [shared.label(self.score), shared.cutoff_rule(self.score, lang, self.point)]
 
 
-def cutoff_sections(analysis: Analysis, lang: Lang) -> list[Section]:
-    scores = [score for score in analysis.scores if not score.is_reversed]
-    if scores and is_brief(analysis):
-        return [_in_brief(scores, analysis, lang)]
-    return [_in_full(score, analysis, lang) for score in scores]
+def cutoff_sections(analysis: Analysis, lang: Lang) -> Iterator[Section]:
+    cuts = [Cut.reported(score) for score in analysis.scores if not score.is_reversed]
+    if not cuts:
+        return
+    yield Section("accuracy", say(lang, "Diagnostic accuracy"), _main_table(analysis, cuts, lang))
+    if len(analysis.scores) <= _MOST_IN_FULL and cuts[0].score.negative is not None:
+        yield from (_in_full(cut, analysis, lang) for cut in cuts)
+    else:
+        yield Section("cutoff", say(lang, "At the cut-offs"), _in_brief(cuts, analysis, lang))
+    if blocks := corrections(cuts, analysis, lang):
+        yield Section("optimism", say(lang, "Corrected for optimism"), blocks)
 
 
-def _how_chosen(score: ScoreResult, lang: Lang) -> str:
-    point = score.cutoff
+def measure_header(names: Sequence[str], lang: Lang) -> list[str]:
+    return [MEASURES[name][0](lang) for name in names]
+
+
+def measure_cells(point: OperatingPoint, names: Sequence[str], lang: Lang) -> list[str]:
+    """Each measure with its interval."""
+    return [formats.estimate(getattr(point, name), lang, MEASURES[name][1]) for name in names]
+
+
+def count_cells(point: OperatingPoint) -> list[str]:
+    return [formats.count(getattr(point, cell)) for cell in terms.CELLS]
+
+
+def in_brackets(plan: Plan, lang: Lang) -> str:
+    return _IN_BRACKETS(lang, level=formats.share(plan.confidence_level))
+
+
+def undefined(cuts: Sequence[Cut], names: Sequence[str], lang: Lang) -> list[Paragraph]:
+    """Why some of these measures, or their intervals, are missing."""
+    reasons = {
+        (MEASURES[name][0](lang), getattr(cut.point, name).reason): None
+        for cut in cuts
+        for name in names
+    }
+    return shared.why_undefined(reasons, lang)
+
+
+def prevalence_line(analysis: Analysis, lang: Lang) -> str:
+    if (stated := analysis.plan.prevalence) is not None:
+        return _GIVEN_PREVALENCE(lang, share=formats.share(stated))
+    own = {formats.percent(score.curve.prevalence) for score in analysis.scores}
+    return _OWN_PREVALENCE(lang, share=own.pop()) if len(own) == 1 else _EACH_PREVALENCE(lang)
+
+
+def counted_as(title: Message, plan: Plan, lang: Lang) -> str:
+    """The caption of a table of counts."""
+    return _WEIGHTED(lang, title=title) if plan.weight_kind == "sampling" else title(lang)
+
+
+def _main_table(analysis: Analysis, cuts: list[Cut], lang: Lang) -> list[Block]:
+    header = [shared.label_heading(analysis, lang), "n", terms.AUC(lang), "p", terms.CUTOFF(lang)]
+    header += [_YOUDEN(lang), *measure_header(MAIN, lang)]
+    rows = [_main_row(score, lang) for score in analysis.scores]
+    small_print = [
+        in_brackets(analysis.plan, lang),
+        say(lang, "p is for an AUC of 0.5."),
+        prevalence_line(analysis, lang),
+    ]
+    return [
+        Table(header, rows, breaks=(4, 6, 8, 10)),
+        Paragraph(sentences(small_print, lang), "aside"),
+        *ways(cuts, [shared.label(cut.score) for cut in cuts], lang),
+        *undefined(cuts, MAIN, lang),
+    ]
+
+
+def _main_row(score: ScoreResult, lang: Lang) -> list[str]:
+    auc, curve, point = score.auc, score.curve, score.cutoff
+    # An analysis from an earlier release has no p-value.
+    p = formats.pvalue(getattr(auc, "pvalue", math.nan), getattr(auc, "pvalue_is_bound", False))
+    n = curve.n_positive + (0 if score.negative is None else curve.n_negative)
+    row = [shared.label(score), formats.count(n), formats.estimate(auc, lang), p]
+    if score.is_reversed:
+        return [*row, say(lang, "reversed"), *[formats.UNDEFINED] * (1 + len(MAIN))]
+    cutoff = [shared.cutoff_rule(score, lang), formats.decimal(point.youden)]
+    return [*row, *cutoff, *measure_cells(point, MAIN, lang)]
+
+
+def ways(cuts: Sequence[Cut], names: Sequence[str], lang: Lang) -> Iterator[Paragraph]:
+    """A footnote for each way in which these cut-offs came about."""
+    found: dict[str, list[str]] = {}
+    for cut, name in zip(cuts, names, strict=True):
+        found.setdefault(_how_chosen(cut, lang), []).append(name)
+    for text, own in found.items():
+        phrase = _OF_ALL if len(found) == 1 else _OF_SOME
+        yield Paragraph(phrase(lang, names=shared.some(own, lang), text=text), "aside")
+
+
+def _how_chosen(cut: Cut, lang: Lang) -> str:
+    score, point = cut.score, cut.point
     rule = point.rule.message(lang)
-    if not point.is_forced:
-        return _CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)
-    said = [_FORCED[len(point.tally.scores)](lang)]
-    if point.rule.code != "youden" or point.rule.values:
-        said.append(say(lang, "This is the threshold with {rule}.", rule=rule))
+    if point.is_forced:
+        said = [_FORCED[len(point.tally.scores)](lang)]
+        if point.rule.code not in ("youden", "two_values") or point.rule.values:
+            said.append(say(lang, "This is the threshold with {rule}.", rule=rule))
+    else:
+        said = [_CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)]
+    if point.n_ties > 1 and not point.is_forced:
+        said.append(say(lang, "Of equally good cut-offs, this is the most sensitive."))
+    if point.rule.code == "eer" and point is not score.cutoff:
+        rate = formats.percent(score.curve.equal_error_rate)
+        said.append(say(lang, "{name}: {value}.", name=_EQUAL_ERRORS, value=rate))
+    if score.folds is not None:
+        said.append(say(lang, "It treats the folds' scores as one set."))
     return sentences(said, lang)
 
 
-def _in_full(score: ScoreResult, analysis: Analysis, lang: Lang) -> Section:
-    point = score.cutoff
-    how, n = [_how_chosen(score, lang)], point.n_ties
-    if n > 1:
-        how.append(say(lang, "Of {n:,} equally good cut-offs, this is the most sensitive.", n=n))
-    if score.folds is not None:
-        how.append(say(lang, "It treats the folds' scores as one set."))
-    reasons = ((term(lang), getattr(point, key).reason) for key, (term, _) in MEASURES.items())
-    blocks: list[Block] = [
-        Paragraph(sentences(how, lang)),
-        _fourfold(score, analysis, lang),
-        _measures(score, lang),
-        *_at_target(point, lang),
-        Paragraph(sentences(list(_small_print(score, lang)), lang), "aside"),
-        *shared.why_undefined(reasons, lang),
-    ]
-    return Section(
-        "cutoff", _TITLE(lang, score=score.name, rule=shared.cutoff_rule(score, lang)), blocks
+def _further(cut: Cut, lang: Lang) -> dict[str, str]:
+    """What the main table has no room for, by its heading."""
+    point = cut.point
+    found = dict(
+        zip(measure_header(_OTHERS, lang), measure_cells(point, _OTHERS, lang), strict=True)
     )
+    for rate in ("sensitivity", "specificity"):
+        if (estimate := getattr(point, f"{rate}_at_target")) is not None:
+            aimed = terms.RATES[point.rule.code](lang).lower()
+            target = formats.share(point.rule.values["target"])
+            heading = _AT_TARGET(lang, rate=terms.RATES[rate], aimed=aimed, target=target)
+            found[heading] = formats.estimate(estimate, lang, formats.percent)
+    if point.rule.code == "eer":
+        found[_EQUAL_ERRORS(lang)] = formats.percent(cut.score.curve.equal_error_rate)
+    return found
 
 
-def _matrix_caption(analysis: Analysis, lang: Lang) -> str:
-    title = terms.CONFUSION_MATRIX(lang)
-    return _WEIGHTED(lang, title=title) if analysis.plan.weight_kind == "sampling" else title
+def _further_print(cuts: list[Cut], plan: Plan, lang: Lang) -> list[Paragraph]:
+    points, said = [cut.point for cut in cuts], [in_brackets(plan, lang)]
+    if any(point.sensitivity_at_target or point.specificity_at_target for point in points):
+        said.append(say(lang, "The interval at the true target allows for an unknown threshold."))
+    if any(point.rule.code == "eer" for point in points):
+        said.append(_CROSSING(lang))
+    return [Paragraph(sentences(said, lang), "aside"), *undefined(cuts, _OTHERS, lang)]
 
 
-def _fourfold(score: ScoreResult, analysis: Analysis, lang: Lang) -> Table:
-    point = score.cutoff
+def _in_full(cut: Cut, analysis: Analysis, lang: Lang) -> Section:
+    score, point, plan = cut.score, cut.point, analysis.plan
     header = (terms.ACTUAL, terms.CALLED_POSITIVE, terms.CALLED_NEGATIVE, terms.TOTAL)
     cells = [(score.positive, point.tp, point.fn), (score.negative, point.fp, point.tn)]
     rows = [
-        [shared.class_name(analysis.plan, name), *map(formats.count, (yes, no, yes + no))]
+        [shared.class_name(plan, name), *map(formats.count, (yes, no, yes + no))]
         for name, yes, no in cells
     ]
-    return Table([term(lang) for term in header], rows, caption=_matrix_caption(analysis, lang))
-
-
-def _measures(score: ScoreResult, lang: Lang) -> Table:
-    point, corrected = score.cutoff, score.corrected
-    header = [say(lang, "Measure"), _ESTIMATE(lang), formats.level(point.confidence_level, lang)]
-    rows = []
-    for key, (term, style) in MEASURES.items():
-        found = getattr(point, key)
-        rows.append([term(lang), formats.value(found, style), formats.span(found, lang, style)])
-        if corrected is not None:
-            rows[-1].append(style(getattr(corrected, key)) if hasattr(corrected, key) else "")
-    return Table(header if corrected is None else [*header, say(lang, "Corrected")], rows)
-
-
-def _at_target(point: OperatingPoint, lang: Lang) -> list[Paragraph]:
-    rates = {"sensitivity": point.sensitivity_at_target, "specificity": point.specificity_at_target}
-    lines = [
-        say(
-            lang,
-            "{rate} where {aimed} is truly {target}: {estimate}.",
-            rate=terms.RATES[rate](lang),
-            aimed=terms.RATES[point.rule.code](lang).lower(),
-            target=formats.share(point.rule.values["target"]),
-            estimate=formats.estimate(found, lang, formats.percent, at=point.confidence_level),
-        )
-        for rate, found in rates.items()
-        if found is not None
+    caption = counted_as(terms.CONFUSION_MATRIX, plan, lang)
+    said = [say(lang, "{name}: {value}.", name=k, value=v) for k, v in _further(cut, lang).items()]
+    blocks: list[Block] = [
+        Table([term(lang) for term in header], rows, caption=caption),
+        Paragraph(sentences(said, lang)),
+        *_further_print([cut], plan, lang),
     ]
-    return [*map(Paragraph, lines), Paragraph(_TARGET_UNKNOWN(lang), "aside")] if lines else []
+    title = _TITLE(lang, score=score.name, rule=shared.cutoff_rule(score, lang))
+    return Section("cutoff", title, blocks)
 
 
-def _small_print(score: ScoreResult, lang: Lang) -> Iterator[str]:
-    if score.cutoff.prevalence is None:
-        yield _OWN_PREVALENCE(lang, share=formats.percent(score.curve.prevalence))
-    else:
-        yield _GIVEN_PREVALENCE(lang, share=formats.share(score.cutoff.prevalence))
-    if (spread := score.stability) is not None:
-        low, high = (
-            say(lang, "beyond every score") if end is None else shared.threshold_text(score, end)
-            for end in (spread.low, spread.high)
-        )
-        yield _CORRECTION(lang)
-        yield _STABILITY(
-            lang, share=formats.share(spread.share), n=spread.n_resamples, low=low, high=high
-        )
-
-
-def _in_brief(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> Section:
-    is_corrected = any(score.corrected is not None for score in scores)
-    rates = ("sensitivity", "specificity") if is_corrected else ()
-    predictive = () if analysis.plan.prevalence is None else ("ppv", "npv")
-    header = [
-        shared.label_heading(analysis, lang),
-        terms.CUTOFF(lang),
-        *(term(lang) for term in terms.CELLS.values()),
-        *(say(lang, "Corrected {rate}", rate=MEASURES[rate][0](lang).lower()) for rate in rates),
-        *(MEASURES[name][0](lang) for name in predictive),
-    ]
+def _in_brief(cuts: list[Cut], analysis: Analysis, lang: Lang) -> list[Block]:
+    further = [_further(cut, lang) for cut in cuts]
+    headings = [*dict.fromkeys(heading for own in further for heading in own)]
+    header = [*label_header(analysis, lang), *(term(lang) for term in terms.CELLS.values())]
     rows = [
-        [
-            shared.label(score),
-            shared.cutoff_rule(score, lang),
-            *(formats.count(getattr(score.cutoff, cell)) for cell in terms.CELLS),
-            *(formats.percent(getattr(score.corrected, rate, float("nan"))) for rate in rates),
-            *(formats.percent(getattr(score.cutoff, name).value) for name in predictive),
-        ]
-        for score in scores
+        [*cut.labels(lang), *count_cells(cut.point), *(own.get(each, "") for each in headings)]
+        for cut, own in zip(cuts, further, strict=True)
     ]
-    blocks: list[Block] = [Table(header, rows, caption=_matrix_caption(analysis, lang))]
-    if len(ways := {_how_chosen(score, lang) for score in scores}) == 1:
-        blocks.insert(0, Paragraph(ways.pop()))
-    if analysis.plan.prevalence is not None:
-        share = formats.share(analysis.plan.prevalence)
-        blocks.append(Paragraph(_STATED(lang, share=share), "aside"))
-    if is_corrected:
-        blocks.append(Paragraph(_CORRECTION(lang), "aside"))
-    return Section("cutoff", say(lang, "At the cut-offs"), blocks)
+    caption = counted_as(terms.CONFUSION_MATRIX, analysis.plan, lang)
+    table = Table([*header, *headings], rows, caption=caption, breaks=(len(header),))
+    return [table, *_further_print(cuts, analysis.plan, lang)]
+
+
+def label_header(analysis: Analysis, lang: Lang) -> list[str]:
+    return [shared.label_heading(analysis, lang), terms.CUTOFF(lang)]
+
+
+def corrections(
+    cuts: Sequence[Cut], analysis: Analysis, lang: Lang, caption: str = ""
+) -> list[Block]:
+    """The rates less their optimism, and how far each cut-off moves; nothing if none has them."""
+    rows = []
+    for cut in cuts:
+        if (found := cut.corrected) is not None and (spread := cut.stability) is not None:
+            ends = (
+                say(lang, "beyond every score")
+                if end is None
+                else shared.threshold_text(cut.score, end, cut.point)
+                for end in (spread.low, spread.high)
+            )
+            rates = map(formats.percent, (found.sensitivity, found.specificity, found.accuracy))
+            moved = formats.between(next(ends), next(ends), lang)
+            rows.append([*cut.labels(lang), *rates, formats.decimal(found.youden), moved])
+    header = [
+        *label_header(analysis, lang),
+        *measure_header(("sensitivity", "specificity", "accuracy"), lang),
+        _YOUDEN(lang),
+        _STABILITY(lang, share=formats.share(analysis.plan.confidence_level)),
+    ]
+    table = Table(header, rows, 2, caption)
+    return [table, Paragraph(_CORRECTION(lang), "aside")] if rows else []

@@ -1,0 +1,372 @@
+"""Several cut-offs for one score: to rule out and to rule in, or given one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rocwise import bibliography as works
+from rocwise.bibliography import Cited
+from rocwise.checks import check_share
+from rocwise.message import Lang, Message, say, sentences
+from rocwise.output import formats, terms
+from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.options import CUTOFF, Option, share
+from rocwise.study.part import Part, Record
+from rocwise.study.parts.cutoffs import corrects, tables
+from rocwise.study.parts.cutoffs.records import cutoff_record
+from rocwise.study.parts.cutoffs.tables import MAIN, Cut
+from rocwise.study.present import shared
+
+if TYPE_CHECKING:
+    from rocwise.output.figures.panel import Panel
+    from rocwise.stats.cutoffs.point import OperatingPoint
+    from rocwise.stats.cutoffs.zones import Zone, Zones
+    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
+
+
+_ROLES = ("rule_out", "rule_in", "both")
+_MOST_TOLD = 3
+_OUT, _GREY, _IN = Message("Ruled out"), Message("Grey zone"), Message("Ruled in")
+_NOT_OUT, _NOT_IN = Message("Not ruled out"), Message("Not ruled in")
+_PURPOSES = {"rule_out": Message("Rule-out"), "rule_in": Message("Rule-in")}
+_ESTIMATES = {
+    "share": (Message("Share of all"), formats.percent),
+    "likelihood_ratio": (Message("Likelihood ratio"), formats.ratio),
+    "probability": (Message("Probability of {positive}"), formats.percent),
+}
+# What a score's targets came to: as the answer, and for a paper's results.
+_OUTCOMES = {
+    "grey": (
+        Message(
+            "Ruling out at {score} {out} (sensitivity {sensitivity}) and in at {into} (specificity "
+            "{specificity}) leaves {share} of rows in the grey zone."
+        ),
+        Message(
+            "Ruling out at {score} {out} had a sensitivity of {sensitivity}, and ruling in at "
+            "{into} a specificity of {specificity}; {share} of rows lay in the grey zone."
+        ),
+    ),
+    "both": (
+        Message(
+            "One cut-off meets both targets, so there is no grey zone: {score} {into} gives "
+            "sensitivity {sensitivity} and specificity {specificity}."
+        ),
+        Message(
+            "One cut-off met both targets, which left no grey zone: {score} {into} had a "
+            "sensitivity of {sensitivity} and a specificity of {specificity}."
+        ),
+    ),
+    "rule_out": (
+        Message("Ruling out at {score} {out} (sensitivity {sensitivity}) settles {share} of rows."),
+        Message("{score} {out} ruled out {share} of rows, at a sensitivity of {sensitivity}."),
+    ),
+    "rule_in": (
+        Message("Ruling in at {score} {into} (specificity {specificity}) settles {share} of rows."),
+        Message("{score} {into} ruled in {share} of rows, at a specificity of {specificity}."),
+    ),
+}
+_CROSSED = Message(
+    "For {names}, the rule-out and rule-in cut-offs cross or meet: one cut-off meets both targets, "
+    "and there is no grey zone."
+)
+_RATIO_IS = Message(
+    "A zone's likelihood ratio is its share of the positives over its share of the negatives."
+)
+_STATED = Message("Shares and probabilities are for the stated prevalence, {share}.")
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_TARGETS = {
+    "rule_out": Message("The rule-out cut-off was chosen on these data for {rule}."),
+    "rule_in": Message("The rule-in cut-off was chosen on these data for {rule}."),
+}
+_SAY_CROSSED = Message(
+    "Where the two crossed or met, the cut-off with the highest Youden's index that met both "
+    "targets was used."
+)
+_SAY_ZONES = Message(
+    "Each zone's likelihood ratio was its share of the positives over its share of the negatives, "
+    "with an interval by the log method that took the cut-offs as fixed."
+)
+
+
+def _target(name: str, text: Message) -> Option:
+    check = partial(check_share, ends=True)
+    return Option(name, CUTOFF, "P", text, share, check=check, excludes=("guarantee",))
+
+
+class Zoning(Part):
+    options = (
+        _target("rule_out", Message("a cut-off to rule out, at this sensitivity")),
+        _target("rule_in", Message("a cut-off to rule in, at this specificity")),
+    )
+    # The correction and the stability of each further cut-off, by its score and rule.
+    resampled: Mapping[tuple[str, str], tuple[Any, Any]] = {}
+
+    def run(self, work: Work) -> None:
+        from rocwise.stats.cutoffs.zones import zones_at
+
+        plan, options = work.plan, shared.fields(work.plan, "prevalence", "confidence_level")
+        targets = {role: plan.given[role] for role in _PURPOSES if role in plan.given}
+
+        def results(score: ScoreResult) -> dict[str, Any]:
+            if targets:
+                return {"zones": score.curve.zones(**targets, **options)}
+            given = [score.cutoff, *score.more_cutoffs]
+            return {"zones": zones_at(given) if score.more_cutoffs else None}
+
+        if not (targets or any(score.more_cutoffs for score in work.scores)):
+            return
+        work.update(results)
+        chosen = (
+            (score.name, point.resampled(plan.resamples or None, rng=plan.seed))
+            for score in work.scores
+            if corrects(work) and not score.is_reversed
+            for point in (*score.more_cutoffs, *_roles(score).values())
+        )
+        self.resampled = {(name, p.rule.text): (p.corrected, p.stability) for name, p in chosen}
+
+    def _cut(self, score: ScoreResult, point: OperatingPoint) -> Cut:
+        return Cut(score, point, *self.resampled.get((score.name, point.rule.text), ()))
+
+    def _cuts(self, analysis: Analysis) -> list[Cut]:
+        return [self._cut(score, point) for score in _zoned(analysis) for point in _marked(score)]
+
+    def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
+        return _outcome(ranked[0], lang, is_result=False)
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        for score in sorted(_zoned(analysis), key=lambda each: -each.auc.value)[:_MOST_TOLD]:
+            yield _outcome(score, lang, is_result=True) or _ratios(score, lang)
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        if not (scores := _zoned(analysis)):
+            return
+        is_targeted = any(map(_roles, scores))
+        title = say(lang, "Ruling out and in") if is_targeted else say(lang, "Several cut-offs")
+        crossed = [shared.label(score) for score in scores if "both" in _roles(score)]
+        cuts = self._cuts(analysis)
+        further = [cut for cut in cuts if cut.point is not cut.score.cutoff]
+        blocks = [
+            *([Paragraph(_CROSSED(lang, names=shared.some(crossed, lang)))] if crossed else []),
+            *_zone_table(scores, analysis, lang),
+            *_point_table(cuts, analysis, lang),
+            *tables.corrections(further, analysis, lang, say(lang, "Corrected for optimism")),
+        ]
+        yield Section("zones", title, blocks)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        roles = [_roles(score) for score in _zoned(analysis)]
+        if not roles:
+            return
+        for role, phrase in _SAY_TARGETS.items():
+            if role in roles[0]:
+                yield phrase(lang, rule=roles[0][role].rule.message)
+        if any("both" in own for own in roles):
+            yield _SAY_CROSSED(lang)
+        if counts := [found.n_resamples for found, _ in self.resampled.values() if found]:
+            phrase = Message("The further cut-offs were corrected for optimism in {n:,} resamples.")
+            yield phrase(lang, n=max(counts))
+        yield Cited(_SAY_ZONES(lang), works.SIMEL_1991)
+
+    def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
+        roles = {role: cutoff_record(self._cut(score, p)) for role, p in _roles(score).items()}
+        record: Record = {role: roles.get(role) for role in _PURPOSES}
+        record["more_cutoffs"] = [cutoff_record(self._cut(score, p)) for p in score.more_cutoffs]
+        found = score.zones and {"both": roles.get("both"), **zones_record(score.zones)}
+        return record | {"zones": found}
+
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        def marking(plot: Plot, panel: Panel) -> None:
+            from rocwise.output.figures.marks import draw_marks
+
+            plot.draw(panel)
+            draw_marks(panel, [marks_of(score, planner.lang) for score in plot.scores])
+
+        # The mean curve of folds does not pass through the pooled rows' points.
+        is_zoned = _zoned(planner.analysis) and planner.analysis.plan.fold is None
+        return [
+            plot._replace(draw=partial(marking, plot)) if is_zoned and plot.is_roc else plot
+            for plot in plots
+        ]
+
+
+def _zoned(analysis: Analysis) -> list[ScoreResult]:
+    return [score for score in analysis.scores if score.zones and not score.is_reversed]
+
+
+def _roles(score: ScoreResult) -> dict[str, OperatingPoint]:
+    return {role: point for role in _ROLES if (point := getattr(score.zones, role, None))}
+
+
+def _marked(score: ScoreResult) -> list[OperatingPoint]:
+    """The cut-offs that were given together, then those that part the zones of the targets."""
+    given = [score.cutoff, *score.more_cutoffs] if score.more_cutoffs else []
+    return [*given, *(score.zones.points if score.zones and _roles(score) else ())]
+
+
+def marks_of(score: ScoreResult, lang: Lang) -> list[tuple[OperatingPoint, str]]:
+    """A score's several cut-offs, each with the words to put beside it on the curve."""
+    points = [] if score.is_reversed else _marked(score)
+    return [(point, _purpose(score, point, lang)) for point in points]
+
+
+def _purpose(score: ScoreResult, point: OperatingPoint, lang: Lang) -> str:
+    """A cut-off as it is used: one that rules out is named by the side that it settles."""
+    roles = _roles(score)
+    if point is roles.get("rule_out"):
+        return f"{_PURPOSES['rule_out'](lang)} {_short_of(score, point, lang)}"
+    rule = shared.cutoff_rule(score, lang, point)
+    return f"{_PURPOSES['rule_in'](lang)} {rule}" if point is roles.get("rule_in") else rule
+
+
+def _short_of(score: ScoreResult, point: OperatingPoint, lang: Lang) -> str:
+    """Which scores a cut-off calls negative, such as "< 15.05"."""
+    if point.threshold is None:
+        return say(lang, "any value")
+    text = shared.threshold_text(score, point.threshold, point)
+    if any(text == each.text for each in score.censored):
+        is_some = point.fn + point.tn > 0
+        return say(lang, "any value but {text}", text=text) if is_some else say(lang, "no value")
+    opposite = "lower" if point.direction == "higher" else "higher"
+    return formats.rule(text, opposite, lang, inclusive=not point.inclusive)
+
+
+def zone_ranges(score: ScoreResult, lang: Lang) -> list[str]:
+    """The scores in each of its zones."""
+    points = score.zones.points if score.zones else ()
+    starts = [shared.cutoff_rule(score, lang, point) for point in points]
+    stops = [_short_of(score, point, lang) for point in points]
+    between = [
+        start if after.threshold is None else say(lang, "{start}, {stop}", start=start, stop=stop)
+        for start, stop, after in zip(starts, stops[1:], points[1:], strict=False)
+    ]
+    return [stops[0], *between, starts[-1]]
+
+
+def zone_names(zones: Zones) -> list[Message]:
+    """What each zone is for; none where the cut-offs were simply given."""
+    if not (zones.rule_out or zones.rule_in):
+        return []
+    ends = _OUT if zones.rule_out else _NOT_IN, _IN if zones.rule_in else _NOT_OUT
+    return [ends[0], *([_GREY] if zones.grey else []), ends[1]]
+
+
+def zone_cells(zone: Zone, lang: Lang) -> list[str]:
+    """What stands under `zone_header`."""
+    found = (
+        formats.estimate(getattr(zone, k), lang, style) for k, (_, style) in _ESTIMATES.items()
+    )
+    return [formats.count(zone.positives), formats.count(zone.negatives), *found]
+
+
+def zone_header(analysis: Analysis, lang: Lang) -> list[str]:
+    first = analysis.scores[0]
+    labels = terms.POSITIVE(lang), terms.NEGATIVE(lang)
+    if any(score.positive != first.positive for score in analysis.scores):
+        positive = say(lang, "the class")
+    else:
+        positive = shared.class_name(analysis.plan, first.positive)
+        labels = positive, shared.class_name(analysis.plan, first.negative)
+    return [*labels, *(term(lang, positive=positive) for term, _ in _ESTIMATES.values())]
+
+
+def zones_record(zones: Zones) -> Record:
+    def record(zone: Zone) -> Record:
+        found = {name: shared.estimate_record(getattr(zone, name)) for name in _ESTIMATES}
+        return shared.fields(zone, "start", "stop", "positives", "negatives") | found
+
+    return {"grey": zones.grey and record(zones.grey), "all": [*map(record, zones.zones)]}
+
+
+def _zone_table(scores: list[ScoreResult], analysis: Analysis, lang: Lang) -> list[Block]:
+    plan, rows, reasons = analysis.plan, [], {}
+    for score in scores:
+        assert score.zones is not None
+        names, ranges = zone_names(score.zones), zone_ranges(score, lang)
+        for at, zone in enumerate(score.zones.zones):
+            where = [names[at](lang), ranges[at]] if names else [ranges[at]]
+            rows.append([shared.label(score), *where, *zone_cells(zone, lang)])
+            reasons[f"{shared.label(score)} {ranges[at]}"] = zone.likelihood_ratio.reason
+    where = [say(lang, "Zone"), *([say(lang, "Values")] if _roles(scores[0]) else [])]
+    header = [shared.label_heading(analysis, lang), *where, *zone_header(analysis, lang)]
+    caption = tables.counted_as(Message("Zones"), plan, lang)
+    said = [tables.in_brackets(plan, lang), _RATIO_IS(lang)]
+    if plan.prevalence is not None:
+        said.append(_STATED(lang, share=formats.share(plan.prevalence)))
+    return [
+        Table(header, rows, 2, caption, breaks=(len(header) - 2,)),
+        Paragraph(sentences(said, lang), "aside"),
+        *shared.why_undefined(reasons.items(), lang),
+    ]
+
+
+def _point_table(cuts: list[Cut], analysis: Analysis, lang: Lang) -> list[Block]:
+    header = [*tables.label_header(analysis, lang), *(term(lang) for term in terms.CELLS.values())]
+    rows = [
+        [
+            *cut.labels(lang),
+            *tables.count_cells(cut.point),
+            *tables.measure_cells(cut.point, MAIN, lang),
+        ]
+        for cut in cuts
+    ]
+    caption = tables.counted_as(Message("At each cut-off"), analysis.plan, lang)
+    said = [tables.in_brackets(analysis.plan, lang), tables.prevalence_line(analysis, lang)]
+    return [
+        Table([*header, *tables.measure_header(MAIN, lang)], rows, 2, caption, breaks=(6, 8, 10)),
+        Paragraph(sentences(said, lang), "aside"),
+        *tables.ways(cuts, [" ".join(cut.labels(lang)) for cut in cuts], lang),
+        *tables.undefined(cuts, MAIN, lang),
+    ]
+
+
+def _outcome(score: ScoreResult, lang: Lang, *, is_result: bool) -> str:
+    """What the targets came to, if there are any."""
+    if (zones := score.zones) is None or not (roles := _roles(score)):
+        return ""
+    case = "grey" if zones.grey else "both" if zones.both else next(iter(roles))
+    lenient, strict = zones.points[0], zones.points[-1]
+    if strict.threshold is None and case in ("grey", "rule_in"):
+        never = say(lang, "No value of {score} is specific enough to rule in.", score=score.name)
+        if case == "rule_in":
+            return never
+        case = "rule_out"
+    else:
+        never = ""
+    zone = zones.zones[0 if case == "rule_out" else 1]
+    found = {
+        "sensitivity": lenient.sensitivity,
+        "specificity": strict.specificity,
+        "share": zone.share,
+    }
+    shown = {
+        name: formats.estimate(each, lang, formats.percent, at=each.confidence_level)
+        if is_result
+        else formats.value(each, formats.percent)
+        for name, each in found.items()
+    }
+    rules = {
+        "out": _short_of(score, lenient, lang),
+        "into": shared.cutoff_rule(score, lang, strict),
+    }
+    told = _OUTCOMES[case][is_result](lang, score=shared.label(score), **rules, **shown)
+    return sentences([told, never], lang)
+
+
+def _ratios(score: ScoreResult, lang: Lang) -> str:
+    assert score.zones is not None
+    ratios = (zone.likelihood_ratio for zone in score.zones.zones)
+    told = [
+        say(
+            lang,
+            "{ratio} at {range}",
+            range=where,
+            ratio=formats.estimate(each, lang, formats.ratio, at=each.confidence_level),
+        )
+        for where, each in zip(zone_ranges(score, lang), ratios, strict=True)
+        if each.value == each.value
+    ]
+    phrase = Message("The likelihood ratio of {score} was {ratios}.")
+    return phrase(lang, score=shared.label(score), ratios=shared.some(told, lang))
