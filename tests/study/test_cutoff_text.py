@@ -26,8 +26,8 @@ def test_a_target_has_a_line_of_its_own():
     table = {"y": [0] * 69 + [1] * 30, "s": range(99)}
     study = rw.analyze(table, truth="y", scores="s", sensitivity=0.95)
     low = stats.binomtest(69, 69).proportion_ci(0.95, "wilson").low
-    assert f"Specificity 100.0% {low:.1%} to 100.0%" in prose(study)
-    assert "where sensitivity is truly 95%: 100.0% (95% CI 0.0% to 100.0%)" in prose(study)
+    assert f"Specificity 100.0% ({low:.1%} to 100.0%)" in prose(study)
+    assert "where sensitivity is truly 95%: 100.0% (0.0% to 100.0%)" in prose(study)
     cutoff = study.to_dict()["scores"][0]["cutoff"]
     assert cutoff["specificity"]["low"] == pytest.approx(low)
     assert (cutoff["specificity_at_target"]["low"], cutoff["sensitivity_at_target"]) == (0, None)

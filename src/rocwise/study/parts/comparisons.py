@@ -48,7 +48,7 @@ _WITH_BEST = Message("These are the pairs with {best}; --json gives all {n:,}.")
 TOO_MANY_TO_COMPARE = Note(
     "too_many_to_compare",
     "The scores were not compared with each other, as there are more than {most:,}. To compare "
-    "some, name only those, or give --reference.",
+    "some, name only those.",
 )
 REFERENCE_REVERSED = Note(
     "reference_reversed", "The reference runs the other way, so no score was compared with it."
@@ -94,6 +94,7 @@ def reference_of(plan: Plan) -> str | None:
 
 
 class Comparisons(Part):
+    judges = True
     options = (
         Option("reference", COLUMNS, "COL", Message("compare every score with this one only"),
                check=column_names, agrees=lambda _, plan: reference_of(plan),

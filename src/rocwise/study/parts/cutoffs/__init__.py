@@ -237,7 +237,7 @@ class Cutoffs(Part):
             yield say(lang, "Accuracy was not corrected for the optimism of that choice.")
         if scores and plan.prevalence is not None:
             yield _SAY_PREVALENCE(lang, share=formats.share(plan.prevalence))
-        yield from _accuracy([cut.point for cut in cuts], plan, lang)
+        yield from interval_methods([cut.point for cut in cuts], plan, lang)
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         found = cutoff_record(Cut.reported(score))
@@ -277,7 +277,8 @@ def _is_sought(point: OperatingPoint) -> bool:
     return point.is_chosen and not point.rule.code.startswith(("guaranteed", "eer", "alert_rate"))
 
 
-def _accuracy(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[str]:
+def interval_methods(points: list[OperatingPoint], plan: Plan, lang: Lang) -> Iterator[str]:
+    """The methods' sentences on these points' intervals."""
     found = (getattr(point, name) for point in points for name in ESTIMATES)
     used = {each.method for each in found if each is not None and each.reason is None}
     for method, phrase in _SAY_AT_CUTOFF.items():

@@ -41,7 +41,7 @@ TOO_MANY_TO_PAIR = Note(
 )
 _FOR_TELLING = Message("For telling {positive} from {negative}, {verdict}")
 _AT_CUTOFFS = Message("At their cut-offs, {verdict}")
-_HIGHER, _HIGHEST = Message("higher"), Message("highest")
+_HIGHER, _HIGHEST = Message.within("rate", "higher"), Message.within("rate", "highest")
 _AHEAD = Message("{best} has the {degree} {rate}: {a} against {b} for {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message(
     "{best} has the {degree} {rate}, {a} against {b} for {other}, but that could be chance ({p})."
@@ -83,6 +83,8 @@ _SAY_HOLM = Message("Within each measure, the pairs' p-values were adjusted by H
 
 class YesOrNo(Part):
     """A cut-off that these rows chose would favour its score, so no such score is compared."""
+
+    judges = True
 
     def run(self, work: Work) -> None:
         if (comparison := work.found.get("comparison")) is None:
@@ -130,7 +132,7 @@ class YesOrNo(Part):
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         if analysis.paired_tests:
-            blocks = [_table(analysis, lang), *_small_print(analysis, lang)]
+            blocks: list[Block] = [_table(analysis, lang), *_small_print(analysis, lang)]
             yield Section("paired", say(lang, "Comparison at the cut-offs"), blocks)
         if leads_with_rates(analysis):
             yield from comparison_section(OF_AUCS, analysis.comparison, lang)
@@ -199,7 +201,7 @@ def _compared(
 
 def _values(analysis: Analysis, measure: str) -> dict[str, float]:
     """Each test's own, on the rows that were compared and at their prevalence."""
-    found = {}
+    found: dict[str, float] = {}
     for pair in analysis.paired_tests:
         gap = pair.sensitivity
         found |= dict(zip((gap.first, gap.second), pair.values[measure], strict=True))
