@@ -341,7 +341,7 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} --weight w --weight-kind frequency", "cannot count repeated rows"),
         (f"{STUDY} --cutoff best", "youden"),
         (f"{STUDY} --cutoff nan", "plain number"),
-        (f"{STUDY} --cutoff 1 --cutoff 2", "once for each"),
+        (f"{STUDY} --score new --cutoff 1 --cutoff 2 --cutoff 3", "once for each"),
         (f"{STUDY} --cutoff 1 --sensitivity .9", "--sensitivity cannot go with --cutoff 1"),
         (f"{STUDY} --sensitivity .9 --specificity .9", "--cutoff youden"),
         (f"{STUDY} --sensitivity .99 --guarantee", 'For "old": --sensitivity 0.99'),

@@ -1,6 +1,7 @@
 """A document as text for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rocwise.output.cells import encodable, pad, printable, width, wrap
@@ -9,6 +10,7 @@ from rocwise.output.document import Block, Bullets, Chart, Document, Facts, Para
 BOLD, DIM = "1", "2"
 _GAP = "  "
 _NARROWEST_LABEL = 12
+_MOST_TURNED = 2
 
 
 class Screen(NamedTuple):
@@ -94,7 +96,13 @@ def _table(table: Table, screen: Screen) -> Iterator[str]:
     """No number is ever cut: labels and headers wrap, and then the table goes on underneath."""
     header, *rows = [[screen.shown(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = _column_widths(header, rows, table.labels, screen.columns)
-    for number, panel in enumerate(_panels(widths, table.labels, screen.columns)):
+    panels = _panels(widths, table, screen.columns)
+    if len(panels) > 1 and table.breaks and len(rows) * table.labels <= _MOST_TURNED:
+        # A long row or two read better down the screen.
+        first, *rest = zip(table.header, *table.rows, strict=True)
+        yield from _table(Table(first, rest), screen)
+        return
+    for number, panel in enumerate(panels):
         if number:
             yield ""
         columns = [(at, widths[at], at >= table.labels) for at in panel]
@@ -122,13 +130,20 @@ def _column_widths(header: list[str], rows: list[list[str]], labels: int, room: 
     return widths
 
 
-def _panels(widths: list[int], labels: int, room: int) -> list[list[int]]:
+def _panels(widths: list[int], table: Table, room: int) -> list[list[int]]:
     """The columns of each part of a table. Every part repeats the labels."""
-    panels = [list(range(labels))]
-    for at in range(labels, len(widths)):
-        if len(panels[-1]) > labels and _span([widths[each] for each in (*panels[-1], at)]) > room:
-            panels.append(list(range(labels)))
-        panels[-1].append(at)
+    labels = list(range(table.labels))
+
+    def fits(columns: list[int]) -> bool:
+        return _span([widths[at] for at in columns]) <= room
+
+    panels = [labels]
+    for start, stop in pairwise([len(labels), *table.breaks, len(widths)]):
+        together = list(range(start, stop))
+        for run in [together] if fits(labels + together) else ([at] for at in together):
+            if panels[-1] != labels and not fits(panels[-1] + run):
+                panels.append(labels)
+            panels[-1] = panels[-1] + run
     return panels
 
 

@@ -200,6 +200,7 @@ class Analysis(Account):
         scores: A result for each score, in the order asked for.
         comparison, partial_comparison: The scores' AUCs, and partial AUCs, against each other.
             Reversed scores are left out.
+        paired_tests: The yes-or-no tests, and the scores at fixed cut-offs, against each other.
         multiclass, multiclass_auc: In a multiclass study, the whole result, whose classes are
             numbered in the order of the scores, and its AUC with the interval.
         readers: In a reader study, the whole result. Each of `scores` is then a modality or model,
@@ -231,6 +232,7 @@ class Analysis(Account):
     )
     findings: tuple[Part, ...] = ()
     class_sizes: Mapping[str, int] = field(default_factory=dict)
+    paired_tests: "tuple[rw.PairedTests, ...]" = ()
 
     def __getitem__(self, score: str | int) -> ScoreResult:
         if isinstance(score, str):

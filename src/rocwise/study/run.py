@@ -36,6 +36,7 @@ def analyze(
     rename: str | Sequence[str] | Mapping[Any, str] = (),
     per_score: bool = False,
     lower: str | Sequence[str] = (),
+    reference: str | None = None,
     weight: str | None = None,
     weight_kind: WeightKind | None = None,
     cluster: str | None = None,
@@ -63,7 +64,10 @@ def analyze(
     specificity: float | None = None,
     fpr: float | None = None,
     precision: float | None = None,
+    alert_rate: float | None = None,
     guarantee: bool = False,
+    rule_out: float | None = None,
+    rule_in: float | None = None,
     miss_cost: float | None = None,
     false_alarm_cost: float | None = None,
     prevalence: float | None = None,
@@ -110,6 +114,7 @@ def analyze(
         per_score: Whether each score uses all the rows that have it. Comparisons use the common
             ones.
         lower: The scores whose *lower* values point to the positive class.
+        reference: The one score to compare each of the others with, in place of all pairs.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
         by: One column of groups or several, to give each group's AUC and rates and compare them.
@@ -126,11 +131,15 @@ def analyze(
             "delong", or by resampling: "bootstrap" (`Bootstrap`'s default), "bca" or "percentile".
         confidence_level: That of every interval.
         resamples, seed: For those, and for the cut-off's correction for optimism (0 skips it).
-        cutoff: A threshold fixed beforehand, or a criterion: "youden" (the default), "corner",
-            "mcc", "cost", or an F score such as "f1". A list gives one for each score.
+        cutoff: A threshold fixed beforehand, as 5 or ">5"; or a criterion: "youden" (the default),
+            "corner", "mcc", "cost", "eer", or an F score such as "f1". A list gives one for each
+            score, or several for a lone one. An item may name its score, as "crp>5" or "crp=eer".
         sensitivity, specificity, fpr, precision: A target for the cut-off; beside a criterion,
             limits on it.
         tpr, recall: Other names for `sensitivity`.
+        alert_rate: The most of all rows, as a share, that the cut-off may call positive.
+        rule_out, rule_in: The sensitivity of a cut-off to rule out, and the specificity of one to
+            rule in, with the grey zone between them.
         guarantee: Meet the target in the population, with `confidence_level`.
         miss_cost, false_alarm_cost: Choose the cut-off of least expected cost.
         prevalence: The prevalence where the score will be used, for predictive values and costs.

@@ -6,6 +6,8 @@ from rocwise.study.parts.areas import Areas
 from rocwise.study.parts.aucs import Aucs
 from rocwise.study.parts.comparisons import Comparisons
 from rocwise.study.parts.cutoffs import Cutoffs
+from rocwise.study.parts.cutoffs.paired import YesOrNo
+from rocwise.study.parts.cutoffs.zones import Zoning
 from rocwise.study.parts.data import Data
 from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.groups import Groups
@@ -32,6 +34,8 @@ PARTS: tuple[type[Part], ...] = (
     Cutoffs,
     Groups,
     Periods,
+    Zoning,
+    YesOrNo,
     Sweep,
     Areas,
     Readers,
