@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from oracles import all_pairs_auc, read_csv
 
-from rocwise.study import gate
+import rocwise as rw
 
 GATE = "gate study.csv --truth y"
 
@@ -63,7 +63,7 @@ def test_a_narrow_partial_area_cannot_hide_under_the_margin(rocwise):
 def test_a_false_positive_rate_is_met_exactly():
     # Both positives come just after the 18th of 100 negatives.
     table = {"y": [0] * 18 + [1, 1] + [0] * 82, "s": list(range(102, 0, -1))}
-    assert gate.gate(table, truth="y", baseline="s", candidate="s", fpr=0.18).baseline.value == 1
+    assert rw.gate(table, truth="y", baseline="s", candidate="s", fpr=0.18).baseline.value == 1
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_crash_is_no_verdict(rocwise, monkeypatch, failure, code):
     def fail(*_, **__):
         raise failure
 
-    monkeypatch.setattr(gate, "compared", fail)
+    monkeypatch.setattr(rw, "compare", fail)
     assert rocwise(f"{GATE} --baseline old --candidate new --json")[:2] == (code, "")
 
 

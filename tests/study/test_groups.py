@@ -83,7 +83,7 @@ def test_equal_aucs_do_not_hide_unequal_false_positive_rates():
     table["s"] += 0.28 * (table.sex == "M")
     study = rw.analyze(table, truth="y", scores="s", by="sex", cutoff=1.28)
     fpr = (table.s >= 1.28)[~table.y].groupby(table.sex).mean()
-    assert fpr.M / fpr.F == pytest.approx(1.57, abs=0.07)
+    assert 1.5 < fpr.M / fpr.F < 1.64
     assert study["s"].group_rates.fpr == pytest.approx(fpr.to_numpy())
     claim = (
         f"highest where sex is M: {fpr.M:.1%}, which is {fpr.M / fpr.F:.2f} times the {fpr.F:.1%}"

@@ -1,154 +1,148 @@
 """Decide whether a candidate score may replace a baseline."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from rocwise.checks import check_choice, clash, is_number, refusal
-from rocwise.errors import InputError
-from rocwise.message import Message
-from rocwise.stats.compare.difference import Difference
+from rocwise.checks import check_choice, check_lang, clash, is_number, needs, refusal
+from rocwise.engine.arrays import WeightKind
+from rocwise.errors import InputError, speaking
+from rocwise.message import Lang, Message
+from rocwise.output import formats
+from rocwise.output.digits import short_threshold
+from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.notes import is_reversed
+from rocwise.study.gating.in_memory import InMemory
+from rocwise.study.gating.options import GATE_OPTIONS
+from rocwise.study.gating.result import Entry, Gate, Point
+from rocwise.study.gating.rules import Metric, Rules, refuse_idle_margin, rules_for
+from rocwise.study.options import column_names
 from rocwise.study.parts.aucs import RESAMPLING_INTERVALS
-from rocwise.study.parts.comparisons import compared
+from rocwise.study.parts.cutoffs.choice import operating_point, requests
+from rocwise.study.parts.groups.grouping import grouping
 from rocwise.study.plan import Plan, make_plan
-from rocwise.study.results import Account, Reversal
+from rocwise.study.results import Reversal
+from rocwise.study.shaping import shaped
 from rocwise.study.work import Progress, Work
-from rocwise.tables import RowAccount
+from rocwise.tables import Key, RowAccount, Table
+from rocwise.tables.results import spellings_of
 
-Verdict = Literal["pass", "regression", "inconclusive"]
-Metric = Literal["auc", "partial_auc", "tpr"]
-DEFAULT_MARGIN = 0.01
-# A TPR at a low FPR can itself be smaller than any fixed margin.
-DEFAULT_RELATIVE_MARGIN = 0.05
+MOST_SEGMENTS = 1_000
 _CLOSED_FORMS = ("mover", "delong")
-_METRIC_NAMES = {
-    "auc": Message("AUC"),
-    "partial_auc": Message("standardized partial AUC"),
-    "tpr": Message("TPR"),
-}
+_KEYWORDS = {each.alias: each.name for each in GATE_OPTIONS if each.alias}
 
 
-class Entry(NamedTuple):
-    name: str
-    value: float
+class Reading(TypedDict, total=False):
+    """The keywords that say which rows to judge, and how to read them."""
 
-
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Gate(Account):
-    """A candidate against a baseline on the same rows.
-
-    Attributes:
-        metric: The AUC, the standardized partial AUC, or the TPR at `plan.fpr`.
-        baseline, candidate: Each score's column, and its value of the metric.
-        difference: The candidate's less the baseline's, with its two-sided interval.
-        margin: The loss that is accepted, in the metric's own units.
-        unscored: How many rows are left out only because the candidate has no score for them.
-        relative_margin: The share of the baseline's value that the margin is, if it was set so.
-        reversals: Those of the two scores that clearly run the other way.
-    """
-
-    positive: str
-    negative: str
-    n_positive: int
-    n_negative: int
-    metric: Metric
-    baseline: Entry
-    candidate: Entry
-    difference: Difference
-    margin: float
-    unscored: int
-    relative_margin: float | None = None
-    reversals: tuple[Reversal, ...] = ()
-
-    @property
-    def verdict(self) -> Verdict:
-        """An undefined limit is NaN, which is neither above nor below anything."""
-        if self.has_reversed_baseline:
-            return "inconclusive"
-        if self.difference.non_inferior:
-            # The rows that a model fails on may be the very ones that it would get wrong.
-            return "inconclusive" if self.unscored or self.reversals else "pass"
-        return "regression" if self.difference.high < -self.margin else "inconclusive"
-
-    @property
-    def has_reversed_baseline(self) -> bool:
-        """If so, even noise would beat it, and the difference proves nothing."""
-        return any(each.name == self.baseline.name for each in self.reversals)
-
-    @property
-    def is_significantly_worse(self) -> bool:
-        """Whether the whole interval lies below 0, as it can even for a pass."""
-        return self.difference.high < 0 and not self.has_reversed_baseline
+    positive: Any
+    negative: Any
+    negative_rest: bool
+    where: str | Sequence[str] | Mapping[str, Any]
+    order: str | Sequence[str] | Mapping[str, Sequence[Any]]
+    rename: str | Sequence[str] | Mapping[Any, str]
+    long: str | None
+    id: str | None
+    score: str | None
+    sheet: str | int | None
+    encoding: str | None
+    decimal: str | None
+    no_header: bool
+    header_row: int | None
+    missing: str | float | Sequence[str | float] | None
 
 
 def gate(
-    source: Any,
+    source: str | os.PathLike[str] | Any,
     *,
+    truth: str,
     baseline: str,
     candidate: str,
     margin: float | None = None,
     relative_margin: float | None = None,
+    fpr: float | None = None,
+    cutoff: float | str | Sequence[float | str] | None = None,
+    partial_fpr: tuple[float, float] | None = None,
+    partial_tpr: tuple[float, float] | None = None,
+    by: str | Sequence[str] = (),
+    lower: str | Sequence[str] = (),
+    weight: str | None = None,
+    weight_kind: WeightKind | None = None,
+    cluster: str | None = None,
     interval: str | None = None,
-    progress: Progress = lambda step, done, total: None,
-    **options: Any,
+    confidence_level: float = 0.95,
+    resamples: int | None = None,
+    seed: int = 0,
+    lang: Lang = "en",
+    progress: Progress | None = None,
+    **reading: Unpack[Reading],
 ) -> Gate:
-    """Pass the candidate if the difference's interval lies above `-margin`.
+    """Judge a candidate score against the one in use, on the same rows.
 
-    `options` are those of a `Plan`; `partial_fpr`, `partial_tpr` or `fpr` choose the metric.
-    `relative_margin` gives the margin as a share of the baseline's value. The default is 0.01,
-    or at an `fpr` 5% of the baseline.
+    The `verdict` is "pass" if the interval of the difference shows any loss to be within the
+    margin, "regression" if it shows a greater loss, and otherwise "inconclusive". The result is
+    true only for a pass. What is compared is the AUC, unless an argument says otherwise.
 
-    >>> table = {"y": [1, 1, 0, 0], "old": [4, 2, 3, 1], "new": [0.4, 0.2, 0.3, 0.1]}
+    Args:
+        source: A file (CSV, Excel, Parquet and others), a folder or glob of Parquet files, a data
+            frame, or a mapping of names to columns.
+        truth: The column of true classes.
+        baseline, candidate: The columns of the score in use, and of the one that would replace it.
+        margin: The loss to accept, in the metric's units. For an area it is 0.01 by default.
+        relative_margin: Or as a share of the baseline's value. For a rate it is 5% by default.
+        fpr: Compare the TPR at this FPR, which each score reaches at a threshold of its own.
+        cutoff: Compare the TPR and the FPR at this threshold; both must pass. A pair gives the
+            baseline's threshold and the candidate's.
+        partial_fpr, partial_tpr: Compare the standardized partial AUC over this range.
+        by: One column of segments or several. A regression in any segment, at a level adjusted for
+            their number, fails the gate. Otherwise the overall verdict stands.
+        lower: The scores whose *lower* values point to the positive class.
+        weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
+        cluster: The column that says whose row each is, where rows repeat a patient or customer.
+        interval: For the AUC, "mover" (the default) or "delong". For it or for a partial AUC or an
+            `fpr`, "bootstrap" (their default), "bca" or "percentile". A `cutoff` has Tango's.
+        confidence_level: That of the two-sided intervals.
+        resamples, seed: For a bootstrap. By default 2,000, falling to 200 on large tables.
+        lang: The language of the result and of any error.
+        progress: Called with the step ("reading" or "scoring"), the parts done and their total.
+        reading: These, each a keyword:
+        positive, negative, negative_rest: The classes' labels, unless they are such as 0/1.
+        where, order, rename: Conditions on the rows; text grades in order; names to show.
+        long, id, score: For stacked scores, the columns of each row's model, case and score.
+        sheet, encoding, decimal, no_header, header_row, missing: What a file can leave open.
+
+    References:
+        Zou and Donner (2008), Statistics in Medicine 27, 1693, for MOVER.
+        Tango (1998), Statistics in Medicine 17, 891, for rates at a cut-off.
+
+    >>> table = {"y": [1, 1, 0, 0] * 50, "old": [4, 3, 2, 1] * 50, "new": [40, 30, 20, 10] * 50}
     >>> gate(table, truth="y", baseline="old", candidate="new").verdict
     'pass'
+    >>> found = gate(table, truth="y", baseline="old", candidate="new", cutoff=3)
+    >>> found.verdict, found.matching.threshold
+    ('regression', 30)
     """
-    _check_margins(margin, relative_margin)
-    if interval is not None:
-        check_choice("interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))
-    scores = tuple(dict.fromkeys((baseline, candidate)))
-    plan = make_plan(scores=scores, interval=None if interval == "mover" else interval, **options)
-    metric, statistic = _metric(plan)
-    if statistic and interval in _CLOSED_FORMS:
-        raise InputError(
-            "{@interval:{method}} is for the whole AUC. Leave it out.", method=interval
-        )
-    progress("reading", 0, 1)
-    work = Work(source, plan, progress)
-    table = work.table
-    if plan.resamples is None:
-        work.plan = Plan(plan.given | {"resamples": _resamples_for(table.rows.used)})
-    comparison = compared(work, (baseline, candidate), ("baseline", "candidate"), **statistic)
-    curve = comparison.curves["baseline"]
-    value = comparison.values["baseline"]
-    if margin is None and relative_margin is None and metric == "tpr":
-        relative_margin = DEFAULT_RELATIVE_MARGIN
-    if margin is None:
-        margin = DEFAULT_MARGIN if relative_margin is None else relative_margin * value
-    curves = {baseline: curve, candidate: comparison.curves["candidate"]}
-    found = Gate(
-        positive=table.positive,
-        negative=table.negative,
-        n_positive=curve.n_positive,
-        n_negative=curve.n_negative,
-        metric=metric,
-        baseline=Entry(baseline, value),
-        candidate=Entry(candidate, comparison.values["candidate"]),
-        difference=comparison.non_inferiority("candidate", "baseline", margin=margin),
-        margin=float(margin),
-        unscored=0 if baseline == candidate else _lacking_only(candidate, table.rows),
-        relative_margin=relative_margin,
-        reversals=tuple(
-            Reversal(name, own.auc, own.direction)
-            for name, own in curves.items()
-            if is_reversed(own)
-        ),
-        **work.account,
-    )
-    if not found.has_reversed_baseline:
-        _refuse_idle_margin(found)
-    return found
+    options = {name: value for name, value in locals().items() if name in _NAMES} | dict(reading)
+    for name in sorted(reading.keys() - Reading.__annotations__):
+        raise TypeError(f"gate() got an unexpected keyword argument {name!r}")
+    check_lang(lang)
+    with speaking(lang, _KEYWORDS):
+        margins = options.pop("margin"), options.pop("relative_margin")
+        _check_margins(*margins)
+        work = _planned(source, options, progress or (lambda *_: None))
+        rules = rules_for(_metrics(work.plan, interval, margin), *margins, confidence_level)
+        work.progress("reading", 0, 1)
+        if work.plan.resamples is None:
+            count = _resamples_for(work.table.rows.used)
+            work.plan = replace(work.plan, given=work.plan.given | {"resamples": count})
+        return _judged(work, rules)
+
+
+_NAMES = {each.name for each in GATE_OPTIONS}
 
 
 def _check_margins(margin: Any, relative_margin: Any) -> None:
@@ -160,24 +154,65 @@ def _check_margins(margin: Any, relative_margin: Any) -> None:
             raise refusal(option, value, advice.of(example="0.01" if option == "margin" else "5%"))
 
 
-def _refuse_idle_margin(found: Gate) -> None:
-    """A margin that reaches down to chance passes noise, and what is worse than noise is reversed.
+class _WholeWork(Work):
+    """Rows with a blank segment stay, or a model that fails on just those would pass."""
 
-    A baseline that is itself at chance, such as a constant, may keep the default margin. Not so
-    over a narrow partial range, where even a good score's area is within 0.01 of chance.
-    """
-    value, fpr = found.baseline.value, found.plan.fpr
-    chance = 0.5 if fpr is None else fpr
-    harmless = {"auc": DEFAULT_MARGIN, "tpr": DEFAULT_RELATIVE_MARGIN * value, "partial_auc": 0.0}
-    if found.margin <= harmless[found.metric] or found.margin < value - chance:
-        return
-    smaller = Message("{@margin:{n:.2g}}", n=max(value - chance, 0) * DEFAULT_RELATIVE_MARGIN)
-    raise InputError(
-        "No candidate could fail a margin of {margin:.3g}: the baseline's {metric} is "
-        "{value:.4g}, and pure noise has {chance:g}. Give a smaller one, such as {smaller}.",
-        margin=found.margin, metric=_METRIC_NAMES[found.metric], value=value, chance=chance,
-        smaller=smaller if fpr is None else Message("{@relative_margin:5%}"),
-    )  # fmt: skip
+    @property
+    def wanted(self) -> dict[str, Any]:
+        return super().wanted | {"keeps_blank_groups": True}
+
+
+def _planned(source: Any, options: dict[str, Any], progress: Progress) -> Work:
+    """The plan's first score is the baseline, and its last the candidate."""
+    for role in ("baseline", "candidate"):
+        column_names(role, options[role])
+    scores = [*dict.fromkeys((options.pop("baseline"), options.pop("candidate")))]
+    if (stacked := options.pop("score", None)) is not None:
+        if options.get("long") is None:
+            raise needs("score", "long")
+        scores.append(stacked)
+    interval = options.pop("interval")
+    if interval is not None:
+        check_choice("interval", interval, (*_CLOSED_FORMS, *RESAMPLING_INTERVALS))
+    if interval in ("bca", "percentile") and options["by"]:
+        # The adjusted level can lie beyond the last resample, where these have no limit to give.
+        raise clash(Message("{@interval:{method}}", method=interval), "by")
+    source, options = shaped(source, options | {"scores": scores})
+    # A study refuses to resample its groups, so the plan's checks are not told.
+    plan = make_plan(**options, interval=None if options["by"] or interval == "mover" else interval)
+    if interval not in (None, "mover"):
+        plan = replace(plan, given=plan.given | {"interval": interval})
+    return _WholeWork(source, plan, progress)
+
+
+def _metrics(plan: Plan, interval: str | None, margin: float | None) -> tuple[Metric, ...]:
+    asked = [name for name in ("cutoff", "fpr", "partial_fpr", "partial_tpr") if name in plan.given]
+    if len(asked) > 1:
+        raise clash(*asked[:2])
+    if plan.cutoff:
+        _check_cutoff(plan, interval, margin)
+        return ("tpr", "fpr")
+    if asked and interval in _CLOSED_FORMS:
+        raise InputError(
+            "{@interval:{method}} is for the whole AUC. Leave it out.", method=interval
+        )
+    return ("partial_auc",) if plan.partial else ("tpr",) if asked else ("auc",)
+
+
+def _check_cutoff(plan: Plan, interval: str | None, margin: float | None) -> None:
+    if interval is not None or plan.resamples is not None:
+        raise clash("cutoff", "resamples" if interval is None else "interval")
+    if margin is not None:
+        raise InputError(
+            "No one {@margin} suits both the TPR and the FPR at {@cutoff}. Give a share of each, "
+            "as in {@relative_margin:5%}."
+        )
+    is_fixed = all("threshold" in request.arguments for request in requests(plan))
+    if not is_fixed or len(plan.cutoff) > len(plan.scores):
+        raise InputError(
+            "The gate's {@cutoff} is the threshold in use: give one number, or the baseline's and "
+            "then the candidate's. To have thresholds chosen, give {@fpr} instead."
+        )
 
 
 def _resamples_for(rows: int) -> int:
@@ -189,19 +224,80 @@ def _resamples_for(rows: int) -> int:
     return min(max(round(10**8 // rows, -2), 200), 2000)
 
 
+def _judged(work: Work, rules: Rules) -> Gate:
+    plan, table, rows = work.plan, work.table, InMemory.of(work)
+    key = _segment_key(table, plan) if plan.by else None
+    names, curves = (plan.scores[0], plan.scores[-1]), rows.curves
+    points = _points(plan, table, curves)
+    if plan.cutoff:
+        rows = replace(rows, cutoffs=points)
+    checks = rules.checks(rows)
+    reversals = {name: Reversal(name, own.auc, own.direction)
+                 for name, own in zip(names, curves, strict=True) if is_reversed(own)}  # fmt: skip
+    if names[0] not in reversals:
+        refuse_idle_margin(
+            checks[0], checks[1].baseline + checks[1].margin if plan.cutoff else plan.fpr
+        )
+    shown = [_shown(*each, table) for each in zip(points, names, strict=False)] or [None, None]
+    return Gate(
+        positive=table.positive,
+        negative=table.negative,
+        n_positive=rows.sizes[0],
+        n_negative=rows.sizes[1],
+        baseline=Entry(names[0], checks[0].baseline, shown[0]),
+        candidate=Entry(names[1], checks[0].candidate, shown[1]),
+        checks=checks,
+        segments=() if key is None else rules.segments(rows.segments(key)),
+        matching=_shown(curves[1].at(fpr=points[0].fpr), names[1], table) if plan.cutoff else None,
+        unscored=0 if names[0] == names[1] else _lacking_only(names[1], table.rows),
+        relative_margin=rules.relative_margin,
+        reversals=tuple(reversals.values()),
+        **work.account,
+    )
+
+
+def _segment_key(table: Table, plan: Plan) -> Key:
+    key = grouping(table, plan).key
+    if len(key.names) > MOST_SEGMENTS:
+        raise InputError(
+            "{@by} makes {n:,} segments, and the limit is {most:,}. Name coarser ones; for rows "
+            "that repeat a customer, use {@cluster}.",
+            n=len(key.names),
+            most=MOST_SEGMENTS,
+        )
+    return key
+
+
+def _points(plan: Plan, table: Table, curves: Sequence[RocCurve]) -> list[OperatingPoint]:
+    """Where each score is cut, if the metric is a rate."""
+    if not plan.cutoff and plan.fpr is None:
+        return []
+    asked, found = requests(plan), []
+    for at, curve in zip((0, -1), curves, strict=True):
+        name = plan.scores[at]
+        found.append(
+            operating_point(asked[at], curve, plan, table.censored[name], table.grades[name])
+        )
+    if plan.cutoff and found[0].tpr == found[0].fpr and found[0].tpr in (0, 1):
+        raise InputError(
+            "At {@cutoff:{given}} the baseline gives every row the same call, so that cannot be "
+            "the threshold in use. Check its value and its unit.",
+            given=plan.cutoff[0],
+        )
+    return found
+
+
+def _shown(point: OperatingPoint, name: str, table: Table) -> Point:
+    value, text = point.threshold, None
+    if value is not None:
+        spelt = spellings_of(table.censored[name], table.grades[name])
+        is_chosen = point.rule.is_chosen
+        plain = short_threshold(value, point.tally) if is_chosen else formats.threshold(value)
+        text = str(point.rule.values.get("text", spelt.get(value, plain)))
+    return Point(value, text, point.direction, point.inclusive, point.tpr, point.fpr)
+
+
 def _lacking_only(column: str, rows: RowAccount) -> int:
     """The rows left out, less those that some other column leaves out."""
     others = [each.rows for each in rows.left_out if each.column != column]
     return rows.read - rows.used - len(np.unique(np.concatenate([[], *others])))
-
-
-def _metric(plan: Plan) -> tuple[Metric, dict[str, Any]]:
-    """The metric, and how the library is asked for it."""
-    if plan.fpr is not None and plan.partial:
-        raise clash("fpr", f"partial_{next(iter(plan.partial))}")
-    if plan.fpr is not None:
-        return "tpr", {"statistic": "tpr", "fpr": plan.fpr}
-    if plan.partial:
-        # A raw area over a narrow range is smaller than any usual margin, and would always pass.
-        return "partial_auc", {"statistic": "partial_auc", "standardize": True, **plan.partial}
-    return "auc", {}

@@ -17,6 +17,7 @@ from rocwise.engine.arrays import (
     plain,
 )
 from rocwise.engine.inputs.keys import key_columns
+from rocwise.engine.inputs.numbering import number
 from rocwise.engine.inputs.sample import Sample, check_sample
 from rocwise.engine.sort.ranking import rank
 from rocwise.engine.tally import build_tally
@@ -126,7 +127,7 @@ def _calls(sample: Sample, threshold: Any, direction: Direction) -> tuple[Array,
     for at, (name, rows) in enumerate(zip(names, rows_of_groups(sample.groups.codes), strict=True)):
         if isinstance(threshold, Mapping):
             own = _looked_up(threshold, name)
-        elif (curve := curve_of(sample, rows, direction)) is not None:
+        elif (curve := curve_of(sample_of(sample, rows), direction)) is not None:
             own = _chosen(threshold, curve, name)
         else:
             continue
@@ -178,12 +179,19 @@ def rows_of_groups(codes: IntArray) -> Iterator[IntArray]:
         start = end
 
 
-def curve_of(sample: Sample, rows: IntArray, direction: Direction) -> RocCurve | None:
-    """The curve of some of the rows, if they hold both classes."""
-    positive = sample.positive[rows]
-    if positive.all() or not positive.any():
+def sample_of(sample: Sample, rows: IntArray) -> Sample:
+    """Some of the rows, with their clusters numbered afresh and in no groups."""
+    return sample._replace(
+        positive=sample.positive[rows],
+        scores=tuple(each[rows] for each in sample.scores),
+        weights=None if sample.weights is None else sample.weights[rows],
+        cluster=None if sample.cluster is None else number(sample.cluster[rows])[0],
+        groups=None,
+    )
+
+
+def curve_of(sample: Sample, direction: Direction) -> RocCurve | None:
+    """The first score's curve, if the rows hold both classes."""
+    if sample.positive.all() or not sample.positive.any():
         return None
-    weights = None if sample.weights is None else sample.weights[rows]
-    cluster = None if sample.cluster is None else np.unique(sample.cluster[rows], False, True)[1]
-    own = Sample(positive, (), weights, sample.weight_kind, cluster, grades=sample.grades)
-    return RocCurve(build_tally(own, sample.scores[0][rows], direction), sample.pos_label)
+    return RocCurve(build_tally(sample, sample.scores[0], direction), sample.pos_label)

@@ -18,7 +18,7 @@ from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.drift import Drift, find_drift
 from rocwise.stats.designs.fourfolds import Fourfolds
 from rocwise.stats.designs.groups import auc_gaps, group_aucs, listed_in_full, spans_groups
-from rocwise.stats.designs.rates import curve_of, rate_columns, rows_of_groups
+from rocwise.stats.designs.rates import curve_of, rate_columns, rows_of_groups, sample_of
 from rocwise.stats.designs.rest import Shares
 from rocwise.stats.notes import is_reversed
 from rocwise.study.parts.cutoffs.choice import operating_point, requests
@@ -108,7 +108,7 @@ class GroupFinder:
 
     def _curves(self, sample: Sample, score: ScoreResult) -> dict[str, RocCurve]:
         each = (
-            curve_of(sample, rows, score.curve.direction)
+            curve_of(sample_of(sample, rows), score.curve.direction)
             for rows in rows_of_groups(self._key.codes)
         )
         named = zip(self._key.names, each, strict=True)
