@@ -82,10 +82,11 @@ def test_segments_too_small_to_judge_are_named_and_change_nothing():
     table = _models()
     table.loc[:11, "segment"] = "kiosk"
     table.loc[table[~table.y].index[-50:], "segment"] = "staff"
-    found = _gate(table, by="segment")
+    alike = pd.DataFrame({"y": [True, False] * 2, "old": [4, 3, 2, 1], "segment": "post"})
+    found = _gate(pd.concat([table, alike.assign(new=alike.old)]), by="segment")
     assert found.verdict == "pass"
-    assert "Too small to judge: kiosk and staff." in _prose(found)
-    assert found.segments[0].checks[0].difference.confidence_level == 1 - 0.05 / 4
+    assert "Too small to judge: kiosk, post and staff." in _prose(found)
+    assert found.segments[0].checks[0].difference.confidence_level == 1 - 0.05 / 5
 
 
 def test_rows_without_a_segment_are_judged_too():

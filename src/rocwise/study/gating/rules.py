@@ -12,6 +12,8 @@ Metric = Literal["auc", "partial_auc", "tpr", "fpr"]
 DEFAULT_MARGIN = 0.01
 # A rate at a strict threshold can itself be smaller than any fixed margin.
 DEFAULT_RELATIVE_MARGIN = 0.05
+# On fewer rows of a class, two different scores may well agree by chance.
+_FEWEST_ALIKE = 10
 _METRIC_NAMES = {
     "auc": Message("AUC"),
     "partial_auc": Message("standardized partial AUC"),
@@ -66,7 +68,7 @@ class Check(NamedTuple):
     def verdict(self) -> Verdict:
         """An undefined limit is NaN, which is neither above nor below anything."""
         least, most = self.loss
-        if self.is_same or most < self.margin:
+        if self.is_same or (most < self.margin and self.difference.reason is None):
             return "pass"
         return "regression" if least > self.margin else "inconclusive"
 
@@ -108,6 +110,8 @@ class Rules(NamedTuple):
         found = []
         for (name, evidence), metrics in zip(named, able, strict=True):
             checks = self._replace(metrics=metrics, confidence_level=level).checks(evidence)
+            if min(evidence.sizes) < _FEWEST_ALIKE:
+                checks = tuple(each._replace(is_same=False) for each in checks)
             verdicts: list[Verdict] = [each.verdict for each in checks]
             if metrics != self.metrics:
                 verdicts.append("inconclusive")
