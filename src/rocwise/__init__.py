@@ -56,6 +56,8 @@ _NAMES_BY_MODULE = {
     "stats.survival.curve": "SurvivalCurve",
     "stats.survival.horizons": "SurvivalRoc survival_roc",
     "stats.views.calibration": "Calibration",
+    "study.gate": "gate",
+    "study.gating.result": "Gate",
     "study.run": "analyze",
     "study.results": "Analysis Clusters Reversal ScoreResult",
 }
@@ -117,6 +119,8 @@ if TYPE_CHECKING:
     from rocwise.stats.survival.horizons import SurvivalRoc as SurvivalRoc
     from rocwise.stats.survival.horizons import survival_roc as survival_roc
     from rocwise.stats.views.calibration import Calibration as Calibration
+    from rocwise.study.gate import gate as gate
+    from rocwise.study.gating.result import Gate as Gate
     from rocwise.study.run import analyze as analyze
     from rocwise.study.results import Analysis as Analysis, Clusters as Clusters
     from rocwise.study.results import Reversal as Reversal, ScoreResult as ScoreResult

@@ -60,6 +60,8 @@ _OURS = {
     "distributed.curve": "DistributedCurve",
     "tables.spelling": "Shown",
     "tables.results": "Censored LeftOut Origin RowAccount",
+    "study.gating.result": "Entry Point",
+    "study.gating.rules": "Check Segment",
     "study.plan analysis.plan": "Plan",
     "output.document render.document": "Paragraph Table",
     "output.formats": "Estimated Number Span",
