@@ -25,27 +25,27 @@ _LONGEST_PROPERTY = 255
 
 
 class _Style(NamedTuple):
-    """In points, but for the spacing, which is in lines."""
+    """In points. Lines are a fixed multiple of the size apart, so Japanese keeps the baseline."""
 
     size: float
     before: float = 0
     after: float = 0
-    spacing: float = 1
+    spacing: float | None = 1.3
     is_heading: bool = False
     font: str = "Times New Roman"
 
 
 _STYLES = {
-    "Normal": _Style(10.5),
+    "Normal": _Style(10.5, spacing=None),
     "Title": _Style(15, after=12, is_heading=True),
     "Heading 1": _Style(12, before=14, after=6, is_heading=True),
-    "Body Text": _Style(10.5, after=8, spacing=1.3),
+    "Body Text": _Style(10.5, after=8, spacing=1.6),
     "List Bullet": _Style(10.5, after=4),
     "Bibliography": _Style(9.5, after=3),
     "Caption": _Style(10, before=16, after=5),
     CELL_STYLE: _Style(9, before=2, after=2),
     "Table Note": _Style(8, before=3),
-    "Figure": _Style(10.5, before=16),
+    "Figure": _Style(10.5, before=16, spacing=None),
     "Figure Legend": _Style(10, before=6, after=10),
     "Command": _Style(9, after=8, font="Courier New"),
 }
@@ -100,7 +100,8 @@ class _Pages:
         language = f'<w:lang {nsdecls("w")} w:val="en-GB" w:eastAsia="ja-JP"/>'
         style.element.rPr.append(parse_xml(language))
         form.space_before, form.space_after = Pt(wanted.before), Pt(wanted.after)
-        form.line_spacing, form.keep_with_next = wanted.spacing, wanted.is_heading
+        form.line_spacing = Pt(wanted.spacing * wanted.size) if wanted.spacing else 1
+        form.keep_with_next = wanted.is_heading
         return style
 
     def _set_up_pages(self) -> None:
