@@ -9,7 +9,7 @@ from rocwise.engine.tally import Tally
 from rocwise.message import say
 from rocwise.output import terms
 from rocwise.output.figures.lettering import literal
-from rocwise.output.figures.panel import CLASS_COLOURS, Panel
+from rocwise.output.figures.panel import CLASS_COLOURS, GREY, Panel
 from rocwise.output.figures.score_axis import along, between_bars, score_axis
 from rocwise.output.figures.sheet import SIDE
 from rocwise.output.figures.traces import Trace, rates_text
@@ -19,8 +19,9 @@ MOST_DOTS = 500
 # The plot's width as a share of a square one's, so that three fit across a page.
 WIDTH = 0.62
 
-# As shares of the score axis: a dot's height, and how far outside it the scores beyond it stand.
-_DOT, _OUTSIDE = 0.02, 0.07
+# As shares of the score axis: the heights of a dot and of a tick's label, and how far outside it
+# the scores beyond it stand.
+_DOT, _TICK_ROOM, _OUTSIDE = 0.02, 0.045, 0.07
 # As shares of the distance between the classes: a dot's width, and the widest row of dots.
 _STEP, _SWARM = 0.06, 0.84
 
@@ -42,8 +43,9 @@ def draw_dots(panel: Panel, trace: Trace) -> None:
     for x, counts, size, colour, label in zip(
         (1, 0), (tally.tp, tally.fp), tally.class_sizes, CLASS_COLOURS, classes, strict=True
     ):
-        drawn.append(heights := _heights(bins, _quantiles(tally, counts, min(size, MOST_DOTS))))
-        across, up = _swarm(heights, bins)
+        scores = _quantiles(tally, counts, min(size, MOST_DOTS))
+        drawn.append(places := np.sort([bins.position(score) for score in scores]))
+        across, up = _swarm(_heights(bins, places), bins)
         y = [along(bins, share) for share in up]
         style: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0, "alpha": 0.85}
         ax.plot(x + across, y, "o", color=colour, gid=f"dots-{x}", **style)
@@ -78,9 +80,8 @@ def _median(bins: Histogram, tally: Tally, counts: Array) -> float:
     return float(np.mean(middle))
 
 
-def _heights(bins: Histogram, scores: Array) -> FloatArray:
-    """Each score's share of the way along the axis, in rising order."""
-    places = np.sort([bins.position(score) for score in scores])
+def _heights(bins: Histogram, places: FloatArray) -> FloatArray:
+    """Each place's share of the way along the axis."""
     low, high = bins.edges[[0, -1]]
     scale: Any = np.log if bins.is_log else np.asarray
     shares = (scale(places.clip(low, high)) - scale(low)) / (scale(high) - scale(low))
@@ -102,21 +103,23 @@ def _swarm(heights: FloatArray, bins: Histogram) -> tuple[FloatArray, FloatArray
     return across, up
 
 
-def _finish_score_axis(panel: Panel, bins: Histogram, trace: Trace, heights: FloatArray) -> None:
-    """Name the grades, the limits of measurement, and the places of scores beyond the axis."""
+def _finish_score_axis(panel: Panel, bins: Histogram, trace: Trace, places: FloatArray) -> None:
+    """Name the grades and the limits of measurement. Set apart the scores beyond the axis."""
     ax, (low, high) = panel.ax, bins.edges[[0, -1]]
-    named = {bins.position(value): literal(text, 14) for value, text in trace.spellings.items()}
-    named = {at: text for at, text in named.items() if low <= at <= high}
-    if is_under := bool(heights.min() < 0):
-        named[along(bins, -_OUTSIDE)] = f"< {low:.4g}"
-    if is_over := bool(heights.max() > 1):
-        named[along(bins, 1 + _OUTSIDE)] = f"> {high:.4g}"
+    spelt = {bins.position(value): literal(text, 14) for value, text in trace.spellings.items()}
+    named = {at: text for at, text in spelt.items() if low <= at <= high}
+    ends = [-0.03, 1.03]
+    for end, sign, beyond in ((0, -1, places[places < low]), (1, 1, places[places > high])):
+        if len(beyond):
+            at, edge = beyond[0], f"{'>' if end else '<'} {(low, high)[end]:.4g}"
+            one = spelt.get(at, f"{at:.6g}".replace("inf", "∞"))
+            named[along(bins, end + sign * _OUTSIDE)] = one if (beyond == at).all() else edge
+            ax.axhline(along(bins, end + sign * _OUTSIDE / 2), color=GREY, lw=0.5, linestyle=":")
+            ax.minorticks_off()
+            ends[end] += sign * _OUTSIDE
     if named:
-        taken = np.array(list(named))
-        gaps = np.log(taken) if bins.is_log else taken
-        room = 0.045 * (np.log(high / low) if bins.is_log else high - low)
-        for tick in ax.get_yticks():
-            if np.abs(gaps - (np.log(tick) if bins.is_log else tick)).min() > room:
-                named[tick] = f"{tick:.12g}"
+        ticks, taken = ax.get_yticks(), _heights(bins, np.array(list(named)))
+        is_clear = np.abs(_heights(bins, ticks)[:, None] - taken).min(axis=1) > _TICK_ROOM
+        named |= {tick: f"{tick:.12g}" for tick in ticks[is_clear]}
         ax.set_yticks(list(named), list(named.values()), **panel.small)
-    ax.set_ylim(along(bins, -0.03 - _OUTSIDE * is_under), along(bins, 1.03 + _OUTSIDE * is_over))
+    ax.set_ylim(along(bins, ends[0]), along(bins, ends[1]))

@@ -22,7 +22,9 @@ _REVERSED = Message("{names} ran against the stated direction, with {n:an AUC|AU
 def auc_results(analysis: Analysis, lang: Lang) -> Iterator[str]:
     is_of_classes = analysis.scores[0].negative is None
     area = say(lang, "AUC against the other classes") if is_of_classes else terms.AUC(lang)
-    yield _quoted(area, {label(score): score.auc for score in analysis.scores}, lang)
+    # Ordered classes give a result for each split, and those are no rivals.
+    most = _MOST_QUOTED if len(analysis.classes) == 2 else len(analysis.scores)
+    yield _quoted(area, {label(score): score.auc for score in analysis.scores}, lang, most)
     if names := [each.name for each in analysis.reversals]:
         yield _REVERSED(lang, names=some(names, lang), n=len(names))
 
@@ -33,14 +35,14 @@ def partial_results(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _quoted(area, found, lang)
 
 
-def _quoted(area: str, found: Mapping[str, Estimate], lang: Lang) -> str:
+def _quoted(area: str, found: Mapping[str, Estimate], lang: Lang, most: int = _MOST_QUOTED) -> str:
     """Every estimate, or of many the two extremes."""
 
     def quote(name: str) -> str:
         value = formats.estimate(found[name], lang, at=found[name].confidence_level)
         return say(lang, "{value} for {name}", value=value, name=name)
 
-    if len(found) <= _MOST_QUOTED:
+    if len(found) <= most:
         return _EACH(lang, area=area, values=listing(map(quote, found), lang))
     lowest, *_, highest = sorted(found, key=lambda name: found[name].value)
     return _RANGE(lang, n=len(found), area=area, lowest=quote(lowest), highest=quote(highest))

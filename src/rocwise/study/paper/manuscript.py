@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from rocwise.bibliography import Reference, references_of
@@ -52,16 +53,17 @@ def manuscript(analysis: Analysis, lang: Lang, **figure: Any) -> Manuscript:
     accounts = [_Account([*each.results(analysis, lang)]) for each in analysis.findings]
     tables = _tables(analysis, accounts, lang)
     exhibits = _exhibits(analysis, accounts, lang)
-    exhibits += asked_for(analysis, exhibits, figure.pop("kind", None), lang)
+    if more := asked_for(analysis, exhibits, figure.pop("kind", None), lang):
+        exhibits += more
+        accounts.append(_Account([], figures=[len(exhibits)]))
     figures = [
         numbered_figure(analysis, each, number, lang, **figure)
         for number, each in enumerate(exhibits, 1)
     ]
     methods, references = _methods(analysis, exhibits, lang)
-    results = _results(accounts, len(tables), len(figures), lang)
     text = [
         Section("methods", say(lang, "Methods"), methods),
-        Section("results", say(lang, "Results"), results),
+        Section("results", say(lang, "Results"), _results(accounts, lang)),
     ]
     title, listed = outline.title(analysis, lang), [each.text for each in references]
     return Manuscript(title, lang, text, listed, tables, figures, _for_authors(analysis, lang))
@@ -75,7 +77,8 @@ def _tables(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[Nu
         for section in finding.sections(analysis, lang)
     ]
     of_rows = [account for account, section in owned if section.key == "data"]
-    first = next((each for each in accounts if each.said and each not in of_rows), _Account([]))
+    later = [each for each in accounts if each not in of_rows] or accounts
+    first = next((each for each in later if each.said), later[0])
     answer = outline.answer(analysis, lang)._replace(title=say(lang, "Main results"))
     main = [section for _, section in owned if section.key == "accuracy"] or [answer]
     others = [each for each in owned if each[1].key not in ("data", "accuracy")]
@@ -124,25 +127,29 @@ def _methods(
     return _paragraphs([[*map(cited, run)] for run in runs], lang), list(numbers)
 
 
-def _results(accounts: list[_Account], n_tables: int, n_figures: int, lang: Lang) -> list[Block]:
-    """Journals ask that the text cite every table and figure."""
+def _results(accounts: list[_Account], lang: Lang) -> list[Block]:
+    """Journals ask that the text cite every table and figure, in order."""
     runs = []
-    tables, figures = set(range(1, n_tables + 1)), set(range(1, n_figures + 1))
-    for account in accounts:
-        if said := [*filter(None, account.said)]:
-            if shown := _shown(account.tables, account.figures, lang):
+    for is_silent, own in groupby(accounts, lambda account: not any(account.said)):
+        for account in [_merged([*own])] if is_silent else own:
+            said, shown = [*filter(None, account.said)], _shown(account, lang)
+            if shown and is_silent:
+                said = [say(lang, "Further results are given in {shown}.", shown=shown)]
+            elif shown:
                 said[-1] = _ending_in(said[-1], say(lang, " ({shown})", shown=shown), lang)
-            tables, figures = tables - set(account.tables), figures - set(account.figures)
             runs.append(said)
-    if rest := _shown(sorted(tables), sorted(figures), lang):
-        runs.append([say(lang, "Further results are given in {shown}.", shown=rest)])
     return _paragraphs(runs, lang)
 
 
-def _shown(tables: Sequence[int], figures: Sequence[int], lang: Lang) -> str:
+def _merged(accounts: list[_Account]) -> _Account:
+    tables = sorted(number for each in accounts for number in each.tables)
+    return _Account([], tables, sorted(number for each in accounts for number in each.figures))
+
+
+def _shown(account: _Account, lang: Lang) -> str:
     """Such as "Tables 2–5 and Figure 1".
 
-    >>> _shown([1, 2, 3], [2, 4], "en")
+    >>> _shown(_Account([], [1, 2, 3], [2, 4]), "en")
     'Tables 1–3 and Figures 2 and 4'
     """
 
@@ -152,7 +159,7 @@ def _shown(tables: Sequence[int], figures: Sequence[int], lang: Lang) -> str:
         text = ends if is_run else listing(map(str, numbers), lang)
         return kind(lang, n=len(numbers), numbers=text)
 
-    kinds = ((_TABLES, tables), (_FIGURES, figures))
+    kinds = ((_TABLES, account.tables), (_FIGURES, account.figures))
     return listing([named(kind, numbers) for kind, numbers in kinds if numbers], lang)
 
 

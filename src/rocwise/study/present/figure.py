@@ -74,7 +74,7 @@ def plan_figure(
     """The plots, a caption if some scores are reversed or left out, and the look of them all.
 
     Args:
-        kind: By default "roc", or "forest" where there are too many curves to draw.
+        kind: By default a part's own, or "roc", or "forest" where there are too many curves.
         score: The score or scores to show, by default all.
         band: By default a curve that is alone in its plot has one.
         advises: Whether the caption says what to do about reversed scores.
@@ -85,7 +85,8 @@ def plan_figure(
         raise InputError(
             "A log FPR axis is for ROC curves, not for {@kind:{kind}}. Leave it out.", kind=kind
         )
-    kind = kind or usual_kind(scores)
+    own = (each.default_plot for each in analysis.findings if each.default_plot and not log_fpr)
+    kind = kind or next(own, usual_kind(scores))
     check_kind(kind, analysis.plan.given)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
     plots = planner.of_kind(kind)
