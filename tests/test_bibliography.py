@@ -28,9 +28,15 @@ def is_cited_by(match, work):
     surnames = [name.rsplit(" ", 1)[0].split()[-1] for name in work.authors.split(", ")]
     lead_in = match.string[max(match.start() - 100, 0) : match.end("name")]
     is_named = match["name"].removesuffix("'s") in (*surnames, "others") and surnames[0] in lead_in
-    place = (work.source.removeprefix("The "), work.volume, work.pages.split("-")[0])
-    quoted = match["source"] and (match["source"].removeprefix("The "), *match.group(4, 5))
-    return is_named and int(match["year"]) == work.year and quoted in (None, place)
+    is_placed = match["source"] is None or (
+        letters(match["source"]) in (letters(work.source), letters(re.sub("[a-z]", "", work.source)))
+        and match.group("volume", "page") == (work.volume, work.pages.split("-")[0])
+    )
+    return is_named and int(match["year"]) == work.year and is_placed
+
+
+def letters(source):
+    return re.sub(r"^The |\W", "", source)
 
 
 def strangers(text):

@@ -127,6 +127,9 @@ HARRELL_1996 = Reference("Harrell FE, Lee KL, Mark DB", 1996,
     "adequacy, and measuring and reducing errors",
     "Statistics in Medicine", "15", "361-387",
     "10.1002/(SICI)1097-0258(19960229)15:4<361::AID-SIM168>3.0.CO;2-4")
+HARRELL_2015 = Reference("Harrell FE", 2015,
+    "Regression modeling strategies. 2nd ed",
+    "Springer", "", "", "10.1007/978-3-319-19425-7")
 HARRIS_2020 = Reference("Harris CR, Millman KJ, van der Walt SJ, et al", 2020,
     "Array programming with NumPy",
     "Nature", "585", "357-362", "10.1038/s41586-020-2649-2")

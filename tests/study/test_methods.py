@@ -112,7 +112,7 @@ def test_the_studies_use_every_method():
         ({"scores": ["a", "b", "c"]}, ["Holm", "same rows", "paired test are given"], ["groups"]),
         ({"fold": "site"}, ["3 cross-validation folds", "out-of-fold"], ["LeDell"]),
         ({"scores": "call"}, ["no cut-off to choose"], ["chosen on", "beforehand", "optimism"]),
-        ({"scores": [*"abcdefg"]}, ["Youden"], ["redictive", "likelihood", "were Wilson's"]),
+        ({"scores": [*"abcdefg"]}, ["Youden", "were Wilson's"], []),
         ({"scores": ["a", "backwards"]}, ["reported for backwards"], ["compared", "backwards ≥"]),
     ],
     ids=str,

@@ -53,8 +53,8 @@ def test_many_rows_are_drawn_as_quantiles_and_said_to_be():
 
 
 def test_scores_beyond_the_axis_stand_apart_under_their_own_values():
-    scores = np.r_[1e6, -np.inf, -1e6, TABLE["a"][3:]]
-    ax = plot.dots(rw.roc(Y, scores))
+    scores = np.r_[1e6, -np.inf, -1e6, RNG.normal(size=597)]
+    ax = plot.dots(rw.roc(np.tile(Y, 5), scores))
     ticks = {label.get_text(): label.get_position()[1] for label in ax.get_yticklabels()}
     assert drawn(ax, "dots-1")[1].max() == pytest.approx(ticks["1e+06"])
     (lowest,) = (at for text, at in ticks.items() if text.startswith("< "))

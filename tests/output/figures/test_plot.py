@@ -208,11 +208,11 @@ ODD_SCORES = {
 
 
 @pytest.mark.parametrize("scores", ODD_SCORES.values(), ids=ODD_SCORES)
-@pytest.mark.parametrize("draw", [plot.histogram, plot.rates, plot.det])
+@pytest.mark.parametrize("draw", [plot.histogram, plot.rates, plot.det, plot.dots])
 def test_odd_scores_give_finite_axes(draw, scores):
     ax = draw(rw.roc([1, 0, 1, 0], scores), cutoff="youden")
-    left, right = ax.get_xlim()
-    assert -np.inf < left < right < np.inf
+    for low, high in (ax.get_xlim(), ax.get_ylim()):
+        assert -np.inf < low < high < np.inf
 
 
 @pytest.mark.parametrize(

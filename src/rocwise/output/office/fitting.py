@@ -20,6 +20,8 @@ PADDING = 3.0
 _EMS = dict.fromkeys(" .,:;'iljI", 0.33) | dict.fromkeys("()[]-/ftr", 0.42) | {"%": 0.95, "–": 0.5}
 _EMS |= dict.fromkeys("<>=≤≥+−&", 0.86) | dict.fromkeys("mwMW@∞", 1.03)
 _BOLD = 1.1
+# Between columns besides their padding, unless even the last way below leaves no room for it.
+_AIR = 3.0
 _LONGEST_LABEL, _LONGEST_WORD = 11.0, 9.0
 # Each way to set a table, in order of preference: the room, the size, and whether an interval
 # goes under its value.
@@ -60,7 +62,7 @@ def fit(table: Table) -> Fitted:
     needs = {is_stacked: _needs(table, rows) for is_stacked, rows in written.items()}
     for room, size, is_stacked in _WAYS:
         least, natural = ([ems * size + 2 * PADDING for ems in each] for each in needs[is_stacked])
-        if sum(least) <= room:
+        if sum(least) + _AIR * len(least) <= room:
             break
     parts = [range(len(least))] if sum(least) <= room else _split(table, least, room)
     panels = [_shared(room, columns, least, natural) for columns in parts]
@@ -120,10 +122,10 @@ def _needs(table: Table, rows: list[list[str]]) -> tuple[list[float], list[float
 def _shared(
     room: float, columns: Sequence[int], least: list[float], natural: list[float]
 ) -> dict[int, float]:
-    """Spare room goes first to the columns that would wrap, and then to all alike."""
+    """Spare room goes between the columns, then to those that would wrap, then to all alike."""
     spare = room - sum(least[at] for at in columns)
     wanted = {at: min(natural[at] - least[at], room / 3) for at in columns}
-    granted = min(spare / (sum(wanted.values()) or 1), 1)
+    granted = min(max(spare - 2 * _AIR * len(columns), 0) / (sum(wanted.values()) or 1), 1)
     each = (spare - granted * sum(wanted.values())) / len(columns)
     return {at: least[at] + granted * wanted[at] + each for at in columns}
 

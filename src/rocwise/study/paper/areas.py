@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats, terms
+from rocwise.study.parts.cutoffs import leads_with_rates
 from rocwise.study.present.shared import label, partial_range, some
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ _REVERSED = Message("{names} ran against the stated direction, with {n:an AUC|AU
 
 
 def auc_results(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    if leads_with_rates(analysis):
+        return
     is_of_classes = analysis.scores[0].negative is None
     area = say(lang, "AUC against the other classes") if is_of_classes else terms.AUC(lang)
     # Ordered classes give a result for each split, and those are no rivals.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited, Reference
-from rocwise.message import Lang, Message, say
+from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats
 from rocwise.study.part import Exhibit
 from rocwise.study.present.shared import class_name, label, p_equals, partial_range, some
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rocwise.stats.compare.comparison import Comparison
     from rocwise.study.part import Analysis, ScoreResult
 
-_MOST_DOT_PLOTS = 6
+_MOST_DOT_PLOTS, _MOST_IN_TITLE = 6, 4
 _DIAGONAL = Message("The diagonal is the curve of a score that carries no information.")
 _TWO_DIFFER = Message("Difference in AUC: {p}")
 _ALL_EQUAL = Message("Test of equal AUCs: {p}")
@@ -132,6 +132,8 @@ def tested(found: Comparison | None, names: Sequence[str], lang: Lang) -> str:
     """The test of just these curves' AUCs, for their plot; empty if the study made none."""
     if found is None or len(names) < 2 or set(names) != set(found.names):
         return ""
+    if all(len(curve.thresholds) <= 2 for curve in found.curves.values()):
+        return ""  # Yes-or-no tests are compared by their rates.
     if len(names) == 2:
         phrase, gap = _TWO_DIFFER, found.pair(*names)
         pvalue, is_bound = gap.pvalue, gap.pvalue_is_bound
@@ -141,7 +143,9 @@ def tested(found: Comparison | None, names: Sequence[str], lang: Lang) -> str:
 
 
 def _names(scores: Sequence[ScoreResult], lang: Lang) -> str:
-    return some([*map(label, scores)], lang)
+    if len(scores) > _MOST_IN_TITLE:
+        return say(lang, "{n:,} scores", n=len(scores))
+    return listing(map(label, scores), lang)
 
 
 def _has_cutoff(scores: Sequence[ScoreResult]) -> bool:

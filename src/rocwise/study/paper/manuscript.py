@@ -135,6 +135,8 @@ def _results(accounts: list[_Account], lang: Lang) -> list[Block]:
             said, shown = [*filter(None, account.said)], _shown(account, lang)
             if shown and is_silent:
                 said = [say(lang, "Further results are given in {shown}.", shown=shown)]
+            elif shown and len(said) > 1:
+                said.append(say(lang, "The details are given in {shown}.", shown=shown))
             elif shown:
                 said[-1] = _ending_in(said[-1], say(lang, " ({shown})", shown=shown), lang)
             runs.append(said)
