@@ -177,6 +177,7 @@ def test_japanese_is_that_of_a_medical_paper(study, paper):
     assert not re.search("[a-z]{3} [a-z]{3}", found.methods + found.results)
 
 
+@pytest.mark.filterwarnings("ignore:Glyph 65535")
 def test_a_user_s_text_stays_as_it_is(paper):
     names = ["row <w:br/> &amp; [1]", "{rows}\x07\uffff"]
     columns = dict(zip(names, ([4, 3, 2, 1, 5, 0], [1, 3, 2, 1, 4, 0]), strict=True))
