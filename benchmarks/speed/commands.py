@@ -42,15 +42,15 @@ def cases(rows):
             "gate on the TPR at 1% FPR": ([*gate, "--fpr=0.01"], two),
         }
         for name, (arguments, plain) in jobs.items():
-            yield Case(name, _command(arguments), yardsticks={"the plain command": _command(plain)})
+            yield Case(name, command(arguments), yardsticks={"the plain command": command(plain)})
 
 
-def _command(arguments):
-    command = [Path(sys.executable).with_name("rocwise"), *arguments]
+def command(arguments):
+    words = [Path(sys.executable).with_name("rocwise"), *arguments]
     environment = with_bytecode()
 
     def run():
-        done = subprocess.run(command, env=environment, capture_output=True)
+        done = subprocess.run(words, env=environment, capture_output=True)
         if done.returncode != _INCONCLUSIVE:
             done.check_returncode()
 

@@ -19,6 +19,7 @@ from rocwise.message import Message
 from rocwise.output.curve_arguments import check_class_names
 from rocwise.output.figures.arguments import check_named, quoted_auc, single_trace, traces_of
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.output.figures.dots import draw_dots
 from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
 from rocwise.output.figures.panel import Look, Panel, drawing
 from rocwise.output.figures.probabilities import draw_calibration, draw_decision
@@ -36,6 +37,7 @@ __all__ = [
     "confusion",
     "decision_curve",
     "det",
+    "dots",
     "forest",
     "histogram",
     "precision_recall",
@@ -313,6 +315,40 @@ def histogram(
     'Risk'
     """
     return _drawn(ax, look, draw_histogram, single_trace(curve, name, cutoff, classes))
+
+
+def dots(
+    curve: RocCurve,
+    ax: Axes | None = None,
+    *,
+    name: str | None = None,
+    cutoff: Any = None,
+    classes: tuple[str, str] | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """A dot for each row, the negatives on the left and the positives on the right, with medians.
+
+    With weights, or over 500 rows in a class, the dots are equally spaced quantiles. Skewed scores
+    get a log axis. Infinities and far outliers stand apart, beyond a dotted line.
+
+    Args:
+        curve: A curve from `rocwise.roc`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        name: The score's name, for the axis.
+        cutoff: A cut-off to draw across: a threshold, a criterion of `RocCurve.best` such as
+            "youden", or an operating point, whose threshold is applied to this curve.
+        classes: What to call the positive and the negative class.
+        look: The keywords that every figure takes.
+            lang: "en" or "ja".
+            title: Text above the plot.
+            legend, line: No effect, as this figure has neither.
+
+    >>> import rocwise as rw
+    >>> curve = rw.roc([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1])
+    >>> dots(curve, name="Risk", cutoff=0.5).get_ylabel()
+    'Risk'
+    """
+    return _drawn(ax, look, draw_dots, single_trace(curve, name, cutoff, classes))
 
 
 def rates(

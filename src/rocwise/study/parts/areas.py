@@ -94,7 +94,8 @@ class Areas(Part):
                 Paragraph(_PARTIAL_PRINT(lang, span=shared.partial_range(plan, lang)), "aside"),
                 *shared.why_undefined(reasons, lang),
             ]
-        yield Section("areas", say(lang, "Other areas"), blocks)
+        title = say(lang, "Other areas") if plan.partial else terms.AVERAGE_PRECISION(lang)
+        yield Section("areas", title, blocks)
         yield from comparisons.comparison_section(
             _PARTIAL_COMPARISON, analysis.partial_comparison, lang
         )
@@ -112,7 +113,7 @@ class Areas(Part):
         if "logit-wilson" in used and (0, 1) not in plan.partial.values():
             yield say(
                 lang,
-                "Its lower limit also allowed for a misranked row that the sample may have lacked.",
+                "Its lower limit also allowed for a misranked row that the data may have lacked.",
             )
         yield from about_methods(used, plan, lang)
         yield from comparisons.comparison_methods(
