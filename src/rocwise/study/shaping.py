@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import clash, needs
 from rocwise.errors import InputError
-from rocwise.message import Argument, Message
+from rocwise.message import Argument
 from rocwise.study.options import FURTHER
 from rocwise.study.parts import OPTIONS
 from rocwise.study.parts.on_dask import beyond_dask
@@ -89,7 +89,9 @@ def _kind(plan: Plan, source: Any) -> str | None:
         for other in filter(given.__contains__, barred):
             raise clash(other, name)
         if kind == "files" and source is not None:
-            raise clash(Message("a table"), name)
+            raise InputError(
+                "{@positive_file} and {@negative_file} take the place of the table. Name no other."
+            )
         if kind == "columns" and len(plan.scores) > 1:
             raise InputError(
                 "A column for each class holds one score, so there are no two to compare. Give "

@@ -231,6 +231,25 @@ def check_header(grid: Grid, truth: int, labels: Collection[str], scores: list[i
     )  # fmt: skip
 
 
+def check_names(grid: Grid, at: Sequence[int], options: Options) -> None:
+    """The same where no label can tell: ask if the names that were found are all numbers."""
+    names = [grid.header[each].strip() for each in at]
+    if grid.origin.header_row is None or not options.finds_header or not all(map(written, names)):
+        return
+    is_first = not any(any(map(written, row)) for row in grid.above)
+    if not is_first or sorted(names) != ["0", "1"]:
+        raise may_be_data(grid, names[0])
+
+
+def may_be_data(grid: Grid, number: str, advice: Message | str = "") -> InputError:
+    return InputError(
+        "Row {row} of {source} holds the number {number}, so it may be data. If there is no "
+        "header, give {@no_header:True}, and name the columns 1, 2 and so on; if that is the "
+        "header, give {@header_row:{row}}.{advice}",
+        row=grid.origin.header_row, source=called(grid.origin.name), number=number, advice=advice,
+    )  # fmt: skip
+
+
 def _numbers_columns(row: Sequence[str]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     return any(cells == [str(first + at) for at in range(len(cells))] for first in (0, 1))

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.tables.cells.classes import plain_positive
+from rocwise.tables.cells.classes import _plain_positive as positive_of
 from rocwise.tables.cells.identifiers import is_identifier
 from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.cells.notation import is_missing, written
@@ -33,13 +33,40 @@ _MOST_CLASSES = 30
 _LAST_ROWS = 200
 
 
+class Glance(NamedTuple):
+    """A table's profile, and its grid for a closer look."""
+
+    profile: Profile
+    grid: Grid
+
+    def position(self, name: str) -> int:
+        return [*map(one_line, self.grid.header)].index(name)
+
+    def numbers(self, name: str) -> pl.Series:
+        """A column's numbers in the rows that the profile covers, with null for any other cell."""
+        at = self.position(name)
+        cells = _first_rows(self.grid, {*map(self.position, self.names)})[0]
+        found = _numbers(cells, at, self.grid.place(name, at))
+        return (
+            pl.Series([], dtype=float) if found is None else found.values.cast(float).fill_nan(None)
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.profile.columns]
+
+
 def survey(source: object, options: Options) -> Profile:
+    return glance(source, options).profile
+
+
+def glance(source: object, options: Options) -> Glance:
     source = drained(source)
-    found = _described(open_grid(source, (), options), options)
+    found = _described(grid := open_grid(source, (), options), options)
     if found.origin.header_row is not None and options.finds_header and _heads_are_data(found):
         grid = open_grid(source, (), replace(options, no_header=True))
-        return replace(_described(grid, options), lacks_header=True)
-    return found
+        found = replace(_described(grid, options), lacks_header=True)
+    return Glance(found, grid)
 
 
 def _described(grid: Grid, options: Options) -> Profile:
@@ -60,10 +87,12 @@ def _described(grid: Grid, options: Options) -> Profile:
 
 
 def _heads_are_data(found: Profile) -> bool:
-    """Whether some column is headed by one of its labels, and each one of numbers by a number."""
+    """Whether each column of numbers is headed by a number, and some column by a likely cell."""
     heads = [each.name for each in found.columns if each.kind == "number"]
     if not any(map(written, heads)) or not all(written(h) or is_missing(h) for h in heads):
         return False
+    if len(heads) == len(found.columns) and (len(heads) == 1 or any("." in h for h in heads)):
+        return True
     return any(label_key(each.name) in map(label_key, each.labels) for each in found.columns)
 
 
@@ -174,7 +203,7 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
     labels = labels_of(column if is_plain else pl.Series(dtype=pl.String), place)
     numbers = _numbers(cells, position, place)
     absent = labels.absent() if numbers is None else numbers.absent()
-    positive = plain_positive(labels.names) if len(labels.names) == 2 else None
+    positive = positive_of(labels, [0, 1]) if len(labels.names) == 2 else None
     kind: Kind = "empty" if not labels.names else "text" if numbers is None else "number"
     commonest = labels.commonest()[:_COMMON]
     return ColumnProfile(

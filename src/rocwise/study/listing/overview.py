@@ -9,10 +9,12 @@ from rocwise.output import formats
 from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
 from rocwise.output.strict_json import versioned
-from rocwise.study.listing.suggestion import Suggestion, suggestion
+from rocwise.study.listing.advice import Suggestion
+from rocwise.study.listing.suggestion import suggestions
 from rocwise.study.present.account import how_read, row_numbers
 from rocwise.study.present.command import option_words
 from rocwise.tables.results import ColumnProfile, Profile
+from rocwise.tables.survey import Glance
 
 _MOST_COLUMNS = 100
 _LONGEST_TEXT, _LONGEST_NUMBER = 20, 11
@@ -35,15 +37,6 @@ _KINDS = {
     "other": Message("other"),
 }
 _NEXT = Message.within("heading", "Next")
-_TRY = Message("Name the column of true classes and the scores to judge. For example:")
-_RARER = Message(
-    "{label} is offered only because it is the rarer label. Check that it is the class to detect."
-)
-_GUESSED = Message("{label} is only a guess. Check that it is the class to detect.")
-_FOLLOW_UP = Message(
-    "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
-    "alone ignores how long each subject was followed."
-)
 _LACKS_HEADER = Message(
     "The first row looks like data, so the columns are numbered. If it is the header, give "
     "--header-row with its number."
@@ -51,8 +44,9 @@ _LACKS_HEADER = Message(
 _DOUBTFUL_ENCODING = Message("The encoding is a guess: if any text looks wrong, give --encoding.")
 
 
-def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
+def overview(found: Glance, source: list[str], lang: Lang) -> Document:
     """What a user needs to write a first command. `source` is the words that name the table."""
+    profile = found.profile
     extent = (_ALL_ROWS if profile.is_complete else _FIRST_ROWS)(lang, n=profile.rows)
     about = [how_read(profile.origin, lang) + FULL_STOP(lang), extent]
     if passed_over := profile.origin.title_rows + profile.footnotes:
@@ -70,13 +64,16 @@ def overview(profile: Profile, source: list[str], lang: Lang) -> Document:
     ]
     if hidden := len(profile.columns) + profile.undescribed - len(rows):
         blocks.append(Paragraph(_MORE(lang, n=hidden), "aside"))
-    sections = [Section("columns", "", blocks), _advice(profile, source, lang)]
+    sections = [Section("columns", "", blocks), _advice(found, source, lang)]
     return Document(say(lang, "Columns of {name}", name=profile.origin.name), sections)
 
 
-def overview_record(profile: Profile, source: list[str]) -> dict[str, Any]:
+def overview_record(found: Glance, source: list[str]) -> dict[str, Any]:
     """The same for programs."""
-    return versioned(asdict(profile) | {"command": _command(profile, suggestion(profile), source)})
+    every = suggestions(found)
+    commands = [_command(found.profile, each, source) for each in every]
+    advice = {"command": commands[0], "commands": commands, "truth_candidates": every[0].candidates}
+    return versioned(asdict(found.profile) | advice)
 
 
 def _row(column: ColumnProfile, lang: Lang) -> list[str]:
@@ -89,22 +86,22 @@ def _row(column: ColumnProfile, lang: Lang) -> list[str]:
     return [column.name, _KINDS[column.kind](lang), ", ".join(values), *counts]
 
 
-def _advice(profile: Profile, source: list[str], lang: Lang) -> Section:
-    found = suggestion(profile)
-    command = Paragraph(_command(profile, found, source), "code")
-    blocks: list[Block] = [Paragraph(_TRY(lang)), command]
-    if found.positive is not None:
-        phrase = _RARER if found.is_rarer else _GUESSED
-        blocks.append(Paragraph(phrase(lang, label=found.positive)))
-    if found.follow_up is not None:
-        blocks.append(Paragraph(_FOLLOW_UP(lang, time=found.follow_up, truth=found.truth)))
+def _advice(found: Glance, source: list[str], lang: Lang) -> Section:
+    blocks: list[Block] = []
+    for each in suggestions(found):
+        blocks.append(Paragraph(each.lead(lang)))
+        blocks.append(Paragraph(_command(found.profile, each, source), "code"))
+        if each.remarks:
+            blocks.append(Paragraph(sentences((remark(lang) for remark in each.remarks), lang)))
     return Section("next", _NEXT(lang), blocks)
 
 
 def _command(profile: Profile, found: Suggestion, source: list[str]) -> str:
-    words = ["rocwise", *source, *option_words(no_header=profile.lacks_header or None)]
-    words += option_words(truth=found.truth or "COLUMN")
-    if found.is_multiclass:
-        words.append("--multiclass")
-    words += option_words(positive=found.positive, negative=found.negative)
-    return shlex.join(words + option_words(scores=found.scores or "COLUMN"))
+    options = {"no_header": profile.lacks_header or None} | found.options
+    if "positive_file" in options:
+        return shlex.join(["rocwise", *option_words(**found.options), *source[1:]])
+    words = [
+        ["--multiclass"] if name == "multiclass" else option_words(**{name: value})
+        for name, value in options.items()
+    ]
+    return shlex.join(["rocwise", *source, *(word for each in words for word in each)])

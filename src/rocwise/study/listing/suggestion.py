@@ -1,68 +1,123 @@
 """The study that a table's columns seem to call for."""
 
 import re
-from typing import NamedTuple
+from typing import Any
 
-from rocwise.study.parts.multiclass import class_in_name
+from rocwise.message import OR, Listed, Message
+from rocwise.study.listing import layouts
+from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
+from rocwise.study.listing.truth import EVENT, candidates, class_scores, classes, says_truth
 from rocwise.tables import ColumnProfile, Profile
+from rocwise.tables.cells.grades import _RESULTS
 from rocwise.tables.spelling import label_key, words_of
+from rocwise.tables.survey import Glance
 
 _MOST_SCORES = 3
-_MOST_LABELS = 5
+_MOST_GRADES = 10
+_MOST_CANDIDATES = 8
 
 # These match a column's name as `words_of` gives it.
-_TRUTH = re.compile(
-    r"truth|label|outcome|target|diagnos|class|転帰|診断|正解|\b(y|true|actual|gold)\b$|^actual"
-)
-_EVENT = re.compile(
-    r"^((vital|surv(ival)?|os|pfs|dfs|rfs|fu) ?)?(status|stat|event)$"
-    r"|\b(death|dead|died|relapse|recurrence)\b|死亡|生死|再発|イベント"
-)
-_CONDITION = re.compile(r"^(ill|sick|diseased?|case|observed|obs|response|default|fraud|churn)$")
-_PREDICTION = re.compile(r"\b(pred|preds|predicted|predictions?|y ?hat|ypred)\b|予測")
 _FOLLOW_UP = re.compile(
     r"follow ?up|^(fu|surv(ival)?|os|pfs|dfs|rfs) ?(time|days|months|years)$|^time to "
     r"|(観察|追跡|生存)(期間|日数|月数|年数)"
 )
 _TIME = re.compile(r"^((time|days|weeks|months|years|duration) ?)+$")
+_READER = re.compile(r"^(reader|rater|observer|radiologist|読影者|評価者) ?(id|no|name)?$")
+_MODALITY = re.compile(r"^(modality|treatment|test|method|mode|condition|モダリティ|条件)( id)?$")
+
+_TRY = Message("Name the column of true classes and the scores to judge. For example:")
+_STACKED = Message(
+    "The same values of {id} recur for each {long}, so this looks like scores stacked in a long "
+    "table. To compare them in pairs:"
+)
+_READERS = Message("This looks like a study in which several readers rated the same cases:")
+_NO_TRUTH = Message(
+    "No column looks like the true classes. If one is, put its name for COLUMN; for a table of "
+    "another shape, see --help."
+)
+_UNSURE = Message(
+    "It is not clear which column holds the true classes: it could be {names}. Put its name for "
+    "COLUMN."
+)
+_ONLY_ONE = Message(
+    "Its name does not say that {truth} holds the true classes: it is only the likeliest column. "
+    "Check that it does."
+)
+_FOLLOWED = Message(
+    "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
+    "alone ignores how long each subject was followed. To allow for that:"
+)
+_HORIZON = Message("{horizon} is only an example: give the time that your question is about.")
 
 
-class Suggestion(NamedTuple):
-    """Column names, and the labels to name where they are no plain pair."""
+def suggestions(found: Glance) -> list[Suggestion]:
+    """First a command that is likely to work, and to mean something; then any that does more."""
+    profile = found.profile
+    truths = candidates(profile)
+    shapes = [layouts.list_of_scores, layouts.counts_across]
+    if not any(map(says_truth, truths)):
+        shapes.append(layouts.counts_down)
+    if not truths:
+        shapes.append(layouts.column_for_each_class)
+    for shape in shapes:
+        if (suggested := shape(found)) is not None:
+            return [suggested]
+    return _with_truth(found, truths[0]) if len(truths) == 1 else [_unsure(profile, truths)]
 
-    truth: str | None
-    scores: tuple[str, ...]
-    is_multiclass: bool = False
-    positive: str | None = None
-    negative: str | None = None
-    is_rarer: bool = False
-    """Whether `positive` is the rarer of two labels."""
-    follow_up: str | None = None
-    """A column that seems to say how long each subject was followed."""
+
+def _unsure(profile: Profile, truths: list[ColumnProfile]) -> Suggestion:
+    scores = _offered([column for column in numeric(profile) if column not in truths])
+    names = [column.name for column in truths]
+    lead = _UNSURE.of(names=Listed(names[:_MOST_CANDIDATES], OR)) if names else _NO_TRUTH
+    return Suggestion(lead, {"truth": "COLUMN", "scores": scores or "COLUMN"}, candidates=names)
 
 
-def suggestion(profile: Profile) -> Suggestion:
-    """A first command that is likely to work, and to mean something."""
-    numeric = [
-        column
-        for column in profile.columns
-        if column.kind == "number" and column.distinct > 1 and not column.is_identifier
-    ]
-    truth = _likely_truth(profile, numeric)
-    if truth is None:
-        return Suggestion(None, _offered(numeric))
-    if by_class := _class_scores(truth, numeric):
-        return Suggestion(truth.name, by_class, is_multiclass=True)
-    others = [column for column in numeric if column is not truth]
-    times = [column for column in others if _is_follow_up(column, truth)]
-    scores = _offered([column for column in others if column not in times])
-    found = Suggestion(truth.name, scores, follow_up=times[0].name if times else None)
-    if truth.positive is not None:
-        return found
-    (commonest, most), (second, fewer) = truth.common[:2]
-    if truth.distinct > 2:
-        return found._replace(positive=second, negative=commonest)
-    return found._replace(positive=second, is_rarer=fewer < most)
+def _with_truth(found: Glance, truth: ColumnProfile) -> list[Suggestion]:
+    profile = found.profile
+    if by_class := class_scores(truth, numeric(profile)):
+        return [Suggestion(_TRY, {"truth": truth.name, "multiclass": True, "scores": by_class})]
+    lead, design = _design(found, truth)
+    others = [each for each in profile.columns if each.name not in (truth.name, *design.values())]
+    times = [each for each in others if each.kind == "number" and _is_follow_up(each, truth)]
+    labels, remarks = classes(truth)
+    scores, on_scores = _scores(profile, [each for each in others if each not in times], design)
+    doubt = [] if says_truth(truth) else [_ONLY_ONE.of(truth=truth.name)]
+    options = {"truth": truth.name} | labels | scores | design
+    first = Suggestion(lead, options, [*doubt, *remarks, *on_scores])
+    return [first, *(_with_follow_up(found, truth, each, options) for each in times[:1])]
+
+
+def _design(found: Glance, truth: ColumnProfile) -> tuple[Message, dict[str, str]]:
+    """The columns that show the same cases to have several rows."""
+    profile = found.profile
+    readers = [each for each in named(profile, _READER) if each.distinct > 1]
+    who = [each for each in profile.columns if each.is_identifier and each not in (truth, *readers)]
+    if readers and (cases := [each for each in who if each.distinct < profile.rows]):
+        ways = [each for each in named(profile, _MODALITY) if each.distinct > 1]
+        case = max(cases, key=lambda each: each.distinct)
+        design = {"reader": readers[0].name, "case": case.name}
+        return _READERS, design | ({"modality": ways[0].name} if ways else {})
+    if (pair := layouts.stacking(found, truth)) is not None:
+        design = {"long": pair[0], "id": pair[1]}
+        return _STACKED.of(**design), design
+    return _TRY, {}
+
+
+def _scores(
+    profile: Profile, columns: list[ColumnProfile], design: dict[str, str]
+) -> tuple[dict[str, Any], list[Message]]:
+    """Numbers; or else yes-or-no results; or else grades."""
+    tests = [each for each in columns if each.kind == "text" and _is_result(each)]
+    if scores := _offered([each for each in numeric(profile) if each in columns]) or _offered(
+        tests
+    ):
+        # Beside a design, a second column would be asked to play a part that it may not have.
+        return {"scores": scores[-1:] if design else scores}, []
+    for each in columns:
+        if each.kind == "text" and 2 <= each.distinct <= min(_MOST_GRADES, profile.rows - 1):
+            order, remark = grades_to_order(each.name, each.labels)
+            return {"scores": each.name, **order}, [remark]
+    return {"scores": "COLUMN"}, []
 
 
 def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
@@ -71,49 +126,24 @@ def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
     return tuple(column.name for column in (graded or columns)[:_MOST_SCORES])
 
 
-def _likely_truth(profile: Profile, numeric: list[ColumnProfile]) -> ColumnProfile | None:
-    """First by its name, then by a plain pair of labels, then the last column of two values."""
-
-    def merits(column: ColumnProfile) -> tuple[int, ...]:
-        return (
-            not _PREDICTION.search(words_of(column.name)),
-            bool(_class_scores(column, numeric)),
-            _says_truth(column),
-            not column.is_identifier,
-            column.distinct == 2,
-            column.positive is not None,
-        )
-
-    candidates = (
-        column
-        for column in reversed(profile.columns)
-        if column.distinct == 2
-        or (2 < column.distinct <= _MOST_LABELS and _says_truth(column))
-        or _class_scores(column, numeric)
-    )
-    return max(candidates, key=merits, default=None)
-
-
-def _says_truth(column: ColumnProfile) -> int:
-    """How plainly its name says so, from 0 to 2."""
-    name = words_of(column.name)
-    if _TRUTH.search(name):
-        return 2
-    return int(bool(_EVENT.search(name) or (column.distinct == 2 and _CONDITION.search(name))))
-
-
-def _class_scores(truth: ColumnProfile, numeric: list[ColumnProfile]) -> tuple[str, ...]:
-    """The columns named after its three or more classes, if there is just one for each."""
-    # Columns such as x_1, x_2 and x_3 are not named after the values of every rating.
-    if len(truth.labels) < 3 or (truth.kind == "number" and not _says_truth(truth)):
-        return ()
-    codes = {label_key(label): code for code, label in enumerate(truth.labels)}
-    named = {c.name: class_in_name(label_key(c.name), codes) for c in numeric if c is not truth}
-    found = {name: code for name, code in named.items() if code is not None}
-    return tuple(found) if sorted(found.values()) == sorted(codes.values()) else ()
+def _is_result(column: ColumnProfile) -> bool:
+    return {*map(label_key, column.labels)} in map(set, _RESULTS)
 
 
 def _is_follow_up(column: ColumnProfile, truth: ColumnProfile) -> bool:
     name = words_of(column.name)
-    is_beside_event = _TIME.search(name) and _EVENT.search(words_of(truth.name))
+    is_beside_event = _TIME.search(name) and EVENT.search(words_of(truth.name))
     return bool(_FOLLOW_UP.search(name) or is_beside_event)
+
+
+def _with_follow_up(
+    found: Glance, truth: ColumnProfile, time: ColumnProfile, options: dict[str, Any]
+) -> Suggestion:
+    """At about the median time, which has events before it and subjects after it in most studies."""
+    horizon = f"{float(f'{found.numbers(time.name).median():.2g}'):g}"
+    options = {name: value for name, value in options.items() if not name.startswith("negative")}
+    if truth.labels[0] == "0" and truth.distinct > 2:
+        options |= {"positive": truth.labels[1], "competing": truth.labels[2:]}
+    lead = _FOLLOWED.of(time=time.name, truth=truth.name)
+    options |= {"time": time.name, "horizon": horizon}
+    return Suggestion(lead, options, [_HORIZON.of(horizon=horizon)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rocwise.message import Lang, Message, listing, say
@@ -17,7 +18,7 @@ _MOST_IDENTIFIERS, _LONGEST_IDENTIFIER = 10, 40
 _SHAPES = {
     "columns": Message("a column for each class, each cell counting as a row: {parts}"),
     "files": Message("a file for each class: {parts}"),
-    "counts": Message("counts at {rows:,} {rows:rating|ratings}: {parts}"),
+    "counts": Message("counts by rating, each standing for that many rows: {parts}"),
     "long": Message("{rows:,} rows, stacked by {long}, made one row for each {id}"),
 }
 _PART = Message("{name} ({n:,})")
@@ -38,15 +39,17 @@ def _lines(shape: Shape, account: Account, lang: Lang) -> Iterator[str]:
     from rocwise.study.present.account import row_numbers
 
     names = {"long": account.plan.long, "id": account.plan.id}
-    parts = listing((_PART(lang, name=p["name"], n=p["read"]) for p in shape["parts"]), lang)
-    yield _SHAPES[shape["kind"]](lang, rows=shape["rows"], parts=parts, **names)
+    shown = partial(account.plan.shown().label, column=account.plan.truth)
+    parts = [part | {"name": shown(part["name"])} for part in shape["parts"]]
+    sizes = listing((_PART(lang, name=part["name"], n=part["read"]) for part in parts), lang)
+    yield _SHAPES[shape["kind"]](lang, rows=shape["rows"], parts=sizes, **names)
     if count := shape.get("not_chosen"):
         yield _NOT_CHOSEN(lang, n=count)
     if count := shape.get("n_unmatched"):
         yield _UNMATCHED(lang, n=count, identifiers=identifiers(shape), **names)
     if unused := shape.get("unused"):
         yield _UNUSED(lang, names=listing(unused, lang))
-    for part in shape["parts"]:
+    for part in parts:
         for phrase, rows in ((_LEFT_OUT, part.get("left_out")), (_NOT_DATA, part.get("not_data"))):
             if rows:
                 yield phrase(lang, name=part["name"], rows=row_numbers(rows, lang))

@@ -12,7 +12,7 @@ from rocwise.message import Message
 from rocwise.tables.cells.notation import is_missing
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
-from rocwise.tables.header import found_at, positions
+from rocwise.tables.header import check_names, found_at, positions
 from rocwise.tables.results import Shape, ShapePart
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, carried, described, fresh
@@ -32,6 +32,7 @@ def from_columns(
     """Each cell of those columns is a case. `score` is what to call their scores."""
     grid = open_grid(source, [*classes[0], *classes[1], *taken], options)
     at = class_positions(grid, classes)
+    check_names(grid, at, options)
     if score is not None and found_at(grid.header, score) is not None:
         raise InputError(
             "With {@positive_scores}, {@scores} only gives the scores a name, but {name} is a "

@@ -9,9 +9,10 @@ import polars as pl
 from rocwise.engine.arrays import IntArray
 from rocwise.errors import InputError
 from rocwise.message import Message
+from rocwise.tables.cells.notation import written
 from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Grid, first_true
-from rocwise.tables.header import found_at, positions
+from rocwise.tables.header import check_names, found_at, positions
 from rocwise.tables.results import Shape, ShapePart
 from rocwise.tables.shapes.classes import (
     GROUP,
@@ -31,7 +32,8 @@ from rocwise.tables.wanted import Options
 MOST_REPEATED = 1_000_000
 _RATING = Message.within("a column's name", "rating")
 _COUNT = Message.within("a column's name", "count")
-_NONE = ("", "-", "–", "—", "−", "－", "ー")
+# R's pivot leaves NA where there is nothing to count.
+_NONE = ("", "NA", ".", "-", "–", "—", "−", "－", "ー")
 _THOUSANDS = r"^\s*[1-9]\d{0,2}\.000\s*$"
 
 
@@ -41,10 +43,10 @@ def from_counts(
     """Each count stands for so many cases. By default the first other column is the score."""
     content, names = drained(source), [*classes[0], *classes[1]]
     grid = open_grid(content, [*scores, *names, *taken], options)
-    if any(found_at(grid.header, name) is None for name in names):
-        score = scores[0] if scores else _RATING(options.lang)
-        grid = turned(open_grid(content, (), options), score, names) or grid
+    grid = _running_down(content, grid, names, scores, options)
     at = class_positions(grid, classes)
+    if not isinstance(grid, Turned):
+        check_names(grid, at, options)
     grid, scores = _with_ratings(grid, at, scores, options)
     ratings = [*positions(grid.header, scores, grid.origin).values()]
     check_distinct([*at, *ratings], [*names, *scores])
@@ -81,6 +83,21 @@ def from_counts(
     )
 
 
+def _running_down(
+    source: object, grid: Grid, names: Sequence[str], scores: Sequence[str], options: Options
+) -> Grid:
+    """The grid with a column for each class, turned if it has a row for each."""
+    runs_down = all(found_at(grid.header, name) is not None for name in names)
+    if runs_down and not all(map(written, names)):
+        return grid
+    heading = scores[0] if scores else _RATING(options.lang)
+    across = turned(open_grid(source, (), options), heading, names)
+    # Classes called 0 and 1 may be among the ratings too, but there are more ratings than classes.
+    if across is None or (runs_down and not (len(across.lines[0]) > 2 and across.is_all_used)):
+        return grid
+    return across
+
+
 def _with_ratings(
     grid: Grid, counts: Sequence[int], scores: Sequence[str], options: Options
 ) -> tuple[Grid, Sequence[str]]:
@@ -98,7 +115,7 @@ def _with_ratings(
 
 
 def _counts(records: Records, position: int) -> IntArray:
-    """Each record's count. An empty cell or a dash is none."""
+    """Each record's count. An empty cell, a dash or NA is none."""
     numbers, place = records.numbers(position), records.place(position)
     values = numbers.values.cast(float).fill_nan(None)
     text = values.cast(pl.String) if numbers.text is None else numbers.text

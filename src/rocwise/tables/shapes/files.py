@@ -12,13 +12,14 @@ from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit, is_missing, written
 from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Grid
-from rocwise.tables.header import found_at, positions
+from rocwise.tables.header import found_at, may_be_data, positions
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin, Shape, ShapePart
 from rocwise.tables.shapes.classes import GROUP, SCORE, Classes, class_labels, labelled
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, fresh
-from rocwise.tables.spelling import called, label_key, name_key, one_line, quoted
+from rocwise.tables.shapes.turning import Turned
+from rocwise.tables.spelling import label_key, name_key, one_line, quoted
 from rocwise.tables.survey import scores_in
 from rocwise.tables.wanted import Options
 
@@ -37,7 +38,7 @@ def from_files(
     grids = [_opened(path, scores, options) for path in paths]
     if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
         scores = scores or [_shared_name(grids) or SCORE(options.lang)]
-        grids = [replace(grid, header=scores) for grid in grids]
+        grids = [_called(grid, scores[0]) for grid in grids]
     scores, passed_over = (scores, ()) if scores else scores_in(grids[0], taken, options)
     strands = []
     for grid, name in zip(grids, names, strict=True):
@@ -84,19 +85,30 @@ def _opened(path: str, scores: Sequence[str], options: Options) -> Grid:
         return grid
     if len(grid.header) == 1:
         return _as_list(source, grid, scores, options)
+    if _is_one_line(grid):
+        origin = replace(grid.origin, header_row=None)
+        return Turned(
+            origin=origin,
+            habit=grid.habit,
+            header=["1"],
+            lines=[grid.header],
+            numbers=[grid.origin.header_row],
+        )
     if not all(map(written, scores)):
         return open_grid(source, scores, options)
     if numbers := [*filter(written, grid.header)]:
         joined = ",".join(grid.header)
         advice = Message(" If {text} is one number, give {@decimal:,}.", text=quoted(joined))
-        raise InputError(
-            "Row {row} of {source} holds the number {number}, so it may be data. If there is no "
-            "header, give {@no_header:True}, and name the columns 1, 2 and so on; if that is the "
-            "header, give {@header_row:{row}}.{advice}",
-            row=grid.origin.header_row, source=called(grid.origin.name), number=numbers[-1].strip(),
-            advice=advice if written(joined) else "",
-        )  # fmt: skip
+        raise may_be_data(grid, numbers[-1].strip(), advice if written(joined) else "")
     return grid
+
+
+def _is_one_line(grid: Grid) -> bool:
+    """Whether all the scores stand in a row. Two cells could be one number with a comma."""
+    numbers = [cell for cell in grid.header if not is_missing(cell)]
+    if len(numbers) < 3 or not all(map(written, numbers)) or grid.origin.title_rows:
+        return False
+    return not grid.cells(set(), {0}).column(0).count()
 
 
 def _as_list(source: object, grid: Grid, scores: Sequence[str], options: Options) -> Grid:
@@ -114,6 +126,14 @@ def _as_list(source: object, grid: Grid, scores: Sequence[str], options: Options
         elif written(cell):
             break
     return open_grid(source, (), replace(options, header_row=row))
+
+
+def _called(grid: Grid, name: str) -> Grid:
+    """A list under that name. Any other heading is a title, so that the account shows it."""
+    origin = grid.origin
+    if origin.header_row is not None and found_at(grid.header, name) is None:
+        origin = replace(origin, title_rows=(*origin.title_rows, origin.header_row))
+    return replace(grid, header=[name], origin=origin)
 
 
 def _shared_name(grids: Sequence[Grid]) -> str | None:

@@ -11,7 +11,7 @@ from rocwise.errors import InputError
 from rocwise.tables.body import in_all
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
-from rocwise.tables.header import found_at, positions
+from rocwise.tables.header import check_names, found_at, positions
 from rocwise.tables.phrases import Condition
 from rocwise.tables.results import ScoreColumns, Shape
 from rocwise.tables.rows.selection import Tested
@@ -72,6 +72,7 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     """A score for each value of `long`."""
     grid = open_grid(source, [*asked.keys, *asked.taken, *asked.tested, *asked.scores], options)
     truth, long, who = _distinct(positions(grid.header, asked.keys, grid.origin), asked.keys)
+    check_names(grid, [truth, long, who], options)
     wanted = [name for name in asked.scores if found_at(grid.header, name) is None]
     measured, passed_over = _measured(grid, asked, wanted, options)
     at = positions(grid.header, measured, grid.origin)
@@ -88,6 +89,12 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     # Where values of `long` are named, those stand for the column that holds their scores.
     named = {name: [own] for name, own in zip(wanted, made, strict=False)}
     named |= {name: [] if wanted else [*each] for name, each in spread.items()}
+    if long in taken:
+        raise InputError(
+            "Each value of {column} is a score, so it can play no other part. Leave out the option "
+            "that also names it.",
+            column=quoted(asked.long),
+        )
     loose = {who, *(tested - taken)}
     return Widened(
         header=[*header, *made],

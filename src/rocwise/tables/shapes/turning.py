@@ -27,7 +27,11 @@ class Turned(Grid):
 
     lines: Sequence[Sequence[str]]
     numbers: Sequence[int]
-    unused: tuple[str, ...]
+    unused: tuple[str, ...] = ()
+
+    @property
+    def is_all_used(self) -> bool:
+        return all(map(is_total, self.unused))
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         text = {at: pl.Series(self.lines[at][:limit], dtype=pl.String) for at in numbers | labels}
