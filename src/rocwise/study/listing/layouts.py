@@ -62,7 +62,8 @@ def counts_across(found: Glance) -> Suggestion | None:
     if not all(map(written, ratings)) and not (side(lines[0][0]) or side(lines[1][0])):
         return None
     lead = _COUNTS.of(line=Message.within("of a table", "row"))
-    return _counts(lead, "rating", ratings, [line[0] for line in lines])
+    counts = _counts(lead, "rating", ratings, [line[0] for line in lines])
+    return counts._replace(options={"no_header": None} | counts.options)
 
 
 def counts_down(found: Glance) -> Suggestion | None:
@@ -111,14 +112,16 @@ def _counts(lead: Message, score: str, ratings: Sequence[str], names: Sequence[s
     return Suggestion(lead, options, remarks)
 
 
-def column_for_each_class(found: Glance) -> Suggestion | None:
-    """Two columns of numbers that are named as classes are, or that differ in length."""
+def column_for_each_class(found: Glance, by_name: bool) -> Suggestion | None:
+    """Two columns of numbers named as classes are; or, unless `by_name`, of two lengths."""
     columns = numeric(found.profile)
     if len(columns) != 2:
         yes, no = ([each for each in columns if side(each.name) == own] for own in (1, -1))
         columns = [*no, *yes] if len(yes) == len(no) == 1 else []
     names = [each.name for each in columns]
-    if not names or not ({*map(side, names)} == {-1, 1} or _are_ragged(found, names)):
+    if not names or not (
+        {*map(side, names)} == {-1, 1} or (not by_name and _are_ragged(found, names))
+    ):
         return None
     positive, negative, remarks = _two_classes(names)
     return Suggestion(_COLUMNS, {"positive_scores": positive, "negative_scores": negative}, remarks)

@@ -1,14 +1,18 @@
 """The study that a table's columns seem to call for."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rocwise.message import OR, Listed, Message
 from rocwise.study.listing import layouts
 from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
-from rocwise.study.listing.truth import EVENT, candidates, class_scores, classes, says_truth
+from rocwise.study.listing.truth import EVENT, TRAIT, candidates, class_scores, classes, says_truth
+from rocwise.study.parts import OPTIONS
 from rocwise.tables import ColumnProfile, Profile
 from rocwise.tables.cells.grades import _RESULTS
+from rocwise.tables.cells.identifiers import names_identifier
 from rocwise.tables.spelling import label_key, words_of
 from rocwise.tables.survey import Glance
 
@@ -54,11 +58,14 @@ def suggestions(found: Glance) -> list[Suggestion]:
     """First a command that is likely to work, and to mean something; then any that does more."""
     profile = found.profile
     truths = candidates(profile)
-    shapes = [layouts.list_of_scores, layouts.counts_across]
+    shapes: list[Callable[[Glance], Suggestion | None]] = [
+        layouts.list_of_scores,
+        layouts.counts_across,
+    ]
     if not any(map(says_truth, truths)):
         shapes.append(layouts.counts_down)
-    if not truths:
-        shapes.append(layouts.column_for_each_class)
+    if not any(says_truth(each) or each.positive for each in truths):
+        shapes.append(partial(layouts.column_for_each_class, by_name=bool(truths)))
     for shape in shapes:
         if (suggested := shape(found)) is not None:
             return [suggested]
@@ -108,12 +115,14 @@ def _scores(
 ) -> tuple[dict[str, Any], list[Message]]:
     """Numbers; or else yes-or-no results; or else grades."""
     tests = [each for each in columns if each.kind == "text" and _is_result(each)]
-    if scores := _offered([each for each in numeric(profile) if each in columns]) or _offered(
-        tests
-    ):
+    numbers = [each for each in numeric(profile) if each in columns]
+    # Values that only count upwards may be a sorted score after all.
+    counted = [each for each in columns if each.kind == "number" and each.is_identifier]
+    counted = [each for each in counted if not names_identifier(each.name)]
+    if scores := _offered(numbers or tests or counted):
         # Beside a design, a second column would be asked to play a part that it may not have.
         return {"scores": scores[-1:] if design else scores}, []
-    for each in columns:
+    for each in (each for each in columns if not TRAIT.search(words_of(each.name))):
         if each.kind == "text" and 2 <= each.distinct <= min(_MOST_GRADES, profile.rows - 1):
             order, remark = grades_to_order(each.name, each.labels)
             return {"scores": each.name, **order}, [remark]
@@ -146,4 +155,5 @@ def _with_follow_up(
         options |= {"positive": truth.labels[1], "competing": truth.labels[2:]}
     lead = _FOLLOWED.of(time=time.name, truth=truth.name)
     options |= {"time": time.name, "horizon": horizon}
+    options = {name: value for name, value in options.items() if name in OPTIONS}
     return Suggestion(lead, options, [_HORIZON.of(horizon=horizon)])

@@ -1,12 +1,14 @@
 """Which column seems to be the truth, and which of its labels the class to detect."""
 
 import re
+import shlex
 from typing import Any
 
 from rocwise.message import Message
 from rocwise.study.listing.advice import GUESSED, numeric, side
 from rocwise.study.parts.multiclass import class_in_name
 from rocwise.tables import ColumnProfile, Profile
+from rocwise.tables.phrases import phrase
 from rocwise.tables.spelling import label_key, words_of
 
 _MOST_LABELS = 5
@@ -23,7 +25,7 @@ _CONDITION = re.compile(
     r"^(ill|sick|diseased?|case|observed|obs|response|default|fraud|churn|疾患|病理)$"
 )
 _PREDICTION = re.compile(r"\b(pred|preds|predicted|predictions?|y ?hat|ypred)\b|予測")
-_TRAIT = re.compile(
+TRAIT = re.compile(
     r"^(sex|gender|male|female|site|cent(er|re)|hospital|ward|split|set|fold|batch|lot|model"
     r"|method|modality|reader|性別|施設)$"
 )
@@ -59,7 +61,7 @@ def candidates(profile: Profile) -> list[ColumnProfile]:
         column.name: merits(column)
         for column in profile.columns
         if (_has_classes(column, profile) or class_scores(column, scores))
-        and not _TRAIT.search(words_of(column.name))
+        and not TRAIT.search(words_of(column.name))
     }
     best = max(found.values(), default=None)
     return [column for column in profile.columns if found.get(column.name, ()) == best]
@@ -68,7 +70,10 @@ def candidates(profile: Profile) -> list[ColumnProfile]:
 def _has_classes(column: ColumnProfile, profile: Profile) -> bool:
     """Two values do; a few more need a name that says so, or must be words that recur."""
     if not 2 < column.distinct <= _MOST_LABELS:
-        return column.distinct == 2 and (profile.rows > 2 or column.kind == "text")
+        recurs = profile.rows - column.missing > 2
+        return column.distinct == 2 and (
+            recurs or column.positive is not None or says_truth(column) > 0
+        )
     return bool(says_truth(column)) or (column.kind == "text" and column.distinct < profile.rows)
 
 
@@ -98,7 +103,7 @@ def classes(truth: ColumnProfile) -> tuple[dict[str, Any], list[Message]]:
     (commonest, most), (second, fewer) = truth.common[:2]
     yes, no = ([label for label in truth.labels if side(label) == each] for each in (1, -1))
     others = tuple(label for label in truth.labels if label not in no)
-    ordered = _ORDERED.of(phrase=f"{truth.name}=A,B,C")
+    ordered = _ORDERED.of(phrase=shlex.quote(phrase(truth.name, "A,B,C")))
     if len(yes) == 1 and len(no) == truth.distinct - 1:
         rest = {"negative_rest": True} if truth.distinct > 2 else {}
         return {"positive": yes[0], **rest}, [_BY_NAME.of(label=yes[0])]
