@@ -148,7 +148,7 @@ def _is_follow_up(column: ColumnProfile, truth: ColumnProfile) -> bool:
 def _with_follow_up(
     found: Glance, truth: ColumnProfile, time: ColumnProfile, options: dict[str, Any]
 ) -> Suggestion:
-    """At about the median time, which has events before it and subjects after it in most studies."""
+    """At about the median time, which mostly has events before it and subjects after it."""
     horizon = f"{float(f'{found.numbers(time.name).median():.2g}'):g}"
     options = {name: value for name, value in options.items() if not name.startswith("negative")}
     if truth.labels[0] == "0" and truth.distinct > 2:

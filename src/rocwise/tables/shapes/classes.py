@@ -104,7 +104,7 @@ def _cases(records: Records, at: Sequence[int]) -> list[Strand]:
 
 def _filled(records: Records, position: int) -> BoolArray:
     """The records that hold anything there. R pads the shorter column with NA."""
-    column = records.columns((position,), ())[position].shown.gather(records.rows)
+    column = records.data(records.columns((position,), ())[position].shown)
     if column.dtype == pl.String:
         words = column.filter(column.cast(float, strict=False).fill_nan(None).is_null())
         blanks = pl.Series([*filter(is_missing, words.drop_nulls().unique())], dtype=pl.String)

@@ -156,12 +156,10 @@ def _spread(
     names = pairing.names
     if is_qualified or {*map(name_key, names)} & {*map(name_key, header)}:
         names = [f"{name} ({column})" for name in names]
-    found: dict[str, Strands] = {}
-    for name, rows in zip(names, pairing.rows, strict=True):
-        gaps = rows < 0
-        rows = np.where(gaps, pairing.anchors, rows) if gaps.any() else rows
-        found[name] = [Strand(pairing.records, position, rows, gaps if gaps.any() else None)]
-    return found
+    return {
+        name: [Strand(pairing.records, position, *pairing.filled(score))]
+        for score, name in enumerate(names)
+    }
 
 
 def _shape(pairing: Pairing) -> Shape:

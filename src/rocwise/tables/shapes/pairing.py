@@ -1,12 +1,13 @@
 """Which rows of a long table belong together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from rocwise.engine.arrays import BoolArray, IntArray
+from rocwise.engine.arrays import Array, BoolArray, IntArray
+from rocwise.engine.inputs.numbering import number
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed, Message
 from rocwise.tables.cells.labels import as_identifiers, labels_of
@@ -45,13 +46,14 @@ class Pairing:
         column = self.records.numbers(position)
         values = column.values if column.values.count() or column.text is None else column.text
         first = values.gather(self.anchors)
-        return any((values.gather(rows) != first).any() for rows in self._filled_rows())
+        return any((values.gather(rows) != first).any() for rows in self._later_rows())
 
     def agreed(self, column: pl.Series, position: int) -> IntArray:
         """For each case, a row that holds its value. Its other rows must agree, or be empty."""
+        column = column.rechunk()
         first = column.gather(self.anchors)
         odd = np.zeros(len(first), dtype=bool)
-        for rows in self._filled_rows():
+        for rows in self._later_rows():
             odd |= column.gather(rows).ne_missing(first).to_numpy()
         cases, found = np.flatnonzero(odd), self.anchors.copy()
         # A column that differs throughout is refused before Python has seen all its values.
@@ -60,8 +62,16 @@ class Pairing:
                 found[some] = self._settled(column, position, some)
         return found
 
-    def _filled_rows(self) -> IntArray:
-        return np.where(self.rows < 0, self.anchors, self.rows)
+    def filled(self, score: int) -> tuple[IntArray, BoolArray | None]:
+        """A score's rows, with the case's first wherever it has none; and those places, if any."""
+        gaps = self.rows[score] < 0
+        if not gaps.any():
+            return self.rows[score], None
+        return np.where(gaps, self.anchors, self.rows[score]), gaps
+
+    def _later_rows(self) -> Iterator[IntArray]:
+        every = (self.filled(score)[0] for score in range(len(self.names)))
+        return (rows for rows in every if not np.array_equal(rows, self.anchors))
 
     def _settled(self, column: pl.Series, position: int, cases: IntArray) -> IntArray:
         """The same for cases whose cells differ, which may be only in spelling."""
@@ -98,14 +108,16 @@ def paired(
             "No row of {source} meets {@where}. Check the conditions.",
             source=called(records.grid.origin.name),
         )
-    _check_filled(records, who, is_nameless & is_used)
+    if is_nameless.any():
+        _check_filled(records, who, is_nameless[case] & is_used)
+    n_cases = len(anchors)
     if not is_used.all():
         rows, case, score = rows[is_used], case[is_used], score[is_used]
         used, first = np.unique(case, return_index=True)
-        anchors[used] = rows[first]
+        anchors[used], n_cases = rows[first], len(used)
     size = len(names) * len(anchors)
     if len(names) > 1 and (
-        np.bincount(case).max() < 2 or size > max(_SPARSE_CELLS, _SPARSE_RATIO * len(rows))
+        n_cases == len(rows) or size > max(_SPARSE_CELLS, _SPARSE_RATIO * len(rows))
     ):
         raise _unpaired(records, long, who)
     table = np.full((len(names), len(anchors)), -1)
@@ -117,19 +129,49 @@ def paired(
 
 
 def _cases(records: Records, who: int) -> tuple[IntArray, IntArray, BoolArray]:
-    """Each record's case, each case's first row, and the records that have no identifier."""
-    column = as_identifiers(records.labels(who).gather(records.rows), records.place(who))
-    table = column.to_frame("who").with_row_index("row")
-    first = table.select(pl.col("row").first().over("who")).to_series().to_numpy()
-    is_first = first == np.arange(len(first))
-    return (np.cumsum(is_first) - 1)[first], records.rows[is_first], column.is_null().to_numpy()
+    """Each record's case; then each case's first row, and whether it has no identifier."""
+    column, place = records.data(records.labels(who)), records.place(who)
+    column = (
+        column.str.strip_chars() if column.dtype == pl.String else as_identifiers(column, place)
+    )
+    case, firsts = _in_order_of_coming(column)
+    is_nameless = column.is_null().to_numpy()[firsts]
+    if column.dtype == pl.String:
+        # Only these can be such as NA or #REF!, and a look at the others would take long.
+        is_odd = (column.str.len_bytes() <= len("<NA>")) | column.str.starts_with("#")
+        odd = np.flatnonzero(is_odd.fill_null(False).to_numpy()[firsts])
+        is_nameless[odd] = as_identifiers(column.gather(firsts[odd]), place).is_null().to_numpy()
+    return case, records.rows[firsts], is_nameless
+
+
+def _in_order_of_coming(column: pl.Series) -> tuple[IntArray, IntArray]:
+    """A number for each row's value, counting them as they first come, and those first rows."""
+    if column.dtype in (pl.Int32, pl.Int64) and not column.has_nulls():
+        return _renumbered(number(column.to_numpy())[0])
+    # Sorting hashes is several times as fast as a hash table of so many values. Among millions
+    # two may share one, which a second hash shows.
+    case, firsts = _renumbered(number(column.hash(0).to_numpy())[0])
+    check = column.hash(1).to_numpy()
+    if np.array_equal(check[firsts][case], check):
+        return case, firsts
+    return _renumbered(column.rank("dense").fill_null(0).to_numpy())
+
+
+def _renumbered(codes: Array) -> tuple[IntArray, IntArray]:
+    first = np.full(int(codes.max()) + 1, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    is_first = np.zeros(len(codes) + 1, dtype=bool)
+    is_first[first] = True
+    firsts = np.flatnonzero(is_first[:-1])
+    first[codes[firsts]] = np.arange(len(firsts))
+    return first[codes], firsts
 
 
 def _scores(
     records: Records, long: int, is_chosen: BoolArray | None, wanted: Sequence[str]
 ) -> tuple[list[str], IntArray]:
     """The scores' names, and each record's score; -1 for a record that is not to be used."""
-    place, column = records.place(long), records.labels(long).gather(records.rows)
+    place, column = records.place(long), records.data(records.labels(long))
     if column.head(2 * _MOST_VALUES).n_unique() > _MOST_VALUES:
         raise InputError(
             "Column {column} holds more than {most:,} different values, which is the limit for "
@@ -157,7 +199,7 @@ def _scores(
                     offer=nearest(key, {label_key(each): each for each in spellings}),
                 )  # fmt: skip
         order, names = [known[key] for key in keys], list(wanted)
-    score = np.full(len(labels.names) + 1, -1)
+    score = np.full(len(labels.names) + 1, -1, dtype=codes.dtype)
     score[order] = range(len(order))
     return names, score[codes]
 

@@ -29,7 +29,7 @@ class Column(NamedTuple):
         return shown
 
     def gather(self, rows: IntArray | pl.Series) -> "Column":
-        typed, text = (None if each is None else each.gather(rows) for each in self[:2])
+        typed, text = (None if each is None else each.rechunk().gather(rows) for each in self[:2])
         return Column(typed, text, self.grades)
 
 
@@ -58,7 +58,9 @@ class Records:
         with parsing(origin.name, A_TABLE):
             self.body = find_body(cells, [*labels, *numbers][0], numberless, origin)
         check_cells(cells, self.body, origin)
-        self.rows: IntArray = np.delete(np.arange(self.body.end), self.body.empty)
+        self.rows: IntArray = np.arange(self.body.end)
+        if len(self.body.empty):
+            self.rows = np.delete(self.rows, self.body.empty)
         if not len(self.rows):
             fault = Message("The table in {source} is empty: it has a header but no rows.")
             raise InputError(fault, source=called(origin.name))
@@ -79,6 +81,10 @@ class Records:
         if new := {at for at, key in keys.items() if key not in self._columns}:
             self._read(new.intersection(numbers), new.intersection(labels))
         return {at: self._columns[key] for at, key in keys.items()}
+
+    def data(self, column: pl.Series) -> pl.Series:
+        """The cells of a whole column that are in rows of data."""
+        return column.gather(self.rows) if len(self.body.empty) else column.head(self.body.end)
 
     def labels(self, position: int) -> pl.Series:
         return self.columns((), (position,))[position].shown
