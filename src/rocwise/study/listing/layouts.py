@@ -26,7 +26,8 @@ _MODEL = re.compile(
     r"^(wflow )?(model|method|algorithm|classifier|test|assay|(bio)?marker|predictor|variable|name"
     r"|key|system)s?( (name|id))?$|モデル|検査(項目|名|法)?$|手法|マーカー"
 )
-_COUNTS = Message("This looks like counts by rating, with a {line} for each class:")
+_ACROSS = Message("This looks like counts by rating, with a row for each class:")
+_DOWN = Message("This looks like counts by rating, with a column for each class:")
 _COLUMNS = Message("This looks like a column of scores for each class:")
 _LIST = Message("This looks like the scores of one class. Name a file for each:")
 
@@ -61,8 +62,7 @@ def counts_across(found: Glance) -> Suggestion | None:
     ratings = [cell for cell in rows[0][start + 1 :] if cell and not is_total(cell)]
     if not all(map(written, ratings)) and not (side(lines[0][0]) or side(lines[1][0])):
         return None
-    lead = _COUNTS.of(line=Message.within("of a table", "row"))
-    counts = _counts(lead, "rating", ratings, [line[0] for line in lines])
+    counts = _counts(_ACROSS, "rating", ratings, [line[0] for line in lines])
     return counts._replace(options={"no_header": None} | counts.options)
 
 
@@ -99,8 +99,7 @@ def counts_down(found: Glance) -> Suggestion | None:
         name, ratings = "rating", ()
     else:
         return None
-    lead = _COUNTS.of(line=Message.within("of a table", "column"))
-    return _counts(lead, name, ratings, [one.name, other.name])
+    return _counts(_DOWN, name, ratings, [one.name, other.name])
 
 
 def _counts(lead: Message, score: str, ratings: Sequence[str], names: Sequence[str]) -> Suggestion:

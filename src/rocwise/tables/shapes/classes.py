@@ -43,15 +43,15 @@ def from_columns(
     strands = _cases(records, at)
     others = carried(strands, without=at)
     header = [grid.header[position] for position in others]
-    score = score or fresh(SCORE(options.lang), grid.header)
-    truth = fresh(GROUP(options.lang), [*header, score])
+    score = score or fresh(SCORE, options.lang, grid.header)
+    truth = fresh(GROUP, options.lang, [*header, score])
     labels = class_labels([*map(records.name, at)], classes)
     parts = tuple(map(_part, strands[: len(at)]))
     return Reshaped(
         header=[truth, score, *header],
         columns=[labelled(strands, classes, labels), strands, *others.values()],
         implied={"truth": truth, "scores": (score,), "positive": labels[0], "negative": labels[1]},
-        aliases=dict.fromkeys(("score", *classes[0], *classes[1], *labels), (score,)),
+        aliases=dict.fromkeys(("score", str(score), *classes[0], *classes[1], *labels), (score,)),
         sources=[source],
         **described(records, Shape(kind="columns", rows=len(records.rows), parts=parts)),
     )

@@ -59,12 +59,12 @@ def from_counts(
     ]
     others = carried(strands, without=at)
     header = [grid.header[position] for position in others]
-    truth = fresh(GROUP(options.lang), header)
+    truth = fresh(GROUP, options.lang, header)
     labels = class_labels([*map(records.name, at)], classes)
     columns = [labelled(strands, classes, labels), *others.values()]
     implied = {"truth": truth, "scores": scores, "positive": labels[0], "negative": labels[1]}
     if is_weighted:
-        header.append(weight := fresh(_COUNT(options.lang), header))
+        header.append(weight := fresh(_COUNT, options.lang, header))
         weights = zip(strands, counts, strict=True)
         columns.append([each._replace(made=pl.Series(own[own > 0])) for each, own in weights])
         implied |= {"weight": weight, "weight_kind": "frequency"}
@@ -90,7 +90,7 @@ def _running_down(
     runs_down = all(found_at(grid.header, name) is not None for name in names)
     if runs_down and not all(map(written, names)):
         return grid
-    heading = scores[0] if scores else _RATING(options.lang)
+    heading = scores[0] if scores else fresh(_RATING, options.lang)
     across = turned(open_grid(source, (), options), heading, names)
     # Classes called 0 and 1 may be among the ratings too, but there are more ratings than classes.
     if across is None or (runs_down and not (len(across.lines[0]) > 2 and across.is_all_used)):
@@ -107,7 +107,7 @@ def _with_ratings(
     if len(scores) > 1 or (scores and found_at(header, scores[0]) is not None):
         return grid, scores
     if beside >= 0 and not header[beside].strip() and not any(at < beside for at in named):
-        header[beside] = scores[0] if scores else fresh(_RATING(options.lang), header)
+        header[beside] = scores[0] if scores else fresh(_RATING, options.lang, header)
         return replace(grid, header=header), [header[beside]]
     if not (scores or named):
         raise InputError("No score column is named. Name one with {@scores:=}.")

@@ -37,7 +37,7 @@ def from_files(
         raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
     grids = [_opened(path, scores, options) for path in paths]
     if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
-        scores = scores or [_shared_name(grids) or SCORE(options.lang)]
+        scores = scores or [_shared_name(grids) or fresh(SCORE, options.lang)]
         grids = [_called(grid, scores[0]) for grid in grids]
     scores, passed_over = (scores, ()) if scores else scores_in(grids[0], taken, options)
     strands = []
@@ -45,7 +45,7 @@ def from_files(
         records = Records(grid, [*positions(grid.header, scores, grid.origin).values()])
         strands.append(Strand(records, 0, records.rows, part=name))
     columns = _in_every_file(strands, scores)
-    truth = fresh(GROUP(options.lang), list(columns))
+    truth = fresh(GROUP, options.lang, list(columns))
     stems = [PurePath(name).with_suffix("").as_posix() for name in names]
     labels = class_labels(stems if len({*map(label_key, stems)}) == len(stems) else names, classes)
     origin = replace(_least_sure(grids), name=", ".join(names), header_row=None, title_rows=())

@@ -233,7 +233,7 @@ def _repeated(
     at = int(is_extra.argmax())
     numbers = records.numbered(rows[(case == case[at]) & (score == score[at])])
     more = len(np.unique(case[is_extra])) - 1
-    others = Message(" So {n:is|are} {n:,} more {n:identifier|identifiers}.", n=more)
+    others = Message(" {n:,} more {n:identifier is|identifiers are} repeated too.", n=more)
     return InputError(
         "{who} {identifier} is repeated where {column} is {name}: rows {rows}.{others} Keep one "
         "row for each, or choose among them with {@where:=}.",

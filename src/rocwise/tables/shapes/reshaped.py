@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from rocwise.engine.arrays import BoolArray, IntArray
-from rocwise.message import Message
+from rocwise.message import Lang, Message
 from rocwise.tables.cells.notation import Habit
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import found_at
 from rocwise.tables.results import LeftOut, Origin, PassedOver, RowAccount, Shape, Table
 from rocwise.tables.shapes.records import Column, Records, as_cells
-from rocwise.tables.spelling import name_key
+from rocwise.tables.spelling import Shown, name_key
 
 _MOST_ROW_NUMBERS = 10_000
 
@@ -155,15 +155,17 @@ def carried(strands: Strands, without: Collection[int | None]) -> dict[int, Stra
     }
 
 
-def fresh(name: str, header: Sequence[str]) -> str:
-    """A name for a new column, which no other has.
+def fresh(word: Message, lang: Lang, header: Sequence[str] = ()) -> str:
+    """A name for a new column, which no other has. Options give it in English in any language.
 
-    >>> fresh("class", ["id"]), fresh("class", ["Class"])
-    ('class', 'class 2')
+    >>> fresh(Message("group"), "en", ["id"]), fresh(Message("group"), "en", ["Group"])
+    ('group', 'group 2')
     """
     taken = {name_key(cell) for cell in header}
-    names = [name, *(f"{name} {number + 2}" for number in range(len(header)))]
-    return next(each for each in names if name_key(each) not in taken)
+    ends = ["", *(f" {number + 2}" for number in range(len(header)))]
+    names = ((word(lang) + end, word.text + end) for end in ends)
+    shown, typed = next(each for each in names if taken.isdisjoint(map(name_key, each)))
+    return typed if shown == typed else Shown(shown, typed)
 
 
 def _positions(records: Records, columns: Sequence[Strands]) -> set[int]:
