@@ -124,7 +124,7 @@ def test_all_scores_names_the_columns_that_it_passes_over(rocwise, line, scores,
         ("last-patients.csv", 14, USUAL),
         ("summary-rows.csv", 12, USUAL),
         ("missing-999.csv --missing 999", 12, USUAL),
-        ("readers.csv", 18, "--truth truth --score rating"),
+        ("readers.csv", 18, "--truth truth --score rating --reader reader --case case"),
         ("status.csv", 8, "--truth status --score bili"),
         (
             "predicted-class.csv",

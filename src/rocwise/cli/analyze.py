@@ -132,16 +132,17 @@ def _advise(analysis: Analysis) -> None:
 
 
 def _list_columns(source: str, form: str | None, options: Options) -> None:
-    from rocwise import tables
     from rocwise.study.listing.overview import overview, overview_record
     from rocwise.study.present.command import option_words
+    from rocwise.tables.survey import glance
+    from rocwise.tables.wanted import Options as Reading
 
-    profile = tables.profile(source, **options)
+    found = glance(source, Reading(**options))
     words = [
         source,
         *option_words(**options | {"lang": None} if options["lang"] == "en" else options),
     ]
     if form == "json":
-        streams.send_json(overview_record(profile, words))
+        streams.send_json(overview_record(found, words))
     else:
-        streams.present(overview(profile, words, options["lang"]), form)
+        streams.present(overview(found, words, options["lang"]), form)

@@ -33,7 +33,8 @@ _FORMS = {
     "embed": Message("print one line of HTML: a live figure for a blog"),
 }
 FILE = Option("source", COLUMNS, "FILE", Message(
-    "CSV, Excel, Parquet, Arrow or JSON Lines; a folder or glob of Parquet; - for standard input"
+    "CSV, Excel, Parquet, Arrow, JSON, SPSS, Stata or SAS; a folder or glob of Parquet; - for "
+    "standard input"
 ), own_flag="FILE")  # fmt: skip
 
 

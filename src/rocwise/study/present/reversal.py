@@ -42,7 +42,9 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
         said.append(_ONE(lang, name=found[0].name, auc=formats.decimal(found[0].auc)))
     else:
         said.append(_SEVERAL(lang, names=some([each.name for each in found], lang)))
-    if is_all and not plan.multiclass:
+    if is_all and "positive" in (plan.as_typed or ()):
+        said.append(say(lang, "If instead the wrong class is positive, swap the two."))
+    elif is_all and not plan.multiclass:
         said.append(say(lang, "If instead the wrong class is positive, change --positive."))
     return sentences(said, lang)
 
