@@ -94,9 +94,10 @@ class _Columns:
         return (amounts_of if name in self.roles.amounts else numbers_of)(*where)
 
     def _tested(self, option: str, conditions: Sequence[Condition]) -> Iterator[tuple[str, Met]]:
+        is_strict = self.options.may_ask and not (option == "where" and self.grid.is_filtered)
         for each in conditions:
             where = self.cells, self.at[each.column], self.places[each.column], self.end
-            tested = Tested(*where, option, self.order(each.column), self.options.may_ask)
+            tested = Tested(*where, option, self.order(each.column), is_strict)
             yield each.column, tested.against(each)
 
     def _column(self, name: str) -> pl.Series:

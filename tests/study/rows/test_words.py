@@ -89,3 +89,9 @@ def test_groups_follow_their_order():
 def test_an_order_that_does_not_fit_is_refused(saved, order, said):
     with pytest.raises(rw.InputError, match=said):
         study(saved(GRADES), order=order)
+
+
+@pytest.mark.parametrize(("cutoff", "called"), [("mid", 4), ("g>mid", 2), ("middle", 4)])
+def test_a_cut_off_is_given_as_a_grade(saved, cutoff, called):
+    found = study(saved(GRADES), order="g=low,mid,high", rename="mid=middle", cutoff=cutoff)
+    assert found[0].cutoff.tp + found[0].cutoff.fp == called

@@ -34,6 +34,12 @@ _CAUSES = {
     "zero_weight": Message("{column} is zero in {n:,}"),
     "unmet": Message("{column} does not meet the condition in {n:,}"),
 }
+_CASES = (terms.ROWS, Message("{read:,} read, {used:,} used"), Message(", {n:,} left out"))
+_RECORDS = (
+    Message.within("of records", "Rows"),
+    Message.within("of records", "{read:,} read, {used:,} used"),
+    Message.within("of records", ", {n:,} left out"),
+)
 _BOTH = Message.within("conditions", "{first} and {second}")
 _UNSCORED = Message("{column} is missing in {n:,} of the rows used")
 _ROW_NUMBERS = Message(" ({n:row|rows} {rows})")
@@ -130,16 +136,22 @@ def direction_fact(account: Account, target: str, lang: Lang) -> Fact:
     return say(lang, "Direction"), phrase(lang, target=target, **names)
 
 
+def is_one_case(plan: Plan) -> bool:
+    """Whether a row is one patient, whom Japanese counts with another word than a record."""
+    return plan.cluster is plan.reader is None and plan.weight_kind != "frequency"
+
+
 def _rows(account: Account, lang: Lang) -> Iterator[Fact]:
     rows = account.rows
-    text = say(lang, "{read:,} read, {used:,} used", read=rows.read, used=rows.used)
+    heading, counted, left_out = _CASES if is_one_case(account.plan) else _RECORDS
+    text = counted(lang, read=rows.read, used=rows.used)
     if rows.read > rows.used:
-        text += say(lang, ", {n:,} left out", n=rows.read - rows.used)
+        text += left_out(lang, n=rows.read - rows.used)
     if rows.unscored:
         text += say(lang, "; each score on those that have it")
     elif len(account.plan.scores) > 1:
         text += say(lang, "; the same rows for every score")
-    yield terms.ROWS(lang), text
+    yield heading(lang), text
     if account.plan.where:
         yield say(lang, "Only where"), conditions(account.plan, "where", lang)
     causes = [

@@ -1,6 +1,7 @@
 """A column of cells as categories."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,8 @@ from rocwise.tables.spelling import MISSING, label_key, quoted
 
 _SAMPLE = 256
 _FEW = 4
+# Whole labels turn into floats wherever pandas meets a missing one.
+_ZERO_FRACTION = re.compile(r"^(-?\d{1,15})\.0+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,9 @@ class Labels:
 def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels:
     """Merge the spellings of each label, and name it by its commonest one."""
     codes, values, counts = _encoded(_scalars(column, place), place, most)
-    spellings = [str(value).strip() for value in _as_text(values).to_list()]
+    spellings = [
+        _ZERO_FRACTION.sub(r"\1", str(value).strip()) for value in _as_text(values).to_list()
+    ]
     keys = [label_key(each) for each in spellings]
     absent = {*MISSING}
     if place.origin.missing_codes:
@@ -157,7 +162,6 @@ def _check_count(values: pl.Series, place: Place, most: float) -> None:
 
 def _as_text(values: pl.Series) -> pl.Series:
     text = values.cast(pl.String)
-    # Whole labels turn into floats wherever pandas meets a missing one.
     return text.str.strip_suffix(".0") if values.dtype.is_float() else text
 
 

@@ -12,6 +12,7 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Part, Record
+from rocwise.study.parts.comparisons import lead_of
 from rocwise.study.parts.rows.naming import refuse_other_designs
 from rocwise.study.present.shared import class_name, p_equals, some
 
@@ -168,10 +169,10 @@ def _on_common_rows(analysis: Analysis, lang: Lang) -> str:
     """The two that lead there, which need not be those that lead on their own rows."""
     if (found := analysis.comparison) is None:
         return ""
-    best, other = sorted(found.values, key=lambda name: -found.values[name])[:2]
-    gap = found.pair(best, other)
-    if gap.holm_pvalue != gap.holm_pvalue:
+    ranked = sorted(analysis.scores, key=lambda score: -found.values[score.name])
+    if (gap := lead_of(found, ranked)) is None:
         return ""
+    best, other = gap.first, gap.second
     p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
     return _COMMON_BEST(
         lang, n=_size(_common(analysis)), best=best, other=other,

@@ -1,0 +1,253 @@
+"""Judging what the derivation cohort chose, on the rows that were held out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import rocwise as rw
+from rocwise.message import Lang, Message, Note, say
+from rocwise.output import formats
+from rocwise.output.document import Section
+from rocwise.study.paper import flow
+from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.rows.side_by_side import (
+    DERIVATION,
+    VALIDATION,
+    cohorts,
+    pairs,
+    size,
+)
+from rocwise.study.present import shared
+from rocwise.study.present.account import conditions
+from rocwise.study.present.shared import VALIDATION_COHORT, WITHIN, within
+
+if TYPE_CHECKING:
+    from rocwise.output.series import Series
+    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
+    from rocwise.tables import Censored
+
+
+_MOST_QUOTED = 3
+_ROLES = ("rule_out", "rule_in", "both")
+IN_VALIDATION = Note("in_validation", "In the validation cohort: {note}")
+_OF_DERIVATION = Message("Those figures are from the derivation cohort (n = {n:,}).")
+_AUC = Message("In the validation cohort ({conditions}; n = {n:,}), {score} has an AUC of {auc}.")
+_AT_CUTOFF = Message(
+    "There the same cut-off, {rule}, gives sensitivity {sensitivity} and specificity {specificity}."
+)
+_RESULT = Message(
+    "In the validation cohort, {score} had an AUC of {auc}, and at {rule} a sensitivity of "
+    "{sensitivity} and a specificity of {specificity}."
+)
+_LEGEND = Message(
+    "The derivation and the validation cohort are shown side by side, and any cut-off is that of "
+    "the derivation cohort."
+)
+
+
+class Validation(Part):
+    """It runs last, when every choice has been made, and changes none of them."""
+
+    asked_by = ("validate",)
+    spans_cohorts = True
+
+    def run(self, work: Work) -> None:
+        found = work.found["validation"] = _judged(work)
+        self.places = {score.name: at for at, score in enumerate(found.scores)}
+        # The wording of a reversed score's note would advise turning it round on these rows.
+        notes = (note for score in found.scores for note in score.notes if note.code != "reversed")
+        work.notes += [IN_VALIDATION.of(note=note) for note in dict.fromkeys(notes)]
+
+    def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        chosen, judged = max(pairs(analysis), key=lambda pair: pair[0].auc.value)
+        if not any(
+            each.spans_cohorts and each.headline(analysis, lang) for each in analysis.findings
+        ):
+            yield _OF_DERIVATION(lang, n=size(chosen))
+        if not analysis.reversals:
+            auc = formats.estimate(judged.auc, lang, at=analysis.plan.confidence_level)
+            where = conditions(analysis.plan, "validate", lang)
+            yield _AUC(lang, conditions=where, n=size(judged), score=judged.name, auc=auc)
+            if chosen.cutoff.threshold is not None:
+                rule = shared.cutoff_rule(chosen, lang)
+                yield _AT_CUTOFF(lang, rule=rule, **shared.rates_at_cutoff(judged))
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+        _, validation = cohorts(analysis)
+        for finding in _judges(validation):
+            for section in finding.sections(validation, lang):
+                yield within(section, VALIDATION_COHORT, lang)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        from rocwise.study.parts.cutoffs import interval_methods
+
+        _, validation = cohorts(analysis)
+        said = {
+            text
+            for each in analysis.findings
+            if each is not self
+            for text in each.methods(analysis, lang)
+        }
+        points = [judged.cutoff for chosen, judged in pairs(analysis) if not chosen.is_reversed]
+        own = [text for each in _judges(validation) for text in each.methods(validation, lang)]
+        own += interval_methods(points, analysis.plan, lang)
+        if new := [text for text in own if text not in said]:
+            yield say(lang, "The following applied to the validation cohort only.")
+            yield from new
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        sound = (pair for pair in pairs(analysis) if not pair[0].is_reversed)
+        for chosen, judged in sorted(sound, key=lambda pair: -pair[0].auc.value)[:_MOST_QUOTED]:
+            quoted = partial(formats.estimate, lang=lang, at=analysis.plan.confidence_level)
+            rates = {
+                rate: quoted(getattr(judged.cutoff, rate), style=formats.percent)
+                for rate in ("sensitivity", "specificity")
+            }
+            rule = shared.cutoff_rule(chosen, lang)
+            yield _RESULT(lang, score=judged.name, auc=quoted(judged.auc), rule=rule, **rates)
+
+    def record(self, analysis: Analysis) -> Record:
+        found = cohorts(analysis)
+        sizes = [shared.fields(each[0].curve, "n_positive", "n_negative") for each in found]
+        plan = analysis.plan
+        where = [plan.shown().condition(each)._asdict() for each in plan.conditions("validate")]
+        record = {"where": where, "derivation": sizes[0], **sizes[1], "comparison": None}
+        for finding in _judges(found[1]):
+            record |= finding.record(found[1])
+        return {"validation": record}
+
+    def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
+        from rocwise.study.present.records import score_record
+
+        _, validation = cohorts(analysis)
+        judged = validation[self.places[score.name]]
+        return {"validation": score_record(judged, validation, analysis.plan.lang)}
+
+    def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
+        from dataclasses import replace
+
+        from rocwise.study.parts.aucs import Aucs
+
+        both = (Aucs().series(cohort, lang) for cohort in cohorts(analysis))
+        for chosen, judged in zip(*both, strict=True):
+            title = WITHIN(lang, name=judged.title, cohort=VALIDATION_COHORT)
+            yield replace(judged, title=title, is_reversed=chosen.is_reversed)
+
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        own = {kind for each in analysis.findings if each.spans_cohorts for kind in each.plot_kinds}
+        return [
+            each
+            if each.kind in {"flow", *own}
+            else each._replace(legend=[_LEGEND(lang), *each.legend])
+            for each in exhibits
+        ]
+
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        """Each plot, followed by its twin in the validation cohort."""
+        from dataclasses import replace
+
+        analysis, validation = cohorts(planner.analysis)
+        if kind == "flow":
+            return [_flow(analysis, planner.lang)]
+        scores = [validation[each.name] for each in planner.scores]
+        twins = replace(planner, analysis=validation, scores=scores).of_kind(kind)
+        if len(twins) != len(plots):
+            return plots
+
+        def titled(plot: Plot, cohort: Message) -> Plot:
+            return plot._replace(title="\n".join(filter(None, [cohort(planner.lang), plot.title])))
+
+        return [
+            each
+            for plot, twin in zip(plots, twins, strict=True)
+            for each in (
+                titled(plot, DERIVATION),
+                titled(twin._replace(scores=plot.scores), VALIDATION),
+            )
+        ]
+
+
+def _judges(validation: Analysis) -> list[Part]:
+    return [each for each in validation.findings if each.judges]
+
+
+def _judged(work: Work) -> Analysis:
+    """The study of the held-out rows, at the cut-offs of the others."""
+    from dataclasses import replace
+
+    from rocwise.study.results import Analysis
+    from rocwise.study.run import findings_for
+    from rocwise.tables import RowAccount
+
+    used, labels = work.held_out.rows.used, work.held_out.rows.labels
+    held = work.on(replace(work.held_out, rows=RowAccount(read=used, used=used, labels=labels)))
+    findings = tuple(each for each in findings_for(work.plan) if not each.spans_cohorts)
+    for score in work.scores:
+        with work.about(score.name):
+            held.scores.append(_frozen(score, held))
+    for step in ("start", "run"):
+        for finding in (each for each in findings if each.judges):
+            getattr(finding, step)(held)
+    found = held.account | held.found
+    return Analysis(scores=tuple(held.scores), notes=tuple(held.notes), findings=findings, **found)
+
+
+def _frozen(score: ScoreResult, held: Work) -> ScoreResult:
+    from dataclasses import replace
+
+    from rocwise.stats.cutoffs.zones import zones_at
+    from rocwise.study.results import ScoreResult
+
+    plan, zones = held.plan, score.zones
+    curve = replace(rw.roc(**held.arguments(score.name)), pos_label=score.positive)
+    roles = {role: point for role in _ROLES if (point := getattr(zones, role, None))}
+    points = [score.cutoff, *score.more_cutoffs, *roles.values()]
+    frozen = {id(point): _applied(point, score, curve) for point in points}
+    return ScoreResult(
+        **shared.fields(score, "name", "positive", "negative", "grades"),
+        **shared.fields(curve, "average_precision", "notes"),
+        curve=curve,
+        auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
+        censored=_limits(score, held),
+        cutoff=frozen[id(score.cutoff)],
+        more_cutoffs=tuple(frozen[id(point)] for point in score.more_cutoffs),
+        zones=zones and zones_at(
+            [frozen[id(point)] for point in zones.points],
+            **{role: frozen[id(point)] for role, point in roles.items()},
+        ),
+    )  # fmt: skip
+
+
+def _limits(score: ScoreResult, held: Work) -> tuple[Censored, ...]:
+    """Those of either cohort, as a cut-off may be one, each with its count in this."""
+    from dataclasses import replace
+
+    counts = {each.value: each.count for each in held.table.censored[score.name]}
+    return tuple(replace(each, count=counts.get(each.value, 0)) for each in score.censored)
+
+
+def _applied(point: rw.OperatingPoint, score: ScoreResult, curve: rw.RocCurve) -> rw.OperatingPoint:
+    """A cut-off on another curve, spelt as before unless the counts there need more digits."""
+    from dataclasses import replace
+
+    applied = curve.at(point, **shared.fields(point, "prevalence", "confidence_level"))
+    if point.threshold is None or point.threshold in score.spellings:
+        return applied
+    text = shared.threshold_text(score, point.threshold, point)
+    if point.rule.is_chosen and text != formats.threshold(point.threshold):
+        rounded = curve.at(threshold=float(text))
+        if (rounded.tp, rounded.fp) != (applied.tp, applied.fp):
+            return applied
+    return replace(applied, rule=replace(applied.rule, values={"text": str(text)}))
+
+
+def _flow(analysis: Analysis, lang: Lang) -> Plot:
+    boxes = []
+    for name, cohort in zip((DERIVATION, VALIDATION), cohorts(analysis), strict=True):
+        score = cohort[0]
+        sizes = {score.positive: score.curve.n_positive, score.negative: score.curve.n_negative}
+        classes = [flow.counted(shared.class_name(analysis.plan, k), n) for k, n in sizes.items()]
+        boxes.append(flow.counted(name(lang), size(score), classes))
+    return flow.flow_plot(analysis, lang, boxes)
