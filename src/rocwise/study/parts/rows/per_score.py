@@ -11,15 +11,18 @@ from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option
+from rocwise.study.paper import flow
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.comparisons import lead_of
 from rocwise.study.parts.rows.naming import refuse_other_designs
 from rocwise.study.present.shared import class_name, p_equals, some
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Analysis, ScoreResult, Work
+    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
     from rocwise.tables import BinaryTable
 
+
+_MOST_IN_FLOW = 8
 
 NO_COMMON_ROWS = Note(
     "no_common_rows",
@@ -122,6 +125,12 @@ class PerScore(Part):
             if analysis.comparison is not None:
                 yield _SAY_COMMON(lang, n=_size(_common(analysis)))
 
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        analysis = planner.analysis
+        return (
+            [_flow(analysis, planner.lang)] if kind == "flow" and analysis.rows.unscored else plots
+        )
+
     def record(self, analysis: Analysis) -> Record:
         if analysis.comparison is None:
             return {"common_rows": None}
@@ -132,6 +141,19 @@ class PerScore(Part):
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         lacking = [each.rows for each in analysis.rows.unscored if each.column == score.name]
         return {"n": _size(score.curve), "n_missing": sum(map(len, lacking))}
+
+
+def _flow(analysis: Analysis, lang: Lang) -> Plot:
+    """Under each class, how many of its rows have each score."""
+    from rocwise.output.figures.flow import Box
+
+    boxes = []
+    for at, (label, n) in enumerate(analysis.classes.items()):
+        sizes = {score.name: score.curve.tally.class_sizes[at] for score in analysis.scores}
+        lines = [say(lang, "{score}: {n:,} with a value", score=k, n=m) for k, m in sizes.items()]
+        below = [Box(lines)] if len(lines) <= _MOST_IN_FLOW else []
+        boxes.append(flow.counted(class_name(analysis.plan, label), n, below))
+    return flow.flow_plot(analysis, lang, boxes)
 
 
 def _own_rows(whole: BinaryTable, name: str) -> BinaryTable:
