@@ -212,6 +212,8 @@ class Analysis(Account):
         origin, inputs: How the table was read, and from which files.
         rows, exclusions: How many rows were read and used, and which were left out and why.
         clusters: How many there are, if `cluster` was given.
+        validation: With `validate`, the study of the held-out rows at the cut-offs of this one,
+            whose own results are then those of the other rows.
         class_sizes: What `classes` gives, where the first score's curve does not.
 
     >>> import rocwise as rw
@@ -233,6 +235,7 @@ class Analysis(Account):
     findings: tuple[Part, ...] = ()
     class_sizes: Mapping[str, int] = field(default_factory=dict)
     paired_tests: "tuple[rw.PairedTests, ...]" = ()
+    validation: "Analysis | None" = None
 
     def __getitem__(self, score: str | int) -> ScoreResult:
         if isinstance(score, str):

@@ -35,6 +35,7 @@ def analyze(
     order: str | Sequence[str] | Mapping[str, Sequence[Any]] = (),
     rename: str | Sequence[str] | Mapping[Any, str] = (),
     per_score: bool = False,
+    validate: str | Sequence[str] | Mapping[str, Any] = (),
     lower: str | Sequence[str] = (),
     reference: str | None = None,
     weight: str | None = None,
@@ -111,6 +112,8 @@ def analyze(
         order: Grades from the lowest, as "COL=low,mid,high" or `{"COL": [...]}`. For a score in
             words; or for the truth, to give one score's AUC at each split of its classes.
         rename: Names to show for columns and labels, as "OLD=NEW" or `{"OLD": "NEW"}`.
+        validate: Conditions as for `where`. The rows that meet them only judge what the others
+            chose, in the result's `validation`.
         per_score: Whether each score uses all the rows that have it. Comparisons use the common
             ones.
         lower: The scores whose *lower* values point to the positive class.

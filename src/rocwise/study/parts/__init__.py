@@ -15,9 +15,11 @@ from rocwise.study.parts.groups.periods import Periods
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
 from rocwise.study.parts.readers import Readers
+from rocwise.study.parts.rows.cohorts import Cohorts
 from rocwise.study.parts.rows.naming import Naming
 from rocwise.study.parts.rows.per_score import PerScore
 from rocwise.study.parts.rows.splits import Splits
+from rocwise.study.parts.rows.validation import Validation
 from rocwise.study.parts.shapes import Shapes
 from rocwise.study.parts.sweep import Sweep
 
@@ -26,6 +28,7 @@ PARTS: tuple[type[Part], ...] = (
     Data,
     Naming,
     PerScore,
+    Cohorts,
     Aucs,
     Comparisons,
     ManyClasses,
@@ -38,6 +41,7 @@ PARTS: tuple[type[Part], ...] = (
     YesOrNo,
     Sweep,
     Areas,
+    Validation,
     Readers,
     OnDask,
 )

@@ -190,8 +190,7 @@ def _sizes(analysis: Analysis, lang: Lang) -> str:
 
 
 def _unit(plan: Plan, lang: Lang) -> str:
-    is_one_case = plan.cluster is plan.reader is None and plan.weight_kind != "frequency"
-    return (_SAY_CASE if is_one_case else _SAY_RECORD)(lang)
+    return (_SAY_CASE if account.is_one_case(plan) else _SAY_RECORD)(lang)
 
 
 def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from rocwise.study.present import shared
 from rocwise.study.present.reversal import advice
 
 if TYPE_CHECKING:
+    from rocwise.study.part import Part
     from rocwise.study.results import Analysis, ScoreResult
 
 
@@ -39,10 +41,17 @@ def outline(analysis: Analysis, lang: Lang) -> Document:
     sections = [
         answer(analysis, lang),
         *notes(analysis, lang),
-        *(section for each in analysis.findings for section in each.sections(analysis, lang)),
+        *(section for each in analysis.findings for section in sections_of(each, analysis, lang)),
         Section("methods", say(lang, "Methods"), [Paragraph(methods(analysis, lang))]),
     ]
     return Document(title(analysis, lang), sections)
+
+
+def sections_of(finding: Part, analysis: Analysis, lang: Lang) -> Iterator[Section]:
+    """A finding's sections. Where rows were held out, each says if it is of the others alone."""
+    for section in finding.sections(analysis, lang):
+        is_of_all = analysis.validation is None or finding.spans_cohorts or section.key == "data"
+        yield section if is_of_all else shared.within(section, shared.DERIVATION_COHORT, lang)
 
 
 def title(analysis: Analysis, lang: Lang) -> str:

@@ -31,7 +31,7 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
         **account_record(analysis),
         "positive": None if first.negative is None else first.positive,
         "negative": first.negative,
-        "scores": [_score(score, analysis, lang) for score in analysis.scores],
+        "scores": [score_record(score, analysis, lang) for score in analysis.scores],
         **dict.fromkeys(("comparison", "partial_comparison", "multiclass")),
         "notes": [_note(note, lang) for note in analysis.notes],
         "versions": {name.lower(): each for name, each in analysis.versions.items()},
@@ -76,7 +76,7 @@ def _note(note: Note, lang: Lang) -> Record:
     return {"code": note.code, "values": note.values, "text": terms.note_text(note, lang)}
 
 
-def _score(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:
+def score_record(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:
     record = {
         **fields(score, "name", "positive"),
         **fields(score.curve, "direction", "n_positive", "n_negative", "prevalence"),
@@ -87,7 +87,7 @@ def _score(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:
         "censored": [fields(each) for each in score.censored],
         "grades": score.grades,
         **dict.fromkeys(("groups", "group_comparison", "folds", "sweep")),
-        **dict.fromkeys(("group_cutoffs", "worst_groups", "drift")),
+        **dict.fromkeys(("group_cutoffs", "worst_groups", "drift", "validation")),
         "notes": [_note(note, lang) for note in score.notes],
         "curve": _curve(score) if len(analysis.scores) <= _MOST_CURVES else None,
     }

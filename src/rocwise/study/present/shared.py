@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats, terms
-from rocwise.output.document import Paragraph
+from rocwise.output.document import Paragraph, Section
 from rocwise.study.part import Record
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
 _ABRIDGED = Message("{n:,} more {n:line is|lines are} not shown; {option} gives them all.")
+DERIVATION_COHORT, VALIDATION_COHORT = Message("derivation cohort"), Message("validation cohort")
+WITHIN = Message("{name}, {cohort}")
 _RANGE = Message("{rate} {low} to {high}")
 
 
@@ -95,6 +97,11 @@ def why_undefined(found: Iterable[tuple[str, Reason | None]], lang: Lang) -> lis
         Paragraph(_UNDEFINED(lang, names=some(own, lang), reason=why.message(lang)), "aside")
         for why, own in names.items()
     ]
+
+
+def within(section: Section, cohort: Message, lang: Lang) -> Section:
+    """A section that says which cohort it is of."""
+    return section._replace(title=WITHIN(lang, name=section.title, cohort=cohort))
 
 
 def abridged(hidden: int, option: str, lang: Lang) -> list[Paragraph]:
