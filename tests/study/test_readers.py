@@ -106,6 +106,7 @@ def test_a_model_may_be_one_of_the_readers():
     found = analyze(table, scores="grade", model="ai")
     beside = analyze(ONE, scores=["grade", "ai"]).readers.pair("ai", "grade")
     assert found.readers.pair("AI", "grade").pvalue == beside.pvalue
+    assert "small-sample allowance" in found.methods()
     assert [note.code for note in found.notes] == ["coarse_grades"]
     assert "Reader AI gives 50 different values" in prose(analyze(table, scores="grade"))
 

@@ -105,6 +105,18 @@ def test_a_model_is_the_same_however_it_is_given():
     assert study_of(grid).auc(1) == rw.roc(Y, grid[1, 0]).auc_ci()
 
 
+def test_a_nearly_perfect_model_is_not_taken_to_be_sure():
+    grid = draw(2)
+    grid[1] = 3.5 * Y + np.random.default_rng(5).normal(size=60)
+    study, plain = study_of(grid), study_of(grid, method="delong").pair(1, 0)
+    pair = study.pair(1, 0)
+    assert (pair.se, pair.df, plain.statistic) == (plain.se, plain.df, plain.value / plain.se)
+    assert (pair.low < plain.low, pair.method) == (True, "widened Obuchowski-Rockette")
+    assert study.overall.pvalue == pytest.approx(pair.pvalue)
+    at_its_p = study_of(grid, confidence_level=1 - pair.pvalue).pair(1, 0)
+    assert at_its_p.low == pytest.approx(0, abs=1e-9)
+
+
 def test_a_model_does_not_share_the_readers_error_term():
     grid = draw(3)
     grid[2] = grid[2, 0]

@@ -28,7 +28,10 @@ from rocwise.stats.readers.variance import Error, Ranked, Statistic, common_erro
 Method = Literal["logit-wilson", "logit", "delong"]
 
 PLAIN, MATCHED = "Obuchowski-Rockette", "Obuchowski-Rockette at equal calls"
+WIDENED = f"widened {PLAIN}"
 _METHODS = {"logit-wilson": f"logit-Wilson {PLAIN}", "logit": f"logit {PLAIN}", "delong": PLAIN}
+# A model that misranks fewer cases than this is less sure than its variance shows.
+_FEW_MISRANKED = 3
 
 
 def reader_study(
@@ -67,7 +70,8 @@ def reader_study(
         confidence_level: The level of the intervals, such as 0.95 for 95%.
         method: The limits of each mean. "logit-wilson" keeps its coverage near 1, "logit" is on
             that scale alone, and "delong" is the mean ± t·SE, as MRMCaov prints it. A difference's
-            limits are always symmetric.
+            limits are always symmetric. Except under "delong", they and the test are widened if a
+            model misranks fewer than three cases' worth; `se` and `df` are not.
 
     References:
         Obuchowski and Rockette (1995), Communications in Statistics: Simulation and Computation
@@ -177,40 +181,52 @@ class _Analysis:
         else:
             error = error_of([first.less(second)])
         value, se = float(np.mean(first.values - second.values)), math.sqrt(error.variance)
-        t = value / se if se > 0 else math.nan
-        reach = float(critical_value(self.level, error.df)) * se if se > 0 else math.nan
+        unseen = 0.0 if is_matched else sum(map(self._unseen, arms))
+        spread = math.sqrt(error.variance + unseen) if se > 0 else math.nan
+        t, reach = value / spread, float(critical_value(self.level, error.df)) * spread
+        method = MATCHED if is_matched else WIDENED if unseen else PLAIN
         return Difference(
             first=self.names[a], second=self.names[b], value=value, se=se, statistic=t, df=error.df,
             low=float(np.maximum(value - reach, -1)), high=float(np.minimum(value + reach, 1)),
             pvalue=2 * upper_tail(np.array([abs(t)]), np.array([error.df])).item(),
-            holm_pvalue=math.nan, method=MATCHED if is_matched else PLAIN,
+            holm_pvalue=math.nan, method=method,
             confidence_level=self.level, reason=_why_untested(error),
         )  # fmt: skip
+
+    def _unseen(self, arm: Ranked) -> float:
+        """What a nearly perfect model adds to a difference's variance.
+
+        A sample that happens to lack its hard cases makes it look both better and surer, and no
+        other reader makes up for that. Its own interval allows for them, so some of that allowance
+        is taken over, and more as fewer are misranked. Simulation chose the share: up to a third.
+        """
+        tally = arm.tallies[0]
+        share = (1 - min(self.sizes) * (1 - tally.auc) / _FEW_MISRANKED) / 3
+        if not arm.is_model or arm.is_calls or self.method == "delong" or share <= 0:
+            return 0.0
+        own = RocCurve(tally, None, 0).auc_ci()
+        implied = (own.value - own.low) / float(critical_value(own.confidence_level))
+        return share * max(0.0, implied**2 - own.se**2)
 
     def _overall(self, pairs: Differences) -> OverallTest:
         from scipy.special import chdtrc, fdtrc
 
         if len(self.arms) == 2:
             pair = pairs["auc", 0, 1]
-            df, spread, error = 1, pair.value**2, Error(pair.se**2, pair.df)
+            df, f, free, why = 1, pair.statistic**2, pair.df, pair.reason
         elif self.family:
             means = [arm.readings("auc").values.mean() for arm in self.family]
-            df, spread, error = len(means) - 1, float(np.var(means, ddof=1)), self.common["auc"]
+            error = self.common["auc"]
+            df, free, why = len(means) - 1, error.df, _why_untested(error)
+            f = math.nan if why else float(np.var(means, ddof=1)) / error.variance
         else:
             why = ReaderReason.MIXED_SCALES if self.is_mixed else ReaderReason.ONE_MODALITY
             return OverallTest(df=0, reason=why, method=PLAIN)
-        if untested := _why_untested(error):
-            return OverallTest(df=df, reason=untested, method=PLAIN)
-        f = spread / error.variance
-        pvalue = chdtrc(df, df * f) if math.isinf(error.df) else fdtrc(df, error.df, f)
+        pvalue = chdtrc(df, df * f) if math.isinf(free) else fdtrc(df, free, f)
         return OverallTest(
-            statistic=df * f,
-            df=df,
-            pvalue=float(pvalue),
-            denominator_df=error.df,
-            f=f,
+            statistic=df * f, df=df, pvalue=float(pvalue), denominator_df=free, f=f, reason=why,
             method=PLAIN,
-        )
+        )  # fmt: skip
 
     def _modalities(self, aucs: list[Estimate]) -> Columns:
         return Columns(

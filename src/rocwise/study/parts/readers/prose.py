@@ -104,6 +104,10 @@ _SAY_MODEL = Message(
     "The scores of {names} were the same for every reader, and stood for each of them in the "
     "comparison."
 )
+_SAY_WIDENED = Message(
+    "As a model misranked very few cases, the intervals and tests of its differences were widened "
+    "by a small-sample allowance, which is rocwise's own."
+)
 _SAY_MATCHED = Message(
     "Ratings or scores were compared with yes-or-no calls after being cut, for each reader, to "
     "make the same number of positive calls, with ties at the cut shared equally; the variance "
@@ -209,12 +213,16 @@ def methods(view: View) -> Iterator[str]:
 
 
 def _methods_of_pairs(view: View) -> Iterator[str]:
+    from rocwise.stats.readers.analysis import WIDENED
+
     lang = view.lang
     if view.models:
         yield _SAY_MODEL(lang, names=some([arm.label for arm in view.models], lang))
     if view.rated and view.called:
         yield _SAY_MATCHED(lang)
     yield _SAY_PAIRS(lang)
+    if any(pair.method == WIDENED for pair in view.study.pairs):
+        yield _SAY_WIDENED(lang)
     if view.study.overall.df > 1:
         yield _SAY_COMMON(lang)
     yield from overall(view, _SAY_F)
