@@ -227,12 +227,12 @@ class Analysis(Account):
     partial_comparison: "rw.Comparison | None" = None
     multiclass: "rw.MulticlassAuc | None" = None
     multiclass_auc: Estimate | None = None
-    readers: "rw.ReaderStudy | None" = None
     notes: tuple[Note, ...] = ()
     versions: Mapping[str, str] = field(
         default_factory=lambda: {"rocwise": __version__, "NumPy": np.__version__}
     )
     findings: tuple[Part, ...] = ()
+    readers: "rw.ReaderStudy | None" = None
     class_sizes: Mapping[str, int] = field(default_factory=dict)
     paired_tests: "tuple[rw.PairedTests, ...]" = ()
     validation: "Analysis | None" = None
