@@ -85,7 +85,7 @@ def test_segments_too_small_to_judge_are_named_and_change_nothing():
     alike = pd.DataFrame({"y": [True, False] * 2, "old": [4, 3, 2, 1], "segment": "post"})
     found = _gate(pd.concat([table, alike.assign(new=alike.old)]), by="segment")
     assert found.verdict == "pass"
-    assert "Too small to judge: kiosk, post and staff." in _prose(found)
+    assert "Too small to judge at this margin: kiosk, post and staff." in _prose(found)
     assert found.segments[0].checks[0].difference.confidence_level == 1 - 0.05 / 5
 
 
@@ -134,12 +134,8 @@ def test_the_threshold_to_deploy_meets_the_fpr():
     record = _gate(table, fpr=0.02, resamples=100).to_dict()
     fpr, tpr, thresholds = roc_curve(table.y, table.new, drop_intermediate=False)
     assert record["threshold"] == thresholds[(tpr == tpr[fpr <= 0.02].max()).argmax()]
-    point = record["candidate"]["point"]
-    assert (
-        np.mean(table.new[table.y] >= float(point["text"]))
-        == point["tpr"]
-        == record["candidate"]["value"]
-    )
+    point = record["candidate"]
+    assert np.mean(table.new[table.y] >= float(point["text"])) == point["tpr"] == point["value"]
     assert _gate(table).to_dict()["threshold"] is None
 
 

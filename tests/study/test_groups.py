@@ -125,7 +125,7 @@ def test_each_group_gets_its_own_cutoff_on_request():
     own = study.to_dict()["scores"][0]["group_cutoffs"]
     found = [(each["group"], each["threshold"], each["tpr"], each["fpr"]) for each in own]
     assert found == [("F", 11, 1, 0), ("M", 17, 1, 0)]
-    assert "M ≥ 17 3 0 0 3" in " ".join(study.to_text().split())
+    assert "M | ≥ 17 | 3 | 0 | 0 | 3" in " ".join(study.to_markdown().split())
     assert "also chosen within each group" in study.methods()
     with pytest.raises(rw.InputError, match="but cutoff fixes one"):
         rw.analyze(ROOT / "tests/data/cases/subgroups.csv", **given, cutoff=12)

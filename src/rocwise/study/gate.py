@@ -131,10 +131,10 @@ def gate(
         raise TypeError(f"gate() got an unexpected keyword argument {name!r}")
     check_lang(lang)
     with speaking(lang, _KEYWORDS):
-        margins = options.pop("margin"), options.pop("relative_margin")
-        _check_margins(*margins)
+        _check_margins(options.pop("margin"), options.pop("relative_margin"))
         work = _planned(source, options, progress or (lambda *_: None))
-        rules = rules_for(_metrics(work.plan, interval, margin), *margins, confidence_level)
+        metrics = _metrics(work.plan, interval, margin)
+        rules = rules_for(metrics, margin, relative_margin, confidence_level)
         work.progress("reading", 0, 1)
         if work.plan.resamples is None:
             count = _resamples_for(work.table.rows.used)
@@ -238,7 +238,7 @@ def _judged(work: Work, rules: Rules) -> Gate:
         refuse_idle_margin(
             checks[0], checks[1].baseline + checks[1].margin if plan.cutoff else plan.fpr
         )
-    shown = [_shown(*each, table) for each in zip(points, names, strict=False)] or [None, None]
+    shown = [_shown(points[at], names[at], table) if points else None for at in (0, 1)]
     return Gate(
         positive=table.positive,
         negative=table.negative,

@@ -31,9 +31,12 @@ def number(values: Array) -> tuple[IntArray, Array]:
 
 
 def one_row_of_each(codes: Array) -> IntArray:
-    """For each code from 0 to the largest, a row that has it; or row 0."""
-    rows = np.zeros(int(largest(codes)) + 1, np.intp)
-    rows[codes] = np.arange(len(codes))
+    """For each code, a row that has it. They run from 0 with no gap."""
+    rows = np.full(int(largest(codes)) + 1, -1)
+    for seen in (codes[:_LONG], codes):  # The first rows often hold them all.
+        rows[seen] = np.arange(len(seen))
+        if rows.min() >= 0:
+            break
     return rows
 
 
@@ -41,10 +44,12 @@ def _in_narrow_range(values: Array) -> tuple[IntArray, Array] | None:
     if not len(values) or values.dtype.kind not in "iu":
         return None
     low = smallest(values)
-    if int(largest(values)) - int(low) > 2 * len(values):
+    if (span := int(largest(values)) - int(low)) > 2 * len(values):
         return None
     offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
-    used = np.bincount(offsets).astype(np.bool_)
+    used = np.bincount(offsets[:_LONG], minlength=span + 1).astype(np.bool_)
+    if not used.all():
+        used = np.bincount(offsets).astype(np.bool_)
     names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
     return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names
 

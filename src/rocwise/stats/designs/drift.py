@@ -108,7 +108,7 @@ def _inflation(shares: Shares) -> Any:
     weight = shares.weight / shares.weight.max()
     order = np.lexsort((period, cluster))
     cluster, period, error = cluster[order], period[order], (error * weight[period])[order]
-    totals = np.bincount(cluster, error)
+    totals = np.bincount(cluster, error).astype(np.float64)
     ahead = before(error) - before(totals)[cluster]
     behind = totals[cluster] - ahead - error
     own, backward, forward = (

@@ -91,11 +91,6 @@ class Fourfolds:
             has_spread = (spread > 1e-14 * most) & (value > 0) & (value < 1)
             seen = value * (1 - value) / (spread * (1 + 1 / np.maximum(self._df, 1)))
             return np.where(has_spread, seen, 1 / most)  # Without it, a cluster counts as one case.
-        return self._unclustered_size(hits, misses, value, whole)
-
-    def _unclustered_size(
-        self, hits: list[int], misses: list[int], value: Array, whole: Array
-    ) -> Any:
         if self._sample.weight_kind != "sampling":
             return whole
         weights, squares, unseen = self._moments
@@ -122,7 +117,8 @@ class Fourfolds:
         tilt = tilt_of(squares / (weights + TINY), typical + TINY)
         tilt[weights < END * of_class * (1 - 1e-9)] = 1
         design_effect = class_rows * typical / (of_class + TINY)
-        return weights, squares, typical * np.maximum(design_effect, tilt)
+        unseen = typical * np.maximum(design_effect, tilt)
+        return weights, squares, np.where(of_class > 0, unseen, unseen.max(axis=0))
 
     @cached_property
     def _units(self) -> tuple[IntArray, IntArray, Array]:
@@ -159,14 +155,20 @@ class Fourfolds:
         return df
 
     def shares(self, name: str) -> Shares:
-        """A rate for tests: it rests on its own clusters, which are worth at most their rows."""
+        """A rate, for tests. It rests on its own clusters only.
+
+        It is worth at most Kish's number of its rows. A group that strays by chance, through a few
+        light rows or clusters that happen to agree, would otherwise also look precise.
+        """
         rate, (hits, misses), cluster = self._rates[name], RATES[name], self._sample.cluster
+        rows = rate.weight
+        if self._sample.weight_kind == "sampling":
+            weights, squares = (each[hits + misses].sum(axis=0) for each in self._moments[:2])
+            rows = weights * weights / (squares + TINY)
+        rate = rate._replace(size=np.minimum(rate.size, rows))
         if cluster is None:
             return rate
-        given = hits, misses, rate.value, rate.weight
-        errors, members = self._errors(*given)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            size = np.minimum(rate.size, self._unclustered_size(*given))
-            df = np.maximum(1 / self._by_group(members**2) - 1, 1)
+        errors, members = self._errors(hits, misses, rate.value, rate.weight)
+        df = np.maximum(1 / (self._by_group(members**2) + TINY) - 1, 1)
         overlap = Overlap(*self._units[:2], errors) if spans_groups(cluster, self._group) else None
-        return rate._replace(size=size, df=df, overlap=overlap)
+        return rate._replace(df=df, overlap=overlap)

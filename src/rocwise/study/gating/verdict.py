@@ -53,7 +53,9 @@ _AT_CUTOFF = {
     ),
 }
 _RATES = {"tpr": Message("a TPR"), "fpr": Message("an FPR")}
-_MATCHING = Message("Called {rule}, it would keep to the baseline's FPR, with a TPR of {tpr}.")
+_MATCHING = Message(
+    "With a cut-off of {rule}, it would keep to the baseline's FPR, with a TPR of {tpr}."
+)
 _UNSCORED = Message(
     "It would pass, but has no score for {n:,} {n:row|rows} that {baseline} has one for. Score "
     "them, or take them out of the file."
@@ -69,7 +71,7 @@ _IN_SEGMENTS = Message(
 )
 _OVERALL = Message("Over all the rows: {finding}")
 _NO_SEGMENT_FAILS = Message("No segment of {column} shows a regression.")
-_TOO_SMALL = Message("Too small to judge: {names}.")
+_TOO_SMALL = Message("Too small to judge at this margin: {names}.")
 _ADJUSTED = Message(
     "The intervals are widened by Bonferroni's rule, for the {n:,} {n:segment|segments} with rows "
     "enough to have one."
@@ -214,21 +216,21 @@ def _rate_blocks(gate: Gate, lang: Lang) -> list[Block]:
         if entry.point is not None
     ]
     rows = [[check.metric.upper(), *_cells(check, True, lang)] for check in gate.checks]
-    table = Table([_METRIC(lang), *_header(gate.checks[0], lang)], rows)
+    table = Table([_METRIC(lang), *_header(gate.checks[0], lang)], rows, labels=2)
     return [Facts([*facts, (_METHOD(lang), _TANGO(lang))]), table]
 
 
 def _header(check: Check, lang: Lang) -> list[str]:
     level = formats.level(round(check.difference.confidence_level, 7), lang)
     difference = say(lang, "{measure} ({level})", measure=terms.DIFFERENCE, level=level)
-    return [_BASELINE(lang), _CANDIDATE(lang), difference, _MARGIN(lang), _VERDICT(lang)]
+    return [_VERDICT(lang), _BASELINE(lang), _CANDIDATE(lang), difference, _MARGIN(lang)]
 
 
 def _cells(check: Check, is_rate: bool, lang: Lang) -> list[str]:
     style = formats.percent if is_rate else formats.decimal
     margin = f"{100 * check.margin:z.3g}%" if is_rate else f"{check.margin:z.3g}"
     difference = formats.estimate(check.difference, lang, style)
-    return [*_values(check, style), difference, margin, _WORDS[check.verdict](lang)]
+    return [_WORDS[check.verdict](lang), *_values(check, style), difference, margin]
 
 
 def _segment_section(gate: Gate, lang: Lang) -> Iterator[Section]:
@@ -247,9 +249,11 @@ def _segment_section(gate: Gate, lang: Lang) -> Iterator[Section]:
         for check in segment.checks
     ]
     labels = [by_name(plan), *([_METRIC(lang)] if is_rate else [])]
+    header = [*labels, *_header(judged[0].checks[0], lang)]
+    shown = len(header) - (gate.relative_margin is None)  # A fixed margin is given above.
     notes = [_ADJUSTED(lang, n=len(judged)), "" if plan.fpr is None else _OWN_THRESHOLDS(lang)]
-    blocks = [
-        Table([*labels, *_header(judged[0].checks[0], lang)], rows[:MOST_ROWS], labels=len(labels)),
+    blocks: list[Block] = [
+        Table(header[:shown], [row[:shown] for row in rows[:MOST_ROWS]], labels=len(labels) + 1),
         Paragraph(sentences(notes, lang), "aside"),
         *abridged(len(rows) - MOST_ROWS, "--json", lang),
     ]
@@ -285,7 +289,8 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
 
 
 def _entry_record(entry: Entry) -> dict[str, Any]:
-    return entry._asdict() | {"point": entry.point and entry.point._asdict()}
+    point = dict.fromkeys(Point._fields) if entry.point is None else entry.point._asdict()
+    return fields(entry, "name", "value") | point
 
 
 def _check_records(checks: Sequence[Check]) -> list[dict[str, Any]]:

@@ -61,7 +61,7 @@ def _named(key: Key, rows: IntArray) -> Array:
 
 def _crossed(keys: dict[str, Key]) -> Grouping:
     if len(keys) == 1:
-        return Grouping(*keys.values(), about={})  # type: ignore[misc]
+        return Grouping(next(iter(keys.values())), {})
     codes = crossed([Column(key.codes) for key in keys.values()]).codes
     rows = one_row_of_each(codes)
     parts = list(zip(*(_named(key, rows) for key in keys.values()), strict=True))

@@ -233,8 +233,10 @@ def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:
                 change.recent,
                 written(measure, change.earlier, change.recent),
             )
-        values = (table[end][own] for end in ends)
-        lines.append(Line(name, periods, groups.start[own], groups.end[own], *values, step=step))
+        value, low, high = (table[end][own] for end in ends)
+        lines.append(
+            Line(name, periods, groups.start[own], groups.end[own], value, low, high, step)
+        )
     title = score.name if measure == "auc" else f"{score.name} {cutoff_rule(score, lang)}"
     if len(names) > _MOST_LINES:
         title = _SOME_LINES(lang, title=title, n=_MOST_LINES, total=len(names))
