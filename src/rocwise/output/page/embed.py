@@ -75,13 +75,18 @@ def framed(explorer: Explorer, detail: Detail) -> str:
 
 def _frame(explorer: Explorer, detail: Detail) -> Frame:
     """A frame with room for the names and the advice. The plots take whatever is left over."""
-    (frame, card), shown = _FULL if explorer.full else _COMPACT, explorer.shown(detail)
+    (frame, card), sets = _FULL if explorer.full else _COMPACT, explorer.shown(detail.curves)
+    shown = [series for own in sets for series in own]
+    # A choice's padding is as wide as four letters.
+    choices = shown[0].among + "".join(f"    {own[0].choice}" for own in sets if len(sets) > 1)
 
     def text(across: int) -> int:
         # The score's name is in the rule and under a plot, and each class's is in two places.
         names = max(room.text_height(s.score + s.positive + s.negative, across) for s in shown)
-        legend = room.legend_height([each.title for each in shown], across, card)
-        return legend + 2 * names + room.text_height(explorer.advice, across)
+        legend = max(room.legend_height([s.title for s in own], across, card) for own in sets)
+        legend += 2 * room.text_height(choices, across)
+        remarks = room.text_height(explorer.advice, across)
+        return legend + 2 * names + remarks + room.text_height(shown[0].remark, across / 2)
 
     side_by_side, stacked = map(text, _ACROSS)
     return Frame(frame.width, frame.height + side_by_side, frame.stacked_height + stacked)
@@ -90,7 +95,7 @@ def _frame(explorer: Explorer, detail: Detail) -> Frame:
 def embed(explorer: Explorer) -> str:
     """One line of HTML, with as much detail as its limit allows."""
     explorer = explorer._replace(advice=clipped(explorer.advice, _LONGEST_ADVICE))
-    curves = min(len(explorer.series), MOST_CURVES)
+    curves = explorer.count(MOST_CURVES)
     detail = Detail(curves, _STOPS_IN_ALL // curves, min(_PIXELS_IN_ALL // curves, _PIXELS))
     return within(SNIPPET_BYTES, detail, lambda detail: framed(explorer, detail))
 

@@ -15,13 +15,14 @@ from rocwise.output.page.series import Series, short
 from rocwise.output.page.snippet import data_uri
 from rocwise.output.page.stops import has_intervals, lookups
 from rocwise.output.page.templating import render
+from rocwise.output.series import in_sets, without_choice
 
 MOST_CURVES = 8
 _POSTER_COLUMNS, _POSTER_NAME_COLUMNS = 48, 34
 
 
 class Detail(NamedTuple):
-    """How much a figure holds: curves, thresholds on each, and the resolution of its lines."""
+    """How much a figure holds: curves in all, thresholds on each, and the resolution of its lines."""
 
     curves: int
     stops: int
@@ -35,8 +36,9 @@ class Detail(NamedTuple):
 class Explorer(NamedTuple):
     """Curves to choose from. The `full` figure adds rates, precision, intervals and costs.
 
-    `costs` are those of a miss and of a false alarm, to start from. `advice` stands above the
-    figure, where no headline does.
+    Where the curves fall into sets, the reader chooses one of those too. `costs` are those of a
+    miss and of a false alarm, to start from. `advice` stands above the figure, where no headline
+    does.
     """
 
     series: Sequence[Series]
@@ -54,23 +56,32 @@ class Explorer(NamedTuple):
             "scripts": f"figure drag fields explorer{extra}",
         }
 
-    def shown(self, detail: Detail) -> list[Series]:
-        """The curves that there is room for: those of highest AUC, in their own order."""
-        best = sorted(self.series, key=lambda series: -series.auc.value)[: detail.curves]
-        return [series for series in self.series if series in best]
+    def shown(self, most: int) -> list[list[Series]]:
+        """The sets and curves that there is room for: those of highest AUC, in their own order."""
+        sets = in_sets(self.series)[:most]
+        return [_best(own, min(most // len(sets), MOST_CURVES)) for own in sets]
+
+    def count(self, most: int) -> int:
+        """How many curves are shown, given room for `most`."""
+        return sum(map(len, self.shown(most)))
 
     def html(self, detail: Detail, *, fallback: bool = False) -> Markup:
         """The figure. With `fallback`, a viewer that runs no script shows the still image."""
-        shown = self.shown(detail)
+        sets = self.shown(detail.curves)
+        shown = [series for own in sets for series in own]
         log = LogAxis.of(each.tally for each in shown) if self.full else None
         hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
-        curves = [self._curve(series, detail, log) for series in shown]
+        curves = [
+            self._curve(series, detail, log, {"set": number, "slot": slot})
+            for number, own in enumerate(sets)
+            for slot, series in enumerate(own)
+        ]
         return render(
             "explorer.html",
             curves=curves,
             log=log,
             card=room.card_width([each.title for each in shown]),
-            first=max(range(len(shown)), key=lambda number: shown[number].auc.value),
+            first=max(range(len(sets[0])), key=lambda number: shown[number].auc.value),
             longest=partial(_longest, [curve["data"] for curve in curves]),
             intervals=self.full and has_intervals(shown[0]),
             hidden=hidden if len(shown) < len(self.series) else "",
@@ -80,24 +91,33 @@ class Explorer(NamedTuple):
 
     def poster(self, detail: Detail) -> str:
         """A still image of the curves, as SVG."""
+        shown = without_choice([each for own in self.shown(detail.curves) for each in own])
         curves = [
             (each, drawing.roc_line(each.tally, detail.pixels), _two_lines(each.title))
-            for each in self.shown(detail)
+            for each in shown[:MOST_CURVES]
         ]
         advice = wrap(self.advice, _POSTER_COLUMNS) if self.advice else []
         return str(render("poster.svg", curves=curves, advice=advice, lang=self.lang))
 
-    def _curve(self, series: Series, detail: Detail, log: LogAxis | None) -> dict[str, Any]:
+    def _curve(
+        self, series: Series, detail: Detail, log: LogAxis | None, place: dict[str, int]
+    ) -> dict[str, Any]:
         pixels = detail.pixels
         return {
+            **place,
             "series": series,
-            "data": lookups(series, detail.stops, self.lang, log),
+            "data": lookups(series, detail.stops, self.lang, log) | place,
             "roc": drawing.roc_line(series.tally, pixels),
             "band": series.band and drawing.band_outline(series.band, pixels),
             "log": log and drawing.log_lines(series, log, pixels),
             "rates": self.full and drawing.rate_lines(series, pixels),
             "precision": self.full and drawing.precision_line(series.tally, pixels),
         }
+
+
+def _best(curves: list[Series], most: int) -> list[Series]:
+    best = sorted(curves, key=lambda series: -series.auc.value)[:most]
+    return [series for series in curves if series in best]
 
 
 def _longest(curves: list[dict[str, Any]], *names: str) -> int:

@@ -61,7 +61,7 @@ def notebook_output(lead: str, parts: list[tuple[str, list[Section]]], lang: Lan
 
 
 def _detail(explorer: Explorer) -> Detail:
-    curves = min(len(explorer.series), MOST_CURVES)
+    curves = explorer.count(3 * MOST_CURVES)
     return Detail(curves, min(_STOPS_IN_ALL // curves, _MOST_STOPS), _PIXELS)
 
 

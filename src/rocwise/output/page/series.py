@@ -25,7 +25,7 @@ class Series(series.Series):
     @classmethod
     def of(cls, found: series.Series) -> Self:
         """The same under `short` names."""
-        names = ("score", "positive", "negative")
+        names = ("score", "positive", "negative", "among", "choice")
         shortened: dict[str, Any] = {name: short(getattr(found, name)) for name in names}
         shortened["title"] = short(found.title, _LONGEST_TITLE)
         return cls(**vars(found) | shortened)

@@ -77,7 +77,8 @@ def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[
     said = facts(series, lang) | refusals(series, text["threshold"], lang)
     said |= {f"{box}-length": str(max(map(width, text[box]))) for box in ("threshold", "fpr")}
     if len(points) < len(tally.tp) or series.is_thinned:
-        said["thinned"] = words.THINNED(lang, n=len(points) - 1)
+        thinned = words.THINNED if tally.is_counted else words.THINNED_SUMS
+        said["thinned"] = thinned(lang, n=len(points) - 1)
     limits = {side: formats.threshold(each.limit) for side, each in series.limits.items()}
     data: dict[str, Any] = {
         "facts": said,

@@ -15,6 +15,8 @@ from rocwise.engine.design import Variance
 from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import Ranking, rank
 
+_FIRST_STEP, _STEPS = 10, 40
+
 
 def by_time(times: Array, is_censored: BoolArray) -> Ranking:
     """Rows in order of time. The events of one time form a level, and its censorings the next."""
@@ -67,6 +69,24 @@ class Cohort(StaysReadOnly):
             weights=inverse.take(ended - np.arange(len(ended))), inverse_survival=inverse,
         )  # fmt: skip
         return cohort, order
+
+    def steps(self, last: float) -> list[float]:
+        """Evenly spaced times up to `last`, each moved back to an event, from the tenth one on."""
+        events = self.times[self.ended[self.is_case]]
+        events = events[_FIRST_STEP - 1 : events.searchsorted(last, "right")]
+        if len(events) == 0:
+            return []
+        reached = events.searchsorted(np.linspace(events[0], events[-1], _STEPS), "right") - 1
+        return [*map(float, events[reached])]
+
+    @property
+    def median_follow_up(self) -> float:
+        """When G first falls to a half or below."""
+        censorings = int(self.inverse_survival.searchsorted(2 - 1e-9))
+        if censorings <= len(self.censored):
+            return float(self.times[self.censored[censorings - 1]])
+        is_last_censored = len(self.times) - 1 in self.censored[-1:]
+        return float(self.times[-1]) if is_last_censored else np.nan
 
     @cached_property
     def ended_before(self) -> IntArray:

@@ -60,6 +60,7 @@ class SurvivalRoc(Result):
         method: How intervals are made, unless a call says otherwise: "logit-wilson" or "wald".
         confidence_level: Their level, such as 0.95 for 95%.
         pos_label: The status that is the event.
+        are_durations: Whether the times were durations, and not plain numbers.
         n_omitted: Rows left out under `nan_policy="omit"`.
 
     >>> import rocwise as rw
@@ -73,15 +74,15 @@ class SurvivalRoc(Result):
     method: Method
     confidence_level: float
     pos_label: Any
+    are_durations: bool
     n_omitted: int
     _cohort: Cohort
     # Each score's columns by their horizon's time, or its only one under None.
     _columns: dict[str, dict[float | None, Ranked]]
-    _are_durations: bool
     _aucs: dict[tuple[str, float], tuple[float, Variance]] = field(default_factory=dict)
     # The last one only, as each holds a mark for every row.
     _compared: dict[float, Comparison] = field(default_factory=dict)
-    _DERIVED = "aucs counts"
+    _DERIVED = "aucs counts median_follow_up"
 
     def auc(
         self,
@@ -103,13 +104,32 @@ class SurvivalRoc(Result):
         >>> round(found.auc("score", 4).value, 3)  # (1 + 4/3 × 1/2) / (1 + 4/3)
         0.714
         """
-        name, time = self._name(score), self._time(horizon)
-        if (name, time) not in self._aucs:
-            column, at = self._column(name, time), Horizon(self._cohort, time)
-            auc, effects = at.auc(column.level, column.n_levels)
-            self._aucs[name, time] = auc, at.variance(effects)
+        found = self._auc(self._name(score), self._time(horizon))
         level = self.confidence_level if confidence_level is None else confidence_level
-        return share_estimate(*self._aucs[name, time], level, is_wald(method or self.method))
+        return share_estimate(*found, level, is_wald(method or self.method))
+
+    def over_time(self, score: str | None = None) -> Columns:
+        """A score's AUC up to the last horizon: time, auc, low, high, se and is_horizon.
+
+        The times, in days if they were durations, are the horizons and up to 40 more, from the
+        tenth event on. A score with a column for each horizon has the horizons only. Each interval
+        is for its own time alone.
+
+        Args:
+            score: Which score.
+
+        >>> import rocwise as rw
+        >>> found = rw.survival_roc([1, 2, 3, 5, 6], [1, 0, 1, 0, 1], [9, 1, 4, 5, 2], horizons=4)
+        >>> found.over_time().time
+        array([4.])
+        """
+        name, horizons = self._name(score), [*map(self._time, self.horizons)]
+        between = self._cohort.steps(max(horizons)) if None in self._columns[name] else []
+        times = np.array(sorted({*horizons, *between}))
+        wald = is_wald(self.method)
+        found = [share_estimate(*self._auc(name, at), self.confidence_level, wald) for at in times]
+        marks = {"is_horizon": np.isin(times, horizons)}
+        return Columns({"time": times} | _numbers(found) | marks)
 
     def curve(self, score: str | None = None, horizon: Any = None) -> SurvivalCurve:
         """The ROC curve, with `fpr`, `tpr`, `at`, `best` and `plot`. It is built on each call.
@@ -187,9 +207,7 @@ class SurvivalRoc(Result):
         keys = [(name, horizon) for name in self.names for horizon in self.horizons]
         found = [self.auc(*key) for key in keys]
         names, horizons = (np.fromiter(own, object, len(keys)) for own in zip(*keys, strict=True))
-        numbers = np.array([(each.value, each.low, each.high, each.se) for each in found]).T
-        labels = {"score": names, "horizon": horizons}
-        return Columns(labels | dict(zip(("auc", "low", "high", "se"), numbers, strict=True)))
+        return Columns({"score": names, "horizon": horizons} | _numbers(found))
 
     @cached_property
     def counts(self) -> Columns:
@@ -206,6 +224,20 @@ class SurvivalRoc(Result):
         columns = dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
         return Columns({"horizon": np.fromiter(self.horizons, object, len(rows))} | columns)
 
+    @property
+    def median_follow_up(self) -> float:
+        """The time by which half would be censored if no event came first: the reverse Kaplan-Meier
+        estimate, in days if the times were durations. NaN if that is never reached.
+        """
+        return self._cohort.median_follow_up
+
+    def _auc(self, name: str, time: float) -> tuple[float, Variance]:
+        if (name, time) not in self._aucs:
+            column, at = self._column(name, time), Horizon(self._cohort, time)
+            auc, effects = at.auc(column.level, column.n_levels)
+            self._aucs[name, time] = auc, at.variance(effects)
+        return self._aucs[name, time]
+
     def _name(self, score: Any) -> str:
         if score is None and len(self.names) == 1:
             return self.names[0]
@@ -220,7 +252,7 @@ class SurvivalRoc(Result):
         if horizon is None and len(self.horizons) > 1:
             raise InputError("There are {n:,} horizons. Say which is meant.", n=len(self.horizons))
         given = self.horizons[0] if horizon is None else horizon
-        time = check_time("horizon", given, self._are_durations)
+        time = check_time("horizon", given, self.are_durations)
         _check_reach(self._cohort, time)
         return time
 
@@ -332,7 +364,7 @@ def survival_roc(
     return SurvivalRoc(
         names=tuple(named), horizons=tuple(times.values()), method=method, confidence_level=level,
         pos_label=rows.pos_label, n_omitted=rows.n_omitted,
-        _cohort=cohort, _columns=ranked, _are_durations=rows.are_durations,
+        _cohort=cohort, _columns=ranked, are_durations=rows.are_durations,
     )  # fmt: skip
 
 
@@ -382,6 +414,11 @@ def _times_of(
             n=len(keys), name=name, times=Listed([*map(spelt, times[:_LISTED])]),
         )  # fmt: skip
     return [*found]
+
+
+def _numbers(found: list[AucEstimate]) -> dict[str, Array]:
+    numbers = np.array([(each.value, each.low, each.high, each.se) for each in found]).T
+    return dict(zip(("auc", "low", "high", "se"), numbers, strict=True))
 
 
 def _ranked(scores: Array, direction: Direction) -> Ranked:

@@ -1,4 +1,4 @@
-// Choose a score, type a threshold or an FPR, or go back to the reported cut-off.
+// Choose a set or a score, type a threshold or an FPR, or go back to the reported cut-off.
 
 import { mark, normal, numberIn, percentIn, typedIn } from "./fields.js";
 import { all, field, figures } from "./figure.js";
@@ -33,6 +33,17 @@ function typeRate() {
   explorer.show(rises[prices.findLastIndex((fpr) => fpr <= (percent / 100) * (1 + 1e-9))]);
 }
 
+/**
+ * Go to the same score in another set, or else to the curve in the same place.
+ * @param {number} set
+ */
+function chooseSet(set) {
+  const { facts, slot } = explorer.series;
+  const own = explorer.list.filter((series) => series.set === set);
+  const same = own.find((series) => series.facts.score === facts.score) ?? own[slot ?? 0] ?? own[0];
+  all(explorer.root, "[name=series]")[explorer.list.indexOf(same)].click();
+}
+
 explorer.follow(() => {
   for (const input of [box, rateBox]) {
     const column = explorer.series.text[input.name];
@@ -47,6 +58,9 @@ rateBox.addEventListener("change", typeRate);
 field(explorer.root, "reset").addEventListener("click", () => explorer.show(explorer.series.start));
 for (const choice of all(explorer.root, "[name=series]")) {
   choice.addEventListener("change", () => explorer.select(Number(choice.getAttribute("value"))));
+}
+for (const choice of all(explorer.root, "[name=set]")) {
+  choice.addEventListener("change", () => chooseSet(Number(choice.getAttribute("value"))));
 }
 for (const toggle of all(explorer.root, "[name=log]")) {
   toggle.addEventListener("change", () => {

@@ -8,6 +8,8 @@
  * @property {Record<string, string[]>} text Shown in the elements with that `data-text`.
  * @property {Record<string, number[]>} place Positions from 0 to 1, set as CSS variables.
  * @property {number} start The stop to show first.
+ * @property {number} [set] Which set of curves it is in. One set is on show.
+ * @property {number} [slot] Its place in that set, which gives its colour.
  * @property {boolean} [lower] Whether low scores are the ones called positive.
  * @property {number[]} [hull] The stops on the convex hull, from the origin.
  * @property {number[]} [slopes] The slope of the edge that leaves each of those.
@@ -66,7 +68,10 @@ export class Figure {
     for (const part of all(this.root, "[data-series]")) {
       part.classList.toggle("selected", Number(part.dataset.series) === number);
     }
-    this.root.style.setProperty("--curve", `var(--s${number})`);
+    for (const part of all(this.root, "[data-set]")) {
+      part.classList.toggle("away", Number(part.dataset.set) !== this.series.set);
+    }
+    this.root.style.setProperty("--curve", `var(--s${this.series.slot ?? number})`);
     this.slider.max = String(this.last);
     this.show(this.series.start);
   }
