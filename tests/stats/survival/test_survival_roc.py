@@ -240,7 +240,7 @@ def test_counts_are_people_and_the_incidence_is_aalen_and_johansen_s():
         ({"status": 1 + DIED, "competing": None}, "holds 1 and 2, and either could mean the event"),
         ({"competing": None}, "not clear what is meant by 0 and 2.*competing="),
         ({"competing": None, "pos_label": 1}, "not clear what is meant by 0 and 2"),
-        ({"status": 0 * STATUS}, "No row had the event"),
+        ({"status": 0 * STATUS}, "no row had the event"),
         ({"status": np.where(DIED, "d", "a"), "competing": None}, "Name the event with pos_label="),
         ({"pos_label": 5}, "pos_label names 5, which is not in status"),
         ({"pos_label": 2}, "Both pos_label and competing name 2"),

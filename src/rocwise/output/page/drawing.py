@@ -5,16 +5,24 @@ import numpy as np
 from rocwise.engine.condense.thinning import thin
 from rocwise.engine.tally import Tally
 from rocwise.output.page.log_axis import LogAxis
-from rocwise.output.page.paths import line, stairs
+from rocwise.output.page.paths import dots, line, stairs
 from rocwise.output.page.series import Series
 from rocwise.output.page.stops import counts_at, precision_at_origin
 from rocwise.stats.bands.band import Band
+
+_MOST_POINTS = 200
 
 
 def roc_line(tally: Tally, pixels: int) -> str:
     """The ROC curve, right to a pixel on a plot that is `pixels` wide."""
     counts = counts_at(tally, thin(tally, ["linear"], pixels=pixels))
     return line(counts.fpr, counts.tpr)
+
+
+def points(series: Series, axis: LogAxis | None = None) -> str:
+    """A curve's further operating points; of very many, some from end to end."""
+    fpr, tpr = np.reshape(series.points, (-1, 2))[:: 1 + len(series.points) // _MOST_POINTS].T
+    return dots(fpr if axis is None else axis.place(fpr), tpr)
 
 
 def band_outline(band: Band, pixels: int) -> str:

@@ -45,7 +45,7 @@ def embed_curve(
     """What `RocCurve.embed` gives."""
     check_lang(lang)
     positive, negative = _class_names(curve, classes, lang)
-    title = terms.SCORE(lang) if name is None else str(name)
+    title = terms.SCORE_VALUE(lang) if name is None else str(name)
     start = marked_point(curve, cutoff) or curve.best()
     bare = Estimate(value=curve.auc, low=math.nan, high=math.nan, se=math.nan, method="")
     series = Series(
@@ -86,7 +86,7 @@ def _frame(explorer: Explorer, detail: Detail) -> Frame:
         legend = max(room.legend_height([s.title for s in own], across, card) for own in sets)
         legend += 2 * room.text_height(choices, across)
         remarks = room.text_height(explorer.advice, across)
-        return legend + 2 * names + remarks + room.text_height(shown[0].remark, across / 2)
+        return legend + 2 * names + remarks + room.text_height(shown[0].table_note, across / 2)
 
     side_by_side, stacked = map(text, _ACROSS)
     return Frame(frame.width, frame.height + side_by_side, frame.stacked_height + stacked)

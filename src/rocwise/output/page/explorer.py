@@ -83,7 +83,8 @@ class Explorer(NamedTuple):
             card=room.card_width([each.title for each in shown]),
             first=max(range(len(sets[0])), key=lambda number: shown[number].auc.value),
             longest=partial(_longest, [curve["data"] for curve in curves]),
-            intervals=self.full and has_intervals(shown[0]),
+            intervals=self.full and all(map(has_intervals, shown)),
+            remarks=dict.fromkeys(each.remark for each in shown if each.remark),
             hidden=hidden if len(shown) < len(self.series) else "",
             poster=data_uri(self.poster(detail)) if fallback else "",
             **self._asdict(),
@@ -93,7 +94,11 @@ class Explorer(NamedTuple):
         """A still image of the curves, as SVG."""
         shown = without_choice([each for own in self.shown(detail.curves) for each in own])
         curves = [
-            (each, drawing.roc_line(each.tally, detail.pixels), _two_lines(each.title))
+            (
+                each,
+                (drawing.roc_line(each.tally, detail.pixels), drawing.points(each)),
+                _two_lines(each.title),
+            )
             for each in shown[:MOST_CURVES]
         ]
         advice = wrap(self.advice, _POSTER_COLUMNS) if self.advice else []
@@ -108,6 +113,8 @@ class Explorer(NamedTuple):
             "series": series,
             "data": lookups(series, detail.stops, self.lang, log) | place,
             "roc": drawing.roc_line(series.tally, pixels),
+            "points": drawing.points(series),
+            "log_points": log and drawing.points(series, log),
             "band": series.band and drawing.band_outline(series.band, pixels),
             "log": log and drawing.log_lines(series, log, pixels),
             "rates": self.full and drawing.rate_lines(series, pixels),

@@ -19,7 +19,7 @@ def facts(series: Series, lang: Lang) -> dict[str, str]:
         "none": formats.rule(None, tally.direction, lang),
         "precision": formats.small_share(series.average_precision),
         "scale": words.LOG_AXIS(lang) if series.axis.bins.is_log else "",
-        "remark": series.remark,
+        "table-note": series.table_note,
         **_prevalence(series, lang),
     }
     if series.is_reversed:

@@ -37,6 +37,16 @@ def _move(dx: int, dy: int) -> str:
     return f"h{dx}" if dx else f"v{dy}"
 
 
+def dots(x: Any, y: Any) -> str:
+    """Points, as lines of no length for a round cap to show. Those that coincide are drawn once.
+
+    >>> dots([0.25, 0.25], [0.5, 0.5])
+    'M250 500h0'
+    """
+    places = zip(units(x).tolist(), (UNITS - units(y)).tolist(), strict=True)
+    return "".join(f"M{across} {down}h0" for across, down in dict.fromkeys(places))
+
+
 def stairs(x: Any, y: Any) -> str:
     """A line that reaches each point by going across, then up or down.
 

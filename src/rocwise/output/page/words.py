@@ -30,6 +30,7 @@ OWN_PREVALENCE = Message("PPV and NPV are at the sample's own prevalence, {share
 STATED_PREVALENCE = Message("PPV and NPV are at a prevalence of {share}.")
 WILSON = Message("Ranges are {level} Wilson intervals.")
 POOLED = Message("The plots pool the folds' rows. AUC and AP are means over the folds.")
+POINTS = Message("Small dots are single readers.")
 WEIGHTED = Message("The table adds up weights.")
 
 COSTS = Message("Choose by cost")

@@ -14,6 +14,8 @@ from rocwise.errors import InputError, speaking
 from rocwise.message import AND, Argument, Listed, Message
 from rocwise.stats.survival.times import as_days, spelt
 
+Name = Argument | Message
+
 AMBIGUOUS_STATUS = Message(
     "{name} holds 1 and 2, and either could mean the event: in R 2 usually does, and in SPSS often "
     "1. Say which with {@pos_label:1} or {@pos_label:2}."
@@ -51,14 +53,15 @@ def check_follow_up(
     times, *checked = rest.scores
     if len(times) == 0:
         raise InputError("There are no complete rows. Pass a time, a status and a score for each.")
-    event, is_event, is_censored = _statuses(column, labels)
-    times = _checked_times(times)
+    event, is_event, is_censored = read_statuses(column, labels, Argument("status"))
+    times = check_times(times, Argument("time"))
     return FollowedRows(
         times, is_event, is_censored, tuple(checked), event, are_durations, rest.n_omitted
     )
 
 
-def _checked_times(times: Array) -> Array:
+def check_times(times: Array, name: Name) -> Array:
+    """Times as numbers that kernels take. `name` is what errors call their column."""
     if times.dtype.kind == "f" and times.itemsize < 8:
         # By its spelling, so that a time of 0.1 is not later than a horizon of 0.1.
         distinct = find_groups(Column(times))
@@ -66,31 +69,33 @@ def _checked_times(times: Array) -> Array:
     elif times.dtype.kind not in "iuf":
         times = times.astype(np.float64)
     for fault, is_faulty in (
-        (Message("{@time} is negative"), smallest(times) < 0 and times < 0),
-        (Message("{@time} is infinite"), largest(times) == np.inf and times == np.inf),
+        (Message("{name} is negative"), smallest(times) < 0 and times < 0),
+        (Message("{name} is infinite"), largest(times) == np.inf and times == np.inf),
     ):
         if np.any(is_faulty):
             raise InputError(
                 "{fault} in {n:,} of {total:,} rows, such as {value}. A time runs from "
                 "the start of follow-up to the event or the last contact: correct those rows.",
-                fault=fault, n=np.count_nonzero(is_faulty), total=len(times),
+                fault=fault.of(name=name), n=np.count_nonzero(is_faulty), total=len(times),
                 value=spelt(times[np.argmax(is_faulty)]),
             )  # fmt: skip
     return times
 
 
-def _statuses(column: Column, given: Mapping[str, Any]) -> tuple[Any, BoolArray, BoolArray]:
+def read_statuses(
+    column: Column, given: Mapping[str, Any], name: Name
+) -> tuple[Any, BoolArray, BoolArray]:
     """The event's label, the rows that had it, and those that were censored."""
     is_flag = column.categories is None and column.values.dtype.kind == "b"
     codes, names = find_groups(
         column._replace(values=column.values.view(np.uint8)) if is_flag else column
     )
-    held = [bool(name) if is_flag else plain(name) for name in names]
+    held = [bool(each) if is_flag else plain(each) for each in names]
     named = {argument: _as_labels(labels) for argument, labels in given.items()}
-    _check_named(named, held, column)
+    _check_named(named, held, column, name)
     left = [label for label in held if not any(label in own for own in named.values())]
     if not named["pos_label"]:
-        named["pos_label"] = [_plain_event(left, column)]
+        named["pos_label"] = [_plain_event(left, column, name)]
         left.remove(1)
     if len(left) > (0 if named["censored"] else 1):
         advice = Message("Name every status that means censored with {@censored:=}.")
@@ -100,8 +105,8 @@ def _statuses(column: Column, given: Mapping[str, Any]) -> tuple[Any, BoolArray,
                 "means censored with {@censored:=}."
             )
         raise InputError(
-            "{@status} holds {held}, and it is not clear what is meant by {left}. {advice}",
-            held=describe_values(column), left=Listed([*map(repr, left[:6])], AND), advice=advice,
+            "{name} holds {held}, and it is not clear what is meant by {left}. {advice}",
+            name=name, held=describe_values(column), left=Listed([*map(repr, left[:6])], AND), advice=advice,
         )  # fmt: skip
     is_event, is_censored = (
         np.array([label in own for label in held]).take(codes)
@@ -117,15 +122,17 @@ def _as_labels(given: Any) -> list[Any]:
     return [] if given is None else [plain(given)]
 
 
-def _check_named(named: Mapping[str, list[Any]], held: list[Any], column: Column) -> None:
+def _check_named(
+    named: Mapping[str, list[Any]], held: list[Any], column: Column, name: Name
+) -> None:
     """Among codes such as 0, 1 and 2, one that no row has is no sign of a slip."""
     seen: dict[Any, str] = {}
     for argument, labels in named.items():
         for label in labels:
             if label not in held and (argument == "pos_label" or 0 not in held):
                 raise InputError(
-                    "{name} names {label!r}, which is not in {@status}. That holds {held}.",
-                    name=Argument(argument), label=label, held=describe_values(column),
+                    "{argument} names {label!r}, which is not in {name}. That holds {held}.",
+                    argument=Argument(argument), name=name, label=label, held=describe_values(column),
                 )  # fmt: skip
             if (first := seen.setdefault(label, argument)) != argument:
                 raise InputError(
@@ -134,18 +141,20 @@ def _check_named(named: Mapping[str, list[Any]], held: list[Any], column: Column
                 )  # fmt: skip
 
 
-def _plain_event(labels: list[Any], column: Column) -> Any:
+def _plain_event(labels: list[Any], column: Column, name: Name) -> Any:
     """The event's label, where the coding leaves no doubt."""
     if set(labels) == {1, 2}:
-        raise InputError(AMBIGUOUS_STATUS, name=Argument("status"))
+        raise InputError(AMBIGUOUS_STATUS, name=name)
     if set(labels) <= {0}:
         raise InputError(
-            "No row had the event: {@status} holds {held}. Include rows that had it.",
+            "{name} holds {held}, so no row had the event. Include rows that had it.",
+            name=name,
             held=describe_values(column),
         )
     if not (set(labels) <= {0, 1} or {0, 1} <= set(labels)):
         raise InputError(
-            "{@status} holds {held}. Name the event with {@pos_label:=}.",
+            "{name} holds {held}. Name the event with {@pos_label:=}.",
+            name=name,
             held=describe_values(column),
         )
     return labels[labels.index(1)]

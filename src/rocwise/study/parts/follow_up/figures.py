@@ -1,0 +1,102 @@
+"""The curves at each horizon, live and still, and the AUC over time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rocwise.message import Message, say
+from rocwise.output.series import Series
+from rocwise.study.paper.flow import counted, flow_plot
+from rocwise.study.parts.aucs import series_of
+from rocwise.study.parts.follow_up.horizons import UNITS
+from rocwise.study.parts.follow_up.view import (
+    ENDS,
+    HORIZON,
+    MOST_DRAWN,
+    MOST_LINES,
+    OVER_TIME,
+    View,
+)
+
+if TYPE_CHECKING:
+    from rocwise.study.part import Plot, StudyPlots
+
+# The other kinds show single rows or their counts, and a censored row is in neither class.
+_KINDS = ("roc", "rates", "precision-recall", "det", "decision")
+_BY = Message("Event by {horizon}")
+_ESTIMATED = Message(
+    "The cells are weights, not people: they estimate how the {n:,} rows would divide, had {lost:,} "
+    "not been censored by {horizon}. The prevalence is the cumulative incidence."
+)
+_COUNTED = Message("No row was censored by {horizon}, so the cells count people.")
+
+
+def series(view: View) -> Iterator[Series]:
+    lang, counts = view.lang, view.part.found.counts
+    for at in view.numbers[:MOST_DRAWN]:
+        horizon, lost = view.horizon(at), int(counts.censored[at])
+        about = {"horizon": horizon, "lost": lost, "n": view.analysis.rows.used}
+        for score in view.scores_at(at):
+            yield replace(
+                series_of(score, view.analysis.plan, lang),
+                positive=_BY(lang, horizon=horizon),
+                negative=say(lang, "No event by {horizon}", horizon=horizon),
+                among=HORIZON(lang),
+                choice=horizon,
+                table_note=(_ESTIMATED if lost else _COUNTED)(lang, **about),
+            )
+
+
+def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
+    chosen = {score.name for score in planner.scores}
+    runs = [run for run, columns in view.part.columns.items() if chosen & {*columns}]
+    if kind == OVER_TIME:
+        steps = range(0, len(runs), MOST_LINES)
+        return [_over_time(view, runs[start : start + MOST_LINES]) for start in steps]
+    if kind == "flow":
+        ends = [counted(ENDS[end](view.lang), n) for end, (_, n) in view.part.ends.items() if n]
+        return [flow_plot(view.analysis, view.lang, ends)]
+    if kind == "forest":
+        return [_forest(view, runs)]
+    if kind not in _KINDS:
+        return []
+    plain, drawn = (
+        replace(planner, analysis=replace(view.analysis, findings=())),
+        view.numbers[:MOST_DRAWN],
+    )
+    if len(runs) == 1 and len(drawn) > 1 and kind == "roc":
+        scores = [replace(view.part.scores[runs[0], at], name=view.horizon(at)) for at in drawn]
+        return [
+            plot._replace(title=runs[0]) for plot in replace(plain, scores=scores).of_kind(kind)
+        ]
+    return [
+        plot._replace(title=_BY(view.lang, horizon=view.horizon(at)))
+        for at in drawn
+        for plot in replace(plain, scores=[view.part.scores[run, at] for run in runs]).of_kind(kind)
+    ]
+
+
+def _over_time(view: View, runs: list[str]) -> Plot:
+    from rocwise.output.figures.follow_up import draw_auc_by_time
+    from rocwise.study.present.plots import Plot
+
+    found, unit = view.part.found, view.part.unit
+    label = UNITS[unit].axis(view.lang) if unit else view.analysis.plan.time
+    tables = {run: found.over_time(run) for run in runs}
+    draw = partial(draw_auc_by_time, tables=tables, label=label, level=found.confidence_level)
+    return Plot(draw, ())
+
+
+def _forest(view: View, runs: list[str]) -> Plot:
+    from rocwise.output.figures.forest import draw_forest, row_of
+    from rocwise.study.present.plots import Plot
+
+    rows = [
+        row_of(f"{view.part.columns[run][at]}, {view.horizon(at)}", view.auc(run, at))
+        for run in runs
+        for at in view.numbers
+    ]
+    return Plot(partial(draw_forest, rows=rows), ())
