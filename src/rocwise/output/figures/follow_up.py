@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rocwise.message import say
+from rocwise.message import Message, say
 from rocwise.output import formats, terms
 from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import GREY, Panel
@@ -16,7 +16,9 @@ _MOST_SHADED = 2
 _APART = 0.008
 
 
-def draw_auc_by_time(panel: Panel, tables: Mapping[Any, Columns], label: str, level: float) -> None:
+def draw_auc_by_time(
+    panel: Panel, tables: Mapping[Any, Columns], label: str | Message, level: float
+) -> None:
     """Each score's `over_time` as a line, with a marker and an interval at each horizon."""
     ax = panel.ax
     last = max(table.time[-1] for table in tables.values()) or 1.0
@@ -35,7 +37,7 @@ def draw_auc_by_time(panel: Panel, tables: Mapping[Any, Columns], label: str, le
     panel.guide("chance", [0, 1.05 * last], [0.5, 0.5])
     ax.set_xlim(0, 1.05 * last)
     ax.set_ylim(max(min(ax.get_ylim()[0], 0.47), -0.015), 1.015)
-    ax.xaxis.set_label_text(literal(label, 60))
+    ax.xaxis.set_label_text(literal(label, 60) if isinstance(label, str) else label(panel.lang))
     ax.yaxis.set_label_text(terms.AUC(panel.lang))
     ax.spines[["right", "top"]].set_visible(False)
     panel.corners = ("lower left", "lower right", "upper right", "upper left")

@@ -22,7 +22,7 @@ _POSTER_COLUMNS, _POSTER_NAME_COLUMNS = 48, 34
 
 
 class Detail(NamedTuple):
-    """How much a figure holds: curves in all, thresholds on each, and the resolution of its lines."""
+    """How much a figure holds: curves in all, thresholds on each, and its lines' resolution."""
 
     curves: int
     stops: int

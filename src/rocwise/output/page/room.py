@@ -8,9 +8,12 @@ from collections.abc import Sequence
 
 from rocwise.output.cells import width
 from rocwise.output.document import Table
+from rocwise.output.formats import Estimated, Span
 
 _NARROW, _WIDE, _LINE = 8.6, 14, 20
 _CELL_PADDING, _LABEL = 16, 84
+# The room for a table beside its section's title, on a desktop.
+_BESIDE_TITLE = 800
 _CARD_PADDING, _CARD, _WIDE_CARD, _GAP = 22, 136, 270, 8
 
 
@@ -25,8 +28,26 @@ def text_height(text: str, across: float) -> int:
     return _LINE * math.ceil(pixels(text) / across)
 
 
+def is_wide(table: Table) -> bool:
+    """Whether it needs the page's whole width, and each interval under its value."""
+    return _width(table) > _BESIDE_TITLE
+
+
 def table_width(table: Table) -> int:
     """The least width at which no number, and no word of the header, has to be broken."""
+    if not is_wide(table):
+        return _width(table)
+    return _width(table._replace(rows=[[*map(_longest_line, row)] for row in table.rows]))
+
+
+def _longest_line(cell: str) -> str:
+    """An interval may take two lines, of which the first is the longer."""
+    if isinstance(cell, Estimated) and isinstance(span := cell.parts[1], Span):
+        return f"({span.parts[0]} to"
+    return cell
+
+
+def _width(table: Table) -> int:
     numbers = [*zip(table.header, *table.rows, strict=True)][table.labels :]
     columns = (max(map(pixels, [*title.split(), *cells]), default=0) for title, *cells in numbers)
     return round(table.labels * _LABEL + sum(each + _CELL_PADDING for each in columns))

@@ -69,6 +69,7 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals.update(formats=formats, terms=terms, words=words, version=__version__)
     environment.filters["least_width"] = room.table_width
+    environment.tests["wide"] = room.is_wide
     environment.filters["data_uri"] = data_uri
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment

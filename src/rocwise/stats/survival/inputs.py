@@ -95,7 +95,7 @@ def read_statuses(
     _check_named(named, held, column, name)
     left = [label for label in held if not any(label in own for own in named.values())]
     if not named["pos_label"]:
-        named["pos_label"] = [_plain_event(left, column, name)]
+        named["pos_label"] = [_plain_event(left, 0 in held, column, name)]
         left.remove(1)
     if len(left) > (0 if named["censored"] else 1):
         advice = Message("Name every status that means censored with {@censored:=}.")
@@ -106,7 +106,8 @@ def read_statuses(
             )
         raise InputError(
             "{name} holds {held}, and it is not clear what is meant by {left}. {advice}",
-            name=name, held=describe_values(column), left=Listed([*map(repr, left[:6])], AND), advice=advice,
+            name=name, held=describe_values(column), advice=advice,
+            left=Listed([*map(repr, left[:6])], AND),
         )  # fmt: skip
     is_event, is_censored = (
         np.array([label in own for label in held]).take(codes)
@@ -132,7 +133,8 @@ def _check_named(
             if label not in held and (argument == "pos_label" or 0 not in held):
                 raise InputError(
                     "{argument} names {label!r}, which is not in {name}. That holds {held}.",
-                    argument=Argument(argument), name=name, label=label, held=describe_values(column),
+                    argument=Argument(argument), name=name, label=label,
+                    held=describe_values(column),
                 )  # fmt: skip
             if (first := seen.setdefault(label, argument)) != argument:
                 raise InputError(
@@ -141,9 +143,9 @@ def _check_named(
                 )  # fmt: skip
 
 
-def _plain_event(labels: list[Any], column: Column, name: Name) -> Any:
+def _plain_event(labels: list[Any], has_zero: bool, column: Column, name: Name) -> Any:
     """The event's label, where the coding leaves no doubt."""
-    if set(labels) == {1, 2}:
+    if set(labels) == {1, 2} and not has_zero:
         raise InputError(AMBIGUOUS_STATUS, name=name)
     if set(labels) <= {0}:
         raise InputError(
@@ -151,7 +153,7 @@ def _plain_event(labels: list[Any], column: Column, name: Name) -> Any:
             name=name,
             held=describe_values(column),
         )
-    if not (set(labels) <= {0, 1} or {0, 1} <= set(labels)):
+    if not (set(labels) <= {0, 1} or (has_zero and 1 in labels)):
         raise InputError(
             "{name} holds {held}. Name the event with {@pos_label:=}.",
             name=name,

@@ -43,7 +43,7 @@ class FollowUp(Part):
 
     Attributes:
         found: The library's result, whose scores are the runs and whose horizons are numbers.
-        unit: That of the times, if it is known: "day", "month" and so on.
+        time_unit: That of the times, if it is known: "day", "month" and so on.
         labels: What each horizon is called.
         ends: The statuses and the rows of the "event", of "competing" ones and of the "censored".
         columns: Each run's column at each horizon.
@@ -69,7 +69,7 @@ class FollowUp(Part):
     )  # fmt: skip
 
     found: SurvivalRoc
-    unit: str | None
+    time_unit: str | None
     labels: list[Message]
     ends: dict[str, tuple[tuple[str, ...], int]]
     columns: dict[str, list[str]]

@@ -62,8 +62,8 @@ def analyse(part: FollowUp, work: Work) -> None:
     column = Message("Column {column}", column=quoted(plan.time))
     times, are_durations = as_days(table.amounts[plan.time])
     times = check_times(times, column)
-    part.unit = "day" if are_durations else unit_in_name(plan.time)
-    horizons = [horizon_of(each, plan.time, part.unit, are_durations) for each in plan.horizon]
+    part.time_unit = "day" if are_durations else unit_in_name(plan.time)
+    horizons = [horizon_of(each, plan.time, part.time_unit, are_durations) for each in plan.horizon]
     part.labels, part.columns = [label for _, label in horizons], runs(plan)
     status = _status(part, work)
 

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 _KINDS = ("roc", "rates", "precision-recall", "det", "decision")
 _BY = Message("Event by {horizon}")
 _ESTIMATED = Message(
-    "The cells are weights, not people: they estimate how the {n:,} rows would divide, had {lost:,} "
-    "not been censored by {horizon}. The prevalence is the cumulative incidence."
+    "The cells are weights, not people: they estimate how the {n:,} rows would divide, had "
+    "{lost:,} not been censored by {horizon}. The prevalence is the cumulative incidence."
 )
 _COUNTED = Message("No row was censored by {horizon}, so the cells count people.")
 
@@ -51,8 +51,8 @@ def series(view: View) -> Iterator[Series]:
 
 
 def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
-    chosen = {score.name for score in planner.scores}
-    runs = [run for run, columns in view.part.columns.items() if chosen & {*columns}]
+    run_of = {name: run for run, columns in view.part.columns.items() for name in columns}
+    runs = [*dict.fromkeys(run_of[score.name] for score in planner.scores)]
     if kind == OVER_TIME:
         steps = range(0, len(runs), MOST_LINES)
         return [_over_time(view, runs[start : start + MOST_LINES]) for start in steps]
@@ -61,21 +61,25 @@ def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
         return [flow_plot(view.analysis, view.lang, ends)]
     if kind == "forest":
         return [_forest(view, runs)]
-    if kind not in _KINDS:
-        return []
-    plain, drawn = (
-        replace(planner, analysis=replace(view.analysis, findings=())),
-        view.numbers[:MOST_DRAWN],
-    )
+    return _at_each_horizon(view, planner, runs, kind) if kind in _KINDS else []
+
+
+def _at_each_horizon(view: View, planner: StudyPlots, runs: list[str], kind: str) -> list[Plot]:
+    """The usual plots, for each horizon. One score's ROC curves share a plot."""
+    part, drawn = view.part, view.numbers[:MOST_DRAWN]
+    plain = replace(planner, analysis=replace(view.analysis, findings=()))
     if len(runs) == 1 and len(drawn) > 1 and kind == "roc":
-        scores = [replace(view.part.scores[runs[0], at], name=view.horizon(at)) for at in drawn]
-        return [
-            plot._replace(title=runs[0]) for plot in replace(plain, scores=scores).of_kind(kind)
-        ]
+        scores = [replace(part.scores[runs[0], at], name=view.horizon(at)) for at in drawn]
+        (plot,) = replace(plain, scores=scores).of_kind(kind)
+        return [plot._replace(title=runs[0], scores=planner.scores)]
+    by_horizon = [
+        replace(plain, scores=[part.scores[run, at] for run in runs]).of_kind(kind) for at in drawn
+    ]
+    # The same scores' plots stay together, so that a figure with too many loses whole scores.
     return [
-        plot._replace(title=_BY(view.lang, horizon=view.horizon(at)))
-        for at in drawn
-        for plot in replace(plain, scores=[view.part.scores[run, at] for run in runs]).of_kind(kind)
+        plot._replace(title=_BY(view.lang, horizon=view.horizon(at)), scores=alike[0].scores)
+        for alike in zip(*by_horizon, strict=True)
+        for at, plot in enumerate(alike)
     ]
 
 
@@ -83,8 +87,8 @@ def _over_time(view: View, runs: list[str]) -> Plot:
     from rocwise.output.figures.follow_up import draw_auc_by_time
     from rocwise.study.present.plots import Plot
 
-    found, unit = view.part.found, view.part.unit
-    label = UNITS[unit].axis(view.lang) if unit else view.analysis.plan.time
+    found, unit = view.part.found, view.part.time_unit
+    label = UNITS[unit].axis if unit else view.analysis.plan.time
     tables = {run: found.over_time(run) for run in runs}
     draw = partial(draw_auc_by_time, tables=tables, label=label, level=found.confidence_level)
     return Plot(draw, ())

@@ -35,7 +35,9 @@ _AHEAD = Message("That is {gap} above {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
 
 # For a paper, in the past tense and its plain style.
-_SAY_EVENT = Message("The event was {event}, and the length of follow-up was {column}.")
+_SAY_EVENT = Message(
+    "The event was {event}, and the variable {column} gave the length of follow-up."
+)
 _SAY_CENSORED = Message("Follow-up that ended with {status} was censored.")
 _SAY_COMPETING = Message(
     "Rows with {status} had a competing event, and counted as controls from then on."

@@ -19,7 +19,7 @@ def follow_up_record(view: View) -> Record:
     until = part.found.horizons[view.last]
     return {
         "time": view.analysis.plan.time,
-        "unit": part.unit,
+        "unit": part.time_unit,
         **{end: {"labels": labels, "n": n} for end, (labels, n) in part.ends.items()},
         "median_follow_up": part.found.median_follow_up,
         "horizons": [_horizon(view, at) for at in view.numbers],

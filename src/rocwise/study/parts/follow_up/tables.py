@@ -59,7 +59,8 @@ _WEIGHTED = Message(
 )
 _ABOUT_C = Message(
     "A C index is the chance that, of two rows, the one with the earlier event has the worse "
-    "score. Harrell's is over all of follow-up, and depends on its length; Uno's is up to {horizon}."
+    "score. Harrell's is over all of follow-up, and depends on its length; Uno's is up to "
+    "{horizon}."
 )
 
 
@@ -114,7 +115,8 @@ def sections(view: View) -> Iterator[Section]:
 
 def _chart(view: View) -> Block:
     best = sorted(view.analysis.scores, key=lambda each: -each.auc.value)[:MOST_LINES]
-    figure = {"kind": OVER_TIME, "score": [each.name for each in best], "lang": view.lang}
+    names = [each.name for each in view.analysis.scores if each in best]
+    figure = {"kind": OVER_TIME, "score": names, "lang": view.lang}
     title = AUC_OVER_TIME(view.lang)
     return chart(view.analysis, title, title=title, **figure)
 

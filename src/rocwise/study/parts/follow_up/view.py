@@ -76,9 +76,9 @@ class View:
     def length(self, time: float) -> str:
         """A time that was worked out, in the unit of the column if that is known."""
         rounded = f"{time:.0f}" if time >= 100 else f"{time:.3g}"
-        if self.part.unit is None:
+        if self.part.time_unit is None:
             return rounded
-        return UNITS[self.part.unit].amount(self.lang, n=rounded, count=time)
+        return UNITS[self.part.time_unit].amount(self.lang, n=rounded, count=time)
 
     def reported(self) -> list[tuple[int, ScoreResult]]:
         """The results whose cut-offs are findings, each with its horizon."""
