@@ -20,6 +20,7 @@ from rocwise.output.curve_arguments import check_class_names
 from rocwise.output.figures.arguments import check_named, quoted_auc, single_trace, traces_of
 from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
 from rocwise.output.figures.dots import draw_dots
+from rocwise.output.figures.follow_up import draw_auc_by_time
 from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
 from rocwise.output.figures.panel import Look, Panel, drawing
 from rocwise.output.figures.probabilities import draw_calibration, draw_decision
@@ -31,8 +32,10 @@ from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.designs.folds import CrossValidatedAuc
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.survival.horizons import SurvivalRoc
 
 __all__ = [
+    "auc_by_time",
     "calibration",
     "confusion",
     "decision_curve",
@@ -477,6 +480,29 @@ def forest(
             rows.append(row(OVERALL(panel.lang), overall, is_summary=True))
         draw_forest(panel, rows)
     return panel.ax
+
+
+def auc_by_time(found: SurvivalRoc, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
+    """Each score's AUC over follow-up, with a marker and an interval at each horizon.
+
+    One or two scores also get a shaded interval, which holds for each time alone.
+
+    Args:
+        found: A result of `rocwise.survival_roc`.
+        ax: The Matplotlib Axes to draw on, or None for a new figure. It is returned.
+        look: `lang` ("en" or "ja"), `title`, `legend` (its place, or None) and `line`
+            (Matplotlib line properties).
+
+    >>> import rocwise as rw
+    >>> found = rw.survival_roc([1, 2, 3, 5, 6], [1, 0, 1, 0, 1], [9, 1, 4, 5, 2], horizons=4)
+    >>> auc_by_time(found).get_xlabel()
+    'Time'
+    """
+    if not isinstance(found, SurvivalRoc):
+        raise refusal("found", found, Message("Pass a result of rocwise.survival_roc."))
+    label = Message("Time (days)") if found.are_durations else Message("Time")
+    tables = {name: found.over_time(name) for name in found.names}
+    return _drawn(ax, look, draw_auc_by_time, tables, label, found.confidence_level)
 
 
 def _drawn(

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar
 
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
@@ -28,6 +28,9 @@ class Series:
         censored: The cells of that kind, which no threshold may divide.
         points: Further operating points to draw, such as single readers', as (FPR, TPR).
         remark: How to read a curve that is not simply that of the rows.
+        table_note: What the cells of its 2x2 table are, if not rows or plain sums of weights.
+        among, choice: Where the curves fall into sets, of which a live figure shows one: what the
+            reader chooses, such as "Horizon", and the name of this curve's set.
     """
 
     title: str
@@ -46,8 +49,29 @@ class Series:
     censored: Sequence["Censored"] = ()
     points: Sequence[Sequence[float]] = ()
     remark: str = ""
+    table_note: str = ""
+    among: str = ""
+    choice: str = ""
 
     @property
     def has_line(self) -> bool:
         """One with no AUC is drawn as its points alone."""
         return not math.isnan(self.auc.value)
+
+
+_Series = TypeVar("_Series", bound=Series)
+
+
+def in_sets(curves: Sequence[_Series]) -> list[list[_Series]]:
+    """The sets, in order of their first curves. Usually there is one."""
+    sets: dict[str, list[_Series]] = {}
+    for each in curves:
+        sets.setdefault(each.choice, []).append(each)
+    return [*sets.values()]
+
+
+def without_choice(curves: Sequence[_Series]) -> list[_Series]:
+    """For a still picture: the first set, or every set's only curve. Titles say which set."""
+    sets = in_sets(curves)
+    shown = curves if len(sets) == len(curves) else sets[0]
+    return [replace(s, title=f"{s.title}, {s.choice}") if s.choice else s for s in shown]

@@ -10,7 +10,7 @@ from rocwise.engine.tally import Tally
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.cells import wrap
-from rocwise.output.series import Series
+from rocwise.output.series import Series, without_choice
 from rocwise.output.terminal import DIM, Screen
 
 _MOST_CURVES = 4
@@ -23,6 +23,7 @@ _MARKS = Message("Each number marks its curve's cut-off.")
 
 def sketch(scores: Sequence[Series], lang: Lang, screen: Screen) -> list[str]:
     """The lines of a square plot and its legend."""
+    scores = without_choice(scores)
     best = sorted(scores, key=lambda score: -score.auc.value)[:_MOST_CURVES]
     drawn = [score for score in scores if score in best]
     rows = 17 if screen.columns >= 44 else 9

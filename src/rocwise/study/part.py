@@ -81,6 +81,13 @@ class Part:
         """What stands under the headline, to take the place of the table of scores."""
         return ()
 
+    def outcome(self, study: Analysis, lang: Lang) -> Iterable[tuple[str, str]]:
+        """Facts for the account of the data, where the truth's labels are not the classes.
+
+        A part that gives some also says in its methods what the classes were.
+        """
+        return ()
+
     def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
         """A sentence to follow the one that names the best score, which is `ranked[0]`."""
         return ""
@@ -115,6 +122,10 @@ class Part:
     def score_record(self, study: Analysis, score: ScoreResult) -> Record:
         """Its fields of each score in the JSON."""
         return {}
+
+    def swept(self, study: Analysis) -> Iterable[tuple[Record, ScoreResult]]:
+        """What the table of thresholds holds in place of the scores, each with leading columns."""
+        return ()
 
     def series(self, study: Analysis, lang: Lang) -> Iterable[Series]:
         """Its curves, for the terminal and the live figure."""

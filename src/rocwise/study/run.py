@@ -45,6 +45,10 @@ def analyze(
     every: str | int | None = None,
     group_cutoffs: bool = False,
     fold: str | None = None,
+    time: str | None = None,
+    horizon: Any = (),
+    competing: Any = (),
+    per_horizon: Sequence[str] = (),
     reader: str | None = None,
     case: str | None = None,
     modality: str | None = None,
@@ -124,6 +128,11 @@ def analyze(
         every: Cut the dates in `by` into periods, such as "1w", and test for a recent drop.
         group_cutoffs: Also choose a cut-off within each group.
         fold: The column of cross-validation folds. The AUC is then the mean of the folds'.
+        time, horizon: For follow-up, the column of its length and the times by which the event
+            counts: numbers, durations or such as "5y". `truth` is then the status, `positive` the
+            event, and `negative` the statuses that mean censoring.
+        competing: The statuses of events that rule out the one studied.
+        per_horizon: Scores that are each for one horizon, such as predicted risks, in their order.
         reader, case, modality: For a reader study, the columns of who rated each row, which case
             it was, and any way of reading. A score that no reader changes is a model's.
         model: The one of the readers that is a model, and not a person.

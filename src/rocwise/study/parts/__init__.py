@@ -10,6 +10,7 @@ from rocwise.study.parts.cutoffs.paired import YesOrNo
 from rocwise.study.parts.cutoffs.zones import Zoning
 from rocwise.study.parts.data import Data
 from rocwise.study.parts.folds import Folds
+from rocwise.study.parts.follow_up import FollowUp
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.groups.periods import Periods
 from rocwise.study.parts.multiclass import ManyClasses
@@ -42,6 +43,7 @@ PARTS: tuple[type[Part], ...] = (
     Sweep,
     Areas,
     Validation,
+    FollowUp,
     Readers,
     OnDask,
 )

@@ -17,7 +17,7 @@ from rocwise.study.present.shared import class_name, fields, label, some, thresh
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
-    from rocwise.study.part import Analysis, Exhibit, Plan, Work
+    from rocwise.study.part import Analysis, Exhibit, Plan, ScoreResult, Work
 
 
 RESAMPLING_INTERVALS = {"bootstrap": "auto", "bca": "bca", "percentile": "percentile"}
@@ -108,26 +108,27 @@ class Aucs(Part):
 
         return [*exhibits, *curve_exhibits(analysis, lang)]
 
-    def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
-        from rocwise.output.series import Series
+    def series(self, analysis: Analysis, lang: Lang) -> list[Series]:
+        return [series_of(score, analysis.plan, lang) for score in analysis.scores]
 
-        for score in analysis.scores:
-            cutoff, rest = score.cutoff.threshold, terms.OTHER_CLASSES(lang).lower()
-            yield Series(
-                title=label(score),
-                score=score.name,
-                positive=class_name(analysis.plan, score.positive),
-                negative=rest
-                if score.negative is None
-                else class_name(analysis.plan, score.negative),
-                curve=score.curve,
-                auc=score.auc,
-                average_precision=score.average_precision,
-                cutoff=score.cutoff,
-                cutoff_text="" if cutoff is None else threshold_text(score, cutoff),
-                is_thinned=score.is_thinned,
-                is_pooled=score.folds is not None,
-                is_reversed=score.is_reversed,
-                spellings=score.spellings,
-                censored=score.censored,
-            )
+
+def series_of(score: ScoreResult, plan: Plan, lang: Lang) -> Series:
+    from rocwise.output.series import Series
+
+    cutoff, rest = score.cutoff.threshold, terms.OTHER_CLASSES(lang).lower()
+    return Series(
+        title=label(score),
+        score=score.name,
+        positive=class_name(plan, score.positive),
+        negative=rest if score.negative is None else class_name(plan, score.negative),
+        curve=score.curve,
+        auc=score.auc,
+        average_precision=score.average_precision,
+        cutoff=score.cutoff,
+        cutoff_text="" if cutoff is None else threshold_text(score, cutoff),
+        is_thinned=score.is_thinned,
+        is_pooled=score.folds is not None,
+        is_reversed=score.is_reversed,
+        spellings=score.spellings,
+        censored=score.censored,
+    )

@@ -105,7 +105,7 @@ class Data(Part):
                Message("the class to detect (not needed for 0/1, yes/no); repeat to "
                        "join labels"), repeats=True, alias="pos_label"),
         Option("negative", COLUMNS, "VALUE", Message("the other class; any third is left out"),
-               repeats=True),
+               repeats=True, alias="censored"),
         Option("negative_rest", COLUMNS, "", Message("every other label is negative"),
                needs="positive", excludes=("negative",)),
         Option("scores", COLUMNS, "COL", Message("a score; repeat to compare"), repeats=True,
@@ -137,7 +137,10 @@ class Data(Part):
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         first = analysis.scores[0]
         sizes = analysis.classes
-        if first.negative is None or len(sizes) > 2:
+        if outcome := _outcome(analysis, lang):
+            target = class_name(analysis.plan, first.positive)
+            classes = [*outcome, account.direction_fact(analysis, target, lang)]
+        elif first.negative is None or len(sizes) > 2:
             target = say(lang, "their own class") if first.negative is None else _HIGHER(lang)
             classes = [
                 (say(lang, "Classes"), _sizes(analysis, lang)),
@@ -180,6 +183,10 @@ def exclusion_causes(analysis: Analysis, lang: Lang) -> list[str]:
     ]
 
 
+def _outcome(analysis: Analysis, lang: Lang) -> list[tuple[str, str]]:
+    return [fact for each in analysis.findings for fact in each.outcome(analysis, lang)]
+
+
 def _columns(analysis: Analysis) -> Iterator[tuple[str, ScoreResult]]:
     """Each score column's first result: ordered classes give it several."""
     return zip(analysis.plan.scores, analysis.scores, strict=False)
@@ -209,6 +216,8 @@ def _rows(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield say(lang, "Every score was evaluated on the same rows.")
     if plan.weight_kind is not None:
         yield _SAY_WEIGHTS[plan.weight_kind](lang, column=plan.weight)
+    if _outcome(analysis, lang):
+        return
     if first.negative is not None and len(analysis.classes) == 2:
         (positive, m), (negative, n) = analysis.classes.items()
         positive, negative = account.in_full(analysis, (positive, negative), lang)

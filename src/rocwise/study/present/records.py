@@ -33,6 +33,7 @@ def analysis_record(analysis: Analysis, lang: Lang) -> Record:
         "negative": first.negative,
         "scores": [score_record(score, analysis, lang) for score in analysis.scores],
         **dict.fromkeys(("comparison", "partial_comparison", "multiclass")),
+        "follow_up": None,
         "notes": [_note(note, lang) for note in analysis.notes],
         "versions": {name.lower(): each for name, each in analysis.versions.items()},
         "methods": methods(analysis, lang),
@@ -89,15 +90,17 @@ def score_record(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:
         **dict.fromkeys(("groups", "group_comparison", "folds", "sweep")),
         **dict.fromkeys(("group_cutoffs", "worst_groups", "drift", "validation")),
         "notes": [_note(note, lang) for note in score.notes],
-        "curve": _curve(score) if len(analysis.scores) <= _MOST_CURVES else None,
+        "curve": curve_record(score, analysis),
     }
     for finding in analysis.findings:
         record |= finding.score_record(analysis, score)
     return record
 
 
-def _curve(score: ScoreResult) -> Record:
+def curve_record(score: ScoreResult, analysis: Analysis) -> Record | None:
     """Exact points, from the origin: all of a short curve, and enough to draw a long one."""
+    if len(analysis.scores) > _MOST_CURVES:
+        return None
     tally = score.curve.tally
     points = thin(tally, ["linear"], pixels=_CURVE_PIXELS)
     return {

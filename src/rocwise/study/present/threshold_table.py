@@ -34,7 +34,12 @@ def threshold_csv(analysis: Analysis, *, for_excel: bool) -> Iterator[bytes]:
     texts = (text for s in analysis.scores for text in (s.name, *s.spellings.values()))
     if for_excel and not all(map(str.isascii, texts)):
         yield codecs.BOM_UTF8
-    frames = (f for score in analysis.scores for f in _frames(score, analysis.plan.strict))
+    swept = [each for finding in analysis.findings for each in finding.swept(analysis)]
+    frames = (
+        frame.select(*(pl.lit(value).alias(name) for name, value in leading.items()), pl.all())
+        for leading, score in swept or [({}, score) for score in analysis.scores]
+        for frame in _frames(score, analysis.plan.strict)
+    )
     for number, frame in enumerate(frames):
         piece = io.BytesIO()
         frame.write_csv(piece, include_header=number == 0)
