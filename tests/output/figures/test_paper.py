@@ -61,10 +61,12 @@ def test_scores_beyond_the_axis_stand_apart_under_their_own_values():
     assert drawn(ax, "dots-0")[1][:2] == pytest.approx([lowest] * 2)
 
 
-def test_a_grade_s_dots_stay_on_its_side_of_the_cutoff():
+@pytest.mark.parametrize(("rule", "least"), [("1", 1), (">1", 2)])
+def test_a_grade_s_dots_stay_on_its_side_of_the_cutoff(rule, least):
     grades = TABLE["a"].round().clip(0, 2)
-    ax = plot.dots(rw.roc(Y, grades), cutoff=1)
-    assert (drawn(ax, "dots-0")[1] > ax.lines[-1].get_ydata()[0]).sum() == (grades[~Y] >= 1).sum()
+    ax = rw.analyze({"y": Y, "g": grades}, truth="y", cutoff=rule).plot(kind="dots")
+    above = drawn(ax, "dots-0")[1] > ax.lines[-1].get_ydata()[0]
+    assert above.sum() == (grades[~Y] >= least).sum()
 
 
 def test_the_flow_of_one_test_counts_its_results_by_diagnosis():
@@ -116,6 +118,13 @@ def test_the_legend_gives_the_test_of_just_the_curves_drawn():
     by_site = study("a", by="site")
     groups = by_site["a"].group_comparison.pair("0", "1")
     assert legend(by_site.plot())[-1] == f"Difference in AUC: p = {groups.pvalue:.3f}"
+
+
+def test_the_legend_keeps_clear_of_names_in_the_plot():
+    ax = study([*"ab"], rule_in=0.99, rule_out=0.95).plot()
+    box = ax.get_legend().get_window_extent()
+    assert len(ax.texts) == 4
+    assert not any(text.get_window_extent().overlaps(box) for text in ax.texts)
 
 
 def test_the_legend_of_three_scores_fits_the_empty_corner():

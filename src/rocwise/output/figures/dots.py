@@ -1,5 +1,6 @@
 """A dot plot: each class's scores side by side, with their medians and the cut-off."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from rocwise.output.figures.panel import CLASS_COLOURS, GREY, Panel
 from rocwise.output.figures.score_axis import along, between_bars, score_axis
 from rocwise.output.figures.sheet import SIDE
 from rocwise.output.figures.traces import Trace, rates_text
+from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.views.histogram import Histogram, histogram
 
 MOST_DOTS = 500
@@ -32,8 +34,8 @@ def are_quantiles(tally: Tally) -> bool:
     return max(totals) > MOST_DOTS or totals != tuple(tally.class_sizes)
 
 
-def draw_dots(panel: Panel, trace: Trace) -> None:
-    """Draw the negatives on the left and the positives on the right."""
+def draw_dots(panel: Panel, trace: Trace, marks: Sequence[tuple[OperatingPoint, str]] = ()) -> None:
+    """Draw the negatives on the left and the positives on the right. `marks` are more cut-offs."""
     ax, lang, tally = panel.ax, panel.lang, trace.curve.tally
     bins = histogram(tally)
     name = terms.SCORE_VALUE(lang) if trace.name is None else str(trace.name)
@@ -57,6 +59,7 @@ def draw_dots(panel: Panel, trace: Trace) -> None:
     _finish_score_axis(panel, bins, trace, np.concatenate(drawn))
     if are_quantiles(tally):
         ax.xaxis.set_label_text(say(lang, "Dots are quantiles"), **panel.small)
+    _draw_marks(panel, bins, [each for each in marks if each[0] is not trace.cutoff])
     if (point := trace.cutoff) is not None:
         ax.axhline(between_bars(bins, point), color=panel.ink, lw=0.8, linestyle=(0, (4, 2)))
         text = f"{trace.cutoff_text(lang)}\n{rates_text(point, lang)}"
@@ -64,6 +67,17 @@ def draw_dots(panel: Panel, trace: Trace) -> None:
         ax.set_title(ax.get_title(), pad=3 * panel.size, font=ax.title.get_fontproperties())
     if panel.sheet:
         panel.sheet.plot_sizes[ax] = (WIDTH * SIDE, 0.85 * SIDE)
+
+
+def _draw_marks(panel: Panel, bins: Histogram, marks: Sequence[tuple[OperatingPoint, str]]) -> None:
+    """Each line is named to the right of the plot, clear of the name below."""
+    placed = sorted((between_bars(bins, point), text) for point, text in marks)
+    height = -1.0
+    for at, text in placed:
+        panel.ax.axhline(at, color=panel.ink, lw=0.6, linestyle=(0, (1, 1.5)))
+        share = (panel.ax.transScale + panel.ax.transLimits).transform((0, at))[1]
+        height = max(share, height + _TICK_ROOM)
+        panel.note(literal(text), (1, height), (3, 0), va="center", size=0.75 * panel.size)
 
 
 def _quantiles(tally: Tally, counts: Array, n: int) -> Array:

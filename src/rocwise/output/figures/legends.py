@@ -1,5 +1,6 @@
 """Put the legend where it hides no data."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ from rocwise.output.figures.sheet import Sheet
 
 PLACES = ("auto", "below", "right", *Legend.codes, None)
 
-# Reference lines carry this id: a legend may cover them.
+# Reference lines carry this id: a legend may cover them, if it must.
 GUIDE = "guide"
 
 _MOST_LINES_BELOW = 14
@@ -39,17 +40,20 @@ def add_legend(ax: Axes, place: str, corners: Sequence[str], size: float) -> Non
     if place != "auto":
         _legend(ax, place, size)
         return
-    for scale in (1, _COMPACT):
-        legend = _legend(ax, corners[0], scale * size, is_compact=scale < 1)
-        box = legend.get_window_extent().transformed(ax.transAxes.inverted())
-        if free := next((each for each in corners if _is_free(ax, _moved(box, each))), None):
-            legend.set(loc=free)
-            return
+    boxes: dict[float, Bbox] = {}
+    for covers_guides, scale in itertools.product((False, True), (1, _COMPACT)):
+        if scale not in boxes:
+            pixels = _legend(ax, corners[0], scale * size, is_compact=scale < 1).get_window_extent()
+            boxes[scale] = pixels.transformed(ax.transAxes.inverted())
+        for corner in corners:
+            if _is_free(ax, _moved(boxes[scale], corner), covers_guides):
+                _legend(ax, corner, scale * size, is_compact=scale < 1)
+                return
     figure = ax.figure.figure  # The whole figure, also from a subfigure.
     if isinstance(figure, Sheet) or figure.get_layout_engine() is not None:
         lines = sum(_reflowed(label).count("\n") + 1 for label in labels)
         _legend(ax, "below" if lines <= _MOST_LINES_BELOW else "right", size)
-    elif (excess := max(box.width, box.height) / 0.92) > 1:
+    elif (excess := max(boxes[_COMPACT].size) / 0.92) > 1:
         _legend(ax, corners[0], max(_COMPACT * size / excess, _SMALLEST_SIZE), is_compact=True)
 
 
@@ -61,11 +65,14 @@ def _moved(box: Bbox, corner: str) -> Bbox:
     return Bbox.from_bounds(left, bottom, box.width, box.height)
 
 
-def _is_free(ax: Axes, box: Bbox) -> bool:
+def _is_free(ax: Axes, box: Bbox, covers_guides: bool) -> bool:
     if min(box.extents) < 0 or max(box.extents) > 1:
         return False
     pixels = box.transformed(ax.transAxes)
-    lines = [line for line in ax.lines if not (line.get_gid() or "").startswith(GUIDE)]
+    if any(text.get_window_extent().overlaps(pixels) for text in ax.texts):
+        return False
+    guides = [line for line in ax.lines if (line.get_gid() or "").startswith(GUIDE)]
+    lines = [line for line in ax.lines if not (covers_guides and line in guides)]
     areas = [each for each in ax.collections if isinstance(each, PolyCollection)]
     shapes: list[Any] = [(line, line.get_path(), False) for line in lines]
     shapes += [(area, path, True) for area in areas for path in area.get_paths()]

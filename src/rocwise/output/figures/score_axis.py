@@ -49,10 +49,11 @@ def cutoff_position(bins: Histogram, point: OperatingPoint) -> float:
 
 
 def between_bars(bins: Histogram, point: OperatingPoint) -> float:
-    """On a rating scale the line goes beside the threshold's bar, which is called whole."""
+    """On a rating scale the line goes beside the threshold's bar, which is called whole or not."""
     at = cutoff_position(bins, point)
     if not bins.is_discrete:
         return at
-    # A nudge towards the side that is not called, against rounding in the bars' centres.
-    nudge = (bins.edges[1] - bins.edges[0]) * (-2e-3 if point.direction == "higher" else 2e-3)
+    # A nudge towards the side that the threshold is not on, against rounding in the bars' centres.
+    is_under = (point.direction == "higher") == point.inclusive
+    nudge = (bins.edges[1] - bins.edges[0]) * (-2e-3 if is_under else 2e-3)
     return float(bins.edges[np.abs(bins.edges - (at + nudge)).argmin()])

@@ -99,8 +99,8 @@ def _ems(text: str) -> float:
 
 
 def _longest_word(text: str) -> float:
-    """Japanese may break anywhere, but a heading is hard to read in lines of under three signs."""
-    words = re.findall("[!-~]+|[^!-~ ]{1,3}", text)
+    """Japanese may break anywhere, but a heading is hard to read in lines of under four signs."""
+    words = re.findall("[!-~]+|[^!-~ ]{1,4}", text)
     return min(max(map(_ems, words), default=0), _LONGEST_WORD)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from rocwise.bibliography import Reference, references_of
-from rocwise.message import FULL_STOP, Lang, Message, listing, say, sentences
+from rocwise.message import FULL_STOP, Lang, Message, Naming, listing, say, sentences
 from rocwise.output.document import Block, Bullets, Paragraph, Section
 from rocwise.output.office.manuscript import Manuscript, NumberedTable
 from rocwise.study.paper.tables import numbered_tables, text_of
@@ -30,6 +30,7 @@ _FOR_AUTHORS = Message(
     "performed and blinded, and how the sample size was chosen. Add to the flow diagram anyone who "
     "was screened but is not in the file."
 )
+_CALLED = Message('Each line of the data is called a "{noun}". For another word, give --unit.')
 
 
 @dataclass(eq=False)
@@ -50,7 +51,9 @@ def manuscript(analysis: Analysis, lang: Lang, **figure: Any) -> Manuscript:
     """The whole paper. `figure` holds the options of its figures; a `kind` adds one."""
     from rocwise.study.paper.figures import asked_for, numbered_figure
 
-    accounts = [_Account([*each.results(analysis, lang)]) for each in analysis.findings]
+    accounts = [
+        _Account([*filter(None, each.results(analysis, lang))]) for each in analysis.findings
+    ]
     tables = _tables(analysis, accounts, lang)
     exhibits = _exhibits(analysis, accounts, lang)
     if more := asked_for(analysis, exhibits, figure.pop("kind", None), lang):
@@ -70,7 +73,7 @@ def manuscript(analysis: Analysis, lang: Lang, **figure: Any) -> Manuscript:
 
 
 def _tables(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[NumberedTable]:
-    """The main table comes first, and is cited with the first result after the account of rows."""
+    """The main table is first. None is cited before the first result after the account of rows."""
     owned = [
         (account, section)
         for account, finding in zip(accounts, analysis.findings, strict=True)
@@ -87,7 +90,7 @@ def _tables(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[Nu
         account.said += text_of(section)
         for table in numbered_tables(section, len(tables) + 1, lang):
             tables.append(table)
-            account.tables.append(len(tables))
+            max(account, first, key=accounts.index).tables.append(len(tables))
     return tables
 
 
@@ -129,17 +132,18 @@ def _methods(
 
 def _results(accounts: list[_Account], lang: Lang) -> list[Block]:
     """Journals ask that the text cite every table and figure, in order."""
-    runs = []
-    for is_silent, own in groupby(accounts, lambda account: not any(account.said)):
+    runs: list[list[str]] = [[]]
+    for is_silent, own in groupby(accounts, lambda account: not account.said):
         for account in [_merged([*own])] if is_silent else own:
-            said, shown = [*filter(None, account.said)], _shown(account, lang)
-            if shown and is_silent:
-                said = [say(lang, "Further results are given in {shown}.", shown=shown)]
-            elif shown and len(said) > 1:
-                said.append(say(lang, "The details are given in {shown}.", shown=shown))
-            elif shown:
-                said[-1] = _ending_in(said[-1], say(lang, " ({shown})", shown=shown), lang)
-            runs.append(said)
+            said, shown = account.said, _shown(account, lang)
+            if is_silent:
+                runs[-1] += [say(lang, "See also {shown}.", shown=shown)] if shown else []
+            elif not shown:
+                runs.append(said)
+            elif len(said) > 1:
+                runs.append([*said, say(lang, "The details are given in {shown}.", shown=shown)])
+            else:
+                runs.append([_ending_in(said[0], say(lang, " ({shown})", shown=shown), lang)])
     return _paragraphs(runs, lang)
 
 
@@ -182,6 +186,8 @@ def _paragraphs(runs: Iterable[list[str]], lang: Lang) -> list[Block]:
 def _for_authors(analysis: Analysis, lang: Lang) -> Section:
     """The notes, which hold advice for the command, and the command itself."""
     blocks: list[Block] = [Paragraph(_FOR_AUTHORS(lang))]
+    if isinstance(lang, Naming):
+        blocks.append(Paragraph(_CALLED(lang, noun=lang.noun)))
     if mend := advice(analysis.reversals, analysis.plan, lang):
         blocks.append(Bullets([mend]))
     blocks += [block for section in outline.notes(analysis, lang) for block in section.blocks]

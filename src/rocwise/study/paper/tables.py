@@ -43,13 +43,10 @@ def abbreviations(texts: Iterable[str], lang: Lang) -> str:
 
 def numbered_tables(section: Section, first: int, lang: Lang) -> Iterator[NumberedTable]:
     """A section's tables, from this number. Its text goes under the table that it follows."""
-    tables = _with_text(section, lang)
-    untitled = sum(not table.caption for table, _ in tables)
-    for number, (table, text) in enumerate(tables, first):
-        caption = table.caption or (table.header[table.labels] if untitled > 1 else "")
-        title = section.title or caption
-        if caption and caption != title:
-            title = say(lang, "{title} — {caption}", title=title, caption=caption)
+    for number, (table, text) in enumerate(_with_text(section, lang), first):
+        title = section.title or table.caption
+        if table.caption not in ("", title):
+            title = say(lang, "{title} — {caption}", title=title, caption=table.caption)
         labels = (cell for row in table.rows for cell in row[: table.labels])
         notes = [sentences(text, lang), abbreviations([*table.header, *labels], lang)]
         yield NumberedTable(say(lang, "Table {n}", n=number), title, table, [*filter(None, notes)])
