@@ -9,7 +9,7 @@ from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.tally import Tally
 from rocwise.message import say
 from rocwise.output import terms
-from rocwise.output.figures.lettering import literal
+from rocwise.output.figures.lettering import literal, text_style
 from rocwise.output.figures.panel import CLASS_COLOURS, GREY, Panel
 from rocwise.output.figures.score_axis import along, between_bars, score_axis
 from rocwise.output.figures.sheet import SIDE
@@ -64,7 +64,7 @@ def draw_dots(panel: Panel, trace: Trace, marks: Sequence[tuple[OperatingPoint, 
         ax.axhline(between_bars(bins, point), color=panel.ink, lw=0.8, linestyle=(0, (4, 2)))
         text = f"{trace.cutoff_text(lang)}\n{rates_text(point, lang)}"
         panel.note(text, (0.5, 1), (0, 3), ha="center", va="bottom", size=0.75 * panel.size)
-        ax.set_title(ax.get_title(), pad=3 * panel.size, font=ax.title.get_fontproperties())
+        ax.set_title(ax.get_title(), pad=3 * panel.size, **text_style(panel.size))
     if panel.sheet:
         panel.sheet.plot_sizes[ax] = (WIDTH * SIDE, 0.85 * SIDE)
 

@@ -138,6 +138,16 @@ class Panel:
             self.ax.apply_aspect()
             add_legend(self.ax, self._legend, self.corners, self.small["size"])
 
+    @property
+    def has_legend_outside(self) -> bool:
+        legend = self.ax.get_legend()
+        return legend is not None and not legend.get_window_extent().overlaps(self.ax.bbox)
+
+    def lower_legend(self) -> None:
+        """Move under the plot a legend whose place was left open."""
+        if self._legend == "auto":
+            add_legend(self.ax, "below", self.corners, self.small["size"])
+
 
 @contextlib.contextmanager
 def new_sheet() -> Iterator[Sheet]:

@@ -49,6 +49,8 @@ def numbered_figure(
         advises=False,
     )
     columns = max(int(_ACROSS / plots[0].width), 1)
+    if len(plots) > 1 and plots[0].title and plots[0].title != plots[1].title:
+        columns = min(columns, _ACROSS)  # A score's two cohorts stay side by side.
     pictures = []
     for start in range(0, len(plots), columns * _DOWN):
         sheet = Sheet()

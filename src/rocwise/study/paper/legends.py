@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 _MOST_DOT_PLOTS, _MOST_IN_TITLE = 6, 4
 _DIAGONAL = Message("The diagonal is the curve of a score that carries no information.")
+_OWN_ROWS = Message(
+    "Each score is shown on all the rows that have it, and any test between scores is on the rows "
+    "that have every score."
+)
 _TWO_DIFFER = Message("Difference in AUC: {p}")
 _ALL_EQUAL = Message("Test of equal AUCs: {p}")
 _AT_CUTOFF = Message("The dashed line is the cut-off.")
@@ -183,6 +187,8 @@ def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhi
             )
         if plan.partial:
             yield say(lang, "The partial AUC is over {span}.", span=partial_range(plan, lang))
+        if analysis.rows.unscored:
+            yield _OWN_ROWS(lang)
         yield _DIAGONAL(lang)
 
     band = [_SAY_BAND(lang, level=level)] if has_band else []

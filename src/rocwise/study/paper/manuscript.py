@@ -77,7 +77,7 @@ def _tables(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[Nu
     owned = [
         (account, section)
         for account, finding in zip(accounts, analysis.findings, strict=True)
-        for section in finding.sections(analysis, lang)
+        for section in outline.sections_of(finding, analysis, lang)
     ]
     of_rows = [account for account, section in owned if section.key == "data"]
     later = [each for each in accounts if each not in of_rows] or accounts

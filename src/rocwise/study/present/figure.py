@@ -90,8 +90,6 @@ def plan_figure(
     check_kind(kind, analysis.plan.given)
     planner = StudyPlots(analysis, scores, lang, log_fpr, band)
     plots = planner.of_kind(kind)
-    if len(plots) > 1 and kind != "overview":
-        look.setdefault("legend", "below")  # In the same place under plots of the same kind.
     names = {each.name for each in scores}
     reversals = [each for each in analysis.reversals if advises and each.name in names]
     caption = _wrapped(advice(reversals, analysis.plan, lang, _MOST_OPTIONS))
@@ -155,13 +153,17 @@ def fill(
     count = len(plots)
     columns = 2 if count == 4 else columns or (4 if count in (8, 12) else 3)
     axes = sheet.add_plots(count, min(count, columns))
-    for place, (ax, plot) in enumerate(zip(axes, plots, strict=True), start):
-        panel = Panel(ax, **_titled(look, plot))
+    panels = [Panel(ax, **_titled(look, plot)) for ax, plot in zip(axes, plots, strict=True)]
+    for place, (panel, plot) in enumerate(zip(panels, plots, strict=True), start):
         plot.draw(panel)
         panel.finish()
         if start + count > 1:
             panel.letter(letter(place))
-        if ax is axes[0]:
-            _write_above(panel, caption)
+    _write_above(panels[0], caption)
+    # Curves side by side have their legends in their corners, or else all below.
+    alike = [panel for panel, plot in zip(panels, plots, strict=True) if plot.is_roc]
+    if len(alike) > 1 and any(panel.has_legend_outside for panel in alike):
+        for panel in alike:
+            panel.lower_legend()
     sheet.fit()
     return axes[0]
