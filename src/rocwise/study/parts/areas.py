@@ -84,18 +84,18 @@ class Areas(Part):
             ]
             for each in scores
         ]
-        blocks: list[Block] = [Table([kind, terms.AVERAGE_PRECISION(lang), _BY_CHANCE(lang)], rows)]
+        title = terms.AVERAGE_PRECISION(lang)
+        yield Section("areas", title, [Table([kind, title, _BY_CHANCE(lang)], rows)])
         if plan.partial:
             level = formats.level(plan.confidence_level, lang)
             header = [kind, terms.PARTIAL_AUC(lang), level, say(lang, "Standardized"), level]
             reasons = ((each.name, each.partial_auc.reason) for each in scores if each.partial_auc)
-            blocks[:0] = [
+            blocks: list[Block] = [
                 Table(header, [[each.name, *_partial_cells(each, lang)] for each in scores]),
                 Paragraph(_PARTIAL_PRINT(lang, span=shared.partial_range(plan, lang)), "aside"),
                 *shared.why_undefined(reasons, lang),
             ]
-        title = say(lang, "Other areas") if plan.partial else terms.AVERAGE_PRECISION(lang)
-        yield Section("areas", title, blocks)
+            yield Section("areas", terms.PARTIAL_AUC(lang), blocks)
         yield from comparisons.comparison_section(
             _PARTIAL_COMPARISON, analysis.partial_comparison, lang
         )
