@@ -29,7 +29,8 @@ def is_cited_by(match, work):
     lead_in = match.string[max(match.start() - 100, 0) : match.end("name")]
     is_named = match["name"].removesuffix("'s") in (*surnames, "others") and surnames[0] in lead_in
     is_placed = match["source"] is None or (
-        letters(match["source"]) in (letters(work.source), letters(re.sub("[a-z]", "", work.source)))
+        letters(match["source"])
+        in (letters(work.source), letters(re.sub("[a-z]", "", work.source)))
         and match.group("volume", "page") == (work.volume, work.pages.split("-")[0])
     )
     return is_named and int(match["year"]) == work.year and is_placed

@@ -105,7 +105,11 @@ _PLAN = """truth positive negative scores lower weight weight_kind cluster by fo
 average classes partial_fpr partial_tpr interval confidence_level resamples seed cutoff sensitivity
 specificity fpr precision guarantee miss_cost false_alarm_cost prevalence thresholds strict sheet
 encoding decimal engine scheduler lang"""
-_STUDY_NOTES = ("rocwise.study.parts", "rocwise.study.thresholds")
+_STUDY_NOTES = (
+    "rocwise.study.parts",
+    "rocwise.study.parts.groups.notes",
+    "rocwise.study.thresholds",
+)
 _ALIASES = {"__builtin__": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib"}
 
 
