@@ -19,7 +19,7 @@ def draw_marks(panel: Panel, marks: Sequence[Sequence[tuple[OperatingPoint, str]
     for line, own in zip(drawn[-len(marks) :], marks, strict=True):
         for point, text in own:
             fpr = max(point.fpr, panel.ax.get_xlim()[0])  # A log axis has no 0.
-            panel.ax.plot([fpr], [point.tpr], "o", color=line.get_color(), ms=3.5, zorder=4.5)
+            panel.ax.plot([fpr], [point.tpr], "o", color=line.get_color(), ms=3.5, zorder=3.5)
             named.append((point.tpr, fpr, literal(text), line.get_color()))
     if len(named) > _MOST_NAMED:
         return

@@ -158,7 +158,7 @@ def best(
 
     References:
         Youden (1950), Cancer 3, 32.
-        Thiele and Hirschfeld (2020), arXiv:2002.09209, on why a chosen cut-off needs correcting.
+        Thiele and Hirschfeld (2021), Journal of Statistical Software 98, 1, on its optimism.
 
     >>> from rocwise import roc
     >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])

@@ -35,7 +35,7 @@ class Corrected(Result):
         n_resamples: The resamples in which the cut-off was chosen again.
 
     References:
-        Thiele and Hirschfeld (2020), arXiv:2002.09209, on why a chosen cut-off needs correcting.
+        Thiele and Hirschfeld (2021), Journal of Statistical Software 98, 1, on its optimism.
 
     >>> import rocwise as rw
     >>> curve = rw.roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])

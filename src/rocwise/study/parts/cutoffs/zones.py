@@ -13,7 +13,7 @@ from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import CUTOFF, Option, share
-from rocwise.study.part import Part, Record
+from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.cutoffs import corrects, tables
 from rocwise.study.parts.cutoffs.records import cutoff_record
 from rocwise.study.parts.cutoffs.tables import MAIN, Cut
@@ -177,6 +177,15 @@ class Zoning(Part):
         found = score.zones and {"both": roles.get("both"), **zones_record(score.zones)}
         return record | {"zones": found}
 
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        said = say(lang, "Filled dots mark the cut-offs that bound the zones.")
+        return [
+            each._replace(legend=[*each.legend, said])
+            if each.kind == "roc" and _is_marked(analysis)
+            else each
+            for each in exhibits
+        ]
+
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         def marking(plot: Plot, panel: Panel) -> None:
             from rocwise.output.figures.marks import draw_marks
@@ -184,12 +193,16 @@ class Zoning(Part):
             plot.draw(panel)
             draw_marks(panel, [marks_of(score, planner.lang) for score in plot.scores])
 
-        # The mean curve of folds does not pass through the pooled rows' points.
-        is_zoned = _zoned(planner.analysis) and planner.analysis.plan.fold is None
+        is_marked = _is_marked(planner.analysis)
         return [
-            plot._replace(draw=partial(marking, plot)) if is_zoned and plot.is_roc else plot
+            plot._replace(draw=partial(marking, plot)) if is_marked and plot.is_roc else plot
             for plot in plots
         ]
+
+
+def _is_marked(analysis: Analysis) -> bool:
+    """The mean curve of folds does not pass through the pooled rows' points."""
+    return bool(_zoned(analysis)) and analysis.plan.fold is None
 
 
 def _zoned(analysis: Analysis) -> list[ScoreResult]:
