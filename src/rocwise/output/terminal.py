@@ -95,7 +95,7 @@ def _hanging(label: str, text: str, screen: Screen) -> list[str]:
 def _table(table: Table, screen: Screen) -> Iterator[str]:
     """No number is ever cut: labels and headers wrap, and then the table goes on underneath."""
     header, *rows = [[screen.shown(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = _column_widths(header, rows, table.labels, screen.columns)
+    widths = _column_widths(header, rows, table, screen.columns)
     panels = _panels(widths, table, screen.columns)
     if len(panels) > 1 and table.breaks and len(rows) * table.labels <= _MOST_TURNED:
         # A long row or two read better down the screen.
@@ -116,8 +116,9 @@ def _span(widths: Sequence[int]) -> int:
     return sum(widths) + len(_GAP) * (len(widths) - 1)
 
 
-def _column_widths(header: list[str], rows: list[list[str]], labels: int, room: int) -> list[int]:
+def _column_widths(header: list[str], rows: list[list[str]], table: Table, room: int) -> list[int]:
     """Natural widths, or as much narrower as wrapping can make them to fit the room."""
+    labels, longest_label = table.labels, room // (4 if table.breaks else 3)
     bodies = [max((width(row[at]) for row in rows), default=0) for at in range(len(header))]
     widths = [max(body, width(title)) for body, title in zip(bodies, header, strict=True)]
     for at in sorted(range(labels, len(widths)), key=lambda at: bodies[at] - widths[at]):
@@ -126,7 +127,7 @@ def _column_widths(header: list[str], rows: list[list[str]], labels: int, room: 
             widths[at] = max(bodies[at], min(longest_word, room // 3))
     for at in sorted(range(labels), key=lambda at: -widths[at]):
         fitting = widths[at] - max(_span(widths) - room, 0)
-        widths[at] = fitting if fitting >= _NARROWEST_LABEL else min(widths[at], room // 3)
+        widths[at] = fitting if fitting >= _NARROWEST_LABEL else min(widths[at], longest_label)
     return widths
 
 

@@ -54,7 +54,7 @@ def _canvas(scores: Sequence[Series], rows: int, screen: Screen) -> list[list[st
         for row, column in zip(*own.nonzero(), strict=True):
             cells[row][column] = screen.styled(chr(0x2800 + inked[row, column]), color)
     for score, color in zip(scores, _COLORS, strict=False):
-        for fpr, tpr in () if score.has_line else score.points:
+        for fpr, tpr in () if score.has_line and score.is_pooled else score.points:
             y, x = _dot(fpr, tpr, 4 * rows)
             cells[y // 4][x // 2] = screen.styled("o", color)
     taken: set[tuple[int, int]] = set()
@@ -111,6 +111,8 @@ def _legend(
     remarks = [*dict.fromkeys(score.remark for score in scores if score.remark)] or remarks
     if any(score.points and not score.has_line for score in scores):
         remarks.append(say(lang, "Each o is a single reader."))
+    elif any(score.points and not score.is_pooled for score in scores):
+        remarks.append(say(lang, "Each o marks a further cut-off."))
     if total > len(scores):
         remarks.append(terms.CURVES_SHOWN(lang, n=len(scores), total=total))
     wrapped = (line for remark in remarks for line in wrap(screen.shown(remark), room))

@@ -12,6 +12,7 @@ from rocwise.message import Lang, Message
 from rocwise.output import formats, terms
 from rocwise.study.options import INTERVALS, Option, share
 from rocwise.study.part import Part
+from rocwise.study.parts.cutoffs.zones import marks_of
 from rocwise.study.present.method_names import about_methods, with_method
 from rocwise.study.present.shared import class_name, fields, label, some, threshold_text
 
@@ -131,4 +132,5 @@ def series_of(score: ScoreResult, plan: Plan, lang: Lang) -> Series:
         is_reversed=score.is_reversed,
         spellings=score.spellings,
         censored=score.censored,
+        points=[(point.fpr, point.tpr) for point, _ in marks_of(score, lang)],
     )

@@ -77,6 +77,8 @@ def cutoff_rule(score: ScoreResult, lang: Lang, point: OperatingPoint | None = N
             is_strictest = (each.side == "above") == (direction == "higher")
             return (_ONLY if is_strictest else _ANY)(lang, text=each.text)
     text = None if value is None else threshold_text(score, value, point)
+    if len(score.grades) == 2 and point.inclusive and value == (direction == "higher"):
+        return say(lang, "= {grade}", grade=text)
     return formats.rule(text, direction, lang, inclusive=point.inclusive)
 
 
