@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -238,7 +239,8 @@ class _Columns:
         for condition in (*self.roles.where, *self.roles.validate):
             shown.condition(condition)
         used = {self.at[name]: name for name in self.roles.names}
-        shown.check([used.get(at, cell) for at, cell in enumerate(self.grid.header)], origin.sheet)
+        header = (used.get(at, cell) for at, cell in enumerate(self.grid.header))
+        shown.check([*header, origin.sheet, PurePath(origin.name).name])
         return replace(
             origin,
             sheet=origin.sheet and shown.column(origin.sheet),

@@ -160,9 +160,9 @@ class Names:
         column, sign, values = condition
         return Condition(self.column(column), sign, tuple(self.labels(values, column)))
 
-    def check(self, header: Iterable[str], sheet: str | None) -> None:
+    def check(self, others: Iterable[str | None]) -> None:
         """Refuse an old name that was met nowhere, once the labels and these have been."""
-        for name in filter(None, (*self._columns.values(), *header, sheet) if self else ()):
+        for name in filter(None, (*self._columns.values(), *others) if self else ()):
             self.column(name)
         for key, old in self._unused.items():
             raise InputError(

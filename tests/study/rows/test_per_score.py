@@ -45,7 +45,7 @@ def test_every_n_is_shown_and_the_methods_are_true():
         (80, 7),
     ]
     methods = found.methods()
-    assert "(a, n = 70 and b, n = 80)" in methods
+    assert "a value for it: a (n = 70) and b (n = 80)." in methods
     assert "only the rows that had every score (n = 63)" in methods
     assert "same rows" not in methods + str(found)
     assert "On the rows that have every score (n = 63)" in found.to_markdown()

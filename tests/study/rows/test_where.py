@@ -123,3 +123,15 @@ def test_a_column_that_must_equal_something_is_no_score():
 def test_a_condition_that_does_not_fit_is_refused(saved, where, said):
     with pytest.raises(rw.InputError, match=said):
         study(saved(UNTIDY), where=where)
+
+
+@pytest.mark.parametrize("who", ["Ｐ17 ", "17.0"])
+def test_one_of_many_identifiers_is_found_however_it_is_spelt(who):
+    names = [f"q{at}" for at in range(12_000)]
+    names[3], names[5], names[8] = who, "N/A", "P17" if who[0] == "Ｐ" else "17"
+    table = {"y": [0, 1] * 6_000, "s": [*range(12_000)], "who": names}
+    found = study(table, where=f"who!={names[8].lower()}")
+    left_out = {each.reason: each.rows.tolist() for each in found.rows.left_out}
+    assert left_out == {"unmet": [4, 9], "missing": [6]}
+    with pytest.raises(rw.InputError, match='does not hold where "q99999"'):
+        study(table, where="who=q99999")

@@ -13,7 +13,7 @@ from rocwise.tables.cells.labels import Labels, labels_of
 from rocwise.tables.cells.notation import is_missing
 from rocwise.tables.cells.numbers import Numbers, are_rising_numbers, scores_of
 from rocwise.tables.grid import Cells, Place
-from rocwise.tables.spelling import code_of, label_key, listed, quoted, typed
+from rocwise.tables.spelling import label_key, listed, quoted, typed
 
 # A test's result says more than a class's name does: "+" is never the negative one.
 _RESULTS = (
@@ -57,7 +57,7 @@ def _known_pair(labels: Labels) -> list[str]:
 
 def _places(labels: Labels, grades: Sequence[str], column: pl.Series) -> Numbers:
     """Each grade is spelt as the file spells it, if it occurs there."""
-    places = [code_of(name, grades) for name in labels.names]
+    places = _places_of(labels.names, grades)
     spelt = dict(zip(places, labels.names, strict=True))
     values = pl.Series(np.array([*(-1 if at is None else at for at in places), -1])[labels.codes])
     text = column.cast(pl.String).str.strip_chars()
@@ -69,6 +69,11 @@ def _places(labels: Labels, grades: Sequence[str], column: pl.Series) -> Numbers
         words=tuple(word for word in words if not is_missing(word)),
         grades=tuple(spelt.get(at, grade) for at, grade in enumerate(grades)),
     )
+
+
+def _places_of(names: Sequence[str], grades: Sequence[str]) -> list[int | None]:
+    places = {label_key(grade): at for at, grade in enumerate(grades)}
+    return [places.get(label_key(name)) for name in names]
 
 
 def _unordered(labels: Labels) -> Message:
@@ -94,7 +99,7 @@ def in_order(labels: Labels, order: Sequence[str]) -> Labels:
     if not order:
         return labels
     grades = [str(labels.place.label(grade)) for grade in order]
-    places = [code_of(name, grades) for name in labels.names]
+    places = _places_of(labels.names, grades)
     for code in (code for code, at in enumerate(places) if at is None and labels.counts[code]):
         cell = labels.place.cell(int((labels.codes == code).argmax()), labels.names[code])
         raise InputError(_not_in_order(grades), column=labels.place, cell=cell, advice="")

@@ -16,10 +16,11 @@ from rocwise.tables.cells.dates import Dates, dates_of
 from rocwise.tables.cells.grades import graded_scores
 from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.cells.notation import written
-from rocwise.tables.cells.numbers import Numbers, numbers_of
+from rocwise.tables.cells.numbers import Numbers, blanked, numbers_of
 from rocwise.tables.grid import Cells, Place, first_true
+from rocwise.tables.limits import CLASSES
 from rocwise.tables.phrases import Condition
-from rocwise.tables.spelling import code_of, label_key, listed, quoted
+from rocwise.tables.spelling import MISSING, code_of, label_key, listed, quoted
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -69,17 +70,22 @@ class Tested(NamedTuple):
             equal = _without_nan(values) == number
             if equal.any() or sign == "!=" or not self.is_strict:
                 return equal
-        labels = labels_of(column, self.place)
+        is_other = _surely_other(column, value, self.place)
+        labels = labels_of(blanked(column, None if is_other is None else ~is_other), self.place)
+        is_empty = pl.Series(
+            labels.codes < 0 if is_other is None else (labels.codes < 0) & ~is_other
+        )
         if not value:
-            return pl.Series(labels.codes < 0)
+            return is_empty
         code = code_of(self.place.label(value), labels.names)
         is_equal = np.arange(len(labels.names) + 1) == code
         if number is not None and not _is_padded(value):
             is_equal[:-1] |= [not _is_padded(n) and _number(n) == number for n in labels.names]
         is_slip = self.is_strict and (sign == "=" or number is None)
         if is_slip and not is_equal.any() and code_of(value, self.order) is None:
-            raise lacks_label(labels, value, self.option)
-        return pl.Series(is_equal[labels.codes]).set(pl.Series(labels.codes < 0), None)
+            some = labels if is_other is None else labels_of(column.head(CLASSES), self.place)
+            raise lacks_label(some, value, self.option)
+        return pl.Series(is_equal[labels.codes]).set(is_empty, None)
 
     def _ranked(self, sign: str, value: str) -> pl.Series:
         compare = _COMPARISONS[sign]
@@ -129,6 +135,20 @@ class Tested(NamedTuple):
             "{option} cannot compare column {column} with {value}. {advice}",
             option=Argument(self.option), column=self.place, value=quoted(value), advice=advice,
         )  # fmt: skip
+
+
+def _surely_other(column: pl.Series, value: str, place: Place) -> BoolArray | None:
+    """In a long column of identifiers, the cells that need no closer look; else None."""
+    is_plain = column.dtype == pl.String or column.dtype.is_numeric()
+    if not is_plain or place.value_labels or 2 * column.head(CLASSES).n_unique() <= CLASSES:
+        return None
+    text = column.cast(pl.String).str.to_lowercase()
+    words = [label_key(each) for each in (value, *MISSING, *place.origin.missing_codes)]
+    numbers = [float(each) for each in map(_number, words) if each is not None]
+    is_near = text.is_in(words) | text.cast(pl.Float64, strict=False).is_in(numbers).fill_null(
+        False
+    )
+    return (text.str.contains(r"^[0-9a-z_.-]+$") & ~is_near).fill_null(False).to_numpy()
 
 
 def _number(text: str) -> int | float | None:

@@ -40,12 +40,15 @@ _DIFFER = Message(
     "Each score's AUC and cut-off come from its own rows, and the comparisons from the rows that "
     "have every score, so a difference there is not that of the AUCs on their own rows."
 )
+_RESULT = Message(
+    "Values were available for {sizes}; {n:,} rows had them all, and were used to compare them."
+)
 # For the methods paragraph, in the past tense and the plain style of papers.
-_SAY_OWN = Message("Each score was evaluated on all the rows that had a value for it ({sizes}).")
+_SAY_OWN = Message("Each score was evaluated on all the rows that had a value for it: {sizes}.")
 _SAY_COMMON = Message(
     "Comparisons between scores used only the rows that had every score (n = {n:,})."
 )
-_SIZE = Message("{score}, n = {n:,}")
+_SIZE = Message("{score} (n = {n:,})")
 
 
 class PerScore(Part):
@@ -111,19 +114,22 @@ class PerScore(Part):
             terms.AUC(lang),
         ]
         own = [_line(score.name, score.curve) for score in analysis.scores]
-        blocks: list[Block] = [Table(header, own, caption=say(lang, "On its own rows"))]
+        blocks: list[Block] = [Table(header, own, caption=say(lang, "Those with that score"))]
         if found is not None:
             common = [_line(name, curve) for name, curve in found.curves.items()]
-            blocks.append(Table(header, common, caption=say(lang, "On the rows with every score")))
+            blocks.append(Table(header, common, caption=say(lang, "Those with every score")))
             blocks.append(Paragraph(_DIFFER(lang), "aside"))
         yield Section("per_score", say(lang, "Rows for each score"), blocks)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         if analysis.rows.unscored:
-            sizes = [_SIZE(lang, score=s.name, n=_size(s.curve)) for s in analysis.scores]
-            yield _SAY_OWN(lang, sizes=some(sizes, lang))
+            yield _SAY_OWN(lang, sizes=_sizes(analysis, lang))
             if analysis.comparison is not None:
                 yield _SAY_COMMON(lang, n=_size(_common(analysis)))
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        if analysis.rows.unscored and analysis.comparison is not None:
+            yield _RESULT(lang, sizes=_sizes(analysis, lang), n=_size(_common(analysis)))
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         analysis = planner.analysis
@@ -175,6 +181,10 @@ def _own_rows(whole: BinaryTable, name: str) -> BinaryTable:
 
 def _size(curve: rw.RocCurve) -> int:
     return curve.n_positive + curve.n_negative
+
+
+def _sizes(analysis: Analysis, lang: Lang) -> str:
+    return some([_SIZE(lang, score=s.name, n=_size(s.curve)) for s in analysis.scores], lang)
 
 
 def _common(analysis: Analysis) -> rw.RocCurve:

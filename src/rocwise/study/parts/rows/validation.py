@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 import rocwise as rw
-from rocwise.message import Lang, Message, Note, say
+from rocwise.bibliography import Cited, references_of
+from rocwise.message import Lang, Message, Note
 from rocwise.output import formats
 from rocwise.output.document import Section
 from rocwise.study.paper import flow
@@ -41,6 +43,7 @@ _RESULT = Message(
     "In the validation cohort, {score} had an AUC of {auc}, and at {rule} a sensitivity of "
     "{sensitivity} and a specificity of {specificity}."
 )
+_SAY_THERE = Message("In the validation cohort, {clause}")
 _LEGEND = Message(
     "The derivation and the validation cohort are shown side by side, and any cut-off is that of "
     "the derivation cohort."
@@ -93,9 +96,9 @@ class Validation(Part):
         points = [judged.cutoff for chosen, judged in pairs(analysis) if not chosen.is_reversed]
         own = [text for each in _judges(validation) for text in each.methods(validation, lang)]
         own += interval_methods(points, analysis.plan, lang)
-        if new := [text for text in own if text not in said]:
-            yield say(lang, "The following applied to the validation cohort only.")
-            yield from new
+        for text in (text for text in own if text not in said):
+            clause = re.sub(r"^[A-Z](?=[a-z]* )", lambda first: first[0].lower(), text)
+            yield Cited(_SAY_THERE(lang, clause=clause), *references_of(text))
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         sound = (pair for pair in pairs(analysis) if not pair[0].is_reversed)
