@@ -15,6 +15,7 @@ KEYWORDS = [
     "positive",
     "negative",
     "negative_rest",
+    "order",
     "sheet",
     "decimal",
     "missing",

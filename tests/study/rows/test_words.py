@@ -64,6 +64,12 @@ def test_rising_numbers_stay_numbers():
     assert (found[0].grades, found[0].cutoff.tp) == ((), 1)
 
 
+def test_a_number_is_not_taken_for_a_grade_s_place():
+    for option in ({"thresholds": [2]}, {"cutoff": 0}):
+        with pytest.raises(rw.InputError, match="grade"):
+            study({"y": [1, 1, 0, 0], "g": [1, 2, 2, 3]}, order="g=3,2,1", **option)
+
+
 def test_a_graded_column_is_among_all_the_scores(saved):
     found = study(saved(GRADES), scores=None, order="g=low,mid,high")
     assert ([each.name for each in found.scores], found.origin.passed_over) == (["g"], ())

@@ -63,7 +63,8 @@ def two_classes(
     raise InputError(
         "Column {column} holds {n:,} values, not two: {held}. Correct the others, or name both "
         "classes with {@positive:=} and {@negative:=} to leave the others out. Each may name "
-        "several labels, and {@negative_rest:True} makes all the others negative.",
+        "several labels, and {@negative_rest:True} makes all the others negative. If the classes "
+        "are stages, {@order:=} gives the AUC at each split.",
         column=labels.place, n=len(labels.present()), held=_counted(labels),
     )  # fmt: skip
 

@@ -27,9 +27,9 @@ _HEADLINE = Message(
 _CURVES = Message("ROC curves of {score} at each split of {truth} ({classes})")
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_SPLITS = Message(
-    "The classes of {truth} were ordered ({classes}), and at each of the {n:,} splits the higher "
-    "classes were taken as positive and the lower as negative. The splits share their rows, and "
-    "were not compared."
+    "The classes of {truth} were ordered ({classes}), and at each split the higher classes were "
+    "taken as positive and the lower as negative. The splits share their rows, and were not "
+    "compared."
 )
 
 
@@ -95,14 +95,14 @@ class Splits(Part):
         work.table = replace(table, **_for_each(table, score, list(self.lowest)))
 
     def headline(self, analysis: Analysis, lang: Lang) -> str:
-        if not self.lowest:
+        if len(self.lowest or ()) < 2:
             return ""
         aucs = sorted(score.auc.value for score in analysis.scores)
         low, high = formats.decimal(aucs[0]), formats.decimal(aucs[-1])
         return _HEADLINE(lang, score=analysis.plan.scores[0], low=low, high=high, **_of(analysis))
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        if self.lowest:
+        if len(self.lowest or ()) > 1:
             yield _SAY_SPLITS(lang, **_of(analysis))
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
