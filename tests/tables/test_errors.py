@@ -54,7 +54,7 @@ def test_each_caller_is_told_what_to_type(text, options, in_python, on_the_comma
 @pytest.mark.parametrize(("text", "options"), [case[:2] for case in CASES])
 def test_japanese_keeps_no_english_but_the_flags(text, options, monkeypatch):
     said = error_of(text, options, monkeypatch).message.said("ja", FLAGS)
-    assert re.findall("[A-Za-z]{2,}", re.sub("--[a-z-]+( none)?|utf-8", "", said)) == []
+    assert re.findall("[A-Za-z]{2,}", re.sub("--[a-z-]+( none)?|utf-8|AUC", "", said)) == []
 
 
 def test_a_column_of_a_data_frame_is_named_in_japanese():
