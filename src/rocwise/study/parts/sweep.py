@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Section, Table
@@ -48,6 +49,11 @@ class Sweep(Part):
 
         def results(score: ScoreResult) -> dict[str, Any]:
             curve, notes = score.curve, score.notes
+            if score.grades and plan.order_of(score.name):
+                raise InputError(
+                    "{@thresholds} takes numbers, and this score has grades. Give those to "
+                    "{@cutoff}, or write the table of thresholds, which lists them all."
+                )
             if isinstance(plan.thresholds, str):
                 typed.check_percentages("thresholds", plan.thresholds, curve)
             thresholds, undecided = typed.decided(given, score.censored, curve, strict=plan.strict)

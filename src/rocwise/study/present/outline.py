@@ -56,6 +56,7 @@ def sections_of(finding: Part, analysis: Analysis, lang: Lang) -> Iterator[Secti
 
 def title(analysis: Analysis, lang: Lang) -> str:
     name = PurePath(analysis.origin.name).name if analysis.inputs else ""
+    name = analysis.plan.shown().column(name)
     return _TITLE_OF(lang, name=name) if name else say(lang, "ROC analysis")
 
 
