@@ -1,17 +1,17 @@
 """A panel: several markers in one logistic model, with an AUC that is corrected for optimism."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
-from rocwise.checks import check_choice, check_share
+from rocwise.checks import check_choice, check_share, refusal
 from rocwise.engine.arrays import BoolArray, ColumnLike, FloatArray, IntArray, NanPolicy
 from rocwise.engine.design import Variance
 from rocwise.errors import InputError
-from rocwise.message import AND, Listed, Note
+from rocwise.message import AND, Listed, Message, Note
 from rocwise.stats import logistic
 from rocwise.stats.auc.interval import AucEstimate, auc_estimate
 from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
@@ -67,6 +67,7 @@ class Panel(Result):
         added_value: The other columns against `base`; None if there is no base.
         levels: For each column that the model uses, its labels, of which the first is the
             reference; empty for numbers.
+        terms: For each coefficient but the intercept, its column and its label or None.
         is_penalized: Whether the classes were separated, so that Firth's penalty was used.
         method, n_resamples, n_folds, seed: How the optimism was estimated, from how many refits,
             in how many folds (0 for the bootstrap), and from which seed.
@@ -84,6 +85,7 @@ class Panel(Result):
     curve: RocCurve
     added_value: AddedValue | None
     levels: Mapping[Any, tuple[Any, ...]]
+    terms: tuple[Term, ...]
     is_penalized: bool
     method: MethodName
     n_resamples: int
@@ -91,7 +93,6 @@ class Panel(Result):
     seed: int
     confidence_level: float
     notes: tuple[Note, ...]
-    _terms: tuple[Term, ...]
     _variance: Variance
     _model: Model
     _positive: BoolArray
@@ -122,24 +123,26 @@ class Panel(Result):
         level = self.confidence_level if confidence_level is None else confidence_level
         return replace(auc_estimate(self.auc, self._variance, level), method=self.method)
 
-    def predict(self, columns: Any) -> FloatArray:
+    def predict(self, columns: Any, *, coefficients: Sequence[float] | None = None) -> FloatArray:
         """Each new row's probability of being positive; NaN where it lacks a value.
 
         Args:
             columns: A data frame, or a mapping of names to columns or to one row's values.
+            coefficients: Others than the model's own, such as the rounded ones that a paper prints.
 
         >>> import rocwise as rw
         >>> panel = rw.combine([1, 1, 1, 0, 1, 0, 0, 0], {"fever": [1, 1, 1, 1, 0, 0, 0, 0]})
         >>> panel.predict({"fever": [1, 0, None]})
         array([0.75, 0.25,  nan])
         """
-        risk: FloatArray = logistic.expit(self._log_odds(columns, self.coefficients.value))
-        return risk
-
-    def _log_odds(self, columns: Any, coefficients: FloatArray) -> FloatArray:
+        values = self.coefficients.value if coefficients is None else np.array(coefficients, float)
+        if values.shape != (len(self.coefficients),):
+            advice = Message("Pass {n} numbers, the intercept first.", n=len(self.coefficients))
+            raise refusal("coefficients", coefficients, advice)
         variables = regression.new_variables(columns, self.levels)
-        total = regression.weighted_sum(regression.columns_of(variables, self._terms), coefficients)
-        return np.where(np.isnan([each.values for each in variables]).any(axis=0), np.nan, total)
+        total = regression.weighted_sum(regression.columns_of(variables, self.terms), values)
+        is_lacking = np.isnan([each.values for each in variables]).any(axis=0)
+        return np.where(is_lacking, np.nan, logistic.expit(total))
 
     def accuracy(self, choose: Callable[[RocCurve], OperatingPoint]) -> PanelAccuracy:
         """What a cut-off of the probability will do on new rows, by cross-validation.
@@ -234,7 +237,7 @@ def combine(
         levels={each.name: each.levels for each in variables if each.name in used},
         is_penalized=models[0].is_separated, method=method, n_resamples=refits.n,
         n_folds=refits.folds, seed=seed, confidence_level=level,
-        notes=tuple(_notes(models[0], rows)), _terms=rows.given_terms,
+        notes=tuple(_notes(models[0], rows)), terms=rows.given_terms,
         _variance=found[0].variance, _model=models[0], _positive=rows.positive,
     )  # fmt: skip
 

@@ -77,7 +77,8 @@ class Calibration(Columns):
         self.confidence_level, self._predictions = confidence_level, Predictions(tally)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.to_dict(), self._predictions.tally, self.confidence_level)
+        known = {name: own for name, own in vars(self).items() if isinstance(own, Estimate)}
+        return type(self), (self.to_dict(), self._predictions.tally, self.confidence_level), known
 
     @cached_property
     def slope(self) -> Estimate:

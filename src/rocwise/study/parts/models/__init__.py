@@ -1,0 +1,1 @@
+"""The parts that fit a regression: calibration, a panel of markers, and covariates."""

@@ -1,0 +1,74 @@
+"""A table's columns as a regression takes them, and what must be said of their coding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from rocwise.errors import InputError
+from rocwise.message import Lang, Message, Note
+from rocwise.study.parts.rows.naming import refuse_other_designs
+from rocwise.study.present.shared import some
+
+if TYPE_CHECKING:
+    from rocwise.study.part import Plan
+    from rocwise.tables import Table
+
+# A regression here takes independent, unweighted rows in memory.
+NOT_WITH = ("weight", "cluster", "engine", "partial_fpr", "partial_tpr")
+
+# For the methods paragraph, in the past tense and the plain style of papers.
+_SAY_LIMITS = Note("at_limit", "In the regression, {column} {text} was taken as {limit}.")
+_SAY_GRADES = Note("as_places", "In the regression, {column} was coded as {codes}.")
+_SAY_REFERENCES = Message("Categories were entered as indicators, against {references}.")
+
+
+def fits_with(*able: str) -> Any:
+    """The `agrees` of an option that goes with no design but these."""
+
+    def check(option: str, plan: Plan) -> None:
+        refuse_other_designs(option, plan, *able, "reference")
+
+    return check
+
+
+def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:
+    """Numbers as they are, and labels in the table's order, whose first is the reference."""
+    import polars as pl
+
+    from rocwise.tables import Key
+    from rocwise.tables.spelling import quoted
+
+    columns: dict[str, Any] = {}
+    for name in names:
+        column = table.scores[name] if name in table.scores else table.covariates[name]
+        if isinstance(column, Key):
+            labels = [*map(str, column.names)]
+            columns[name] = pl.Series(labels, dtype=pl.Enum(labels)).gather(column.codes)
+        elif column.dtype.kind == "M":
+            raise InputError(
+                "{column} holds dates, which a regression cannot take. Use a number, such as the "
+                "year or an age.",
+                column=quoted(name),
+            )
+        else:
+            columns[name] = column
+    return columns
+
+
+def codings(table: Table, names: Iterable[str]) -> Iterator[Note]:
+    """The numbers that stand in a regression for cells such as `<0.05`, and for grades."""
+    from rocwise.output.formats import threshold
+
+    for name in names:
+        for each in table.censored.get(name, ()):
+            yield _SAY_LIMITS.of(column=name, text=each.text, limit=str(threshold(each.limit)))
+        if grades := table.grades.get(name):
+            codes = ", ".join(f"{grade} = {place}" for place, grade in enumerate(grades))
+            yield _SAY_GRADES.of(column=name, codes=codes)
+
+
+def references(levels: Any, lang: Lang) -> list[str]:
+    """A sentence on the columns of labels, if there are any."""
+    firsts = [f"{name} = {own[0]}" for name, own in levels.items() if own]
+    return [_SAY_REFERENCES(lang, references=some(firsts, lang))] if firsts else []

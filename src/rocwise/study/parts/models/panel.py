@@ -1,0 +1,232 @@
+"""The scores combined in one logistic model.
+
+The panel is never one of the study's scores, whose other parts would take its fitted values for
+measurements: they would test them by DeLong's method, and quote their apparent accuracy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import rocwise as rw
+from rocwise.checks import check_share
+from rocwise.errors import InputError
+from rocwise.message import Lang, Message, Note, say
+from rocwise.output import formats
+from rocwise.output.document import Block, Section
+from rocwise.study.options import CUTOFF, DESIGN, Option, share
+from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.models import panel_tables as tables
+from rocwise.study.parts.models import panel_text as text
+from rocwise.study.parts.models.calibration import (
+    IN_VALIDATION,
+    VALIDATION,
+    calibration_exhibit,
+    calibration_plot,
+)
+from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, fits_with
+from rocwise.study.parts.models.panel_text import PANEL
+from rocwise.study.present import shared
+
+if TYPE_CHECKING:
+    from rocwise.output.series import Series
+    from rocwise.study.part import Analysis, Plan, Plot, StudyPlots, Work
+    from rocwise.study.parts.models.frozen import Call, Validation
+
+_MOST_MARKERS_DRAWN = 5
+_CALIBRATION = "panel-calibration"
+_REMARK = Message(
+    "The panel's curve and its rates are those of the rows that it was fitted to, and flatter it. "
+    "Its AUC is the corrected one."
+)
+_LEGEND = Message(
+    "The panel's curve is that of the rows to which it was fitted, and its area is the apparent "
+    "AUC; the corrected AUC estimates its performance on new rows."
+)
+_FITS = fits_with("combine", "base", "correction", "validate")
+
+
+def _needs_a_panel(option: str, plan: Plan) -> None:
+    from rocwise.checks import needs
+
+    if not plan.given.keys() & set(Combined.asked_by):
+        raise needs(option, "combine")
+
+
+class Combined(Part):
+    """A panel, with its cut-offs.
+
+    Attributes:
+        coefficients: As the formula gives them.
+        codings: What numbers stood for cells that were not plain numbers.
+    """
+
+    asked_by = ("combine", "base")
+    plot_kinds = (_CALIBRATION,)
+    options = (
+        Option("combine", DESIGN, "", Message("combine the scores by logistic regression"),
+               agrees=_FITS, excludes=(*NOT_WITH, "guarantee")),
+        Option("base", DESIGN, "COL",
+               Message("combine, and test what the scores add to this column; repeat for more"),
+               repeats=True, agrees=_FITS, excludes=(*NOT_WITH, "guarantee"), role="covariates"),
+        Option("correction", DESIGN, "METHOD",
+               Message("of the panel's optimism: cross-validation (default) or harrell"),
+               choices=("cross-validation", "harrell"), agrees=_needs_a_panel),
+        Option("panel_cutoff", CUTOFF, "P", Message("the panel's probability, fixed beforehand"),
+               share, check=check_share, agrees=_needs_a_panel),
+    )  # fmt: skip
+    panel: rw.Panel
+    auc: rw.AucEstimate
+    calls: tuple[Call, ...]
+    coefficients: tuple[float, ...]
+    codings: tuple[Note, ...]
+    validation: Validation | None = None
+
+    def run(self, work: Work) -> None:
+        from rocwise.study.parts.models import frozen
+        from rocwise.tables.spelling import name_key
+
+        plan, table = work.plan, work.table
+        # A column of the base that is also a score goes by the score's spelling.
+        spelt = {name_key(name): name for name in (*plan.base, *plan.scores)}
+        base = [*dict.fromkeys(spelt[name_key(name)] for name in plan.base)]
+        columns = columns_of(table, spelt.values())
+        fit = partial(
+            rw.combine, table.is_positive, method=plan.correction or "cross-validation",
+            n_resamples=plan.resamples or None, rng=plan.seed, confidence_level=plan.confidence_level,
+        )  # fmt: skip
+        self.panel = panel = fit(columns, base=base)
+        with work.about(PANEL.text):
+            self.auc, self.calls = panel.auc_ci(), frozen.calls_of(panel, plan)
+        self.coefficients = frozen.short_coefficients(panel, self.calls, columns)
+        self.codings = tuple(codings(table, panel.levels))
+        work.notes += panel.notes
+        if work.held_out is not None:
+            kept = {name: columns[name] for name in base if name in panel.levels}
+            models = [panel, *([fit(kept)] if kept else [])]
+            self.validation = frozen.validated(PANEL.text, models, self.calls, work.held_out, plan)
+
+    def headline(self, analysis: Analysis, lang: Lang) -> str:
+        return text.headline(self, analysis, lang)
+
+    def summary(self, analysis: Analysis, lang: Lang) -> Iterable[Block]:
+        return tables.summary(self, analysis, lang)
+
+    def sections(self, analysis: Analysis, lang: Lang) -> Iterable[Section]:
+        return tables.sections(self, analysis, lang)
+
+    def methods(self, analysis: Analysis, lang: Lang) -> Iterable[str]:
+        return text.methods(self, analysis, lang)
+
+    def results(self, analysis: Analysis, lang: Lang) -> Iterable[str]:
+        return text.results(self, analysis, lang)
+
+    def record(self, analysis: Analysis) -> Record:
+        panel, added = self.panel, self.panel.added_value
+        found = {
+            "columns": [*panel.levels],
+            "auc": shared.estimate_record(self.auc),
+            **shared.fields(panel, "apparent_auc", "optimism", "method", "n_resamples", "n_folds"),
+            "is_penalized": panel.is_penalized,
+            "coefficients": shared.rows_of(panel.coefficients),
+            "formula": tables.formula(self),
+            "added_value": added and added.to_dict(),
+            **{call.role: _call_record(call) for call in self.calls},
+            "validation": self.validation and _validation_record(self.validation, self.calls),
+        }
+        return {"panel": found}
+
+    def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
+        from rocwise.output.series import Series
+
+        first, curve, call = analysis.scores[0], self.panel.curve, self.calls[0]
+        yield Series(
+            title=PANEL(lang), score=say(lang, "the panel's probability"), curve=curve, auc=self.auc,
+            positive=shared.class_name(analysis.plan, first.positive),
+            negative=shared.class_name(analysis.plan, first.negative),
+            average_precision=curve.average_precision, cutoff=call.accuracy.apparent,
+            cutoff_text="" if call.threshold is None else formats.threshold(call.threshold),
+            remark=_REMARK(lang),
+        )  # fmt: skip
+
+    def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
+        level = formats.share(analysis.plan.confidence_level)
+        legend = [_LEGEND(lang), say(lang, "The key gives each AUC with its {level} CI.", level=level)]
+        if len(analysis.scores) > _MOST_MARKERS_DRAWN:
+            only = say(lang, "The {n} scores with the highest AUC are shown.", n=_MOST_MARKERS_DRAWN)
+            legend.append(only)
+        title = say(lang, "ROC curves of the panel and of its markers alone")
+        methods = [said for each in exhibits if each.kind == "roc" for said in each.methods[:1]]
+        own = [Exhibit("roc", title, legend, methods)]
+        if self.validation is not None:
+            name = IN_VALIDATION(lang, name=say(lang, "the panel"))
+            own.append(calibration_exhibit(_CALIBRATION, name, [self.validation.calibration], lang))
+        return [*exhibits, *own]
+
+    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
+        from rocwise.output.figures.forest import row_of
+
+        if kind == "roc":
+            return [self._curves(planner)]
+        if kind == "forest":
+            name = say(planner.lang, "Panel, corrected")
+            return [planner.forest(row_of(name, self.auc, self.panel.curve, is_summary=True))]
+        if kind != _CALIBRATION:
+            return plots
+        if self.validation is None:
+            raise InputError(
+                "A logistic model always looks calibrated on the rows that it was fitted to. To "
+                "draw the panel's calibration, hold some rows out with {@validate:=}."
+            )
+        plot = calibration_plot({PANEL(planner.lang): self.validation.curve}, self.auc.confidence_level)
+        return [plot._replace(scores=planner.scores, title=VALIDATION(planner.lang))]
+
+    def _curves(self, planner: StudyPlots) -> Plot:
+        from rocwise.output.figures.roc_plot import draw_roc
+        from rocwise.output.figures.traces import Trace, area_text
+        from rocwise.study.present.plots import Plot
+
+        if planner.band:
+            raise InputError(
+                "A band would take the panel's fitted values for measurements. Leave it out."
+            )
+        lang, panel = planner.lang, self.panel
+        areas: list[tuple[Message, Any]] = [(tables.APPARENT, panel.apparent_auc), (tables.CORRECTED, self.auc)]
+        facts = [area_text(name(lang), area, lang) for name, area in areas]
+        traces = [Trace(curve=panel.curve, name=PANEL(lang), facts=facts)]
+        if (held := self.validation) is not None:
+            name = IN_VALIDATION(lang, name=PANEL(lang))
+            traces.append(Trace(curve=held.curve, name=name, area=held.auc))
+        best = sorted(planner.scores, key=lambda score: -score.auc.value)[:_MOST_MARKERS_DRAWN]
+        traces += [Trace(curve=each.curve, name=each.name, area=each.auc) for each in best]
+        return Plot(partial(draw_roc, traces=traces, log_fpr=planner.log_fpr), best)
+
+
+def _rates(source: Any) -> Record:
+    return {name: shared.estimate_record(getattr(source, name)) for name in tables.MEASURES}
+
+
+def _point_record(point: rw.OperatingPoint) -> Record:
+    return shared.fields(point, "tp", "fn", "fp", "tn") | _rates(point)
+
+
+def _call_record(call: Call) -> Record:
+    point = call.accuracy.apparent
+    return {
+        "threshold": call.threshold, "direction": "higher", "inclusive": True,
+        "rule": {"code": point.rule.code, **point.rule.values},
+        "corrected": _rates(call.accuracy), "apparent": _point_record(point),
+    }  # fmt: skip
+
+
+def _validation_record(held: Validation, calls: Iterable[Call]) -> Record:
+    return {
+        **shared.fields(held.curve, "n_positive", "n_negative"),
+        "auc": shared.estimate_record(held.auc),
+        **{call.role: _point_record(own) for call, own in zip(calls, held.points, strict=True)},
+        "calibration": held.calibration.record(),
+        "base_auc": shared.estimate_record(held.base_auc),
+        "gain": held.gain and held.gain.to_dict(),
+    }
