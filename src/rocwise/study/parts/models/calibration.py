@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from rocwise import bibliography as works
@@ -20,7 +21,7 @@ from rocwise.study.present.chart import chart
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve
     from rocwise.stats.views.calibration import Calibration
-    from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
+    from rocwise.study.part import Analysis, ScoreResult, Work
 
 # Of more scores than this, those between 0 and 1 are more likely a screen's shares than models.
 _MOST_UNASKED = 12
@@ -28,9 +29,9 @@ _MOST_QUOTED, _MOST_DRAWN = 3, 7
 _SOUNDS_LIKE_ONE = re.compile(r"(?i)prob(?!e|l)|risk|pred(?!n)|fitted|^p$|^p_|確率|リスク|予測")
 # Chance puts the slope and the ratio both this near to 1, in standard errors, once in 2,000 times.
 _TOO_NEAR = 0.03
+# With these options, the answer rests on something other than the scores' fit to their own rows.
+_HONEST = {"combine", "base", "validate"}
 
-VALIDATION = Message("Validation cohort")
-IN_VALIDATION = Message("{name} in the validation cohort")
 MEASURES = {
     "slope": Message("Slope"),
     "intercept": Message("Intercept"),
@@ -136,9 +137,8 @@ class Calibrations(Part):
         Option("no_calibration", OUTPUT, "", Message("the scores are not probabilities"),
                excludes=("calibration",)),
     )  # fmt: skip
-    # By each score's name. With a validation cohort, those are the rows that are judged.
-    checked: dict[str, Checked] = {}  # noqa: RUF012  # It is replaced, never changed.
-    is_validated = False
+    judges = True
+    checked: Mapping[str, Checked] = MappingProxyType({})
 
     def run(self, work: Work) -> None:
         from rocwise.stats.views.calibration import holds_probabilities
@@ -146,11 +146,14 @@ class Calibrations(Part):
         plan = work.plan
         if plan.no_calibration or not work.has_rows:
             return
-        self.checked, self.is_validated = {}, work.held_out is not None
-        for score in work.scores:
-            curve = _judged(score).curve
-            if not score.grades and holds_probabilities(curve.tally) and _is_wanted(score, work):
-                self.checked[score.name] = Checked.of(score.name, curve, plan.confidence_level)
+        # A validation cohort is never passed over for being badly calibrated.
+        chosen = (work.parent or work).scores
+        wanted = {score.name for score in chosen if plan.calibration or _seems_one(score, work)}
+        self.checked = {
+            score.name: Checked.of(score.name, score.curve, plan.confidence_level)
+            for score in work.scores
+            if score.name in wanted and not score.grades and holds_probabilities(score.curve.tally)
+        }
         if plan.calibration and not self.checked:
             raise InputError(
                 "{@calibration} needs probabilities of the positive class, from 0 to 1, and no "
@@ -168,7 +171,7 @@ class Calibrations(Part):
     def headline(self, analysis: Analysis, lang: Lang) -> str:
         """No verdict between models that are judged on their own rows."""
         fitted = [name for name, own in self.checked.items() if own.looks_fitted]
-        if len(fitted) < 2 or analysis.comparison is None or analysis.plan.combine:
+        if len(fitted) < 2 or analysis.comparison is None or analysis.plan.given.keys() & _HONEST:
             return ""
         aucs = shared.some([formats.value(analysis[name].auc) for name in fitted], lang)
         return _FITTED(lang, names=shared.some(fitted, lang), aucs=aucs)
@@ -176,8 +179,6 @@ class Calibrations(Part):
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         if self.checked:
             title = say(lang, "Calibration")
-            if self.is_validated:
-                title = say(lang, "Calibration in the validation cohort")
             blocks = calibration_blocks([*self.checked.values()], analysis, lang)
             if len(self.checked) <= _MOST_DRAWN:
                 blocks.append(chart(analysis, title, lang, kind="calibration", score=[*self.checked]))
@@ -190,8 +191,6 @@ class Calibrations(Part):
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         defined = [own for own in self.checked.values() if len(own.found.smooth)]
-        if self.is_validated:
-            defined = [own._replace(name=IN_VALIDATION(lang, name=own.name)) for own in defined]
         if len(defined) <= _MOST_QUOTED:
             yield from (calibration_result(own, lang) for own in defined)
             return
@@ -203,38 +202,21 @@ class Calibrations(Part):
         if not 0 < len(self.checked) <= _MOST_UNASKED:
             return exhibits
         checked, names = [*self.checked.values()], shared.some([*self.checked], lang)
-        name = IN_VALIDATION(lang, name=names) if self.is_validated else names
-        own = calibration_exhibit("calibration", name, checked, lang)
+        own = calibration_exhibit("calibration", names, checked, lang)
         return [*exhibits, own._replace(scores=tuple(self.checked))]
-
-    def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        """With a validation cohort, the figure is of the same rows as the table."""
-        if kind != "calibration" or not self.is_validated:
-            return plots
-        level, title = planner.analysis.plan.confidence_level, VALIDATION(planner.lang)
-        return [
-            calibration_plot({each.name: _judged(each).curve for each in plot.scores}, level)
-            ._replace(scores=plot.scores, title=title)
-            for plot in plots
-        ]
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         own = self.checked.get(score.name)
-        cohort = {"rows": "validation" if self.is_validated else "all"}
-        return {"calibration": own and cohort | own.record()}
+        return {"calibration": own and own.record()}
 
 
-def _judged(score: ScoreResult) -> ScoreResult:
-    return score.validation or score
-
-
-def _is_wanted(score: ScoreResult, work: Work) -> bool:
-    """A ratio or a concentration may also lie between 0 and 1, but seldom near the share positive."""
+def _seems_one(score: ScoreResult, work: Work) -> bool:
+    """A probability. A concentration may be under 1 too, but seldom near the positives' share."""
+    from rocwise.stats.views.calibration import holds_probabilities
     from rocwise.stats.views.recalibration import Predictions
 
-    if work.plan.calibration:
-        return True
-    tally = score.curve.tally
+    if not holds_probabilities(tally := score.curve.tally):
+        return False
     is_split = score.negative is not None and not hasattr(work.table, "is_positive")
     if score.is_reversed or is_split or len(tally.scores) <= 2 or len(work.scores) > _MOST_UNASKED:
         return False
@@ -300,14 +282,3 @@ def calibration_exhibit(kind: str, names: str, checked: Sequence[Checked], lang:
         text = counts[0] if len(counts) == 1 else formats.between(counts[0], counts[-1], lang)
         methods.insert(0, Cited(_SAY_CURVE(lang, knots=text), works.DURRLEMAN_1989))
     return Exhibit(kind, say(lang, "Calibration of {names}", names=names), legend, methods)
-
-
-def calibration_plot(curves: dict[str, RocCurve], level: float) -> Plot:
-    from functools import partial
-
-    from rocwise.output.figures.probabilities import draw_calibration
-    from rocwise.output.figures.traces import Trace
-    from rocwise.study.present.plots import Plot
-
-    traces = [Trace(curve=curve, name=name) for name, curve in curves.items()]
-    return Plot(partial(draw_calibration, traces=traces, level=level), ())

@@ -18,16 +18,12 @@ from rocwise.output import formats
 from rocwise.output.document import Block, Section
 from rocwise.study.options import CUTOFF, DESIGN, Option, share
 from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.cutoffs.tables import MAIN
 from rocwise.study.parts.models import panel_tables as tables
 from rocwise.study.parts.models import panel_text as text
-from rocwise.study.parts.models.calibration import (
-    IN_VALIDATION,
-    VALIDATION,
-    calibration_exhibit,
-    calibration_plot,
-)
+from rocwise.study.parts.models.calibration import calibration_exhibit
 from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, fits_with
-from rocwise.study.parts.models.panel_text import PANEL
+from rocwise.study.parts.models.panel_text import IN_VALIDATION, PANEL
 from rocwise.study.present import shared
 
 if TYPE_CHECKING:
@@ -35,8 +31,9 @@ if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, Plot, StudyPlots, Work
     from rocwise.study.parts.models.frozen import Call, Validation
 
-_MOST_MARKERS_DRAWN = 5
 _CALIBRATION = "panel-calibration"
+# The panel's figure holds the markers' curves too.
+_REPLACED = ("roc", "forest")
 _REMARK = Message(
     "The panel's curve and its rates are those of the rows that it was fitted to, and flatter it. "
     "Its AUC is the corrected one."
@@ -64,7 +61,9 @@ class Combined(Part):
     """
 
     asked_by = ("combine", "base")
-    plot_kinds = (_CALIBRATION,)
+    plot_kinds = ("panel", _CALIBRATION)
+    default_plot = "panel"
+    spans_cohorts = True
     options = (
         Option("combine", DESIGN, "", Message("combine the scores by logistic regression"),
                agrees=_FITS, excludes=(*NOT_WITH, "guarantee")),
@@ -154,58 +153,32 @@ class Combined(Part):
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         level = formats.share(analysis.plan.confidence_level)
         legend = [_LEGEND(lang), say(lang, "The key gives each AUC with its {level} CI.", level=level)]
-        if len(analysis.scores) > _MOST_MARKERS_DRAWN:
-            only = say(lang, "The {n} scores with the highest AUC are shown.", n=_MOST_MARKERS_DRAWN)
+        if len(analysis.scores) > tables.MOST_DRAWN:
+            only = say(lang, "The {n} scores with the highest AUC are shown.", n=tables.MOST_DRAWN)
             legend.append(only)
         title = say(lang, "ROC curves of the panel and of its markers alone")
         methods = [said for each in exhibits if each.kind == "roc" for said in each.methods[:1]]
-        own = [Exhibit("roc", title, legend, methods)]
+        own = [Exhibit("panel", title, legend, methods)]
         if self.validation is not None:
             name = IN_VALIDATION(lang, name=say(lang, "the panel"))
             own.append(calibration_exhibit(_CALIBRATION, name, [self.validation.calibration], lang))
-        return [*exhibits, *own]
+        at = next((at for at, each in enumerate(exhibits) if each.kind in _REPLACED), len(exhibits))
+        return [*exhibits[:at], *own, *exhibits[at + 1 :]]
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.output.figures.forest import row_of
+        from rocwise.study.parts.models import panel_plots
 
-        if kind == "roc":
-            return [self._curves(planner)]
+        if kind == "panel" or (kind == "roc" and self.validation is None and not planner.band):
+            return panel_plots.curves(self, planner)
         if kind == "forest":
             name = say(planner.lang, "Panel, corrected")
             return [planner.forest(row_of(name, self.auc, self.panel.curve, is_summary=True))]
-        if kind != _CALIBRATION:
-            return plots
-        if self.validation is None:
-            raise InputError(
-                "A logistic model always looks calibrated on the rows that it was fitted to. To "
-                "draw the panel's calibration, hold some rows out with {@validate:=}."
-            )
-        plot = calibration_plot({PANEL(planner.lang): self.validation.curve}, self.auc.confidence_level)
-        return [plot._replace(scores=planner.scores, title=VALIDATION(planner.lang))]
-
-    def _curves(self, planner: StudyPlots) -> Plot:
-        from rocwise.output.figures.roc_plot import draw_roc
-        from rocwise.output.figures.traces import Trace, area_text
-        from rocwise.study.present.plots import Plot
-
-        if planner.band:
-            raise InputError(
-                "A band would take the panel's fitted values for measurements. Leave it out."
-            )
-        lang, panel = planner.lang, self.panel
-        areas: list[tuple[Message, Any]] = [(tables.APPARENT, panel.apparent_auc), (tables.CORRECTED, self.auc)]
-        facts = [area_text(name(lang), area, lang) for name, area in areas]
-        traces = [Trace(curve=panel.curve, name=PANEL(lang), facts=facts)]
-        if (held := self.validation) is not None:
-            name = IN_VALIDATION(lang, name=PANEL(lang))
-            traces.append(Trace(curve=held.curve, name=name, area=held.auc))
-        best = sorted(planner.scores, key=lambda score: -score.auc.value)[:_MOST_MARKERS_DRAWN]
-        traces += [Trace(curve=each.curve, name=each.name, area=each.auc) for each in best]
-        return Plot(partial(draw_roc, traces=traces, log_fpr=planner.log_fpr), best)
+        return [panel_plots.calibration(self, planner)] if kind == _CALIBRATION else plots
 
 
 def _rates(source: Any) -> Record:
-    return {name: shared.estimate_record(getattr(source, name)) for name in tables.MEASURES}
+    return {name: shared.estimate_record(getattr(source, name)) for name in MAIN}
 
 
 def _point_record(point: rw.OperatingPoint) -> Record:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.parts.cutoffs.tables import MAIN, MEASURES
 from rocwise.study.parts.models import panel_text as text
-from rocwise.study.parts.models.calibration import VALIDATION, calibration_blocks
+from rocwise.study.parts.models.calibration import calibration_blocks
 from rocwise.study.parts.models.columns import references
-from rocwise.study.parts.models.panel_text import PANEL
+from rocwise.study.parts.models.panel_text import PANEL, VALIDATION
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
 
@@ -22,14 +23,7 @@ if TYPE_CHECKING:
     from rocwise.study.parts.models.panel import Combined
 
 APPARENT, CORRECTED = Message("Apparent AUC"), Message("Corrected AUC")
-MEASURES = {
-    "sensitivity": (terms.SENSITIVITY, formats.percent),
-    "specificity": (terms.SPECIFICITY, formats.percent),
-    "ppv": (terms.PPV, formats.percent),
-    "npv": (terms.NPV, formats.percent),
-    "lr_positive": (terms.LR_POSITIVE, formats.ratio),
-    "lr_negative": (terms.LR_NEGATIVE, formats.ratio),
-}
+MOST_DRAWN = 5
 _TITLES = {
     "cutoff": Message("Cut-off for the panel: {cutoff}"),
     "rule_out": Message("Rule-out cut-off for the panel: {cutoff}"),
@@ -182,6 +176,7 @@ def _accuracy(call: Call, held: Any, found: Combined, lang: Lang) -> list[Block]
         [term(lang), style(getattr(point, name).value)]
         + [formats.estimate(getattr(own, name), lang, style) for own in (call.accuracy, held) if own]
         for name, (term, style) in MEASURES.items()
+        if name in MAIN
     ]
     how = say(lang, "Given, not chosen on these data.")
     if point.rule.is_chosen:

@@ -11,7 +11,6 @@ from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats
 from rocwise.study.parts.models.calibration import (
-    IN_VALIDATION,
     calibration_methods,
     calibration_result,
 )
@@ -20,13 +19,14 @@ from rocwise.study.present import shared
 from rocwise.study.present.method_names import with_method
 
 if TYPE_CHECKING:
-    from rocwise.stats.estimate import Estimate
     from rocwise.stats.panels.added_value import AddedValue
     from rocwise.study.part import Analysis
     from rocwise.study.parts.models.frozen import Call
     from rocwise.study.parts.models.panel import Combined
 
 PANEL = Message("Panel")
+DERIVATION, VALIDATION = Message("Derivation cohort"), Message("Validation cohort")
+IN_VALIDATION = Message("{name} in the validation cohort")
 PROBABILITY = Message("probability {rule}")
 
 _LEAD = Message(
