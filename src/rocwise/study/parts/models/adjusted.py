@@ -73,7 +73,7 @@ class Adjusted(Part):
     plot_kinds = ("adjusted",)
     default_plot = "adjusted"
     options = (
-        Option("adjust", DESIGN, "COL", Message("adjust the curve for a covariate; repeat for more"),
+        Option("adjust", DESIGN, "COL", Message("a covariate to adjust for; repeat for more"),
                repeats=True, agrees=fits_with(), excludes=NOT_WITH, role="covariates"),
     )  # fmt: skip
     curves: dict[str, rw.AdjustedCurve]
@@ -95,7 +95,9 @@ class Adjusted(Part):
                 column=quoted(name),
             )
         covariates, self.curves = columns_of(table, plan.adjust), {}
-        resampling = {"rng": plan.seed} | ({"n_resamples": plan.resamples} if plan.resamples else {})
+        resampling = {"rng": plan.seed} | (
+            {"n_resamples": plan.resamples} if plan.resamples else {}
+        )
         for name in plan.scores:
             with work.about(name):
                 self.curves[name] = rw.roc_adjusted(
@@ -124,16 +126,26 @@ class Adjusted(Part):
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         level = formats.level(analysis.plan.confidence_level, lang)
         rows = [
-            [score.name, *(formats.estimate(auc, lang) for auc in (score.auc, self.aucs[score.name]))]
+            [
+                score.name,
+                *(formats.estimate(auc, lang) for auc in (score.auc, self.aucs[score.name])),
+            ]
             for score in analysis.scores
         ]
-        header = [say(lang, "{value} ({span})", value=own, span=level) for own in (_POOLED, _ADJUSTED)]
+        header = [
+            say(lang, "{value} ({span})", value=own, span=level) for own in (_POOLED, _ADJUSTED)
+        ]
         title = _TITLE(lang, covariates=_covariates(analysis, lang))
         blocks: list[Block] = [
             Table([shared.label_heading(analysis, lang), *header], rows),
-            Paragraph(sentences([_MEANING(lang), *(each(lang) for each in self.codings)], lang), "aside"),
+            Paragraph(
+                sentences([_MEANING(lang), *(each(lang) for each in self.codings)], lang), "aside"
+            ),
             *shared.why_undefined(((name, auc.reason) for name, auc in self.aucs.items()), lang),
-            *(chart(analysis, title, lang, kind="adjusted", score=name) for name in self._shown),
+            *(
+                chart(analysis, title, lang=lang, kind="adjusted", score=name)
+                for name in self._shown
+            ),
         ]
         yield Section("adjusted", title, blocks)
 
@@ -162,16 +174,28 @@ class Adjusted(Part):
             yield _SAY_RESULT(lang, covariates=covariates, pooled=pooled, **quoted)
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
-        names, level = shared.some([*self._shown], lang), formats.share(analysis.plan.confidence_level)
+        names, level = (
+            shared.some([*self._shown], lang),
+            formats.share(analysis.plan.confidence_level),
+        )
         title = _EXHIBIT(lang, names=names, covariates=_covariates(analysis, lang))
-        legend = [_LEGEND(lang), say(lang, "The key gives each AUC with its {level} CI.", level=level)]
+        legend = [
+            _LEGEND(lang),
+            say(lang, "The key gives each AUC with its {level} CI.", level=level),
+        ]
         return [*exhibits, Exhibit("adjusted", title, legend, scores=self._shown)]
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         own = self.curves[score.name]
         how = shared.fields(own, "covariates", "method", "n_strata", "n_resamples")
         curve = dict(zip(("fpr", "tpr"), _outline(own, 600), strict=True))
-        return {"adjusted": {**how, "auc": shared.estimate_record(self.aucs[score.name]), "curve": curve}}
+        return {
+            "adjusted": {
+                **how,
+                "auc": shared.estimate_record(self.aucs[score.name]),
+                "curve": curve,
+            }
+        }
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.study.present.plots import Plot

@@ -181,7 +181,9 @@ class Calibrations(Part):
             title = say(lang, "Calibration")
             blocks = calibration_blocks([*self.checked.values()], analysis, lang)
             if len(self.checked) <= _MOST_DRAWN:
-                blocks.append(chart(analysis, title, lang, kind="calibration", score=[*self.checked]))
+                blocks.append(
+                    chart(analysis, title, lang=lang, kind="calibration", score=[*self.checked])
+                )
             yield Section("calibration", title, blocks)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
@@ -275,7 +277,11 @@ def calibration_result(own: Checked, lang: Lang) -> str:
 
 def calibration_exhibit(kind: str, names: str, checked: Sequence[Checked], lang: Lang) -> Exhibit:
     level = formats.share(checked[0].found.confidence_level)
-    legend = [_LEGEND(lang, level=level), *([_ALONE(lang)] if len(checked) == 1 else []), _KEY(lang)]
+    legend = [
+        _LEGEND(lang, level=level),
+        *([_ALONE(lang)] if len(checked) == 1 else []),
+        _KEY(lang),
+    ]
     knots = sorted({own.found.n_knots for own in checked if len(own.found.smooth)})
     methods = [_SAY_LINE(lang)] if 0 in knots else []
     if counts := [str(count) for count in knots if count]:

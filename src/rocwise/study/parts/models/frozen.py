@@ -50,7 +50,7 @@ class Validation(NamedTuple):
 
 
 def calls_of(panel: rw.Panel, plan: Plan) -> tuple[Call, ...]:
-    """A threshold that was fixed for a marker is not the panel's, but any way of choosing one is."""
+    """A marker's fixed threshold is not the panel's, but any way of choosing one is."""
     shared = {"prevalence": plan.prevalence, "confidence_level": plan.confidence_level}
     chosen = [own for own in requests(plan) if "threshold" not in own.arguments]
     verb, arguments = chosen[0] if chosen else ("best", {})
@@ -67,7 +67,7 @@ def calls_of(panel: rw.Panel, plan: Plan) -> tuple[Call, ...]:
 
 
 def _short(point: OperatingPoint) -> float | None:
-    """The shortest number well inside the gap under a chosen cut-off, which leaves room to round."""
+    """The shortest number well inside the gap under a chosen cut-off, with room to round."""
     if point.threshold is None or not point.rule.is_chosen:
         return None if point.threshold is None else float(point.threshold)
     high, scores = float(point.threshold), point.tally.scores
@@ -120,7 +120,9 @@ def _frozen(curve: rw.RocCurve, calls: Sequence[Call], plan: Plan) -> Iterator[O
         yield curve.at(cutoff, prevalence=plan.prevalence, confidence_level=plan.confidence_level)
 
 
-def _against(found: Validation, risk: FloatArray, base: FloatArray, y: Any, plan: Plan) -> Validation:
+def _against(
+    found: Validation, risk: FloatArray, base: FloatArray, y: Any, plan: Plan
+) -> Validation:
     level, method = plan.confidence_level, "delong" if plan.interval == "delong" else plan.bootstrap
     both = rw.compare(y, {"panel": risk, "base": base}, confidence_level=level, method=method)
     base_auc = both.curves["base"].auc_ci(level, method=plan.auc_method)

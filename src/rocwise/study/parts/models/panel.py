@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import rocwise as rw
 from rocwise.checks import check_share
-from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats
 from rocwise.output.document import Block, Section
@@ -94,7 +93,8 @@ class Combined(Part):
         columns = columns_of(table, spelt.values())
         fit = partial(
             rw.combine, table.is_positive, method=plan.correction or "cross-validation",
-            n_resamples=plan.resamples or None, rng=plan.seed, confidence_level=plan.confidence_level,
+            n_resamples=plan.resamples or None, rng=plan.seed,
+            confidence_level=plan.confidence_level,
         )  # fmt: skip
         self.panel = panel = fit(columns, base=base)
         with work.about(PANEL.text):
@@ -142,8 +142,8 @@ class Combined(Part):
 
         first, curve, call = analysis.scores[0], self.panel.curve, self.calls[0]
         yield Series(
-            title=PANEL(lang), score=say(lang, "the panel's probability"), curve=curve, auc=self.auc,
-            positive=shared.class_name(analysis.plan, first.positive),
+            title=PANEL(lang), score=say(lang, "the panel's probability"), curve=curve,
+            auc=self.auc, positive=shared.class_name(analysis.plan, first.positive),
             negative=shared.class_name(analysis.plan, first.negative),
             average_precision=curve.average_precision, cutoff=call.accuracy.apparent,
             cutoff_text="" if call.threshold is None else formats.threshold(call.threshold),
@@ -152,7 +152,10 @@ class Combined(Part):
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         level = formats.share(analysis.plan.confidence_level)
-        legend = [_LEGEND(lang), say(lang, "The key gives each AUC with its {level} CI.", level=level)]
+        legend = [
+            _LEGEND(lang),
+            say(lang, "The key gives each AUC with its {level} CI.", level=level),
+        ]
         if len(analysis.scores) > tables.MOST_DRAWN:
             only = say(lang, "The {n} scores with the highest AUC are shown.", n=tables.MOST_DRAWN)
             legend.append(only)

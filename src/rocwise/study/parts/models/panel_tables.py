@@ -77,11 +77,17 @@ def summary(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
     header = [terms.SCORE(lang), terms.AUC(lang), formats.level(found.auc.confidence_level, lang)]
     header += [term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)]
     rows = [[name, formats.value(auc), formats.span(auc, lang), *rest] for name, auc, rest in lines]
-    return [Table(header, rows, aucs=[auc for _, auc, _ in lines]), Paragraph(_ALONE(lang), "aside")]
+    return [
+        Table(header, rows, aucs=[auc for _, auc, _ in lines]),
+        Paragraph(_ALONE(lang), "aside"),
+    ]
 
 
 def _at(rule: str, source: Any) -> list[str]:
-    return [rule, *(formats.percent(rate.value) for rate in (source.sensitivity, source.specificity))]
+    return [
+        rule,
+        *(formats.percent(rate.value) for rate in (source.sensitivity, source.specificity)),
+    ]
 
 
 def sections(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[Section]:
@@ -95,7 +101,7 @@ def sections(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[Sectio
     if held is not None:
         title = say(lang, "Calibration of the panel in the validation cohort")
         blocks = calibration_blocks([held.calibration._replace(name=PANEL(lang))], analysis, lang)
-        figure = chart(analysis, title, lang, kind="panel-calibration")
+        figure = chart(analysis, title, lang=lang, kind="panel-calibration")
         yield Section("panel-calibration", title, [*blocks, figure])
 
 
@@ -111,7 +117,10 @@ def _aucs(found: Combined, lang: Lang) -> Iterator[Block]:
     header = [say(lang, "Model"), APPARENT(lang), _with_level(CORRECTED, level, lang)]
     rows = [
         [name(lang), formats.decimal(apparent)]
-        + [formats.estimate(auc, lang) if auc else formats.UNDEFINED for auc in aucs[: 1 + bool(held)]]
+        + [
+            formats.estimate(auc, lang) if auc else formats.UNDEFINED
+            for auc in aucs[: 1 + bool(held)]
+        ]
         for name, apparent, *aucs in lines
     ]
     yield Table([*header, VALIDATION(lang)] if held else header, rows)
@@ -174,7 +183,11 @@ def _accuracy(call: Call, held: Any, found: Combined, lang: Lang) -> list[Block]
     header = [say(lang, "Measure"), say(lang, "Apparent"), corrected]
     rows = [
         [term(lang), style(getattr(point, name).value)]
-        + [formats.estimate(getattr(own, name), lang, style) for own in (call.accuracy, held) if own]
+        + [
+            formats.estimate(getattr(own, name), lang, style)
+            for own in (call.accuracy, held)
+            if own
+        ]
         for name, (term, style) in MEASURES.items()
         if name in MAIN
     ]

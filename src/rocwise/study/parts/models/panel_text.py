@@ -36,7 +36,9 @@ _LEAD = Message(
 _VALIDATED = Message("Frozen, it has {auc} in the validation cohort.")
 _BEST_ALONE = Message("The best marker alone, {score}, has {auc}.")
 _ADDS = Message("{added} {n:adds|add} to {base} (likelihood ratio {p}).")
-_MAY_NOT_ADD = Message("What {added} {n:adds|add} to {base} could be chance (likelihood ratio {p}).")
+_MAY_NOT_ADD = Message(
+    "What {added} {n:adds|add} to {base} could be chance (likelihood ratio {p})."
+)
 _GAIN = Message("The corrected AUC goes from {base_auc} to {auc}.")
 _UNAFFECTED = Message("The panel finds each direction itself, and is not affected.")
 
@@ -68,7 +70,9 @@ _SAY_BOOTSTRAPPED = Message(
     "As the events were few or separated, its p-value came from {n:,} parametric bootstrap samples "
     "under the base model."
 )
-_SAY_GAIN = Message("The gain in corrected AUC had a t interval with the same allowance for refitting.")
+_SAY_GAIN = Message(
+    "The gain in corrected AUC had a t interval with the same allowance for refitting."
+)
 _SAY_CHOSEN = Message("The panel's cut-off ({cutoff}) was chosen on these data for {rule}.")
 _SAY_FIXED = Message("The panel's cut-off ({cutoff}) was fixed beforehand.")
 _SAY_ACCURACY = Message(
@@ -81,7 +85,9 @@ _SAY_FROZEN = Message(
 )
 _SAY_COMPARED = Message("There it was compared with the frozen base model by {method}.")
 
-_SAY_AUC = Message("The panel's AUC was {auc} after correction for optimism, and {apparent} before.")
+_SAY_AUC = Message(
+    "The panel's AUC was {auc} after correction for optimism, and {apparent} before."
+)
 _SAY_ADDED = Message(
     "Adding {added} to {base} changed the corrected AUC from {base_auc} to {auc}, a difference of "
     "{gain} (likelihood ratio {test})."
@@ -108,9 +114,10 @@ def about_added(found: Combined, test: AddedValue, lang: Lang) -> dict[str, Any]
     """The fields of a sentence on added value."""
     added = [name for name in found.panel.levels if name not in test.base]
     p = shared.p_equals(test.pvalue, test.pvalue_is_bound)
+    both = say(lang, "χ²({df}) = {value:.2f}, {p}", df=test.df, value=test.statistic, p=p)
     return {
         "added": shared.some(added, lang), "n": len(added), "base": shared.some([*test.base], lang),
-        "p": p, "test": say(lang, "χ²({df}) = {statistic:.2f}, {p}", df=test.df, statistic=test.statistic, p=p),
+        "p": p, "test": both,
         "base_auc": formats.value(test.base_auc), "auc": formats.value(found.auc),
         "gain": _quoted(test.gain, lang),
     }  # fmt: skip
@@ -128,7 +135,9 @@ def cutoff_rule(call: Call, lang: Lang) -> str:
 
 def headline(found: Combined, analysis: Analysis, lang: Lang) -> str:
     plan, best = analysis.plan, max(analysis.scores, key=lambda score: score.auc.value)
-    classes = {side: shared.class_name(plan, getattr(best, side)) for side in ("positive", "negative")}
+    classes = {
+        side: shared.class_name(plan, getattr(best, side)) for side in ("positive", "negative")
+    }
     said = [_UNAFFECTED(lang)] if analysis.reversals else []
     said.append(_LEAD(lang, **classes, names=_names(found, lang), auc=_quoted(found.auc, lang)))
     if found.validation is not None:
@@ -152,7 +161,9 @@ def methods(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield Cited(_SAY_FIRTH(lang), works.FIRTH_1993)
     yield _SAY_WALD(lang)
     counts = {"n": panel.n_resamples, "folds": panel.n_folds, "seed": panel.seed}
-    how = _SAY_CORRECTED[panel.method](lang, repeats=panel.n_resamples // max(panel.n_folds, 1), **counts)
+    how = _SAY_CORRECTED[panel.method](
+        lang, repeats=panel.n_resamples // max(panel.n_folds, 1), **counts
+    )
     yield Cited(how, *([works.HARRELL_1996] if panel.method == "harrell" else []))
     yield Cited(_SAY_INTERVAL(lang), works.DELONG_1988)
     if (test := tested(found)) is not None:
@@ -162,7 +173,9 @@ def methods(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_GAIN(lang)
     for call in found.calls:
         rule, cutoff = call.accuracy.apparent.rule, PROBABILITY(lang, rule=cutoff_rule(call, lang))
-        yield (_SAY_CHOSEN if rule.is_chosen else _SAY_FIXED)(lang, cutoff=cutoff, rule=rule.message)
+        yield (_SAY_CHOSEN if rule.is_chosen else _SAY_FIXED)(
+            lang, cutoff=cutoff, rule=rule.message
+        )
     yield _SAY_ACCURACY(lang)
     if (held := found.validation) is not None:
         yield _SAY_FROZEN(lang)
