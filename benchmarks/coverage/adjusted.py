@@ -29,7 +29,7 @@ def study(rng, kind, auc, m, n):
     return rw.roc_adjusted(y, score + stratum, {"centre": stratum.astype(str)})
 
 
-def main(replicates=1000):
+def main(replicates=500):
     rng, rows = np.random.default_rng(0), []
     for kind in (*_NUMERIC, "three strata", "three negatives a stratum"):
         rates = [

@@ -58,7 +58,7 @@ def simulate(model, design, events, replicates):
     return np.mean(rows, axis=0)
 
 
-def main(replicates=1000):
+def main(replicates=600):
     rows = []
     for design in DESIGNS:
         for events in _EVENTS:

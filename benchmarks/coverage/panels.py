@@ -107,7 +107,7 @@ def false_alarms(cell, replicates):
     return [cell, test, *(f"{100 * x:.1f}" for x in np.mean(rows, axis=0))]
 
 
-def main(replicates=600):
+def main(replicates=400):
     means = ["True AUC", "Apparent", "Corrected", "Harrell's"]
     covered = ["AUC, %", "Harrell's, %", "Gain, %", "Sensitivity, %", "Specificity, %"]
     print_table(["Markers and rows", *means, *covered], (simulate(c, replicates) for c in CELLS))

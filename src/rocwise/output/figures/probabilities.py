@@ -1,6 +1,7 @@
 """Figures for scores that are probabilities: calibration and decision curves."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,9 @@ def _facts(found: Calibration, brier: float, is_alone: bool, lang: Lang) -> list
         (Message("Intercept {value}"), found.intercept),
         (Message("O/E {value}"), found.observed_over_expected),
     ]
+    write: Any = partial(formats.estimate, lang=lang) if is_alone else formats.value
     facts = [
-        phrase(lang, value=formats.estimate(each, lang) if is_alone else formats.value(each))
+        phrase(lang, value=write(each, style=formats.coarse))
         for phrase, each in measures
         if np.isfinite(each.value)
     ]

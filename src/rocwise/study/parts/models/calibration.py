@@ -234,7 +234,7 @@ def calibration_blocks(checked: Sequence[Checked], analysis: Analysis, lang: Lan
     rows = [
         [
             labels.get(own.name, own.name),
-            *(formats.estimate(getattr(own.found, name), lang, _short) for name in MEASURES),
+            *(formats.estimate(getattr(own.found, name), lang, formats.coarse) for name in MEASURES),
             formats.ratio(own.brier),
         ]
         for own in checked
@@ -253,10 +253,6 @@ def calibration_blocks(checked: Sequence[Checked], analysis: Analysis, lang: Lan
     ]
 
 
-def _short(value: float, digits: int) -> str:
-    return formats.decimal(value, digits - 1)
-
-
 def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]:
     yield Cited(_SAY_MEASURES(lang), works.COX_1958, works.VAN_CALSTER_2016)
     slopes = [own.found.slope for own in checked if own.found.slope.reason is None]
@@ -270,8 +266,8 @@ def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]
 
 def calibration_result(own: Checked, lang: Lang) -> str:
     level = own.found.confidence_level
-    values = {name: formats.estimate(getattr(own.found, name), lang, _short) for name in MEASURES}
-    values["slope"] = formats.estimate(own.found.slope, lang, _short, at=level)
+    values = {name: formats.estimate(getattr(own.found, name), lang, formats.coarse) for name in MEASURES}
+    values["slope"] = formats.estimate(own.found.slope, lang, formats.coarse, at=level)
     return _SAY_RESULT(lang, name=own.name, **values)
 
 
