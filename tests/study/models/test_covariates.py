@@ -49,7 +49,11 @@ def test_a_score_that_only_follows_the_covariate_is_overtaken():
 
 
 def test_a_covariate_is_no_score():
-    assert [each.name for each in study(adjust="age", lower="low").scores] == ["crp", "proxy", "low"]
+    assert [each.name for each in study(adjust="age", lower="low").scores] == [
+        "crp",
+        "proxy",
+        "low",
+    ]
     with pytest.raises(rw.InputError, match="both a score and a covariate"):
         study(scores="age", adjust="age")
     with pytest.raises(rw.InputError, match="cannot go with"):

@@ -14,11 +14,18 @@ from rocwise.output.figures.sheet import Sheet
 
 ILL, COLUMNS = patients()
 RNG = np.random.default_rng(0)
-TABLE = {"ill": ILL * 1, **COLUMNS, "noise": RNG.normal(size=240), "year": 2020 + np.arange(240) % 3}
+TABLE = {
+    "ill": ILL * 1,
+    **COLUMNS,
+    "noise": RNG.normal(size=240),
+    "year": 2020 + np.arange(240) % 3,
+}
 
 
 def study(table=TABLE, **options):
-    return rw.analyze(table, **{"truth": "ill", "scores": ["age", "crp"], "resamples": 20} | options)
+    return rw.analyze(
+        table, **{"truth": "ill", "scores": ["age", "crp"], "resamples": 20} | options
+    )
 
 
 def words(analysis, lang="en"):
@@ -38,16 +45,23 @@ def cited(analysis):
 
 
 def test_the_headline_is_the_corrected_auc_and_nothing_tests_the_fit_by_delong():
-    found, panel = study(combine=True), rw.combine(ILL, {"age": COLUMNS["age"], "crp": COLUMNS["crp"]}, n_resamples=20)
+    found, panel = (
+        study(combine=True),
+        rw.combine(ILL, {"age": COLUMNS["age"], "crp": COLUMNS["crp"]}, n_resamples=20),
+    )
     record, lead = found.to_dict(), words(found).partition("Score")[0]
     assert f"the panel of age and crp has an AUC of {panel.auc:.3f}" in lead
     assert f"{panel.apparent_auc:.3f}" not in lead
     assert record["panel"]["auc"]["low"] == panel.auc_ci().low
-    assert [each["name"] for each in record["scores"]] == [*found.comparison.names] == ["age", "crp"]
+    assert (
+        [each["name"] for each in record["scores"]] == [*found.comparison.names] == ["age", "crp"]
+    )
     cutoff = record["panel"]["cutoff"]
     rates = [cutoff["corrected"][rate]["value"] for rate in ("sensitivity", "specificity")]
     assert f"≥ {cutoff['threshold']} {rates[0]:.1%} {rates[1]:.1%} age" in words(found)
-    assert sum(rates) < sum(cutoff["apparent"][rate]["value"] for rate in ("sensitivity", "specificity"))
+    assert sum(rates) < sum(
+        cutoff["apparent"][rate]["value"] for rate in ("sensitivity", "specificity")
+    )
 
 
 @pytest.mark.parametrize("shift", [0, 1e6])
@@ -89,17 +103,27 @@ def test_the_methods_say_what_ran():
     assert "10-fold cross-validation, repeated 2 times (seed 0)" in plain.methods()
     assert not cited(plain) & {FIRTH_1993, HARRELL_1996, DEMLER_2012}
     table = {name: own[:60] for name, own in TABLE.items()}
-    table |= {"leak": table["ill"] * table["age"], "crp": ["<0.5" if x < 1 else x for x in table["crp"]]}
+    table |= {
+        "leak": table["ill"] * table["age"],
+        "crp": ["<0.5" if x < 1 else x for x in table["crp"]],
+    }
     other = study(table, scores=["leak", "crp"], base="ward", correction="harrell", seed=4)
     assert cited(other) >= {FIRTH_1993, HARRELL_1996, DEMLER_2012}
-    for phrase in ("20 stratified bootstrap resamples (seed 4)", "1,999 parametric", "against ward = east", "crp <0.5 was taken as 0.5"):
+    for phrase in (
+        "20 stratified bootstrap resamples (seed 4)",
+        "1,999 parametric",
+        "against ward = east",
+        "crp <0.5 was taken as 0.5",
+    ):
         assert phrase in other.methods()
     assert {"separated", "few_events"} <= {note.code for note in other.notes}
 
 
 def test_nothing_from_the_validation_rows_reaches_the_model():
     held, options = TABLE["year"] == 2022, {"base": "ward", "validate": "year=2022"}
-    changed = TABLE | {name: np.where(held, TABLE[name][::-1], TABLE[name]) for name in ("ill", "crp")}
+    changed = TABLE | {
+        name: np.where(held, TABLE[name][::-1], TABLE[name]) for name in ("ill", "crp")
+    }
     first, second = (study(each, **options).to_dict()["panel"] for each in (TABLE, changed))
     judged = first.pop("validation")
     assert judged != second.pop("validation")
@@ -109,7 +133,9 @@ def test_nothing_from_the_validation_rows_reaches_the_model():
     assert judged["cutoff"]["tp"] == (risk >= first["cutoff"]["threshold"])[ILL[held]].sum()
     slope = rw.roc(ILL[held], risk).calibration().slope.value
     assert judged["calibration"]["slope"]["value"] == pytest.approx(slope, 0.01)
-    assert judged["gain"]["value"] == pytest.approx(judged["auc"]["value"] - judged["base_auc"]["value"])
+    assert judged["gain"]["value"] == pytest.approx(
+        judged["auc"]["value"] - judged["base_auc"]["value"]
+    )
 
 
 def test_a_label_that_only_the_validation_cohort_has_is_named():
@@ -122,7 +148,10 @@ def test_the_figure_says_which_auc_is_which():
     found, ax = study(combine=True), Sheet().add_plots()[0]
     record = found.to_dict()["panel"]
     key = found.plot(ax).get_legend().get_texts()[0].get_text()
-    assert f"Apparent AUC {record['apparent_auc']:.3f}\nCorrected AUC {record['auc']['value']:.3f}" in key
+    assert (
+        f"Apparent AUC {record['apparent_auc']:.3f}\nCorrected AUC {record['auc']['value']:.3f}"
+        in key
+    )
 
 
 def test_a_stored_study_says_the_same():

@@ -20,7 +20,9 @@ def calibrated(scores, **options):
 
 def test_the_table_the_methods_the_json_and_the_figure_agree_with_the_library():
     table = {"y": Y * 1, "model": RISK, "who": np.arange(300) // 2}
-    found = rw.analyze(table, truth="y", scores="model", cluster="who", confidence_level=0.9, resamples=0)
+    found = rw.analyze(
+        table, truth="y", scores="model", cluster="who", confidence_level=0.9, resamples=0
+    )
     theirs = rw.roc(Y, RISK, cluster=table["who"]).calibration(0.9)
     record, slope = found.to_dict()["scores"][0]["calibration"], theirs.slope
     assert (record["slope"]["low"], record["n_certain"]) == (slope.low, 30)
@@ -58,7 +60,11 @@ def test_a_validation_cohort_is_reported_however_badly_it_is_calibrated():
 def test_fitted_values_of_nested_models_get_no_verdict():
     ill, columns = patients()
     fits = [rw.combine(ill, own, n_resamples=20) for own in ({"age": columns["age"]}, columns)]
-    table = {"y": ill * 1, "old": fits[0].predict(columns).round(3), "new": fits[1].predict(columns)}
+    table = {
+        "y": ill * 1,
+        "old": fits[0].predict(columns).round(3),
+        "new": fits[1].predict(columns),
+    }
     found = rw.analyze(table, truth="y", resamples=0)
     lead = " ".join(found.to_text().split()).partition("Score")[0]
     assert "fitted to these very rows" in lead
@@ -68,4 +74,6 @@ def test_fitted_values_of_nested_models_get_no_verdict():
 
 def test_a_wrong_certainty_gets_a_note():
     found = rw.analyze({"y": [1, *Y * 1], "p": [0, *RISK]}, truth="y", resamples=0)
-    assert [(note.code, note.values) for note in found["p"].notes] == [("wrongly_certain", {"n": 1})]
+    assert [(note.code, note.values) for note in found["p"].notes] == [
+        ("wrongly_certain", {"n": 1})
+    ]

@@ -53,7 +53,9 @@ def _facts(found: Calibration, brier: float, is_alone: bool, lang: Lang) -> list
     ]
     write: Any = partial(formats.estimate, lang=lang) if is_alone else formats.value
     facts = [
-        phrase(lang, value=write(each, style=formats.coarse))
+        phrase(
+            lang, value=write(each, style=lambda value, digits: formats.decimal(value, digits - 1))
+        )
         for phrase, each in measures
         if np.isfinite(each.value)
     ]

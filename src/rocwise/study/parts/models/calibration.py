@@ -81,7 +81,7 @@ _SAY_VARIANTS = {
 }
 _SAY_CERTAIN = Message("Probabilities of exactly 0 or 1 were left out of the regressions.")
 _SAY_CURVE = Message(
-    "Calibration curves came from logistic regression on a restricted cubic spline of that logit, "
+    "Calibration curves came from logistic regression on a restricted cubic spline of the logit, "
     "with {knots} knots at quantiles."
 )
 _SAY_LINE = Message("With too few distinct probabilities for a spline, the curve was a logistic.")
@@ -234,7 +234,7 @@ def calibration_blocks(checked: Sequence[Checked], analysis: Analysis, lang: Lan
     rows = [
         [
             labels.get(own.name, own.name),
-            *(formats.estimate(getattr(own.found, name), lang, formats.coarse) for name in MEASURES),
+            *(formats.estimate(getattr(own.found, name), lang, coarse) for name in MEASURES),
             formats.ratio(own.brier),
         ]
         for own in checked
@@ -253,6 +253,11 @@ def calibration_blocks(checked: Sequence[Checked], analysis: Analysis, lang: Lan
     ]
 
 
+def coarse(value: float, digits: int) -> str:
+    """One decimal fewer than an AUC has."""
+    return formats.decimal(value, digits - 1)
+
+
 def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]:
     yield Cited(_SAY_MEASURES(lang), works.COX_1958, works.VAN_CALSTER_2016)
     slopes = [own.found.slope for own in checked if own.found.slope.reason is None]
@@ -266,8 +271,8 @@ def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]
 
 def calibration_result(own: Checked, lang: Lang) -> str:
     level = own.found.confidence_level
-    values = {name: formats.estimate(getattr(own.found, name), lang, formats.coarse) for name in MEASURES}
-    values["slope"] = formats.estimate(own.found.slope, lang, formats.coarse, at=level)
+    values = {name: formats.estimate(getattr(own.found, name), lang, coarse) for name in MEASURES}
+    values["slope"] = formats.estimate(own.found.slope, lang, coarse, at=level)
     return _SAY_RESULT(lang, name=own.name, **values)
 
 

@@ -9,7 +9,8 @@ from rocwise.output.figures.probabilities import draw_calibration
 from rocwise.output.figures.roc_plot import draw_roc
 from rocwise.output.figures.traces import Trace, area_text
 from rocwise.study.parts.models.panel_tables import APPARENT, CORRECTED, MOST_DRAWN
-from rocwise.study.parts.models.panel_text import DERIVATION, PANEL, VALIDATION
+from rocwise.study.parts.models.panel_text import PANEL
+from rocwise.study.parts.rows.side_by_side import DERIVATION, VALIDATION
 from rocwise.study.present.plots import Plot, StudyPlots
 from rocwise.study.results import Analysis
 

@@ -11,9 +11,10 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.parts.cutoffs.tables import MAIN, MEASURES
 from rocwise.study.parts.models import panel_text as text
-from rocwise.study.parts.models.calibration import calibration_blocks
+from rocwise.study.parts.models.calibration import calibration_blocks, coarse
 from rocwise.study.parts.models.columns import references
-from rocwise.study.parts.models.panel_text import PANEL, VALIDATION
+from rocwise.study.parts.models.panel_text import PANEL
+from rocwise.study.parts.rows.side_by_side import VALIDATION
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
 
@@ -34,6 +35,7 @@ _ALONE = Message(
     "The panel's figures are corrected for optimism. Each marker's rates are those at its own "
     "cut-off, uncorrected."
 )
+_OF_DERIVATION = Message("All but the line for validation are from the derivation cohort.")
 _FLATTERS = Message(
     "A model flatters the rows that it was fitted to. The corrected AUC is the one to expect on "
     "new rows like these."
@@ -51,6 +53,7 @@ _FORMULA = Message(
 )
 _INDICATOR = Message("A term in brackets is 1 if it holds, and 0 if not.")
 _OWN_MIX = Message("That probability holds where the classes are mixed as they are here.")
+_CHOSEN = Message("Chosen for {rule}, on the rows that fitted the model.")
 _CORRECTION = Message(
     "The apparent values are those of the rows that fitted the model, and flatter it. The "
     "corrected ones are those to expect on new rows."
@@ -79,7 +82,7 @@ def summary(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
     rows = [[name, formats.value(auc), formats.span(auc, lang), *rest] for name, auc, rest in lines]
     return [
         Table(header, rows, aucs=[auc for _, auc, _ in lines]),
-        Paragraph(_ALONE(lang), "aside"),
+        Paragraph(sentences([_ALONE(lang), _OF_DERIVATION(lang) if held else ""], lang), "aside"),
     ]
 
 
@@ -123,7 +126,7 @@ def _aucs(found: Combined, lang: Lang) -> Iterator[Block]:
         ]
         for name, apparent, *aucs in lines
     ]
-    yield Table([*header, VALIDATION(lang)] if held else header, rows)
+    yield Table([*header, _with_level(VALIDATION, level, lang)] if held else header, rows)
     if test is not None:
         said = [_ADDED(lang, **text.about_added(found, test, lang))]
         if test.n_resamples:
@@ -172,7 +175,7 @@ def _terms(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
 def _odds_ratio(value: float, digits: int) -> str:
     """For one unit of a marker it can be very near to 1, or very far from it."""
     if 0.5 < value < 2:
-        return formats.decimal(value, digits - 1)
+        return coarse(value, digits)
     is_plain = 1e-4 < value < 1e6 or not 0 < value < math.inf
     return formats.ratio(value) if is_plain else formats.Number(f"{value:.1e}", value)
 
@@ -193,7 +196,7 @@ def _accuracy(call: Call, held: Any, found: Combined, lang: Lang) -> list[Block]
     ]
     how = say(lang, "Given, not chosen on these data.")
     if point.rule.is_chosen:
-        how = say(lang, "Chosen on these data for {rule}.", rule=point.rule.message)
+        how = _CHOSEN(lang, rule=point.rule.message)
     share = formats.percent(point.prevalence or found.panel.curve.prevalence)
     mix = _EACH_OWN(lang) if held and point.prevalence is None else _PREDICTIVE(lang, share=share)
     return [

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from rocwise.study.parts.models.panel import Combined
 
 PANEL = Message("Panel")
-DERIVATION, VALIDATION = Message("Derivation cohort"), Message("Validation cohort")
 IN_VALIDATION = Message("{name} in the validation cohort")
 PROBABILITY = Message("probability {rule}")
 
@@ -33,9 +32,12 @@ _LEAD = Message(
     "For telling {positive} from {negative}, the panel of {names} has an AUC of {auc}, corrected "
     "for optimism."
 )
-_VALIDATED = Message("Frozen, it has {auc} in the validation cohort.")
+_VALIDATED = Message(
+    "Those figures are from the derivation cohort. In the validation cohort (n = {n:,}), the "
+    "frozen panel has an AUC of {auc}."
+)
 _BEST_ALONE = Message("The best marker alone, {score}, has {auc}.")
-_ADDS = Message("{added} {n:adds|add} to {base} (likelihood ratio {p}).")
+_ADDS = Message("{added} {n:adds|together add} to {base} (likelihood ratio {p}).")
 _MAY_NOT_ADD = Message(
     "What {added} {n:adds|add} to {base} could be chance (likelihood ratio {p})."
 )
@@ -67,13 +69,13 @@ _SAY_TESTED = Message(
     "for nested models fitted to the same rows."
 )
 _SAY_BOOTSTRAPPED = Message(
-    "As the events were few or separated, its p-value came from {n:,} parametric bootstrap samples "
-    "under the base model."
+    "As the χ² approximation was in doubt, its p-value came from {n:,} parametric bootstrap "
+    "samples under the base model."
 )
 _SAY_GAIN = Message(
     "The gain in corrected AUC had a t interval with the same allowance for refitting."
 )
-_SAY_CHOSEN = Message("The panel's cut-off ({cutoff}) was chosen on these data for {rule}.")
+_SAY_CHOSEN = Message("The panel's cut-off ({cutoff}) was chosen for {rule}, on the same rows.")
 _SAY_FIXED = Message("The panel's cut-off ({cutoff}) was fixed beforehand.")
 _SAY_ACCURACY = Message(
     "Its accuracy was corrected by cross-validation, repeating the fit and any choice of cut-off "
@@ -90,7 +92,7 @@ _SAY_AUC = Message(
 )
 _SAY_ADDED = Message(
     "Adding {added} to {base} changed the corrected AUC from {base_auc} to {auc}, a difference of "
-    "{gain} (likelihood ratio {test})."
+    "{gain}; the likelihood ratio gave {test}."
 )
 _SAY_AT_CUTOFF = Message(
     "At a {cutoff}, its corrected sensitivity was {sensitivity} and its specificity {specificity}."
@@ -99,7 +101,7 @@ _SAY_VALIDATED = Message(
     "In the validation cohort the frozen panel had an AUC of {auc}, a sensitivity of {sensitivity} "
     "and a specificity of {specificity}."
 )
-_SAY_LEAD = Message("The frozen base model had {base_auc}, a difference of {gain} ({p}).")
+_SAY_LEAD = Message("The frozen base model had {base_auc}, a difference of {gain}; {p}.")
 
 
 def _quoted(found: Any, lang: Lang) -> str:
@@ -140,13 +142,14 @@ def headline(found: Combined, analysis: Analysis, lang: Lang) -> str:
     }
     said = [_UNAFFECTED(lang)] if analysis.reversals else []
     said.append(_LEAD(lang, **classes, names=_names(found, lang), auc=_quoted(found.auc, lang)))
-    if found.validation is not None:
-        said.append(_VALIDATED(lang, auc=_quoted(found.validation.auc, lang)))
     if (test := tested(found)) is not None:
         phrase = _ADDS if test.pvalue < 1 - plan.confidence_level else _MAY_NOT_ADD
         said += [each(lang, **about_added(found, test, lang)) for each in (phrase, _GAIN)]
-    elif not analysis.reversals and len(analysis.scores) > 1 and found.validation is None:
+    elif not analysis.reversals and len(analysis.scores) > 1:
         said.append(_BEST_ALONE(lang, score=best.name, auc=formats.value(best.auc)))
+    if (held := found.validation) is not None:
+        n = held.curve.n_positive + held.curve.n_negative
+        said.append(_VALIDATED(lang, n=n, auc=_quoted(held.auc, lang)))
     return sentences(said, lang)
 
 
