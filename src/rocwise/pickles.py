@@ -62,6 +62,8 @@ _OURS = {
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.gating.result": "Entry Point",
     "study.gating.rules": "Check Segment",
+    "study.parts.models.calibration": "Checked",
+    "study.parts.models.frozen": "Call Validation",
     "study.plan analysis.plan": "Plan",
     "output.document render.document": "Paragraph Table",
     "output.formats": "Estimated Number Span",

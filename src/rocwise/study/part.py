@@ -78,7 +78,7 @@ class Part:
         return ""
 
     def summary(self, study: Analysis, lang: Lang) -> Iterable[Block]:
-        """What stands under the headline, to take the place of the table of scores."""
+        """What stands under the headline, in place of the table of scores or an earlier part's."""
         return ()
 
     def outcome(self, study: Analysis, lang: Lang) -> Iterable[tuple[str, str]]:

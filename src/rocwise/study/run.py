@@ -53,6 +53,13 @@ def analyze(
     case: str | None = None,
     modality: str | None = None,
     model: str | None = None,
+    combine: bool = False,
+    base: str | Sequence[str] = (),
+    correction: Literal["cross-validation", "harrell"] | None = None,
+    panel_cutoff: float | None = None,
+    adjust: str | Sequence[str] = (),
+    calibration: bool = False,
+    no_calibration: bool = False,
     multiclass: Literal["ovo", "ovr"] | bool | None = None,
     average: Literal["macro", "weighted"] | None = None,
     classes: Sequence[Any] = (),
@@ -136,6 +143,13 @@ def analyze(
         reader, case, modality: For a reader study, the columns of who rated each row, which case
             it was, and any way of reading. A score that no reader changes is a model's.
         model: The one of the readers that is a model, and not a person.
+        combine, base: Combine the scores by logistic regression; and test what they add to these
+            columns, which may hold labels.
+        correction, panel_cutoff: How that panel's AUC is corrected for optimism,
+            "cross-validation" or "harrell"; and a probability fixed beforehand as its cut-off.
+        adjust: Covariates to adjust each score's curve and AUC for.
+        calibration, no_calibration: Always, or never, report the calibration of scores from 0 to
+            1. By default it is reported for those that look like probabilities.
         multiclass, average, classes: For one score column a class: "ovo" (or True) or "ovr", and
             "macro" or "weighted". `classes` are the columns' classes, unless their names say so.
         partial_fpr, partial_tpr: The range of a partial AUC, such as `(0, 0.2)`.

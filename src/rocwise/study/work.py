@@ -39,6 +39,7 @@ class Work:
         compares: Whether `table` has rows enough to compare the scores on.
         held_out: The rows that only judge what is chosen on `table`, if there are any. A part that
             makes a score of its own gives it to this table too, from what it fitted on the other.
+        parent: The study that this one was started from, by `on`.
     """
 
     source: Any
@@ -50,6 +51,7 @@ class Work:
     found: dict[str, Any] = field(default_factory=dict)
     has_rows: bool = True
     held_out: Any = None
+    parent: "Work | None" = None
     compares: bool = True
 
     @property
@@ -78,7 +80,7 @@ class Work:
 
     def on(self, table: tables.Table) -> "Work":
         """A fresh start on other rows, such as a `tables.subset`, with the same plan."""
-        other = Work(self.source, self.plan, lambda *_: None)
+        other = Work(self.source, self.plan, lambda *_: None, parent=self)
         other.table = table
         return other
 

@@ -44,7 +44,7 @@ def draw_roc(
     lang, is_alone = panel.lang, len(traces) == 1
     for trace in traces:
         fpr, tpr = _outline(trace, bends)
-        facts = [area_text(terms.AUC(lang), trace.area, lang)]
+        facts = [area_text(terms.AUC(lang), trace.area, lang), *trace.facts]
         part = area_text(terms.PARTIAL_AUC(lang), trace.partial_area, lang)
         if not is_alone:
             facts += [part, trace.cutoff_text(lang)]

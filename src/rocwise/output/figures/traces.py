@@ -1,5 +1,6 @@
 """A curve with the figures that its legend entry quotes, and the points of it that are drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +25,7 @@ class Trace:
 
     Attributes:
         area: The AUC, the average precision or the equal error rate, whichever the figure quotes.
+        facts: Further lines of its legend entry.
         rule: The cut-off as text, where that is not just its threshold.
         classes: What the positive and the negative class are called.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
@@ -33,6 +35,7 @@ class Trace:
     name: Any = None
     area: Estimate | float | None = None
     partial_area: Estimate | float | None = None
+    facts: Sequence[str] = ()
     cutoff: OperatingPoint | None = None
     rule: str | None = None
     classes: tuple[Any, Any] | None = None

@@ -13,6 +13,9 @@ from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.follow_up import FollowUp
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.groups.periods import Periods
+from rocwise.study.parts.models.adjusted import Adjusted
+from rocwise.study.parts.models.calibration import Calibrations
+from rocwise.study.parts.models.panel import Combined
 from rocwise.study.parts.multiclass import ManyClasses
 from rocwise.study.parts.on_dask import OnDask
 from rocwise.study.parts.readers import Readers
@@ -31,6 +34,8 @@ PARTS: tuple[type[Part], ...] = (
     PerScore,
     Cohorts,
     Aucs,
+    Combined,
+    Adjusted,
     Comparisons,
     ManyClasses,
     Splits,
@@ -42,6 +47,7 @@ PARTS: tuple[type[Part], ...] = (
     YesOrNo,
     Sweep,
     Areas,
+    Calibrations,
     Validation,
     FollowUp,
     Readers,

@@ -72,7 +72,8 @@ def software(analysis: Analysis, lang: Lang) -> str:
 
 
 def answer(analysis: Analysis, lang: Lang) -> Section:
-    own = [block for each in analysis.findings for block in each.summary(analysis, lang)]
+    summaries = ([*each.summary(analysis, lang)] for each in reversed(analysis.findings))
+    own = next(filter(None, summaries), [])
     remarks = [said for each in analysis.findings for said in each.remarks(analysis, lang)]
     lead = Paragraph(sentences([_headline(analysis, lang), *remarks], lang), "lead")
     return Section("answer", "", [lead, *(own or _summary(analysis, lang))])

@@ -187,7 +187,8 @@ class StudyPlots:
                 )
         traces = list(map(self._trace, scores))
         if kind == "calibration":
-            return Plot(partial(draw_calibration, traces=traces), scores)
+            level = self.analysis.plan.confidence_level
+            return Plot(partial(draw_calibration, traces=traces, level=level), scores)
         prevalence = self.analysis.plan.prevalence
         draw = partial(draw_decision, traces=traces, prevalence=prevalence)
         return Plot(draw, scores)
