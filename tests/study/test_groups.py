@@ -93,6 +93,9 @@ def test_equal_aucs_do_not_hide_unequal_false_positive_rates():
         r"The AUC is lowest where sex is . \(.*\), but that could be chance", _answer(study)
     )
     assert f"{fpr.M / fpr.F:.2f} 倍" in _answer(study, "ja")
+    said = " ".join(line for each in study.findings for line in each.results(study, "en"))
+    assert f"sex was M, the false positive rate at the cut-off was {fpr.M:.1%}" in said
+    assert "No group was significantly worse than the rest in the AUC." in said
     record = study.to_dict()["scores"][0]
     assert [each["fpr"] for each in record["groups"]] == pytest.approx(fpr.to_numpy())
     worst = record["worst_groups"]

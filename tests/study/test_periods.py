@@ -50,7 +50,9 @@ def test_a_drop_in_the_last_eight_weeks_is_said_and_drawn(tmp_path):
     assert [len(each.get_text()) for each in ax.get_xticklabels()] == [10] * 6
     assert ax.figure.get_figheight() < 3.5
     study.save(tmp_path / "report.html")
-    (chart,) = re.findall(r"image/svg\+xml;base64,([^\"]+)", (tmp_path / "report.html").read_text())
+    *_, chart = re.findall(
+        r"image/svg\+xml;base64,([^\"]+)", (tmp_path / "report.html").read_text()
+    )
     assert b"Mean: " in base64.b64decode(chart)
     assert rw.load(io.BytesIO(pickle.dumps(study))).to_json() == study.to_json()
 
@@ -125,6 +127,29 @@ def test_dates_in_any_form_give_the_same_periods(tmp_path):
         assert (groups.group[0], groups.n_positive.tolist()) == ("2025-01-06", expected)
 
 
+@pytest.mark.parametrize(
+    ("form", "every"),
+    [
+        ("%Y%m%d", "1w"),
+        ("%G-W%V", "1w"),
+        ("W", "2w"),
+        ("%Y-%m", "1mo"),
+        ("%Y年%m月", "1q"),
+        ("Q", "1q"),
+    ],
+)
+def test_labels_of_periods_stand_for_their_dates(form, every):
+    table = _year(rows=900)
+    labels = table.when.dt.strftime(form) if "%" in form else table.when.dt.to_period(form)
+    found, expected = (
+        rw.analyze(each, **WEEKLY | {"every": every})["s"].groups
+        for each in (table.assign(when=labels), table)
+    )
+    assert repr(found) == repr(expected)
+    with pytest.raises(rw.InputError, match="cannot be cut into shorter ones"):
+        rw.analyze(table.assign(when=labels), **WEEKLY | {"every": "6h"})
+
+
 def test_numbered_periods_serve_too():
     table = _year(range(44, 52))
     table["when"] = (table.when - table.when.min()).dt.days // 7 + 1
@@ -156,6 +181,8 @@ def test_what_was_not_tested_is_not_called_steady():
     assert "too_few_periods" in [note.code for note in study["s"].notes]
     assert "Recent periods" not in _answer(study)
     assert "boundary" not in study.methods()
+    sparse = rw.analyze(_year(rows=900), **WEEKLY | {"every": "1d"})
+    assert "sparse_periods" in [note.code for note in sparse["s"].notes]
     plain = rw.analyze(_year(rows=200), **WEEKLY | {"every": None})
     assert "groups_are_dates" in [note.code for note in plain.notes]
 

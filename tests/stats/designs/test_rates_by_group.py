@@ -31,12 +31,18 @@ DESIGNS = {
     "plain": {},
     "frequency": {"sample_weight": FRAME.n, "weight_kind": "frequency"},
     "sampling": {"sample_weight": FRAME.w, "weight_kind": "sampling"},
+    "far apart": {
+        "sample_weight": FRAME.w * np.where(FRAME.y, 1e-200, 1),
+        "weight_kind": "sampling",
+    },
     "clusters": {"cluster": FRAME.who},
     "both": {"sample_weight": FRAME.w, "weight_kind": "sampling", "cluster": FRAME.who},
 }
 
 
-@pytest.mark.parametrize("keys", [KEYS, pl.DataFrame(KEYS), pa.table(KEYS), KEYS.to_dict("list")])
+@pytest.mark.parametrize(
+    "keys", [KEYS, pl.DataFrame(KEYS), pa.table(KEYS), KEYS.to_dict("list"), [KEYS.site, KEYS.year]]
+)
 def test_several_keys_give_what_a_loop_over_pandas_groups_does(keys):
     aucs = rw.roc_auc_by(FRAME.y, FRAME.s, by=keys, sample_weight=FRAME.w)
     rates = rw.operating_point_by(FRAME.y, FRAME.s, 0.5, by=keys, sample_weight=FRAME.w)
@@ -88,6 +94,16 @@ def test_a_group_of_one_class_has_the_rates_that_it_defines():
     assert [reason.code for reason in table.reason] == codes
     assert (table.tp.tolist(), table.n_omitted.tolist()) == ([0, 1, 0, 0], [0, 0, 0, 1])
     assert rw.operating_point_by([0, 0], [1, 9], 5, by=[1, 1]).fpr == [0.5]
+
+
+def test_a_few_light_rows_do_not_make_a_group_look_precise():
+    group, y = np.arange(6000) // 15, RNG.random(6000) < 0.3
+    design = {"sample_weight": RNG.lognormal(size=6000), "weight_kind": "sampling"}
+    table = rw.operating_point_by(
+        y, 3 * y + RNG.normal(size=6000), 1.5, by=group, gaps=True, **design
+    )
+    assert np.nanmin(table.ppv_holm_pvalue) > 0.05
+    assert np.nanmin(table.ppv_high - table.ppv_low) > 0.15
 
 
 def test_a_row_that_lacks_one_key_is_in_no_group():

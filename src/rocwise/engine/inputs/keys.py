@@ -16,12 +16,28 @@ from rocwise.errors import InputError
 
 def key_columns(by: Any) -> dict[str, ColumnLike]:
     """The argument `by` as its columns, under the names that errors should call them by."""
-    if not has_names(by):
+    if (keys := _by_name(by)) is None:
         return {"by": by}
-    columns = {f"by[{name!r}]": column for name, column in named_columns(by, "by").items()}
+    columns = {f"by[{name!r}]": column for name, column in keys.items()}
     if not columns:
         raise InputError("{@by} has no columns. Pass one key or several.")
     return columns
+
+
+def _by_name(by: Any) -> dict[Any, ColumnLike] | None:
+    """The keys of a frame, a mapping, or a list of columns; None for one key."""
+    if has_names(by):
+        return named_columns(by, "by")
+    if not (isinstance(by, list | tuple) and by and all(map(_is_column, by))):
+        return None
+    names = [getattr(column, "name", None) for column in by]
+    are_named = all(names) and len(set(names)) == len(names)
+    return dict(zip(names if are_named else range(len(by)), by, strict=True))
+
+
+def _is_column(item: Any) -> bool:
+    shape = getattr(item, "shape", ())
+    return len(shape) == 1 and shape[0] > 1
 
 
 def crossed(keys: Sequence[Column]) -> Groups:
@@ -43,9 +59,7 @@ def crossed(keys: Sequence[Column]) -> Groups:
 
 def name_columns(by: Any, groups: Array, taken: Sequence[str]) -> dict[str, Array]:
     """A column for each named key. One whose name is `taken` has "_key" added."""
-    if not has_names(by):
-        return {}
-    keys = [str(name) for name in named_columns(by, "by")]
+    keys = [str(name) for name in _by_name(by) or ()]
     if len(keys) == 1:
         columns = {} if keys == ["group"] else {keys[0]: groups}
     else:

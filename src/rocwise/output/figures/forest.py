@@ -58,7 +58,9 @@ def table_rows(table: Columns, level: float | None = None) -> list[Row]:
         sizes = zip(table.n_positive.tolist(), table.n_negative.tolist(), strict=True)
     levels = np.full(len(table), getattr(table, "confidence_level", level)).tolist()
     values = (table[name].tolist() for name in ("auc", "low", "high"))
-    return list(map(Row, table[table.names[0]], *values, sizes, levels))
+    keys = table[table.names[0]]
+    names = (" / ".join(map(str, key)) if isinstance(key, tuple) else key for key in keys)
+    return list(map(Row, names, *values, sizes, levels))
 
 
 def draw_forest(panel: Panel, rows: Sequence[Row]) -> None:

@@ -14,7 +14,7 @@ from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.sheet import SIDE
 
 _WIDTH, _HEIGHT = 1.8 * SIDE, 0.8 * SIDE
-_MOST_BANDS, _MOST_MARKED = 3, 60
+_MOST_BANDS, _MOST_MARKED, _MOST_BOLD, _MOST_CORNERS = 3, 60, 200, 3000
 # What the axis has room for, with a gap after each date.
 _LETTERS = 80
 
@@ -49,6 +49,9 @@ def draw_timeline(
     ax, has_room = panel.ax, len(lines) <= _MOST_BANDS
     for line in lines:
         _draw_line(panel, line, has_room)
+    if sum(len(line.periods) for line in lines) * (3 if has_room else 1) > _MOST_CORNERS:
+        for each in (*ax.lines, *ax.collections):
+            each.set_rasterized(True)  # A page has no room for so many corners.
     _name_periods(panel, lines)
     named = say(
         panel.lang, "{measure} ({level})", measure=labels[1], level=formats.level(level, panel.lang)
@@ -71,6 +74,8 @@ def _draw_line(panel: Panel, line: Line, has_room: bool) -> None:
     x, y, low, high = (np.insert(each, gaps, np.nan) for each in (at, *line[4:7]))
     is_marked = _is_alone(y) | (len(at) <= _MOST_MARKED)
     marks: dict[str, Any] = {"markevery": is_marked, "markersize": 3, "markeredgewidth": 0.8}
+    if len(at) > _MOST_BOLD:
+        marks |= {"markersize": 1, "linewidth": 0.6}
     drawn = panel.series(x, y, literal(line.name), marked=True, **marks)
     colour = drawn.get_color()
     if not has_room:

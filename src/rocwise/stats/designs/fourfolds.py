@@ -93,7 +93,7 @@ class Fourfolds:
             return np.where(has_spread, seen, 1 / most)  # Without it, a cluster counts as one case.
         if self._sample.weight_kind != "sampling":
             return whole
-        weights, squares, unseen = self._moments
+        weights, squares, unseen = self._moments_for(hits + misses)
 
         def typical(cells: list[int]) -> Any:
             weight, square, row = weights[cells], squares[cells], unseen[cells]
@@ -103,22 +103,35 @@ class Fourfolds:
         mean = (1 - value) * typical(hits) + value * typical(misses)
         return weights[hits + misses].sum(axis=0) / mean
 
+    def _moments_for(self, cells: list[int]) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """`_moments` on the scale of the heavier class of these cells.
+
+        The classes' totals may be hundreds of powers of ten apart, so no common scale will do.
+        """
+        totals = np.array([self._of_class[c] * (c in cells) for c in range(4)])
+        unit = np.divide(totals, totals.max(axis=0), out=np.zeros(totals.shape), where=totals > 0)
+        weights, squares, unseen = self._moments
+        unseen = unseen * unit  # A class with no rows might have had one like the other's.
+        return weights * unit, squares * unit**2, np.where(totals > 0, unseen, unseen.max(axis=0))
+
+    @cached_property
+    def _of_class(self) -> FloatArray:
+        totals: FloatArray = (self.cells + self.cells[list(OTHER)]).astype(np.float64)
+        return totals
+
     @cached_property
     def _moments(self) -> tuple[FloatArray, FloatArray, FloatArray]:
-        """As shares of its group: each cell's weight, its squares, and a row that it may lack.
+        """As shares of its class: each cell's weight, its squares, and a row that it may lack.
 
         A few light rows do not show that the unseen ones are light, so that row is a heavy one.
         """
-        total = self.cells.sum(axis=0).astype(np.float64)
-        shares, weights = self._sample.weights / total[self._group], self.cells / total
-        squares, rows = (self._totals(self._group, self._count, w) for w in (shares**2, None))
-        of_class, class_squares, class_rows = (a + a[list(OTHER)] for a in (weights, squares, rows))
-        typical = class_squares / (of_class + TINY)
+        shares = self._sample.weights / self._of_class[self._cell, self._group]
+        each = (shares, shares**2, None)
+        weights, squares, rows = (self._totals(self._group, self._count, w) for w in each)
+        typical, class_rows = (own + own[list(OTHER)] for own in (squares, rows))
         tilt = tilt_of(squares / (weights + TINY), typical + TINY)
-        tilt[weights < END * of_class * (1 - 1e-9)] = 1
-        design_effect = class_rows * typical / (of_class + TINY)
-        unseen = typical * np.maximum(design_effect, tilt)
-        return weights, squares, np.where(of_class > 0, unseen, unseen.max(axis=0))
+        tilt[weights < END * (1 - 1e-9)] = 1
+        return weights, squares, typical * np.maximum(class_rows * typical, tilt)
 
     @cached_property
     def _units(self) -> tuple[IntArray, IntArray, Array]:
@@ -163,7 +176,8 @@ class Fourfolds:
         rate, (hits, misses), cluster = self._rates[name], RATES[name], self._sample.cluster
         rows = rate.weight
         if self._sample.weight_kind == "sampling":
-            weights, squares = (each[hits + misses].sum(axis=0) for each in self._moments[:2])
+            cells = hits + misses
+            weights, squares, _ = (each[cells].sum(axis=0) for each in self._moments_for(cells))
             rows = weights * weights / (squares + TINY)
         rate = rate._replace(size=np.minimum(rate.size, rows))
         if cluster is None:

@@ -67,8 +67,8 @@ def roc_auc_by(
     Args:
         y_true: Two labels. Booleans, 0/1 and -1/1 need no `pos_label`.
         y_score: Numbers of any type and range. Only their order matters.
-        by: The group of each row; or several keys, as a data frame or a mapping. Then `group`
-            holds tuples, and each key has a column too.
+        by: The group of each row; or several keys, as a data frame, a mapping or a list of
+            columns. Then `group` holds tuples, and each key has a column too.
         gaps: Whether to test each group against the rest, which is the mean of the other groups'
             AUCs, weighted by size. That adds the columns rest, gap, gap_low, gap_high, pvalue
             (two-sided) and holm_pvalue (adjusted over the groups). Clusters may span groups.

@@ -60,8 +60,8 @@ def operating_point_by(
             rule is applied. For each group's own, pass a mapping from groups to those, or a
             function that chooses one on the group's curve, such as `RocCurve.best`. A group of one
             class has no curve, and then gets NaN. None stands for a cut-off that calls no row.
-        by: The group of each row; or several keys, as a data frame or a mapping. Then `group`
-            holds tuples, and each key has a column too.
+        by: The group of each row; or several keys, as a data frame, a mapping or a list of
+            columns. Then `group` holds tuples, and each key has a column too.
         gaps: Whether to test each group's rates against those of all the other rows. For each rate
             that adds columns such as fpr_rest, fpr_gap, fpr_gap_low, fpr_gap_high, fpr_pvalue
             (two-sided) and fpr_holm_pvalue (adjusted over the groups and the four rates). Clusters

@@ -10,9 +10,9 @@ import rocwise as rw
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.errors import InputError
-from rocwise.message import Lang, Message, say, sentences
+from rocwise.message import OR, Lang, Listed, Message, say, sentences
 from rocwise.output import formats, terms
-from rocwise.output.document import Section
+from rocwise.output.document import Section, Table
 from rocwise.study.options import DESIGN, Option, no_resampling
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.comparisons import comparison_blocks, comparison_methods, comparison_record
@@ -59,6 +59,7 @@ _SAY_GAP = Message(
     "Where {column} was {group}, {measure} was {value}, against {rest} in the rest (difference "
     "{difference}; {p})."
 )
+_SAY_LEVEL = Message("No group was significantly worse than the rest in {measures}.")
 _SAY_MEASURES = {
     "auc": Message("the AUC"),
     "tpr": Message("sensitivity at the cut-off"),
@@ -120,7 +121,11 @@ class Groups(Part):
             assert score.groups is not None
             blocks = list(subset_table(score.groups, column, plan.confidence_level, lang))
             if score.group_comparison is not None:
-                blocks += comparison_blocks(score.group_comparison, lang)
+                caption = say(lang, "The groups' AUCs in pairs")
+                for each in comparison_blocks(score.group_comparison, lang):
+                    blocks.append(
+                        each._replace(caption=caption) if isinstance(each, Table) else each
+                    )
             blocks += [*rate_tables(score, column, plan, lang), *gap_table(score, plan, lang)]
             yield Section("groups", terms.SCORE_BY(lang, score=score.name, column=column), blocks)
 
@@ -158,7 +163,8 @@ class Groups(Part):
             title = say(lang, "ROC curves within each group of {column}", column=column)
             legend = say(lang, "The legend gives each AUC with its {level} confidence interval.",
                          level=level)  # fmt: skip
-            exhibits = [*exhibits, Exhibit("roc", title, [legend])]
+            drawn = [said for each in exhibits if each.kind == "roc" for said in each.methods[:1]]
+            exhibits = [*exhibits, Exhibit("roc", title, [legend], drawn[:1])]
         legend = say(lang, "Lines are {level} confidence intervals, and the overall AUC is that of "
                      "all the groups together.", level=level)  # fmt: skip
         title = say(lang, "The AUC within each group of {column}", column=column)
@@ -201,15 +207,16 @@ def _results(score: ScoreResult, plan: Plan, lang: Lang) -> Iterator[str]:
             lang, n=len(known), column=column, score=score.name, low=formats.decimal(low),
             high=formats.decimal(high), lowest=lowest, highest=highest,
         )  # fmt: skip
-    for measure, name in _SAY_MEASURES.items():
-        for gap in (each for each in gaps_of(score, measure, plan)[:1] if each.pvalue >= 0):
-            value, rest = written(measure, gap.value, gap.rest)
-            style = MEASURES[measure][1]
-            yield _SAY_GAP(
-                lang, column=column, group=gap.group, measure=name, value=value, rest=rest,
-                difference=formats.estimate(gap.difference, lang, style, at=plan.confidence_level),
-                p=adjusted_p(gap.pvalue, lang),
-            )  # fmt: skip
+    worst = [gap for name in WATCHED for gap in gaps_of(score, name, plan)[:1] if gap.pvalue >= 0]
+    for gap in (each for each in worst if each.is_clear):
+        (value, rest), style = written(gap.measure, gap.value, gap.rest), MEASURES[gap.measure][1]
+        yield _SAY_GAP(
+            lang, column=column, group=gap.group, measure=_SAY_MEASURES[gap.measure], value=value,
+            rest=rest, p=adjusted_p(gap.pvalue, lang),
+            difference=formats.estimate(gap.difference, lang, style, at=plan.confidence_level),
+        )  # fmt: skip
+    if level := [_SAY_MEASURES[gap.measure] for gap in worst if not gap.is_clear]:
+        yield _SAY_LEVEL(lang, measures=Listed(level, OR))
     if (own := score.group_cutoffs) is not None:
         chosen = (each for each in zip(own.group, own.threshold, strict=True) if each[1] == each[1])
         if rules := [f"{name}: {own_rule(score, at, lang)}" for name, at in chosen]:

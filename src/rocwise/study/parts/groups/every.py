@@ -1,10 +1,13 @@
-"""The length of a period, as it is typed."""
+"""The length of a period as it is typed, and the labels that stand for periods."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from rocwise.checks import refusal
+from rocwise.errors import InputError
 from rocwise.message import Message
 
 # By Polars' name for each unit. With none, the periods are numbered and not dated.
@@ -17,6 +20,15 @@ _SPELLINGS = {
     "mo": "mo|months?|monthly|[かヶカケ]?月",
     "q": "q|quarters?|quarterly|四半期",
     "y": "y|years?|yearly|年",
+}
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+# By the unit that each stands for. pandas writes a week as its first and its last day.
+_LABELS = {
+    "d": _YEAR + r"(?P<month>\d\d)(?P<day>\d\d)",
+    "w": _YEAR + r"(?:-?W(?P<week>\d\d?)|-(?P<month>\d\d)-(?P<day>\d\d)/[-\d]{10})",
+    "mo": _YEAR + r"(?:[-/年]|(?=\d\d$))(?P<month>\d\d?)月?",
+    "q": _YEAR + r"[- ]?Q(?P<quarter>[1-4])",
+    "y": _YEAR + "年?",
 }
 
 
@@ -45,3 +57,35 @@ def parse_every(option: str, given: Any) -> Every:
         "periods, a plain number such as 1."
     )
     raise refusal(option, given, advice)
+
+
+def first_days(labels: Sequence[str], every: Every, column: str) -> list[date] | None:
+    """The day on which each label starts, if they are such as 20240131, 2024-W05 or 2024-01.
+
+    >>> first_days(["2024-W05"], Every(1, "w"), "week"), first_days(["a"], Every(1, "w"), "site")
+    ([datetime.date(2024, 1, 29)], None)
+    """
+    from rocwise.tables.spelling import quoted
+
+    for unit, form in _LABELS.items():
+        try:
+            days = [_first_day(re.fullmatch(form, label, re.IGNORECASE)) for label in labels]
+        except ValueError:
+            continue
+        if [*_SPELLINGS].index(every.unit) >= [*_SPELLINGS].index(unit):
+            return days
+        raise InputError(
+            "{column} holds periods such as {label}, which cannot be cut into shorter ones. Give "
+            "{@every:1{unit}}, or a column of dates.",
+            column=quoted(column), label=quoted(labels[0]), unit=unit,
+        )  # fmt: skip
+    return None
+
+
+def _first_day(found: re.Match[str] | None) -> date:
+    if found is None:
+        raise ValueError
+    part = {name: int(text) for name, text in found.groupdict().items() if text}
+    if "week" in part:
+        return date.fromisocalendar(part["year"], part["week"], 1)
+    return date(part["year"], part.get("month", 3 * part.get("quarter", 1) - 2), part.get("day", 1))

@@ -30,7 +30,7 @@ from rocwise.study.work import Work
 from rocwise.tables.spelling import typed
 
 MOST_GROUPS_COMPARED = 48
-_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?")
+_DATE = re.compile(r"(19|20)\d\d(-W|[-/年])\d\d?(\D|$)")
 _FEWEST_DATES = 4
 
 
@@ -158,7 +158,14 @@ class GroupFinder:
         if not found:
             return {"notes": (*score.notes, notes.TOO_FEW_PERIODS)}
         kinds = zip(_DRIFT_COLUMNS.items(), zip(*found, strict=True), strict=True)
-        return {"drift": Columns({name: np.array(each, kind) for (name, kind), each in kinds})}
+        table = Columns({name: np.array(each, kind) for (name, kind), each in kinds})
+        untested = int(np.count_nonzero(~shares["auc"].is_tested))
+        sparse = (
+            [notes.SPARSE_PERIODS.of(n=untested, total=len(line))]
+            if 3 * untested > len(line)
+            else []
+        )
+        return {"drift": table, "notes": (*score.notes, *sparse)}
 
 
 _DRIFT_COLUMNS = {

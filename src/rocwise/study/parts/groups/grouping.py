@@ -11,7 +11,7 @@ from rocwise.engine.inputs.sample import Roster
 from rocwise.engine.inputs.values import Column
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed
-from rocwise.study.parts.groups.every import Every, parse_every
+from rocwise.study.parts.groups.every import Every, first_days, parse_every
 from rocwise.study.parts.groups.words import JOINER
 from rocwise.study.plan import Plan
 from rocwise.tables import Key, Table
@@ -74,21 +74,26 @@ def _crossed(keys: dict[str, Key]) -> Grouping:
 
 def _periods(table: Table, plan: Plan, every: Every) -> tuple[str, Key, dict[str, Array]]:
     """The column of times, each row's period, and where each period starts and ends."""
-    found = {name: _times(table, name) for name in plan.by}
     dated = [name for name in plan.by if name not in table.keys]
-    fitting = dated if every.unit or dated else [k for k, v in found.items() if v is not None]
-    if len(fitting) != 1 or bool(dated) != bool(every.unit):
+    if dated and not every.unit:
+        raise _no_times(plan, every, dated[:1])
+    found = {name: _times(table, name, every) for name in dated or plan.by}
+    fitting = [name for name, times in found.items() if times is not None]
+    if len(fitting) != 1:
         raise _no_times(plan, every, fitting)
     (column,) = fitting
-    codes, starts, ends, names = (_dated if dated else _numbered)(found[column], every)
+    codes, starts, ends, names = (_dated if every.unit else _numbered)(found[column], every)
     return column, Key(codes=codes, names=tuple(names)), {"start": starts, "end": ends}
 
 
-def _times(table: Table, column: str) -> Any:
-    """A column's dates or whole numbers, if it holds either."""
+def _times(table: Table, column: str, every: Every) -> Any:
+    """A column's dates, or for a period with no unit its whole numbers; None if it has none."""
     if column not in table.keys:
         return table.covariates[column]
     key = table.keys[column]
+    if every.unit:
+        starts = first_days(key.names, every, column)
+        return None if starts is None else np.array(starts, "M8[us]")[key.codes]
     if all(name.removeprefix("-").isdecimal() and len(name) < 16 for name in key.names):
         return np.array(list(map(int, key.names)))[key.codes]
     return None

@@ -25,12 +25,17 @@ REVERSED_IN_GROUP = Note(
 )
 GROUPS_ARE_DATES = Note(
     "groups_are_dates",
-    "{by} holds dates. To chart them and test for a recent drop, add --every 1w or the like.",
+    "{by} holds dates. To chart them and test for a recent drop, add --every 1w, 1mo or the like.",
 )
 TOO_FEW_PERIODS = Note(
     "too_few_periods",
     "No change over time was looked for, as fewer than two periods have rows enough. Give --every "
     "another period.",
+)
+SPARSE_PERIODS = Note(
+    "sparse_periods",
+    "{n:,} of the {total:,} periods have too few rows of a class to enter the test of the AUC, so "
+    "it could miss a drop. Give --every a longer period.",
 )
 
 

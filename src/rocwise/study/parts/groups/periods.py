@@ -14,7 +14,7 @@ from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats
-from rocwise.output.document import Block, Bullets, Chart, Section
+from rocwise.output.document import Block, Bullets, Chart, Section, Table
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.groups.every import parse_every
@@ -101,6 +101,8 @@ class Periods(Part):
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         plan = analysis.plan
         is_cut_short = len(_alarms(analysis.scores, plan, lang)) > _MOST_SAID
+        # Long tables would crowd the charts out of a report.
+        shown = min(max(2 * _MOST_SHOWN // len(analysis.scores), 4), _MOST_SHOWN)
         for number, score in enumerate(analysis.scores):
             assert score.groups is not None
             *others, time = _columns(score, plan)
@@ -113,9 +115,13 @@ class Periods(Part):
                 blocks.append(Chart(partial(_svg, analysis, score.name, lang), title))
             if is_cut_short and (alarms := _alarms([score], plan, lang)):
                 blocks.append(Bullets(alarms))
-            latest = score.groups.start.argsort(kind="stable")[-_MOST_SHOWN:]
+            latest = score.groups.start.argsort(kind="stable")[-shown:]
             latest.sort()
-            blocks += subset_table(score.groups, column, plan.confidence_level, lang, latest)
+            aucs, *small_print = subset_table(
+                score.groups, column, plan.confidence_level, lang, latest
+            )
+            assert isinstance(aucs, Table)
+            blocks += [aucs._replace(aucs=()), *small_print]  # The chart has drawn them.
             yield Section(
                 "periods", title, [*blocks, *rate_tables(score, column, plan, lang, latest)]
             )
@@ -220,9 +226,10 @@ def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:
         else (measure, f"{measure}_low", f"{measure}_high")
     )
     changes = {each.line: each for each in _changes(score) if each.measure == measure}
-    names = sorted(dict.fromkeys(groups.line), key=lambda name: name not in changes)
+    names = [*dict.fromkeys(groups.line)]
+    drawn = sorted(names, key=lambda name: name not in changes)[:_MOST_LINES]
     lines = []
-    for name in names[:_MOST_LINES]:
+    for name in sorted(drawn, key=names.index):
         own, step = groups.line == name, None
         periods = groups.period[own].tolist()
         if change := changes.get(name):
@@ -257,5 +264,5 @@ def _svg(analysis: Analysis, score: str, lang: Lang) -> str:
     analysis.plot(sheet.add_plots()[0], kind="timeline", score=score, lang=lang)
     # The same study gives the same page.
     with rc_context({"svg.hashsalt": "rocwise"}):
-        sheet.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        sheet.savefig(text, format="svg", dpi=120, metadata={"Date": None, "Creator": None})
     return text.getvalue()
