@@ -81,7 +81,18 @@ def test_an_interval_gives_each_limit_a_column():
 
 
 @pytest.mark.parametrize(
-    "name", ["=1+1", "{=A1}", "+81", "007", "1e3", "http://x.example", "'[a]:*?/\\'"]
+    "name",
+    [
+        "=1+1",
+        "<r>&</r>",
+        "_x0041_",
+        "{=A1}",
+        "+81",
+        "007",
+        "1e3",
+        "http://x.example",
+        "'[a]:*?/\\'",
+    ],
 )
 def test_a_user_s_text_stays_text(name):
     sheet = sheet_of([name, "n"], [[name, formats.count(1)]], title=name * 9)

@@ -14,7 +14,7 @@ from rocwise.output.document import Table
 from rocwise.output.formats import Estimated, Number, Span
 from rocwise.output.office.manuscript import NumberedTable, storable
 
-_HEADER_ROW = 1
+_HEADER_ROW, _LINE_POINTS = 1, 17
 _LONGEST_NAME, _WIDEST_COLUMN, _MOST_DIGITS = 31, 40, 15
 _NUMERAL = re.compile(r"(\D*?)(-?[\d,]+)(?:\.(\d+))?(e[-+]?\d+)?(%?)(\D*)")
 
@@ -39,11 +39,12 @@ def _fill(sheet: Any, numbered: NumberedTable, style: Callable[..., Any], lang: 
     table = numbered.table
     title = say(lang, "{label}. {title}", label=numbered.label, title=numbered.title)
     sheet.write_string(0, 0, storable(title), style(bold=True))
-    last = _HEADER_ROW + len(table.rows)
+    last, lines = _HEADER_ROW + len(table.rows), 1
     for at, (is_label, column) in enumerate(_columns(table, lang)):
         align = "left" if is_label else "right"
         widest = max(cells.width(column[0]) / 2 + 2, *map(cells.width, column[1:]), 10)
-        sheet.set_column(at, at, min(widest + 3, _WIDEST_COLUMN))
+        sheet.set_column(at, at, width := min(widest + 3, _WIDEST_COLUMN))
+        lines = max(lines, len(cells.wrap(column[0], int(width) - 2)))
         heading = style(bold=True, top=1, bottom=1, text_wrap=True, align=align)
         sheet.write_string(_HEADER_ROW, at, storable(column[0]), heading)
         for row, cell in enumerate(column[1:], _HEADER_ROW + 1):
@@ -57,6 +58,7 @@ def _fill(sheet: Any, numbered: NumberedTable, style: Callable[..., Any], lang: 
                 sheet.write_blank(row, at, None, look())
     for row, note in enumerate(numbered.footnotes, last + 2):
         sheet.write_string(row, 0, storable(note))
+    sheet.set_row(_HEADER_ROW, _LINE_POINTS * lines)
     sheet.freeze_panes(_HEADER_ROW + 1, table.labels)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
