@@ -193,7 +193,7 @@ def test_save_writes_by_suffix_and_never_over_the_input(tmp_path):
         found.save(tmp_path / name)
         assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
     assert str(tmp_path) not in (tmp_path / "o.html").read_text(encoding="utf-8")
-    for name, cause in (("in.csv", "it is the input"), ("o.docx", "End its name")):
+    for name, cause in (("in.csv", "it is the input"), ("o.doc", "End its name")):
         with pytest.raises(rw.InputError, match=cause):
             found.save(tmp_path / name)
 
