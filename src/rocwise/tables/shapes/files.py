@@ -14,7 +14,7 @@ from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, may_be_data, positions
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
-from rocwise.tables.results import Origin, Shape, ShapePart
+from rocwise.tables.results import FORMATS_OF_ROWS, Origin, Shape, ShapePart
 from rocwise.tables.shapes.classes import GROUP, SCORE, Classes, class_labels, labelled
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, fresh
@@ -23,7 +23,8 @@ from rocwise.tables.spelling import label_key, name_key, one_line, quoted
 from rocwise.tables.survey import scores_in
 from rocwise.tables.wanted import Options
 
-_INFINITY = re.compile(r"(?i)\s*[+-]?inf(inity)?\s*")
+# A first line such as "ca. 0.9" is a fault to point out, and no heading.
+_SCORE = re.compile(r"(?i)^[+-]?inf(inity)?$|(?<![\w.])\d*[.,]\d+\W*$|^[+-]?\d*[.,]\d")
 _COMMENT = ("#", "%")
 
 
@@ -35,10 +36,7 @@ def from_files(
     names = short_names(paths)
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
-    grids = [_opened(path, scores, options) for path in paths]
-    if len(scores) < 2 and all(len(grid.header) == 1 for grid in grids):
-        scores = scores or [_shared_name(grids) or fresh(SCORE, options.lang)]
-        grids = [_called(grid, scores[0]) for grid in grids]
+    grids, scores = _as_lists([_opened(path, scores, options) for path in paths], scores, options)
     scores, passed_over = (scores, ()) if scores else scores_in(grids[0], taken, options)
     strands = []
     for grid, name in zip(grids, names, strict=True):
@@ -81,18 +79,18 @@ def _opened(path: str, scores: Sequence[str], options: Options) -> Grid:
     """A list of numbers needs no header. A table of several columns must say that it has none."""
     source = drained(path)
     grid = open_grid(source, (), options)
-    if not options.finds_header or grid.origin.header_row is None:
+    origin = grid.origin
+    if not options.finds_header or origin.header_row is None:
         return grid
-    if len(grid.header) == 1:
-        return _as_list(source, grid, scores, options)
+    if (at := _only_column(grid)) is not None:
+        return open_grid(source, (), _for_list(grid, at, scores, options))
     if _is_one_line(grid):
-        origin = replace(grid.origin, header_row=None)
         return Turned(
-            origin=origin,
+            origin=replace(origin, header_row=None),
             habit=grid.habit,
             header=["1"],
             lines=[grid.header],
-            numbers=[grid.origin.header_row],
+            numbers=[origin.header_row],
         )
     if not all(map(written, scores)):
         return open_grid(source, scores, options)
@@ -103,6 +101,16 @@ def _opened(path: str, scores: Sequence[str], options: Options) -> Grid:
     return grid
 
 
+def _only_column(grid: Grid) -> int | None:
+    """Where the one column is, if the others have neither a name nor anything in the first rows."""
+    has_names = grid.origin.header_row is not None or grid.origin.format not in FORMATS_OF_ROWS
+    used = {at for at, cell in enumerate(grid.header) if has_names and cell.strip()}
+    if len(used) < 2 <= len(grid.header):
+        cells = grid.cells(set(), every := set(range(len(grid.header))), ROWS_ABOVE_HEADER)
+        used |= {at for at in every if cells.column(at).count()}
+    return 0 if len(grid.header) == 1 else used.pop() if len(used) == 1 else None
+
+
 def _is_one_line(grid: Grid) -> bool:
     """Whether all the scores stand in a row. Two cells could be one number with a comma."""
     numbers = [cell for cell in grid.header if not is_missing(cell)]
@@ -111,35 +119,43 @@ def _is_one_line(grid: Grid) -> bool:
     return not grid.cells(set(), {0}).column(0).count()
 
 
-def _as_list(source: object, grid: Grid, scores: Sequence[str], options: Options) -> Grid:
-    """One column, under a name, comments or nothing."""
-    (first,) = grid.header
-    if written(first) or is_missing(first) or _INFINITY.fullmatch(first) or first in options.codes:
-        return open_grid(source, (), replace(options, no_header=True))
-    cells = grid.cells(set(), {0}, ROWS_ABOVE_HEADER).column(0).fill_null("").to_list()
+def _for_list(grid: Grid, position: int, scores: Sequence[str], options: Options) -> Options:
+    """Where a list starts: under its name, under comments, or at the top."""
+    first = grid.header[position].strip()
+    is_score = written(first) or (_SCORE.search(first) and not first.startswith(_COMMENT))
+    if is_score or is_missing(first) or first in options.codes:
+        return replace(options, no_header=True)
+    cells = grid.cells(set(), {position}, ROWS_ABOVE_HEADER).column(position).fill_null("")
     row = grid.origin.first_row - 1
-    for at, cell in enumerate(cells, grid.origin.first_row):
+    for at, cell in enumerate(takewhile(lambda each: not written(each), cells), row + 1):
+        if scores and found_at([cell], scores[0]) is not None:
+            return replace(options, header_row=at)
         if cell.startswith(_COMMENT) and not is_missing(cell):
             row = at
-        elif scores and not written(cell) and found_at([cell], scores[0]) is not None:
-            return open_grid(source, (), replace(options, header_row=at))
-        elif written(cell):
-            break
-    return open_grid(source, (), replace(options, header_row=row))
+    return replace(options, header_row=row)
 
 
-def _called(grid: Grid, name: str) -> Grid:
-    """A list under that name. Any other heading is a title, so that the account shows it."""
+def _as_lists(
+    grids: Sequence[Grid], scores: Sequence[str], options: Options
+) -> tuple[Sequence[Grid], Sequence[str]]:
+    """If each has one column, those go by one name: that given, the one they share, or "score"."""
+    at = [position for grid in grids if (position := _only_column(grid)) is not None]
+    if len(scores) > 1 or len(at) < len(grids):
+        return grids, scores
+    names = [one_line(grid.header[each]) for grid, each in zip(grids, at, strict=True)]
+    is_shared = len({*map(name_key, names)}) == 1 and not names[0].startswith(_COMMENT)
+    name = names[0] if is_shared and not written(names[0]) else fresh(SCORE, options.lang)
+    scores = scores or [name]
+    return [_called(*each, scores[0]) for each in zip(grids, at, strict=True)], scores
+
+
+def _called(grid: Grid, position: int, name: str) -> Grid:
+    """Any other heading is a title, so that the account shows it."""
     origin = grid.origin
     if origin.header_row is not None and found_at(grid.header, name) is None:
         origin = replace(origin, title_rows=(*origin.title_rows, origin.header_row))
-    return replace(grid, header=[name], origin=origin)
-
-
-def _shared_name(grids: Sequence[Grid]) -> str | None:
-    names = [one_line(grid.header[0]) for grid in grids]
-    is_name = not written(names[0]) and not names[0].startswith(_COMMENT)
-    return names[0] if is_name and len({*map(name_key, names)}) == 1 else None
+    header = [name if at == position else "" for at in range(len(grid.header))]
+    return replace(grid, header=header, origin=origin)
 
 
 def _in_every_file(strands: Strands, scores: Sequence[str]) -> dict[str, Strands]:
