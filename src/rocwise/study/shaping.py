@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 
 # The classes' own columns or files leave these nothing to say.
 _ABOUT_CLASSES = ("truth", "positive", "negative", "negative_rest", "multiclass")
+_BARRED: dict[str, tuple[str, ...]] = {
+    "columns": _ABOUT_CLASSES,
+    "files": _ABOUT_CLASSES,
+    "counts": (*_ABOUT_CLASSES, "weight", "weight_kind"),
+    "long": (),
+}
 
 
 def shaped(source: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -83,10 +89,7 @@ def _kind(plan: Plan, source: Any) -> str | None:
             raise needs(name, OPTIONS[name].needs)
         if plan.engine == "dask":
             raise beyond_dask(Argument(name))
-        barred = () if kind == "long" else _ABOUT_CLASSES
-        if kind == "counts":
-            barred = (*barred, "weight", "weight_kind")
-        for other in filter(given.__contains__, barred):
+        for other in filter(given.__contains__, _BARRED[kind]):
             raise clash(other, name)
         if kind == "files" and source is not None:
             raise InputError(

@@ -48,7 +48,9 @@ class Glance(NamedTuple):
         cells = _first_rows(self.grid, {*map(self.position, self.names)})[0]
         found = _numbers(cells, at, self.grid.place(name, at))
         return (
-            pl.Series([], dtype=float) if found is None else found.values.cast(float).fill_nan(None)
+            pl.Series([], dtype=pl.Float64)
+            if found is None
+            else found.values.cast(float).fill_nan(None)
         )
 
     @property

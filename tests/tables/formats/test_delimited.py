@@ -278,7 +278,7 @@ def test_stray_quotation_marks_swallow_no_row_unnoticed(save):
     ("text", "cause"),
     [
         ("<!DOCTYPE html>\n<table><tr><td>y</td><td>s</td></tr></table>", "it is HTML"),
-        ('# export\n{"y": 1, "s": 0.2}\n{"y": 0, "s": 0.1}\n', "JSON Lines cannot hold comments"),
+        ('# export\n{"y": 1, "s": 0.2}\n{"y": 0, "s": 0.1}\n', "JSON cannot hold comments"),
     ],
 )
 def test_text_that_is_no_table_is_named_for_what_it_is(save, text, cause):

@@ -13,6 +13,7 @@ from rocwise.study.parts import OPTIONS
 from rocwise.tables import ColumnProfile, Profile
 from rocwise.tables.cells.grades import _RESULTS
 from rocwise.tables.cells.identifiers import names_identifier
+from rocwise.tables.cells.notation import written
 from rocwise.tables.spelling import label_key, words_of
 from rocwise.tables.survey import Glance
 
@@ -130,8 +131,9 @@ def _scores(
 
 
 def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
-    """A column of two values is more often a trait than a score, so it is the last resort."""
-    graded = [column for column in columns if column.distinct > 2]
+    """Two values, or codes with labels, are more often a trait than a score: a last resort."""
+    plain = (each for each in columns if not each.labels or any(map(written, each.labels)))
+    graded = [column for column in plain if column.distinct > 2]
     return tuple(column.name for column in (graded or columns)[:_MOST_SCORES])
 
 
@@ -149,7 +151,7 @@ def _with_follow_up(
     found: Glance, truth: ColumnProfile, time: ColumnProfile, options: dict[str, Any]
 ) -> Suggestion:
     """At about the median time, which mostly has events before it and subjects after it."""
-    horizon = f"{float(f'{found.numbers(time.name).median():.2g}'):g}"
+    horizon = f"{found.numbers(time.name).round_sig_figs(2).quantile(0.5, 'lower'):.15g}"
     options = {name: value for name, value in options.items() if not name.startswith("negative")}
     if truth.labels[0] == "0" and truth.distinct > 2:
         options |= {"positive": truth.labels[1], "competing": truth.labels[2:]}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import polars as pl
 
@@ -136,7 +136,7 @@ class JsonRecords(Grid):
             source = _NOT_FINITE.sub(rb'":"\1"', source)
         return self._parsed(source, set()).cells(numbers, labels, limit)
 
-    def _parsed(self, source: BinaryIO | bytes, floats: set[int]) -> Columnar:
+    def _parsed(self, source: Any, floats: set[int]) -> Columnar:
         """Declared, because a type guessed from the first records would blank a later "<0.01"."""
         schema = {
             key: pl.Float64 if at in floats else pl.String for at, key in enumerate(self.header)
@@ -179,7 +179,8 @@ def _first_lines(head: str) -> list[Any]:
 
 def _first_of_array(head: str) -> list[Any]:
     """`head` may end in the middle of a record. Any damage is for the parser to report."""
-    decoder, records, at = json.JSONDecoder(), [], head.index("[") + 1
+    records: list[Any] = []
+    decoder, at = json.JSONDecoder(), head.index("[") + 1
     while len(records) < _SAMPLE_RECORDS and (start := _NEXT_RECORD.match(head, at)):
         try:
             record, at = decoder.raw_decode(head, start.end())

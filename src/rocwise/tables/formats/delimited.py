@@ -219,6 +219,8 @@ def open_delimited(
         content = spaced.with_tabs(decoding.in_memory(content), gap, not options.no_header)
         head = decoding.head(content, origin.name)
         sample, header = _likeliest(head, origin.name, names, options, "\t")
+        if not names and options.finds_header:
+            header = find_header(spaced.with_whole_titles(sample.rows), (), options) or header
         header = spaced.with_row_names(header, sample.rows[header.at + 1 :])
     body, ends = sample.rows[header.at + 1 :], [0, *sample.lines][header.at + 1 :]
     cells = islice(chain.from_iterable(body), _SAMPLE_CELLS)
@@ -285,12 +287,14 @@ def _gap(
     for gap in spaced.GAPS:
         text = spaced.with_tabs("".join(lines).encode(), gap, not options.no_header).decode()
         own = _sample(text, "\t", "", len(lines))
-        if 2 * own.regularity < sum(map(bool, own.rows)):
+        if (found := find_header(own.rows, names, options)) is None or not own.regularity:
             continue
-        if (found := find_header(own.rows, names, options)) is not None:
-            held = found.held if wanted else 0
-            if (is_unsplit and (not wanted or held >= header.held)) or held == wanted > 0:
-                tried[gap] = held, own.regularity
+        held = found.held if wanted else 0
+        is_regular = 2 * own.regularity > sum(bool(row) and row[0][:1] != "#" for row in own.rows)
+        if held == wanted > 0 or (
+            is_unsplit and is_regular and (not wanted or held >= header.held)
+        ):
+            tried[gap] = held, own.regularity
     return max(tried, key=tried.__getitem__, default=None)
 
 

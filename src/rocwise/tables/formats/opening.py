@@ -34,8 +34,8 @@ _NOT_TABLES = {
     r"\s*\[\s*(?:[\[\]]|[-\d.]+\s*,)": Message(
         "its JSON array holds no records. Save an object for each row, with the columns as keys"
     ),
-    r'\s*(?:(?:#|//).*\s+)++\{\s*"': Message(
-        "JSON Lines cannot hold comments. Delete those at its top"
+    r'\s*(?:(?:#|//|```).*\s+)++(?:\[\s*)?\{\s*"': Message(
+        "JSON cannot hold comments. Delete those at its top"
     ),
     r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table)[\s>]": Message(
         "it is HTML or XML, as a web page or its export is. If it shows a table, open it in a "

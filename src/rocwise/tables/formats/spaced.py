@@ -59,6 +59,15 @@ def lacks_separators(lines: Sequence[str]) -> bool:
     return 2 * sum(map(bool, split)) < len(filled)
 
 
+def with_whole_titles(rows: Rows) -> Rows:
+    """A title's words are no cells. It is a row above the table of another width than a header."""
+    ((usual, _),) = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
+    top = next(at for at, row in enumerate(rows) if len(row) == usual)
+    if top and any(map(written, rows[top])):
+        top -= 1
+    return [*([" ".join(row)] for row in rows[:top]), *rows[top:]]
+
+
 def with_row_names(header: Header, body: Rows) -> Header:
     """R and pandas write no name over the column that names the rows."""
     rows = [row for row in body if row]

@@ -118,7 +118,7 @@ def _counts(records: Records, position: int) -> IntArray:
     """Each record's count. An empty cell, a dash or NA is none."""
     numbers, place = records.numbers(position), records.place(position)
     values = numbers.values.cast(float).fill_nan(None)
-    text = values.cast(pl.String) if numbers.text is None else numbers.text
+    text = values.cast(pl.String).str.strip_suffix(".0") if numbers.text is None else numbers.text
     is_none = text.str.strip_chars().fill_null("").is_in(_NONE)
     is_count = (values >= 0) & (values < 2**53) & (values % 1 == 0) & ~text.is_in([*numbers.bounds])
     if not place.habit.is_declared:

@@ -77,8 +77,12 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     measured, passed_over = _measured(grid, asked, wanted, options)
     at = positions(grid.header, measured, grid.origin)
     records = Records(grid, [*at.values()], [truth, long, who])
-    pairing = paired(records, long, who, _chosen(records, asked), wanted)
-    stacked = _stacked(pairing, at, wanted)
+    pairing = paired(records, long, who, is_chosen := _chosen(records, asked), wanted)
+    # One value of `long` cannot show which columns change from one to the next.
+    is_blind = len(wanted) == 1 < len(at)
+    stacked = _stacked(
+        paired(records, long, who, is_chosen, ()) if is_blind else pairing, at, wanted
+    )
     tested, taken = (
         {found_at(grid.header, name) for name in names} for names in (asked.tested, asked.taken)
     )
@@ -142,7 +146,7 @@ def _stacked(pairing: Pairing, at: Mapping[str, int], wanted: Sequence[str]) -> 
     varying = [name for name in at if len(at) > 1 and pairing.varies(at[name])] or list(at)
     if wanted and len(varying) > 1:
         raise InputError(
-            "The scores of {name} could be in {columns}. Name one of these with {@scores:=}.",
+            "The scores of {name} could be in {columns}. Name one of these with --score.",
             name=quoted(wanted[0]),
             columns=listed([*map(quoted, varying)]),
         )

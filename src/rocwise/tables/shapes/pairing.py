@@ -125,7 +125,22 @@ def paired(
     pairing = Pairing(records, who, names, table, anchors)
     if np.count_nonzero(table >= 0) < len(rows):
         raise _repeated(pairing, long, rows, case, score)
+    _check_spellings(pairing, long)
     return pairing
+
+
+def _check_spellings(pairing: Pairing, long: int) -> None:
+    """One slip in a model's name makes a score of its own, and then no case has them all."""
+    has_row = pairing.rows >= 0
+    sizes = np.count_nonzero(has_row, axis=1)
+    if _SPARSE_RATIO * sizes.min() < sizes.max() and not has_row.all(axis=0).any():
+        rarest, place = int(sizes.argmin()), pairing.records.place(long)
+        raise InputError(
+            "No {who} has a row for every value of {column}: {cell} is in only {n:,} "
+            "{n:row|rows}. Correct it, or leave it out with {@where:=}.",
+            who=pairing.records.name(pairing.who), column=place, n=int(sizes[rarest]),
+            cell=place.cell(int(pairing.rows[rarest].max()), pairing.names[rarest]),
+        )  # fmt: skip
 
 
 def _cases(records: Records, who: int) -> tuple[IntArray, IntArray, BoolArray]:

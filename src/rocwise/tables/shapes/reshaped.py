@@ -1,6 +1,6 @@
 """The usual table, made of cells that stand elsewhere in the user's own."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -198,7 +198,7 @@ def _form(column: Column) -> tuple[object, bool]:
 
 
 def _concatenated(parts: list[Any]) -> pl.Series:
-    frames = (each.to_frame("cell") for each in parts)
+    frames: Iterable[pl.DataFrame] = (each.to_frame("cell") for each in parts)
     return pl.concat(frames, how="vertical_relaxed").to_series().alias("")
 
 

@@ -59,10 +59,7 @@ def turned(grid: Grid, heading: str, names: Sequence[str]) -> Turned | None:
     else:
         return None
     _check_once(labels, named, first, grid)
-    # R writes no corner at all.
-    lacks_corner = len(rows[top]) == len(rows[named[0]]) - 1 and labels[top] != ""
-    lacks_corner = lacks_corner and found_at([labels[top]], heading) is None
-    lines = [rows[top][side + (not lacks_corner) :], *(rows[at][side + 1 :] for at in named)]
+    lines = [rows[at][side + 1 :] for at in (top, *named)]
     columns = [each for each in zip_longest(*lines, fillvalue="") if any(map(str.strip, each))]
     totals = [each[0].strip() for each in columns if is_total(each[0])]
     others = [labels[at] for at in range(top + 1, len(rows)) if labels[at] and at not in named]
