@@ -258,3 +258,32 @@ def test_a_useless_yes_or_no_test_is_not_turned_into_all_positive():
 def test_what_cannot_be_done_is_refused_by_name(scores, options, cause):
     with pytest.raises(rw.InputError, match=cause):
         study(scores, **options)
+
+
+def results_of(found):
+    return " ".join(text for each in found.findings for text in each.results(found, "en"))
+
+
+def test_a_papers_results_quote_the_studys_own_figures():
+    zoned = study("b", rule_out=0.95, rule_in=0.9)
+    grey = zoned["b"].zones.grey.share
+    assert f"{grey.value:.1%} (95% CI {grey.low:.1%} to {grey.high:.1%}) of" in results_of(zoned)
+    paired = study(["old", "new"])
+    gap = paired.paired_tests[0].sensitivity
+    assert f"difference of {-gap.value:.1%} (95% CI {-gap.high:.1%} to" in results_of(paired)
+    assert "AUC" not in results_of(paired)
+    assert "1 had a significantly higher AUC and 1" in results_of(study("abcd", reference="c"))
+
+
+def test_a_share_at_a_stated_prevalence_and_a_zone_with_no_row_are_told_as_such():
+    assert "That share is for a prevalence of 2%" in answer(
+        study("b", rule_in=0.9, prevalence=0.02)
+    )
+    table = {"y": [1, 1, 1, 0, 0, 0], "s": ["9", "8", "<1", "3", "<1", "<1"]}
+    lead = answer(rw.analyze(table, truth="y", scores="s", rule_out=1, rule_in=1))
+    assert "settles 33.3% of rows. No value of s is sensitive enough to rule out." in lead
+
+
+def test_the_methods_say_which_cohort_chose():
+    text = study("b", rule_out=0.9, validate="third=1").methods()
+    assert (text.count("chosen in the derivation cohort"), "on these data" in text) == (2, False)

@@ -35,7 +35,7 @@ _AGAINST = Message(
     "Of the {n:,} scores compared with {reference}, {above:,} {above:is|are} clearly above it and "
     "{below:,} clearly below, by Holm's p."
 )
-_RESULT = Message("The AUC of {first} less that of {second} was {gap} ({p}).")
+_RESULT = Message("The AUC of {first} less that of {second} was {gap}, {p}.")
 _RESULT_AGAINST = Message(
     "Of the {n:,} scores compared with {reference}, {above:,} had a significantly higher AUC and "
     "{below:,} a significantly lower one."

@@ -61,8 +61,8 @@ NOT_CORRECTED = Note(
 _SAY_FORCED = Message("A score with at most two values left no cut-off to choose ({values}).")
 _SAY_FIXED = Message("The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.")
 _SAY_CHOSEN = Message(
-    "The {n:cut-off|cut-offs} ({values}) {n:was|were} not fixed beforehand, but chosen on these "
-    "data for {rule}."
+    "The {n:cut-off|cut-offs} ({values}) {n:was|were} not fixed beforehand, but chosen {where} "
+    "for {rule}."
 )
 _SAY_ROUGHLY_GUARANTEED = Message(
     "The guarantee was approximate: a tolerance limit at the design's effective number of cases."
@@ -221,7 +221,9 @@ class Cutoffs(Part):
         for (phrase, rule), own in by_way.items():
             values = some([" ".join(cut.labels(lang)) for cut in own], lang)
             sources = _SOURCES.get(own[0].point.rule.code, []) if rule else []
-            yield Cited(phrase(lang, n=len(own), values=values, rule=rule), *sources)
+            yield Cited(
+                phrase(lang, n=len(own), values=values, rule=rule, where=chosen_on(plan)), *sources
+            )
         chosen = [cut.point for cut in cuts if cut.point.is_chosen]
         if scores and plan.guarantee:
             yield (_SAY_ROUGHLY_GUARANTEED if has_design(plan) else _SAY_GUARANTEED)(lang)
@@ -242,6 +244,10 @@ class Cutoffs(Part):
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         found = cutoff_record(Cut.reported(score))
         return {"cutoff": found, "equal_error_rate": equal_errors_record(score)}
+
+
+def chosen_on(plan: Plan) -> Message:
+    return Message("in the derivation cohort") if plan.validate else Message("on these data")
 
 
 def has_design(plan: Plan) -> bool:

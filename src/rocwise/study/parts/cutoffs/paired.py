@@ -54,7 +54,7 @@ _DISCORDANT = Message(
 )
 _OWN_PREVALENCE = Message("Predictive values here hold at this sample's prevalence, {share}.")
 _RESULT = Message(
-    "The {rate} of {first} was {a} and that of {second} {b}, a difference of {gap} ({p})."
+    "The {rate} of {first} was {a} and that of {second} {b}, a difference of {gap}, {p}."
 )
 
 # For the methods paragraph, in the past tense and the plain style of papers.
@@ -87,7 +87,7 @@ class YesOrNo(Part):
     judges = True
 
     def run(self, work: Work) -> None:
-        if (comparison := work.found.get("comparison")) is None:
+        if (comparison := work.found.get("comparison")) is None or not work.has_rows:
             return
         compared = set(comparison.names) & work.table.scores.keys()
         tests = [s for s in work.scores if s.name in compared and not s.cutoff.is_chosen]

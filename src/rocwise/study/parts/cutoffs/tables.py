@@ -44,7 +44,7 @@ _FORCED = {
     ),
 }
 _OF_ALL = Message("Cut-off: {text}")
-_OF_SOME = Message("Cut-off of {names}: {text}")
+_OF_SOME = Message("Cut-off ({names}): {text}")
 _AT_TARGET = Message("{rate} where {aimed} is truly {target}")
 _WEIGHTED = Message("{title}, in sums of weights")
 _IN_BRACKETS = Message("In brackets are {level} confidence intervals.")

@@ -14,7 +14,7 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import CUTOFF, Option, share
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.cutoffs import corrects, tables
+from rocwise.study.parts.cutoffs import chosen_on, corrects, tables
 from rocwise.study.parts.cutoffs.records import cutoff_record
 from rocwise.study.parts.cutoffs.tables import MAIN, Cut
 from rocwise.study.present import shared
@@ -67,6 +67,11 @@ _OUTCOMES = {
         Message("{score} {into} ruled in {share} of rows, at a specificity of {specificity}."),
     ),
 }
+_UNMET = {
+    "rule_out": Message("No value of {score} is sensitive enough to rule out."),
+    "rule_in": Message("No value of {score} is specific enough to rule in."),
+}
+_AT_STATED = Message("That share is for a prevalence of {share}.")
 _CROSSED = Message(
     "For {names}, the rule-out and rule-in cut-offs cross or meet: one cut-off meets both targets, "
     "and there is no grey zone."
@@ -78,8 +83,8 @@ _STATED = Message("Shares and probabilities are for the stated prevalence, {shar
 
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_TARGETS = {
-    "rule_out": Message("The rule-out cut-off was chosen on these data for {rule}."),
-    "rule_in": Message("The rule-in cut-off was chosen on these data for {rule}."),
+    "rule_out": Message("The rule-out cut-off was chosen {where} for {rule}."),
+    "rule_in": Message("The rule-in cut-off was chosen {where} for {rule}."),
 }
 _SAY_CROSSED = Message(
     "Where the two crossed or met, the cut-off with the highest Youden's index that met both "
@@ -162,7 +167,7 @@ class Zoning(Part):
             return
         for role, phrase in _SAY_TARGETS.items():
             if role in roles[0]:
-                yield phrase(lang, rule=roles[0][role].rule.message)
+                yield phrase(lang, rule=roles[0][role].rule.message, where=chosen_on(analysis.plan))
         if any("both" in own for own in roles):
             yield _SAY_CROSSED(lang)
         if counts := [found.n_resamples for found, _ in self.resampled.values() if found]:
@@ -178,10 +183,12 @@ class Zoning(Part):
         return record | {"zones": found}
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
-        said = say(lang, "Filled dots mark the cut-offs that bound the zones.")
+        said = {"dots": say(lang, "The dotted lines are the further cut-offs.")}
+        if _is_marked(analysis) and not analysis.plan.by:
+            said["roc"] = say(lang, "Filled dots mark the cut-offs between the zones.")
         return [
-            each._replace(legend=[*each.legend, said])
-            if each.kind == "roc" and _is_marked(analysis)
+            each._replace(legend=[*each.legend, said[each.kind]])
+            if each.kind in said and _zoned(analysis)
             else each
             for each in exhibits
         ]
@@ -193,11 +200,19 @@ class Zoning(Part):
             plot.draw(panel)
             draw_marks(panel, [marks_of(score, planner.lang) for score in plot.scores])
 
+        if kind == "dots":
+            return [_with_lines(plot, planner.lang) for plot in plots]
         is_marked = _is_marked(planner.analysis)
         return [
             plot._replace(draw=partial(marking, plot)) if is_marked and plot.is_roc else plot
             for plot in plots
         ]
+
+
+def _with_lines(dots: Plot, lang: Lang) -> Plot:
+    draw: Any = dots.draw
+    marks = marks_of(dots.scores[0], lang)
+    return dots._replace(draw=partial(draw, marks=marks), width=1) if marks else dots
 
 
 def _is_marked(analysis: Analysis) -> bool:
@@ -339,33 +354,32 @@ def _outcome(score: ScoreResult, lang: Lang, *, is_result: bool) -> str:
     """What the targets came to, if there are any."""
     if (zones := score.zones) is None or not (roles := _roles(score)):
         return ""
-    case = "grey" if zones.grey else "both" if zones.both else next(iter(roles))
+    ends = {"rule_out": zones.zones[0], "rule_in": zones.zones[-1]}
+    aims = [] if zones.both else [role for role in ends if role in roles]
+    met = [role for role in aims if ends[role].positives + ends[role].negatives]
+    said = [_UNMET[role](lang, score=shared.label(score)) for role in aims if role not in met]
+    if zones.both or met:
+        case = "both" if zones.both else "grey" if len(met) > 1 else met[0]
+        values = _quoted(score, zones, ends.get(case, zones.zones[1]), lang, is_result)
+        said.insert(0, _OUTCOMES[case][is_result](lang, score=shared.label(score), **values))
+    if met and (stated := zones.points[0].prevalence) is not None:
+        said.insert(1, _AT_STATED(lang, share=formats.share(stated)))
+    return sentences(said, lang)
+
+
+def _quoted(
+    score: ScoreResult, zones: Zones, zone: Zone, lang: Lang, has_intervals: bool
+) -> dict[str, str]:
     lenient, strict = zones.points[0], zones.points[-1]
-    if strict.threshold is None and case in ("grey", "rule_in"):
-        never = say(lang, "No value of {score} is specific enough to rule in.", score=score.name)
-        if case == "rule_in":
-            return never
-        case = "rule_out"
-    else:
-        never = ""
-    zone = zones.zones[0 if case == "rule_out" else 1]
-    found = {
-        "sensitivity": lenient.sensitivity,
-        "specificity": strict.specificity,
-        "share": zone.share,
-    }
+    rates = {"sensitivity": lenient.sensitivity, "specificity": strict.specificity}
     shown = {
         name: formats.estimate(each, lang, formats.percent, at=each.confidence_level)
-        if is_result
+        if has_intervals
         else formats.value(each, formats.percent)
-        for name, each in found.items()
+        for name, each in (rates | {"share": zone.share}).items()
     }
-    rules = {
-        "out": _short_of(score, lenient, lang),
-        "into": shared.cutoff_rule(score, lang, strict),
-    }
-    told = _OUTCOMES[case][is_result](lang, score=shared.label(score), **rules, **shown)
-    return sentences([told, never], lang)
+    out, into = _short_of(score, lenient, lang), shared.cutoff_rule(score, lang, strict)
+    return shown | {"out": out, "into": into}
 
 
 def _ratios(score: ScoreResult, lang: Lang) -> str:
