@@ -71,6 +71,12 @@ def test_a_dip_that_is_over_is_not_called_recent():
     assert "In the last" not in answer
 
 
+def test_an_old_dip_does_not_hide_a_new_drop():
+    answer = _answer(rw.analyze(_year([*range(20, 38), 50, 51], rows=52_000), **WEEKLY))
+    assert "In the last 2 weeks, from 2025-12-22 on, the AUC of s fell" in answer
+    assert "better again" not in answer
+
+
 def test_scores_that_creep_up_raise_an_alarm_though_the_auc_holds():
     table = _year()
     table.loc[table.when >= "2025-12-15", "s"] += 0.4

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import FloatArray
+from rocwise.engine.arrays import FloatArray, IntArray
 from rocwise.stats.designs.rest import Pool, Shares, before, degrees, deviates, pooled, widening
 from rocwise.stats.distributions import same_tail, upper_tail
 
@@ -38,22 +38,23 @@ def find_drift(shares: Shares, sign: int, alarm: float) -> Drift | None:
     periods = shares.is_tested.nonzero()[0]
     if len(periods) < 2:
         return None
-    found = _scan(shares.of(periods), sign)
-    start, pvalue = found.first, found.pvalue
-    if pvalue < alarm and len(periods) - start > 1:
-        back = _scan(shares.of(periods[start:]), -sign)
-        end = start + back.first
-        without = shares.of(np.delete(periods, slice(start, end)))
-        if back.pvalue < alarm and not _is_worse_from(start, without, sign):
-            # The recovered periods drew the first guess at the start too early, if anything.
-            found = _scan(shares.of(periods[:end]), sign)._replace(
-                pvalue=pvalue, has_recovered=True
-            )
-    return found._replace(first=int(periods[found.first]), last=int(periods[found.last]))
 
+    def scan(some: IntArray, way: int) -> Drift:
+        found = _scan(shares.of(some), way)
+        return found._replace(first=int(some[found.first]), last=int(some[found.last]))
 
-def _is_worse_from(start: int, shares: Shares, sign: int) -> bool:
-    return bool(sign * _splits(shares)[0][start - 1] > 2)
+    found = scan(periods, sign)
+    since = periods[periods >= found.first]
+    if found.pvalue >= alarm or len(since) < 2 or (back := scan(since, -sign)).pvalue >= alarm:
+        return found
+    # It got better again. Without that dip, are the latest periods still worse, or worse anew?
+    rest = scan(periods[(periods < found.first) | (periods >= back.first)], sign)
+    if rest.pvalue < alarm:
+        return rest if rest.first > back.first else found
+    # The recovered periods may have drawn the start too early.
+    return scan(periods[periods < back.first], sign)._replace(
+        pvalue=found.pvalue, has_recovered=True
+    )
 
 
 def _scan(shares: Shares, sign: int) -> Drift:

@@ -23,6 +23,7 @@ from rocwise.stats.designs.rest import Shares
 from rocwise.stats.notes import is_reversed
 from rocwise.study.parts.cutoffs.choice import operating_point, requests
 from rocwise.study.parts.groups import notes
+from rocwise.study.parts.groups.changes import Change
 from rocwise.study.parts.groups.grouping import grouping
 from rocwise.study.parts.groups.words import WATCHED, by_name
 from rocwise.study.results import ScoreResult
@@ -148,36 +149,25 @@ class GroupFinder:
         lines = np.split(np.arange(len(line)), starts)
         tests = len(lines) * len(shares) * len(self._plan.scores)
         alarm = (1 - self._plan.confidence_level) / tests
-        found: list[tuple[Any, ...]] = []
-        for measure, own in shares.items():
-            for rows in lines:
-                if drift := find_drift(own.of(rows), WATCHED[measure], alarm):
-                    found.append(
-                        _drift_row(measure, line[rows[0]], period[rows], drift, tests, alarm)
-                    )
+        found = [
+            _change(measure, line[rows[0]], period[rows], drift, tests, alarm)
+            for measure, own in shares.items()
+            for rows in lines
+            if (drift := find_drift(own.of(rows), WATCHED[measure], alarm))
+        ]
         if not found:
             return {"notes": (*score.notes, notes.TOO_FEW_PERIODS)}
-        kinds = zip(_DRIFT_COLUMNS.items(), zip(*found, strict=True), strict=True)
-        table = Columns({name: np.array(each, kind) for (name, kind), each in kinds})
-        untested = int(np.count_nonzero(~shares["auc"].is_tested))
-        sparse = (
-            [notes.SPARSE_PERIODS.of(n=untested, total=len(line))]
-            if 3 * untested > len(line)
-            else []
-        )
-        return {"drift": table, "notes": (*score.notes, *sparse)}
+        said, untested = score.notes, int(np.count_nonzero(~shares["auc"].is_tested))
+        if 3 * untested > len(line):
+            said += (notes.SPARSE_PERIODS.of(n=untested, total=len(line)),)
+        columns = zip(Change._fields, zip(*found, strict=True), strict=True)
+        return {"drift": Columns({name: np.array(each) for name, each in columns}), "notes": said}
 
 
-_DRIFT_COLUMNS = {
-    "measure": object, "line": object, "first": object, "last": object, "n_periods": int,
-    "recent": float, "earlier": float, "pvalue": float, "is_worse": bool, "has_recovered": bool,
-}  # fmt: skip
-
-
-def _drift_row(
+def _change(
     measure: str, line: str, periods: Array, drift: Drift, tests: int, alarm: float
-) -> tuple[Any, ...]:
+) -> Change:
     last = drift.last if drift.has_recovered else len(periods) - 1
     span = periods[drift.first], periods[last], last + 1 - drift.first
     verdict = min(drift.pvalue * tests, 1.0), drift.pvalue < alarm, drift.has_recovered
-    return measure, line, *span, drift.recent, drift.earlier, *verdict
+    return Change(measure, line, *span, drift.recent, drift.earlier, *verdict)

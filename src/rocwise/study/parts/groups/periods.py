@@ -7,52 +7,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats
-from rocwise.output.document import Block, Bullets, Chart, Section, Table
+from rocwise.output.document import Block, Bullets, Section, Table
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.groups.changes import SPANS, Change, alarms, changes, key_names
 from rocwise.study.parts.groups.every import parse_every
 from rocwise.study.parts.groups.tables import rate_tables, subset_table
 from rocwise.study.parts.groups.words import JOINER, MEASURES
-from rocwise.study.parts.groups.worst import adjusted_p, written
+from rocwise.study.parts.groups.worst import written
+from rocwise.study.present.chart import chart
 from rocwise.study.present.shared import cutoff_rule, rows_of
 
 if TYPE_CHECKING:
+    from rocwise.output.figures.timeline import Line
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots
 
 _MOST_SHOWN, _MOST_SAID, _MOST_CHARTS, _MOST_LINES = 60, 3, 4, 7
 _KINDS = {"timeline": ("auc",), "rates-timeline": ("tpr", "fpr")}
 
-_PERIODS = {
-    "": Message("{n:,} {n:period|periods}"),
-    "m": Message("{n:,} {n:minute|minutes}"),
-    "h": Message("{n:,} {n:hour|hours}"),
-    "d": Message("{n:,} {n:day|days}"),
-    "w": Message("{n:,} {n:week|weeks}"),
-    "mo": Message("{n:,} {n:month|months}"),
-    "q": Message("{n:,} {n:quarter|quarters}"),
-    "y": Message("{n:,} {n:year|years}"),
-}
-_CHANGES = {
-    "auc": Message("the AUC of {score} fell"),
-    "tpr": Message("the sensitivity of {score} at the cut-off fell"),
-    "fpr": Message("the false positive rate of {score} at the cut-off rose"),
-}
-_WITHIN = Message("{change} where {column} is {group}")
-_RECENT = Message(
-    "In the last {span}, from {first} on, {change}: to {recent}, from {earlier} before ({p})."
-)
-_SINCE = Message("From {first} on, {change}: to {recent}, from {earlier} before ({p}).")
-_PAST = Message(
-    "From {first} to {last}, {change}: to {recent}, from {earlier} before ({p}). It was better "
-    "again after that."
-)
 _STEADY = Message("Recent periods are not clearly worse than the earlier ones.")
 _MORE = Message("{n:,} more such {n:change is|changes are} listed below.")
 _OVER_TIME = Message("{score} over time, by {column}")
@@ -91,7 +69,7 @@ class Periods(Part):
     )  # fmt: skip
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        found = _alarms(analysis.scores, analysis.plan, lang)
+        found = alarms(analysis.scores, analysis.plan, lang)
         yield from found[:_MOST_SAID]
         if more := len(found[_MOST_SAID:]):
             yield _MORE(lang, n=more)
@@ -100,46 +78,33 @@ class Periods(Part):
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         plan = analysis.plan
-        is_cut_short = len(_alarms(analysis.scores, plan, lang)) > _MOST_SAID
+        is_cut_short = len(alarms(analysis.scores, plan, lang)) > _MOST_SAID
         # Long tables would crowd the charts out of a report.
         shown = min(max(2 * _MOST_SHOWN // len(analysis.scores), 4), _MOST_SHOWN)
         for number, score in enumerate(analysis.scores):
-            assert score.groups is not None
-            *others, time = _columns(score, plan)
-            title, column = (
-                _OVER_TIME(lang, score=score.name, column=time),
-                JOINER.join([*others, time]),
-            )
-            blocks: list[Block] = []
+            above: list[Block] = []
             if number < _MOST_CHARTS:
-                blocks.append(Chart(partial(_svg, analysis, score.name, lang), title))
-            if is_cut_short and (alarms := _alarms([score], plan, lang)):
-                blocks.append(Bullets(alarms))
-            latest = score.groups.start.argsort(kind="stable")[-shown:]
-            latest.sort()
-            aucs, *small_print = subset_table(
-                score.groups, column, plan.confidence_level, lang, latest
-            )
-            assert isinstance(aucs, Table)
-            blocks += [aucs._replace(aucs=()), *small_print]  # The chart has drawn them.
-            yield Section(
-                "periods", title, [*blocks, *rate_tables(score, column, plan, lang, latest)]
-            )
+                drawn: Record = {"kind": "timeline", "score": score.name, "lang": lang}
+                above.append(chart(analysis, _title(score, plan, lang), **drawn))
+            if is_cut_short and (own := alarms([score], plan, lang)):
+                above.append(Bullets(own))
+            yield _section(score, plan, lang, shown, above)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
-        (n, unit), column = parse_every("every", plan.every), _columns(analysis.scores[0], plan)[-1]
-        phrase = _SAY_PERIODS if unit else _SAY_NUMBERED
-        yield Cited(
-            phrase(lang, span=_PERIODS[unit].of(n=n), n=n, column=column), works.WILSON_1927
+        (n, unit), column = (
+            parse_every("every", plan.every),
+            key_names(analysis.scores[0], plan)[-1],
         )
+        phrase = _SAY_PERIODS if unit else _SAY_NUMBERED
+        yield Cited(phrase(lang, span=SPANS[unit].of(n=n), n=n, column=column), works.WILSON_1927)
         if _is_tested(analysis):
             yield _SAY_SCAN(lang)
             share = formats.share(round(1 - plan.confidence_level, 12))
             yield Cited(_SAY_BOUND(lang, share=share), works.WORSLEY_1982)
 
     def results(self, analysis: Analysis, lang: Lang) -> list[str]:
-        found = _alarms(analysis.scores, analysis.plan, lang, _SAY_CHANGE)[:_MOST_SAID]
+        found = alarms(analysis.scores, analysis.plan, lang, _SAY_CHANGE)[:_MOST_SAID]
         return found or ([_SAY_STEADY(lang)] if _is_tested(analysis) else [])
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
@@ -163,106 +128,54 @@ def _is_tested(analysis: Analysis) -> bool:
     return any(score.drift is not None for score in analysis.scores)
 
 
-def _columns(score: ScoreResult, plan: Plan) -> list[str]:
-    """The keys, with the time last."""
+def _section(score: ScoreResult, plan: Plan, lang: Lang, shown: int, above: list[Block]) -> Section:
+    """The latest periods' tables, under the other blocks."""
     assert score.groups is not None
-    return list(score.groups["keys"][0] if len(plan.by) > 1 else plan.by)
+    column, latest = (
+        JOINER.join(key_names(score, plan)),
+        score.groups.start.argsort(kind="stable")[-shown:],
+    )
+    latest.sort()
+    aucs, *small_print = subset_table(score.groups, column, plan.confidence_level, lang, latest)
+    assert isinstance(aucs, Table)
+    plain = aucs._replace(aucs=())  # The chart draws them.
+    blocks = [*above, plain, *small_print, *rate_tables(score, column, plan, lang, latest)]
+    return Section("periods", _title(score, plan, lang), blocks)
 
 
-def _changes(score: ScoreResult) -> list[Any]:
-    """The rows of `drift` that are beyond chance."""
-    if (table := score.drift) is None:
-        return []
-    rows = table.is_worse.nonzero()[0]
-    return [SimpleNamespace(**{name: table[name][at] for name in table}) for at in rows]
-
-
-def _alarms(scores: Any, plan: Plan, lang: Lang, phrase: Message | None = None) -> list[str]:
-    """A sentence for each change: first those that last, and of those the AUC's."""
-    found = [(score, change) for score in scores for change in _changes(score)]
-    found.sort(key=lambda each: (each[1].has_recovered, each[1].measure != "auc", each[1].pvalue))
-    return [(phrase or _phrase(*each))(lang, **_facts(*each, plan, lang)) for each in found]
-
-
-def _facts(score: ScoreResult, change: Any, plan: Plan, lang: Lang) -> Record:
-    what = _CHANGES[change.measure].of(score=score.name)
-    if change.line:
-        what = _WITHIN.of(
-            change=what, column=JOINER.join(_columns(score, plan)[:-1]), group=change.line
-        )
-    length, unit = parse_every("every", plan.every)
-    recent, earlier = written(change.measure, change.recent, change.earlier)
-    span = _PERIODS[unit].of(n=int(change.n_periods) * (length if unit else 1))
-    when = {"first": change.first, "last": change.last, "span": span}
-    return when | {
-        "change": what,
-        "recent": recent,
-        "earlier": earlier,
-        "p": adjusted_p(change.pvalue, lang),
-    }
-
-
-def _phrase(score: ScoreResult, change: Any) -> Message:
-    """Periods are "the last" if they follow each other with no gap, up to the end of the data."""
-    if change.has_recovered:
-        return _PAST
-    assert score.groups is not None
-    own = (score.groups.line == change.line).nonzero()[0][-change.n_periods :]
-    start, end = score.groups.start[own], score.groups.end[own]
-    is_last = (start[1:] == end[:-1]).all() and end[-1] == score.groups.end.max()
-    return _RECENT if is_last else _SINCE
+def _title(score: ScoreResult, plan: Plan, lang: Lang) -> str:
+    return _OVER_TIME(lang, score=score.name, column=key_names(score, plan)[-1])
 
 
 def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:
-    from rocwise.output.figures.timeline import Line, Step, draw_timeline
+    """If there are too many lines, those that have changed come first."""
+    from rocwise.output.figures.timeline import draw_timeline
     from rocwise.study.present.plots import Plot
 
-    groups, plan, lang = score.groups, planner.analysis.plan, planner.lang
-    table: Any = groups if measure == "auc" else score.group_rates
-    assert groups is not None
-    ends = (
-        ("auc", "low", "high")
-        if measure == "auc"
-        else (measure, f"{measure}_low", f"{measure}_high")
-    )
-    changes = {each.line: each for each in _changes(score) if each.measure == measure}
-    names = [*dict.fromkeys(groups.line)]
-    drawn = sorted(names, key=lambda name: name not in changes)[:_MOST_LINES]
-    lines = []
-    for name in sorted(drawn, key=names.index):
-        own, step = groups.line == name, None
-        periods = groups.period[own].tolist()
-        if change := changes.get(name):
-            span = periods.index(change.first), periods.index(change.last)
-            step = Step(
-                *span,
-                change.earlier,
-                change.recent,
-                written(measure, change.earlier, change.recent),
-            )
-        value, low, high = (table[end][own] for end in ends)
-        lines.append(
-            Line(name, periods, groups.start[own], groups.end[own], value, low, high, step)
-        )
+    assert score.groups is not None
+    plan, lang, names = planner.analysis.plan, planner.lang, [*dict.fromkeys(score.groups.line)]
+    changed = {each.line: each for each in changes(score) if each.measure == measure}
+    drawn = sorted(names, key=lambda name: name not in changed)[:_MOST_LINES]
+    lines = [_line(score, measure, name, changed.get(name)) for name in names if name in drawn]
     title = score.name if measure == "auc" else f"{score.name} {cutoff_rule(score, lang)}"
     if len(names) > _MOST_LINES:
         title = _SOME_LINES(lang, title=title, n=_MOST_LINES, total=len(names))
-    labels = _columns(score, plan)[-1], MEASURES[measure][0](lang)
-    draw = partial(draw_timeline, lines=lines, labels=labels, level=plan.confidence_level,
-                   is_percent=measure != "auc")  # fmt: skip
-    return Plot(draw, [score], title)
+    labels = key_names(score, plan)[-1], MEASURES[measure][0](lang)
+    look: Record = {"level": plan.confidence_level, "is_percent": measure != "auc"}
+    return Plot(partial(draw_timeline, lines=lines, labels=labels, **look), [score], title)
 
 
-def _svg(analysis: Analysis, score: str, lang: Lang) -> str:
-    import io
+def _line(score: ScoreResult, measure: str, name: str, change: Change | None) -> Line:
+    from rocwise.output.figures.timeline import Line, Step
 
-    from matplotlib import rc_context
-
-    from rocwise.output.figures.sheet import Sheet
-
-    sheet, text = Sheet(), io.StringIO()
-    analysis.plot(sheet.add_plots()[0], kind="timeline", score=score, lang=lang)
-    # The same study gives the same page.
-    with rc_context({"svg.hashsalt": "rocwise"}):
-        sheet.savefig(text, format="svg", dpi=120, metadata={"Date": None, "Creator": None})
-    return text.getvalue()
+    groups, table = score.groups, score.groups if measure == "auc" else score.group_rates
+    assert groups is not None
+    assert table is not None
+    own, prefix, step = groups.line == name, "" if measure == "auc" else f"{measure}_", None
+    periods = groups.period[own].tolist()
+    if change is not None:
+        means = change.earlier, change.recent
+        span = periods.index(change.first), periods.index(change.last)
+        step = Step(*span, *means, written(measure, *means))
+    value, low, high = (table[end][own] for end in (measure, f"{prefix}low", f"{prefix}high"))
+    return Line(name, periods, groups.start[own], groups.end[own], value, low, high, step)
