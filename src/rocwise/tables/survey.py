@@ -34,28 +34,24 @@ _LAST_ROWS = 200
 
 
 class Glance(NamedTuple):
-    """A table's profile, and its grid for a closer look."""
+    """A table's profile; and for a closer look its grid, and the cells that the profile covers."""
 
     profile: Profile
     grid: Grid
+    first_rows: Cells
 
     def position(self, name: str) -> int:
         return [*map(one_line, self.grid.header)].index(name)
 
-    def numbers(self, name: str) -> pl.Series:
-        """A column's numbers in the rows that the profile covers, with null for any other cell."""
-        at = self.position(name)
-        cells = _first_rows(self.grid, {*map(self.position, self.names)})[0]
-        found = _numbers(cells, at, self.grid.place(name, at))
-        return (
-            pl.Series([], dtype=pl.Float64)
-            if found is None
-            else found.values.cast(float).fill_nan(None)
-        )
+    def cells(self, name: str) -> pl.Series:
+        return self.first_rows.column(self.position(name))
 
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.profile.columns]
+    def numbers(self, name: str) -> pl.Series:
+        """A column's numbers, with null for any other cell."""
+        at = self.position(name)
+        found = _numbers(self.first_rows, at, self.grid.place(name, at))
+        values = self.cells(name).clear() if found is None else found.values
+        return values.cast(float, strict=False).fill_nan(None)
 
 
 def survey(source: object, options: Options) -> Profile:
@@ -64,20 +60,21 @@ def survey(source: object, options: Options) -> Profile:
 
 def glance(source: object, options: Options) -> Glance:
     source = drained(source)
-    found = _described(grid := open_grid(source, (), options), options)
-    if found.origin.header_row is not None and options.finds_header and _heads_are_data(found):
-        grid = open_grid(source, (), replace(options, no_header=True))
-        found = replace(_described(grid, options), lacks_header=True)
-    return Glance(found, grid)
+    found = _described(open_grid(source, (), options), options)
+    has_header = found.profile.origin.header_row is not None
+    if has_header and options.finds_header and _heads_are_data(found.profile):
+        found = _described(open_grid(source, (), replace(options, no_header=True)), options)
+        return found._replace(profile=replace(found.profile, lacks_header=True))
+    return found
 
 
-def _described(grid: Grid, options: Options) -> Profile:
+def _described(grid: Grid, options: Options) -> Glance:
     places = _places(grid, options)
     undescribed = list(places)[_FIRST_COLUMNS:-_LAST_COLUMNS]
     for position in undescribed:
         del places[position]
     cells, is_complete, footnotes = _first_rows(grid, set(places))
-    return Profile(
+    profile = Profile(
         origin=grid.origin,
         columns=tuple(_profile(cells, at, place) for at, place in places.items()),
         rows=len(cells.column(min(places))),
@@ -86,6 +83,7 @@ def _described(grid: Grid, options: Options) -> Profile:
         sheets=getattr(grid, "sheets", ()),
         footnotes=tuple(row + grid.origin.first_row for row in footnotes),
     )
+    return Glance(profile, grid, cells)
 
 
 def _heads_are_data(found: Profile) -> bool:

@@ -79,11 +79,11 @@ def test_sas_labels_come_from_the_catalogue_beside_the_file(tmp_path, monkeypatc
     if not hasattr(pyreadstat, "write_sas7bdat"):
         pytest.skip("this pyreadstat cannot write it")
     path = tmp_path / "study.sas7bdat"
-    pyreadstat.write_sas7bdat(DATA, path, variable_format={"dead": "VITAL"})
+    pyreadstat.write_sas7bdat(DATA, path, variable_format={"dead": "VITAL5."})
     assert tables.read(path, truth="dead", scores=["grade"]).positive == "1"
     # Only SAS itself writes a catalogue.
     (tmp_path / "formats.sas7bcat").touch()
-    catalogue = SimpleNamespace(value_labels={"VITAL": {0.0: "alive", 1.0: "dead"}})
+    catalogue = SimpleNamespace(value_labels={"VITAL.": {0.0: "alive", 1.0: "dead"}})
     monkeypatch.setattr(pyreadstat, "read_sas7bcat", lambda *_, **__: ({}, catalogue))
     assert tables.read(path, truth="dead", scores=["grade"]).positive == "dead"
 

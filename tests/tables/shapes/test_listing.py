@@ -41,6 +41,10 @@ COUNTS = "--score rating --positive-counts diseased --negative-counts healthy"
             "stage,kPa\nnone,4\nnone,6\nmild,5\nsevere,9\n",
             "--truth stage --positive mild --positive severe --negative none --score kPa",
         ),
+        (
+            "診断,PCT\n敗血症,9\n非敗血症,1\n判定保留,4\n非敗血症,2\n",
+            "--truth 診断 --positive 敗血症 --negative 非敗血症 --score PCT",
+        ),
         ("診断,迅速\n陽性,陽性\n陰性,陰性\n陰性,陽性\n陽性,陽性\n", "--truth 診断 --score 迅速"),
         (
             "sex,ill,marker\n" + "".join(f"{'FM'[n % 2]},{n // 6},{n}\n" for n in range(12)),
@@ -66,6 +70,22 @@ def test_a_stack_is_seen_beyond_the_rows_that_are_listed(run):
     rows = (f"{n},{model},{n % 2},{n % 7}.5" for model in "ab" for n in range(30_000))
     found = run("t.csv --json", t="\n".join(["id,model,y,p", *rows, ""])).json
     assert (found["is_complete"], found["command"][-21:]) == (False, " --long model --id id")
+
+
+@pytest.mark.parametrize(
+    ("statuses", "options"),
+    [
+        ("1 0 1 0 0 1", "--horizon 30"),
+        ("0 0 0 0 1 0", "--horizon 50"),
+        ("2 0 1 0 0 1", "--positive 1 --negative 0 --competing 2"),
+        ("moved alive dead alive alive dead", "--positive dead --negative alive --competing moved"),
+    ],
+)
+def test_follow_up_is_allowed_for(run, statuses, options):
+    rows = (f"{10 * at + 10},{status},{at % 4}.5\n" for at, status in enumerate(statuses.split()))
+    command = run("t.csv --json", t="".join(["os_days,status,bili\n", *rows])).json["command"]
+    assert options in command
+    assert run(command.removeprefix("rocwise ") + " --json").json["scores"][0]["name"] == "bili"
 
 
 def test_an_unclear_truth_is_not_guessed(run):

@@ -73,6 +73,8 @@ def counts_down(found: Glance) -> Suggestion | None:
     if not 2 <= len(columns) <= 3 or not 2 <= profile.rows <= _MOST_RATINGS:
         return None
     *first, one, other = columns
+    if {one.kind, other.kind} != {"number"}:
+        return None
     counts = [found.numbers(each.name) for each in (one, other)]
     if not all(each.count() and ((each >= 0) & (each % 1 == 0)).all() for each in counts):
         return None

@@ -10,7 +10,7 @@ from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
 from rocwise.output.strict_json import versioned
 from rocwise.study.listing.advice import Suggestion
-from rocwise.study.listing.suggestion import suggestions
+from rocwise.study.listing.suggestion import suggestion
 from rocwise.study.present.account import how_read, row_numbers
 from rocwise.study.present.command import option_words
 from rocwise.tables.results import ColumnProfile, Profile
@@ -70,10 +70,11 @@ def overview(found: Glance, source: list[str], lang: Lang) -> Document:
 
 def overview_record(found: Glance, source: list[str]) -> dict[str, Any]:
     """The same for programs."""
-    every = suggestions(found)
-    commands = [_command(found.profile, each, source) for each in every]
-    advice = {"command": commands[0], "commands": commands, "truth_candidates": every[0].candidates}
-    return versioned(asdict(found.profile) | advice)
+    advice = suggestion(found)
+    command = _command(found.profile, advice, source)
+    return versioned(
+        asdict(found.profile) | {"command": command, "truth_candidates": advice.candidates}
+    )
 
 
 def _row(column: ColumnProfile, lang: Lang) -> list[str]:
@@ -87,12 +88,11 @@ def _row(column: ColumnProfile, lang: Lang) -> list[str]:
 
 
 def _advice(found: Glance, source: list[str], lang: Lang) -> Section:
-    blocks: list[Block] = []
-    for each in suggestions(found):
-        blocks.append(Paragraph(each.lead(lang)))
-        blocks.append(Paragraph(_command(found.profile, each, source), "code"))
-        if each.remarks:
-            blocks.append(Paragraph(sentences((remark(lang) for remark in each.remarks), lang)))
+    advice = suggestion(found)
+    command = Paragraph(_command(found.profile, advice, source), "code")
+    blocks: list[Block] = [Paragraph(advice.lead(lang)), command]
+    if advice.remarks:
+        blocks.append(Paragraph(sentences((remark(lang) for remark in advice.remarks), lang)))
     return Section("next", _NEXT(lang), blocks)
 
 

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from rocwise.message import OR, Listed, Message
-from rocwise.study.listing import layouts
+from rocwise.study.listing import follow_up, layouts
 from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
-from rocwise.study.listing.truth import EVENT, TRAIT, candidates, class_scores, classes, says_truth
-from rocwise.study.parts import OPTIONS
+from rocwise.study.listing.truth import TRAIT, candidates, class_scores, classes, says_truth
 from rocwise.tables import ColumnProfile, Profile
 from rocwise.tables.cells.grades import _RESULTS
 from rocwise.tables.cells.identifiers import names_identifier
@@ -22,11 +21,6 @@ _MOST_GRADES = 10
 _MOST_CANDIDATES = 8
 
 # These match a column's name as `words_of` gives it.
-_FOLLOW_UP = re.compile(
-    r"follow ?up|^(fu|surv(ival)?|os|pfs|dfs|rfs) ?(time|days|months|years)$|^time to "
-    r"|(観察|追跡|生存)(期間|日数|月数|年数)"
-)
-_TIME = re.compile(r"^((time|days|weeks|months|years|duration) ?)+$")
 _READER = re.compile(r"^(reader|rater|observer|radiologist|読影者|評価者) ?(id|no|name)?$")
 _MODALITY = re.compile(r"^(modality|treatment|test|method|mode|condition|モダリティ|条件)( id)?$")
 
@@ -48,15 +42,10 @@ _ONLY_ONE = Message(
     "Its name does not say that {truth} holds the true classes: it is only the likeliest column. "
     "Check that it does."
 )
-_FOLLOWED = Message(
-    "{time} looks like follow-up time, so it is not offered as a score. An analysis of {truth} "
-    "alone ignores how long each subject was followed. To allow for that:"
-)
-_HORIZON = Message("{horizon} is only an example: give the time that your question is about.")
 
 
-def suggestions(found: Glance) -> list[Suggestion]:
-    """First a command that is likely to work, and to mean something; then any that does more."""
+def suggestion(found: Glance) -> Suggestion:
+    """A first command that is likely to work, and to mean something."""
     profile = found.profile
     truths = candidates(profile)
     shapes: list[Callable[[Glance], Suggestion | None]] = [
@@ -69,8 +58,8 @@ def suggestions(found: Glance) -> list[Suggestion]:
         shapes.append(partial(layouts.column_for_each_class, by_name=bool(truths)))
     for shape in shapes:
         if (suggested := shape(found)) is not None:
-            return [suggested]
-    return _with_truth(found, truths[0]) if len(truths) == 1 else [_unsure(profile, truths)]
+            return suggested
+    return _with_truth(found, truths[0]) if len(truths) == 1 else _unsure(profile, truths)
 
 
 def _unsure(profile: Profile, truths: list[ColumnProfile]) -> Suggestion:
@@ -80,19 +69,20 @@ def _unsure(profile: Profile, truths: list[ColumnProfile]) -> Suggestion:
     return Suggestion(lead, {"truth": "COLUMN", "scores": scores or "COLUMN"}, candidates=names)
 
 
-def _with_truth(found: Glance, truth: ColumnProfile) -> list[Suggestion]:
+def _with_truth(found: Glance, truth: ColumnProfile) -> Suggestion:
     profile = found.profile
     if by_class := class_scores(truth, numeric(profile)):
-        return [Suggestion(_TRY, {"truth": truth.name, "multiclass": True, "scores": by_class})]
+        return Suggestion(_TRY, {"truth": truth.name, "multiclass": True, "scores": by_class})
     lead, design = _design(found, truth)
     others = [each for each in profile.columns if each.name not in (truth.name, *design.values())]
-    times = [each for each in others if each.kind == "number" and _is_follow_up(each, truth)]
+    times = [each for each in others if follow_up.is_time(each, truth)]
     labels, remarks = classes(truth)
+    if times and "reader" not in design:
+        lead, labels, remarks = follow_up.suggestion(found, truth, times[0])[:3]
     scores, on_scores = _scores(profile, [each for each in others if each not in times], design)
     doubt = [] if says_truth(truth) else [_ONLY_ONE.of(truth=truth.name)]
     options = {"truth": truth.name} | labels | scores | design
-    first = Suggestion(lead, options, [*doubt, *remarks, *on_scores])
-    return [first, *(_with_follow_up(found, truth, each, options) for each in times[:1])]
+    return Suggestion(lead, options, [*doubt, *remarks, *on_scores])
 
 
 def _design(found: Glance, truth: ColumnProfile) -> tuple[Message, dict[str, str]]:
@@ -139,23 +129,3 @@ def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
 
 def _is_result(column: ColumnProfile) -> bool:
     return {*map(label_key, column.labels)} in map(set, _RESULTS)
-
-
-def _is_follow_up(column: ColumnProfile, truth: ColumnProfile) -> bool:
-    name = words_of(column.name)
-    is_beside_event = _TIME.search(name) and EVENT.search(words_of(truth.name))
-    return bool(_FOLLOW_UP.search(name) or is_beside_event)
-
-
-def _with_follow_up(
-    found: Glance, truth: ColumnProfile, time: ColumnProfile, options: dict[str, Any]
-) -> Suggestion:
-    """At about the median time, which mostly has events before it and subjects after it."""
-    horizon = f"{found.numbers(time.name).round_sig_figs(2).quantile(0.5, 'lower'):.15g}"
-    options = {name: value for name, value in options.items() if not name.startswith("negative")}
-    if truth.labels[0] == "0" and truth.distinct > 2:
-        options |= {"positive": truth.labels[1], "competing": truth.labels[2:]}
-    lead = _FOLLOWED.of(time=time.name, truth=truth.name)
-    options |= {"time": time.name, "horizon": horizon}
-    options = {name: value for name, value in options.items() if name in OPTIONS}
-    return Suggestion(lead, options, [_HORIZON.of(horizon=horizon)])

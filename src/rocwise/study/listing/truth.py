@@ -29,6 +29,9 @@ TRAIT = re.compile(
     r"^(sex|gender|male|female|site|cent(er|re)|hospital|ward|split|set|fold|batch|lot|model"
     r"|method|modality|reader|性別|施設)$"
 )
+_UNDECIDED = re.compile(
+    r"unknown|indeterminate|equivocal|uncertain|unsure|pending|inconclusive|missing|保留|不明|未"
+)
 _RARER = Message(
     "{label} is offered only because it is the rarer label. Check that it is the class to detect."
 )
@@ -41,6 +44,8 @@ _ORDERED = Message(
     "If the classes have an order, give --order {phrase} from the lowest, in place of --positive "
     "and --negative, for the AUC at each split."
 )
+
+Labels = tuple[str, ...]
 
 
 def candidates(profile: Profile) -> list[ColumnProfile]:
@@ -100,21 +105,30 @@ def classes(truth: ColumnProfile) -> tuple[dict[str, Any], list[Message]]:
     """The options that name the classes where they are no plain pair, and what to check."""
     if truth.positive is not None:
         return {}, []
-    (commonest, most), (second, fewer) = truth.common[:2]
-    yes, no = ([label for label in truth.labels if side(label) == each] for each in (1, -1))
-    others = tuple(label for label in truth.labels if label not in no)
-    ordered = _ORDERED.of(phrase=shlex.quote(phrase(truth.name, "A,B,C")))
-    if len(yes) == 1 and len(no) == truth.distinct - 1:
-        rest = {"negative_rest": True} if truth.distinct > 2 else {}
-        return {"positive": yes[0], **rest}, [_BY_NAME.of(label=yes[0])]
-    if truth.distinct == 2 and len(no) == 1:
-        return {"positive": others[0]}, [GUESSED.of(label=others[0])]
-    if truth.distinct == 2:
-        return {"positive": second}, [(_RARER if fewer < most else GUESSED).of(label=second)]
+    labels = [label for label, _ in truth.common if not _UNDECIDED.search(words_of(label))]
+    labels = labels if len(labels) > 1 else [label for label, _ in truth.common]
+    is_all = len(labels) == truth.distinct
+    yes, no, remark = _sides(labels, dict(truth.common))
+    options: dict[str, Any] = {"positive": yes}
+    if is_all and len(no) > 1:
+        options["negative_rest"] = True
+    elif truth.distinct > 2:
+        options["negative"] = no
+    remarks = [remark.of(label="/".join(yes))]
+    if len(yes) + len(no) < truth.distinct:
+        remarks.append(_OTHERS)
+    if len(labels) > 2 and len(no) == 1:
+        remarks.append(_ORDERED.of(phrase=shlex.quote(phrase(truth.name, "A,B,C"))))
+    return options, remarks
+
+
+def _sides(labels: list[str], counts: dict[str, int]) -> tuple[Labels, Labels, Message]:
+    """The positive labels, the negative ones, and the ground for that. The commonest is first."""
+    yes, no = (tuple(sorted(n for n in labels if side(n) == each)) for each in (1, -1))
+    if len(yes) == 1 and len(no) == len(labels) - 1:
+        return yes, no, _BY_NAME
     if len(no) == 1:
-        return {"positive": others, "negative": no[0]}, [
-            GUESSED.of(label="/".join(others)),
-            ordered,
-        ]
-    guess = {"positive": second, "negative": commonest}
-    return guess, [GUESSED.of(label=second), _OTHERS, ordered]
+        return tuple(sorted({*labels} - {*no})), no, GUESSED
+    commonest, second, *others = labels
+    is_rarer = not others and counts[second] < counts[commonest]
+    return (second,), (commonest,), _RARER if is_rarer else GUESSED

@@ -19,6 +19,7 @@ from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options
 
 SIGNED_BYTES = 512
+_FORMAT_WIDTH = re.compile(r"\d*\.?\d*$")
 
 
 class Kind(NamedTuple):
@@ -100,9 +101,9 @@ def open_statistical(content: Content, name: str, kind: Kind, options: Options) 
             formats = pyreadstat.read_sas7bcat(catalogue, output_format="dict", **named)[
                 1
             ].value_labels
-        labels = {
-            key: formats[own] for key, own in meta.variable_to_label.items() if own in formats
-        }
+        formats = {_FORMAT_WIDTH.sub("", own): each for own, each in formats.items()}
+        used = meta.variable_to_label.items()
+        labels = {key: formats.get(_FORMAT_WIDTH.sub("", own)) for key, own in used}
     return Labelled(
         fetch,
         origin=Origin(name=name, format=kind.format),
