@@ -125,7 +125,7 @@ def test_all_scores_names_the_columns_that_it_passes_over(rocwise, line, scores,
         ("summary-rows.csv", 12, USUAL),
         ("missing-999.csv --missing 999", 12, USUAL),
         ("readers.csv", 18, "--truth truth --score rating --reader reader --case case"),
-        ("status.csv", 8, "--truth status --score bili"),
+        ("status.csv", 8, "--truth status --time time --horizon 640 --score bili"),
         (
             "predicted-class.csv",
             9,
