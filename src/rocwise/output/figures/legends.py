@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox, ScaledTranslation
@@ -73,9 +73,13 @@ def _is_free(ax: Axes, box: Bbox, covers_guides: bool) -> bool:
         return False
     guides = [line for line in ax.lines if (line.get_gid() or "").startswith(GUIDE)]
     lines = [line for line in ax.lines if not (covers_guides and line in guides)]
-    areas = [each for each in ax.collections if isinstance(each, PolyCollection)]
+    areas = [each for each in ax.collections if isinstance(each, PolyCollection | LineCollection)]
     shapes: list[Any] = [(line, line.get_path(), False) for line in lines]
-    shapes += [(area, path, True) for area in areas for path in area.get_paths()]
+    shapes += [
+        (area, path, isinstance(area, PolyCollection))
+        for area in areas
+        for path in area.get_paths()
+    ]
     return not any(
         artist.get_transform().transform_path(path).intersects_bbox(pixels, filled=is_filled)
         for artist, path, is_filled in shapes

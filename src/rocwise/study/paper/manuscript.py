@@ -95,7 +95,7 @@ def _tables(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[Nu
 
 
 def _exhibits(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[Exhibit]:
-    """A figure is cited by the finding that first named one of its plots."""
+    """A figure is cited by the finding that first named its plots, and comes in that order."""
     exhibits: list[Exhibit] = []
     owners: dict[Any, _Account] = {}
     for account, finding in zip(accounts, analysis.findings, strict=True):
@@ -104,6 +104,7 @@ def _exhibits(analysis: Analysis, accounts: list[_Account], lang: Lang) -> list[
         }
         owners = dict.fromkeys(amended, account) | owners
         exhibits = list(amended.values())
+    exhibits.sort(key=lambda each: accounts.index(owners[each.kind, each.scores]))
     for number, each in enumerate(exhibits, 1):
         owners[each.kind, each.scores].figures.append(number)
     return exhibits
