@@ -199,6 +199,7 @@ def test_the_methods_and_legends_say_what_is_drawn_and_no_more(study, paper, pla
     for words in ("simultaneous confidence band", "decision curve analysis", "Vickers"):
         assert words in alone.text
         assert words not in plain.text
+    assert ("The p-value is" in plain.text, "The p-value is" in alone.text) == (True, False)
     assert "shaded band" in alone.styled["FigureLegend"][1]
     assert "(A) m0; (B) gappy." in plain.styled["FigureLegend"][2]
     folded = paper(study("m0", fold="fold"))

@@ -171,14 +171,18 @@ def roc_title(analysis: Analysis, lang: Lang) -> str:
 
 
 def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhibit:
-    from rocwise.study.present.plots import MOST_CUTOFFS
+    from rocwise.study.present.plots import MOST_CURVES, MOST_CUTOFFS
 
     scores, plan = analysis.scores, analysis.plan
     level, is_alone = formats.share(plan.confidence_level), has_own_plots or len(scores) == 1
     has_band = is_alone and not scores[0].is_thinned
 
     def legend() -> Iterator[str]:
-        yield say(lang, "The key gives each AUC with its {level} CI.", level=level)
+        if any(score.auc.reason is None for score in scores):
+            yield say(lang, "The key gives each AUC with its {level} CI.", level=level)
+        is_one_plot = not is_alone and len(scores) <= MOST_CURVES
+        if is_one_plot and tested(analysis.comparison, [each.name for each in scores], lang):
+            yield say(lang, "The p-value is for the hypothesis that the AUCs are equal.")
         if (is_alone or len(scores) <= MOST_CUTOFFS) and _has_cutoff(scores):
             yield say(lang, "An open symbol marks a cut-off.")
         if has_band:

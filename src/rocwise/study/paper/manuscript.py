@@ -20,7 +20,7 @@ from rocwise.study.present.reversal import advice
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis
 
-# A paragraph of this many letters ends where a finding's sentences do.
+# A paragraph of this many bytes, which suits Japanese too, ends where a finding's sentences do.
 _FULL_PARAGRAPH = 500
 _TABLES = Message("{n:Table|Tables} {numbers}")
 _FIGURES = Message("{n:Figure|Figures} {numbers}")
