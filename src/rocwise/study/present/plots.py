@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from rocwise.study.results import Analysis, ScoreResult
 
 
-_MOST_CURVES = 7
+MOST_CURVES = 7
 MOST_CUTOFFS = 3
 # Past this many curves the default figure is a forest plot.
 _MOST_IN_ALL = 48
@@ -229,5 +229,5 @@ def _few_at_a_time(items: Sequence[_Item]) -> list[Sequence[_Item]]:
     >>> _few_at_a_time("abcdefghi")
     ['abcde', 'fghi']
     """
-    length = math.ceil(len(items) / math.ceil(len(items) / _MOST_CURVES))
+    length = math.ceil(len(items) / math.ceil(len(items) / MOST_CURVES))
     return [items[start : start + length] for start in range(0, len(items), length)]
