@@ -132,6 +132,14 @@ def test_few_events_get_a_bootstrap_s_p_value():
     assert test.chi2_pvalue < exact.sum() - 0.015
 
 
+def test_a_rare_finding_among_many_events_gets_a_bootstrap_too():
+    """Ten rows at even odds split 8 to 2 or worse once in nine times; χ² often calls that rare."""
+    y = np.arange(400) % 2
+    rare = np.isin(np.arange(400), [*range(1, 17, 2), 0, 2])
+    test = rw.combine(y, {"site": y * 0, "rare": rare}, base="site", n_resamples=20).added_value
+    assert test.chi2_pvalue < 0.05 < test.pvalue < 0.13
+
+
 def test_separation_gets_firth_s_half_in_each_cell():
     panel = rw.combine([1] * 8 + [0] * 12, {"sign": [1] * 5 + [0] * 15})
     assert panel.is_penalized

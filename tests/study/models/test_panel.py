@@ -187,9 +187,12 @@ def test_what_a_regression_cannot_honour_is_refused_by_name(asked, other):
         ({"combine": True, "adjust": "ward"}, "cannot go with"),
         ({"combine": True, "guarantee": True, "sensitivity": 0.8}, "cannot go with"),
         ({"base": ["age", "crp"]}, "nothing is added"),
+        ({"combine": True, "scores": "log"}, '"log" is infinite in 1 row'),
         ({"base": "day"}, "holds dates"),
     ],
 )
 def test_a_slip_is_named(options, cause):
     with pytest.raises(rw.InputError, match=cause):
-        study(TABLE | {"day": TABLE["age"].astype("M8[D]")}, **options)
+        study(
+            TABLE | {"day": TABLE["age"].astype("M8[D]"), "log": [-np.inf, *range(239)]}, **options
+        )

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import BoolArray
+from rocwise.engine.arrays import BoolArray, FloatArray
 from rocwise.stats import logistic
 from rocwise.stats.compare.difference import p_text
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.panels.refits import Model
 from rocwise.stats.result import Result
 
-# The χ² distribution serves from this many rows of the smaller class, in all and a coefficient.
-_ENOUGH, _ENOUGH_EACH = 60, 15
+# The χ² distribution serves from this many rows of the smaller class, in all and a coefficient,
+# and from this many expected among the rows with a rare finding.
+_ENOUGH, _ENOUGH_EACH, _EXPECTED = 60, 15, 10
+# On very many rows, a tail of χ² this small is not worth the wait for a bootstrap.
+_BEYOND_DOUBT = 1e-9
 _MOST_DRAWS, _FEWEST_DRAWS, _WORK = 1999, 199, 1e9
 
 
@@ -56,21 +59,32 @@ class AddedValue(Result):
         return f"χ²({self.df}) = {self.statistic:.2f}, {p}; corrected AUC gains {self.gain}"
 
 
-def likelihood_ratio(full: Model, base: Model, positive: BoolArray, seed: int) -> dict[str, Any]:
-    """The fields of the test. Under separation the likelihoods are their suprema."""
+def likelihood_ratio(
+    full: Model, base: Model, positive: BoolArray, added: FloatArray, seed: int
+) -> dict[str, Any]:
+    """The fields of the test of the `added` columns. Separated fits count at their suprema."""
     from scipy.special import chdtrc
 
-    statistic = max(2 * (full.log_likelihood - base.log_likelihood), 0.0)
-    df, events = len(full.x) - len(base.x), min(positive.sum(), (~positive).sum())
+    statistic, df = max(2 * (full.log_likelihood - base.log_likelihood), 0.0), len(added)
     pvalue = tail = float(chdtrc(df, statistic)) if df else 1.0
     draws = reached = 0
-    if df and (full.is_separated or events < max(_ENOUGH, _ENOUGH_EACH * (len(full.x) - 1))):
-        cost = full.x.size * (len(full.x) + 10)
-        draws = min(max(math.floor(_WORK / cost), _FEWEST_DRAWS), _MOST_DRAWS)
-        reached = _reaching(statistic, full, base, draws, seed)
-        pvalue = (reached + 1) / (draws + 1)
+    if df and _is_sparse(full, positive, added):
+        affordable = math.floor(_WORK / (full.x.size * (len(full.x) + 10)))
+        if affordable >= _FEWEST_DRAWS or tail > _BEYOND_DOUBT:
+            draws = min(max(affordable, _FEWEST_DRAWS), _MOST_DRAWS)
+            reached = _reaching(statistic, full, base, draws, seed)
+            pvalue = (reached + 1) / (draws + 1)
     found = {"statistic": statistic, "df": df, "pvalue": pvalue, "chi2_pvalue": tail}
     return found | {"n_resamples": draws, "pvalue_is_bound": draws > 0 and not reached}
+
+
+def _is_sparse(full: Model, positive: BoolArray, added: FloatArray) -> bool:
+    """Whether χ² cannot be trusted: few events, in all or where a rare finding is present."""
+    events = min(positive.sum(), (~positive).sum())
+    # The rows that differ from the lowest value, or from the highest: for a label, the rarer kind.
+    rare = min(np.count_nonzero(own != end) for own in added for end in (own.min(), own.max()))
+    is_few = events < max(_ENOUGH, _ENOUGH_EACH * (len(full.x) - 1))
+    return bool(full.is_separated or is_few or rare * events < _EXPECTED * len(positive))
 
 
 def _reaching(statistic: float, full: Model, base: Model, draws: int, seed: int) -> int:

@@ -190,8 +190,9 @@ def combine(
         markers: A data frame, or a mapping of names to columns. A column of text or categories gets
             a coefficient for each label but its first, in sorted or declared order.
         base: The columns of a smaller model, to test what the others add. The test is the
-            likelihood ratio's, by a parametric bootstrap if the smaller class has under 60 rows or
-            under 15 for each coefficient. DeLong's test is not valid for nested models.
+            likelihood ratio's, as DeLong's is not valid for nested models. It is by a parametric
+            bootstrap if the smaller class has under 60 rows, under 15 for each coefficient, or
+            under 10 expected with an added label.
         pos_label: The label of the positive class.
         method: How the AUC is corrected: "cross-validation", stratified, 10-fold and repeated; or
             "harrell", the bootstrap of `rms::validate`, which undercorrects in small samples.
@@ -227,8 +228,9 @@ def combine(
     )
     auc, added = _corrected(curve.auc, found[0]), None
     if base:
+        rest = rows.columns[rows.n_base :]
         added = AddedValue(
-            **likelihood_ratio(models[0], models[1], rows.positive, seed),
+            **likelihood_ratio(models[0], models[1], rows.positive, rest, seed),
             **_gain(auc, rows.auc(models[1]), found, method, level), base=tuple(map(str, base)),
         )  # fmt: skip
     used = {term.column for term in rows.terms}

@@ -81,6 +81,7 @@ class Adjusted(Part):
     codings: tuple[Note, ...]
 
     def run(self, work: Work) -> None:
+        from rocwise.tables import Key
         from rocwise.tables.spelling import name_key, quoted
 
         plan, table = work.plan, work.table
@@ -98,14 +99,15 @@ class Adjusted(Part):
         resampling = {"rng": plan.seed} | (
             {"n_resamples": plan.resamples} if plan.resamples else {}
         )
+        is_regression = not all(isinstance(table.covariates[name], Key) for name in covariates)
+        scores = columns_of(table, plan.scores) if is_regression else table.scores
         for name in plan.scores:
             with work.about(name):
                 self.curves[name] = rw.roc_adjusted(
-                    table.is_positive, table.scores[name], covariates,
+                    table.is_positive, scores[name], covariates,
                     direction=plan.direction(name), **resampling,
                 )  # fmt: skip
         self.aucs = {name: own.auc_ci(plan.confidence_level) for name, own in self.curves.items()}
-        is_regression = self._first.method == "regression"
         self.codings = tuple(codings(table, (*plan.scores, *plan.adjust) if is_regression else ()))
 
     @property

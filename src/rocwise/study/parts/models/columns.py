@@ -34,6 +34,7 @@ def fits_with(*able: str) -> Any:
 
 def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:
     """Numbers as they are, and labels in the table's order, whose first is the reference."""
+    import numpy as np
     import polars as pl
 
     from rocwise.tables import Key
@@ -51,6 +52,12 @@ def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:
                 "year or an age.",
                 column=quoted(name),
             )
+        elif column.dtype.kind == "f" and (endless := np.count_nonzero(np.isinf(column))):
+            raise InputError(
+                "{column} is infinite in {n:,} {n:row|rows}, which no regression can take. Correct "
+                "those, or leave them out with {@where:=}.",
+                column=quoted(name), n=int(endless),
+            )  # fmt: skip
         else:
             columns[name] = column
     return columns
