@@ -75,6 +75,10 @@ def test_the_printed_formula_reproduces_every_call(shift):
     for role in ("cutoff", "rule_out", "rule_in"):
         called, counts = risk >= record[role]["threshold"], record[role]["apparent"]
         assert (called[ILL].sum(), called[~ILL].sum()) == (counts["tp"], counts["fp"])
+    assert (
+        f"Rule-out cut-off for the panel: probability < {record['rule_out']['threshold']}"
+        in words(found)
+    )
     assert record["rule_out"]["apparent"]["sensitivity"]["value"] >= 0.95
 
 

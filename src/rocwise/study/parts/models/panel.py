@@ -147,7 +147,7 @@ class Combined(Part):
             negative=shared.class_name(analysis.plan, first.negative),
             average_precision=curve.average_precision, cutoff=call.accuracy.apparent,
             cutoff_text="" if call.threshold is None else formats.threshold(call.threshold),
-            remark=_REMARK(lang),
+            is_pooled=True, remark=_REMARK(lang),  # Its area is not `auc`, and it has no band.
         )  # fmt: skip
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:

@@ -99,6 +99,9 @@ def sections(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[Sectio
     held = found.validation
     for at, call in enumerate(found.calls):
         cutoff = text.PROBABILITY(lang, rule=text.cutoff_rule(call, lang))
+        if call.role == "rule_out" and call.threshold is not None:
+            below = formats.rule(call.threshold, "lower", lang, inclusive=False)
+            cutoff = text.PROBABILITY(lang, rule=below)
         blocks = _accuracy(call, held and held.points[at], found, lang)
         yield Section("panel-cutoff", _TITLES[call.role](lang, cutoff=cutoff), blocks)
     if held is not None:
