@@ -11,7 +11,7 @@ from rocwise.bibliography import Cited, Reference
 from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats
 from rocwise.study.part import Exhibit
-from rocwise.study.present.shared import class_name, label, p_equals, partial_range, some
+from rocwise.study.present.shared import class_name, label, p_equals, partial_range
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.comparison import Comparison
@@ -77,8 +77,11 @@ _PLAIN: dict[str, tuple[Message, Message, Message, tuple[Reference, ...]]] = {
     "calibration": (
         Message("Calibration of {names}"),
         Message("On the diagonal, the observed share of positives equals the predicted one."),
-        Message("The observed share of positives was plotted against the predicted probability."),
-        (works.VAN_CALSTER_2016,),
+        Message(
+            "Calibration was drawn as a smooth logistic curve with a pointwise band, on a "
+            "restricted cubic spline of the logit where the data allowed one."
+        ),
+        (works.VAN_CALSTER_2016, works.DURRLEMAN_1989),
     ),
     "decision": (
         Message("Decision curves of {names}"),
