@@ -26,8 +26,8 @@ KINDS = {
 
 UNMATCHED = Note(
     "unmatched_identifiers",
-    "{n:,} {n:value|values} of {id} {n:has|have} no row for some {long}, so that score counts as "
-    "missing: {identifiers}. Check that each is spelt the same way on all its rows.",
+    "{n:,} {n:value|values} of {id} {n:has|have} no entry for some {long}, so that score counts as "
+    "missing: {identifiers}. Check that each is spelt the same way throughout.",
 )
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_PAIRED = Message("The scores of each {long} were paired by {id}.")
@@ -72,7 +72,7 @@ class Shapes(Part):
     )  # fmt: skip
 
     def run(self, work: Work) -> None:
-        shape, plan = work.account["origin"].shape, work.plan
+        shape, plan = work.source.shape, work.plan
         if count := shape.get("n_unmatched"):
             named = identifiers(shape)
             work.notes.append(UNMATCHED.of(n=count, id=plan.id, long=plan.long, identifiers=named))

@@ -23,7 +23,7 @@ _SHAPES = {
 }
 _PART = Message("{name} ({n:,})")
 _NOT_CHOSEN = Message("{n:,} of the stacked rows {n:was|were} not chosen")
-_UNMATCHED = Message("{id} {identifiers} {n:has|have} no row for some {long}")
+_UNMATCHED = Message("{id} {identifiers} {n:has|have} no entry for some {long}")
 _UNUSED = Message("not used: {names}")
 _LEFT_OUT = Message("left out of {name}{rows}")
 _NOT_DATA = Message("text above or under the table in {name}{rows}")
