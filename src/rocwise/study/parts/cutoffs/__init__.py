@@ -36,9 +36,13 @@ _MOST_TOLD = 3
 _AT_CUTOFF = Message(
     "Calling {score} {rule} positive gives sensitivity {sensitivity} and specificity {specificity}."
 )
+_OF_TEST = Message("Its sensitivity is {sensitivity} and its specificity {specificity}.")
 _RESULT = Message(
     "At a cut-off of {rule}, {score} had a sensitivity of {sensitivity} and a specificity of "
     "{specificity}."
+)
+_RESULT_OF_TEST = Message(
+    "{score} had a sensitivity of {sensitivity} and a specificity of {specificity}."
 )
 _RESULT_PREDICTIVE = Message(
     "At a prevalence of {share}, its positive predictive value was {ppv} and its negative "
@@ -173,9 +177,8 @@ class Cutoffs(Part):
             return ""
         if best.cutoff.threshold in (None, *(each.value for each in best.censored)):
             return ""
-        return _AT_CUTOFF(
-            lang, score=best.name, rule=cutoff_rule(best, lang), **rates_at_cutoff(best)
-        )
+        phrase = _OF_TEST if best.grades and _is_its_own_call(best) else _AT_CUTOFF
+        return phrase(lang, score=best.name, rule=cutoff_rule(best, lang), **rates_at_cutoff(best))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         return cutoff_sections(analysis, lang)
@@ -193,7 +196,8 @@ class Cutoffs(Part):
                 )
                 for name in ("sensitivity", "specificity", "ppv", "npv")
             }
-            yield _RESULT(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
+            phrase = _RESULT_OF_TEST if _is_its_own_call(score) else _RESULT
+            yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
             if score is not scores[0]:
                 continue
             if (own := score.corrected) is not None:
@@ -276,6 +280,12 @@ def leads_with_rates(analysis: Analysis) -> bool:
     """The AUC of a yes-or-no test only averages its two rates, and hides which is the better."""
     is_two_valued = all(len(score.curve.thresholds) <= 2 for score in analysis.scores)
     return is_all_paired(analysis) and is_two_valued and not analysis.rows.unscored
+
+
+def _is_its_own_call(score: ScoreResult) -> bool:
+    """Whether it is a yes-or-no test, cut between its two values."""
+    values = score.curve.thresholds
+    return len(values) == 2 and score.cutoff.is_forced and bool(score.cutoff.threshold == values[0])
 
 
 def _is_sought(point: OperatingPoint) -> bool:
