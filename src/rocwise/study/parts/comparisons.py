@@ -178,16 +178,14 @@ def _against(found: Comparison) -> dict[str, Any]:
     return {"n": len(found.pairs), "reference": found.reference, **counts}
 
 
-def compared(
-    work: Work, columns: Sequence[str], names: Sequence[str] = (), **statistic: Any
-) -> Comparison:
-    """Columns against each other, under their own names unless others are given."""
-    plan, named = work.plan, dict(zip(names or columns, columns, strict=True))
+def compared(work: Work, names: Sequence[str], **statistic: Any) -> Comparison:
+    """These columns against each other, or against the reference."""
+    plan = work.plan
     whole_auc: Any = "delong" if plan.interval == "delong" else plan.bootstrap
     found = rw.compare(
         work.table.is_positive,
-        {name: work.table.scores[column] for name, column in named.items()},
-        direction={name: plan.direction(column) for name, column in named.items()},
+        {name: work.table.scores[name] for name in names},
+        direction={name: plan.direction(name) for name in names},
         confidence_level=plan.confidence_level,
         method=plan.resampling if statistic else whole_auc,
         **work.design,

@@ -189,45 +189,14 @@ class Cutoffs(Part):
         ]
         scores.sort(key=lambda score: -score.auc.value)
         for score in scores[: _MOST_TOLD if len(scores) <= _MOST_TOLD else 1]:
-            point = score.cutoff
-            found = {
-                name: formats.estimate(
-                    getattr(point, name), lang, formats.percent, point.confidence_level
-                )
-                for name in ("sensitivity", "specificity", "ppv", "npv")
-            }
-            phrase = _RESULT_OF_TEST if _is_its_own_call(score) else _RESULT
-            yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
-            if score is not scores[0]:
-                continue
-            if (own := score.corrected) is not None:
-                rates = {
-                    name: formats.percent(getattr(own, name))
-                    for name in ("sensitivity", "specificity")
-                }
-                yield _RESULT_CORRECTED(lang, **rates)
-            if point.ppv.reason is point.npv.reason is None:
-                stated = point.prevalence
-                share = formats.share(stated) if stated else formats.percent(score.curve.prevalence)
-                yield _RESULT_PREDICTIVE(lang, share=share, **found)
+            yield from _results(score, lang, is_in_full=score is scores[0])
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan, scores = analysis.plan, [score for score in analysis.scores if not score.is_reversed]
         if any(getattr(score.auc, "pvalue", -1) >= 0 for score in analysis.scores) and scores:
             yield _SAY_AGAINST_CHANCE(lang)
-        by_way: dict[tuple[Message, str], list[Cut]] = {}
         cuts = [Cut(s, point) for s in scores for point in (s.cutoff, *s.more_cutoffs)]
-        for cut in cuts:
-            way = _SAY_FORCED if cut.point.is_forced else _SAY_FIXED, ""
-            if cut.point.is_chosen:
-                way = _SAY_CHOSEN, cut.point.rule.message(lang)
-            by_way.setdefault(way, []).append(cut)
-        for (phrase, rule), own in by_way.items():
-            values = some([" ".join(cut.labels(lang)) for cut in own], lang)
-            sources = _SOURCES.get(own[0].point.rule.code, []) if rule else []
-            yield Cited(
-                phrase(lang, n=len(own), values=values, rule=rule, where=chosen_on(plan)), *sources
-            )
+        yield from _ways(cuts, plan, lang)
         chosen = [cut.point for cut in cuts if cut.point.is_chosen]
         if scores and plan.guarantee:
             yield (_SAY_ROUGHLY_GUARANTEED if has_design(plan) else _SAY_GUARANTEED)(lang)
@@ -248,6 +217,37 @@ class Cutoffs(Part):
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         found = cutoff_record(Cut.reported(score))
         return {"cutoff": found, "equal_error_rate": equal_errors_record(score)}
+
+
+def _results(score: ScoreResult, lang: Lang, *, is_in_full: bool) -> Iterator[str]:
+    point, level = score.cutoff, score.cutoff.confidence_level
+    found = {
+        name: formats.estimate(getattr(point, name), lang, formats.percent, level)
+        for name in ("sensitivity", "specificity", "ppv", "npv")
+    }
+    phrase = _RESULT_OF_TEST if _is_its_own_call(score) else _RESULT
+    yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
+    if is_in_full and (own := score.corrected) is not None:
+        sensitivity, specificity = map(formats.percent, (own.sensitivity, own.specificity))
+        yield _RESULT_CORRECTED(lang, sensitivity=sensitivity, specificity=specificity)
+    if is_in_full and point.ppv.reason is point.npv.reason is None:
+        stated = point.prevalence
+        share = formats.share(stated) if stated else formats.percent(score.curve.prevalence)
+        yield _RESULT_PREDICTIVE(lang, share=share, **found)
+
+
+def _ways(cuts: list[Cut], plan: Plan, lang: Lang) -> Iterator[str]:
+    """A sentence of the methods for each way in which cut-offs came about."""
+    by_way: dict[tuple[Message, str], list[Cut]] = {}
+    for cut in cuts:
+        way = _SAY_FORCED if cut.point.is_forced else _SAY_FIXED, ""
+        if cut.point.is_chosen:
+            way = _SAY_CHOSEN, cut.point.rule.message(lang)
+        by_way.setdefault(way, []).append(cut)
+    for (phrase, rule), own in by_way.items():
+        values = some([" ".join(cut.labels(lang)) for cut in own], lang)
+        said = phrase(lang, n=len(own), values=values, rule=rule, where=chosen_on(plan))
+        yield Cited(said, *_SOURCES.get(own[0].point.rule.code if rule else "", []))
 
 
 def chosen_on(plan: Plan) -> Message:
@@ -279,7 +279,8 @@ def is_all_paired(analysis: Analysis) -> bool:
 def leads_with_rates(analysis: Analysis) -> bool:
     """The AUC of a yes-or-no test only averages its two rates, and hides which is the better."""
     is_two_valued = all(len(score.curve.thresholds) <= 2 for score in analysis.scores)
-    return is_all_paired(analysis) and is_two_valued and not analysis.rows.unscored
+    has_other_answer = analysis.rows.unscored or analysis.plan.combine or analysis.plan.base
+    return is_all_paired(analysis) and is_two_valued and not has_other_answer
 
 
 def _is_its_own_call(score: ScoreResult) -> bool:
