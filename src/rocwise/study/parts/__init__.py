@@ -7,7 +7,7 @@ from rocwise.study.parts.aucs import Aucs
 from rocwise.study.parts.comparisons import Comparisons
 from rocwise.study.parts.cutoffs import Cutoffs
 from rocwise.study.parts.cutoffs.paired import YesOrNo
-from rocwise.study.parts.cutoffs.zones import Zoning
+from rocwise.study.parts.cutoffs.zoning import Zoning
 from rocwise.study.parts.data import Data
 from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.follow_up import FollowUp
