@@ -180,3 +180,17 @@ def test_a_reversed_candidate_fails_and_is_told_why(rocwise):
     found = rocwise(f"{GATE} --baseline old --candidate new --lower new")
     assert found.code == 1
     assert found.prose.startswith("Gate: REGRESSION Remove --lower new ")
+
+
+def test_segments_and_the_threshold_in_use_decide_the_exit_code(rocwise):
+    columns, segment = _signal_and_noise(4000), np.arange(4000) // 400
+    better = columns["a"] + columns["y"]
+    patchy = columns | {"b": np.where(segment == 7, columns["b"], better), "g": segment}
+    assert _gate(rocwise, "", **patchy).code == 0
+    found = _gate(rocwise, "--by g --json", **patchy)
+    failed = [each["name"] for each in found.json["segments"] if each["verdict"] == "regression"]
+    assert (found.code, failed) == (1, ["7"])
+    rescaled = columns | {"b": better + 1}
+    assert _gate(rocwise, "--cutoff 1", **rescaled).code == 1
+    found = _gate(rocwise, "--cutoff 1 --cutoff 2.1 --json", **rescaled)
+    assert (found.code, found.json["threshold"]) == (0, 2.1)

@@ -119,7 +119,7 @@ def test_a_rescaled_challenger_fails_at_the_shipped_threshold():
         ("fpr", "regression"),
     ]
     assert found.verdict == "regression"
-    assert "new has an FPR of 43.6% where old has 0.1%" in _prose(found)
+    assert "new has an FPR of 43.6% at the cut-off, where old has 0.1%" in _prose(found)
     record = found.to_dict()
     assert record["checks"][1]["margin"] == pytest.approx(
         0.05 * np.mean(table.old[~table.y] >= shipped)

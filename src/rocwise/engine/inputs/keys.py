@@ -36,8 +36,7 @@ def _by_name(by: Any) -> dict[Any, ColumnLike] | None:
 
 
 def _is_column(item: Any) -> bool:
-    shape = getattr(item, "shape", ())
-    return len(shape) == 1 and shape[0] > 1
+    return len(getattr(item, "shape", ())) == 1 and len(item) > 1
 
 
 def crossed(keys: Sequence[Column]) -> Groups:

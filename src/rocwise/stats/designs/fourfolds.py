@@ -125,6 +125,7 @@ class Fourfolds:
 
         A few light rows do not show that the unseen ones are light, so that row is a heavy one.
         """
+        assert self._sample.weights is not None
         shares = self._sample.weights / self._of_class[self._cell, self._group]
         each = (shares, shares**2, None)
         weights, squares, rows = (self._totals(self._group, self._count, w) for w in each)

@@ -40,16 +40,16 @@ _BECAUSE = {
 }
 _AT_CUTOFF = {
     "pass": Message(
-        "At the cut-off, neither the TPR nor the FPR of {candidate} is worse than that of "
-        "{baseline} by more than {share} of its value."
+        "{candidate} is not worse than {baseline} at the cut-off, in TPR or in FPR, by more than "
+        "{share} of the baseline's."
     ),
     "regression": Message(
-        "At the cut-off, {candidate} has {rate} of {new} where {baseline} has {old}: that is worse "
-        "by more than {share} of its value."
+        "{candidate} has {rate} of {new} at the cut-off, where {baseline} has {old}: that is worse "
+        "by more than {share} of the baseline's."
     ),
     "inconclusive": Message(
-        "At the cut-off, {candidate} has {rate} of {new} where {baseline} has {old}, and these "
-        "rows cannot tell whether any loss is within {share} of that value."
+        "{candidate} has {rate} of {new} at the cut-off, where {baseline} has {old}, and these "
+        "rows cannot tell whether any loss is within {share} of the baseline's."
     ),
 }
 _RATES = {"tpr": Message("a TPR"), "fpr": Message("an FPR")}
