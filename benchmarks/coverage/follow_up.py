@@ -21,7 +21,8 @@ EVENTS, CENSORED, INCIDENCES = (15, 40, 150), (0.2, 0.45, 0.7), (0.1, 0.35)
 # The correlation of a score with the latent risk. These give AUCs from 0.5 to about 0.97.
 STRENGTHS = (0.0, 0.5, 0.75, 0.92)
 KINDS = ("plain", "competing", "grades and months")
-RATES = ("sensitivity", "specificity", "ppv", "npv")
+RATES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive")
+_FPRS = np.linspace(0.01, 0.99, 50)
 _POPULATION, _LEAST = 400_000, 0.92
 
 
@@ -55,6 +56,7 @@ class Population:
         curve = rw.roc(counted, score)
         point = curve.at(self.threshold)
         rates = {name: getattr(point, name).value for name in RATES}
+        rates["band"] = np.interp(_FPRS, curve.fpr, curve.tpr)
         return {"AUC": curve.auc, "Uno's C": rw.concordance(times, counted, score).value, **rates}
 
     @property
@@ -88,7 +90,11 @@ def simulate(population, events, censored, replicates):
         estimates += [("AUC, Wald", "AUC", found.auc(name, method="wald")) for name in "ab"]
         tests["default"].append(found.pair("a", "b"))
         tests["wald"].append(found.pair("a", "b", method="wald"))
-        point = found.curve("ab"[number % 2]).at(population.threshold)
+        curve = found.curve("a")
+        point = curve.at(population.threshold)
+        if number % 4 == 0:  # A band takes as long as all the rest.
+            (low, high), true = curve.band().at(_FPRS), population.truth["band"]
+            held.setdefault("band", []).append(np.all((low <= true) & (true <= high)))
         estimates += [(name, name, getattr(point, name)) for name in RATES]
         if population.kind != "competing":
             uno = rw.concordance(times, status, a, method="uno", until=1)

@@ -1,7 +1,7 @@
 """Follow-up with censoring
 
-Ours include the intervals. Python's `survival` gives no interval for an AUC, and weights its cases
-otherwise where times tie, so its answer is held to 0.002. R's rows need `Rscript` on PATH.
+Ours include the intervals; Python's `survival` gives none for an AUC. With tied times its AUC is not
+R's, and is held to 0.0001. R's rows need `Rscript` on PATH.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ _SCORE = """{{
     library(survival); library(prodlim);
     found <- riskRegression::Score(list(score), Hist(time, status) ~ 1,
     data.frame(time, status), times = c({}), metrics = "auc", null.model = FALSE)$AUC$score;
-    c(rbind(found$AUC, found$se)) }}""".replace("\n", " ")
+    c(rbind(found$AUC, found$se)[1:{}, ]) }}""".replace("\n", " ")
 _CONCORDANCE = """{
     found <- survival::concordancefit(survival::Surv(time, status), score, reverse = TRUE,
     timefix = FALSE); c(found$concordance, sqrt(found$var)) }""".replace("\n", " ")
@@ -58,11 +58,12 @@ def _cases(time, status, score, shape):
         f"AUC at three horizons{shape}",
         lambda: aucs("value"),
         {"survival": lambda: validation.cumulative_dynamic_auc(time, status, score, horizons).auc},
-        tolerance=1e-9,
+        tolerance=1e-4 if shape else 1e-9,
     )
-    if len(time) <= 100_000:  # It takes minutes on more.
-        peers = r_peers(columns, riskRegression=_SCORE.format(", ".join(map(str, horizons))))
-        name = f"AUC at three horizons, with intervals{shape}"
-        yield Case(name, lambda: aucs("value", "se"), peers, 50, 1e-7)
+    # riskRegression's standard errors are too small from about 46,000 rows, so only AUCs must agree.
+    fields = ("value", "se") if len(time) <= 45_000 else ("value",)
+    in_r = _SCORE.format(", ".join(map(str, horizons)), len(fields))
+    name = f"AUC at three horizons, beside R{shape}"
+    yield Case(name, lambda: aucs(*fields), r_peers(columns, riskRegression=in_r), 50, 1e-7)
     yield Case(f"Harrell's C{shape}", harrell, {"survival": in_rust})
     yield Case(f"Harrell's C, beside R{shape}", harrell, r_peers(columns, survival=_CONCORDANCE), 5)

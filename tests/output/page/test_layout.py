@@ -59,7 +59,7 @@ def test_a_printed_report(show, names, lang):
     page = show(as_report(unrounded(*names, rows=300, lang=lang)))
     page.emulate_media(media="print")
     assert_fits(page, [680])  # A4, less its margins
-    assert page.locator("section.cutoff caption:visible", has_text=names[1]).count() == 2
+    assert page.locator("section.cutoff caption:visible", has_text=names[1]).count() == 1
 
 
 def test_millions_of_rows_and_scores_of_many_digits(show):

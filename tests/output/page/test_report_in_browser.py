@@ -53,7 +53,7 @@ def test_it_opens_at_the_reported_cutoff_with_the_tables_own_figures(show, repor
     assert "0.938" in page.text_content(".lead")
     assert (reader.threshold(page), reader.counts(page)) == ("15.05", (161, 51, 11, 346))
     assert reader.text(page, "tpr-span") == "69.8–81.2%"
-    assert "69.8% to 81.2%" in page.text_content("section.cutoff")
+    assert "69.8% to 81.2%" in page.text_content("section.accuracy")
     assert "--score radius" in page.text_content("section.command")
     assert rw.__version__ in page.text_content("footer")
 
@@ -222,9 +222,16 @@ def test_a_copied_table_is_plain_and_holds_no_formula(show):
     assert [line.split("\t")[:2] for line in plain.split("\n")] == [
         ["Score", "AUC"], ["'=1+1", "0.750"], ["b", "1.000"],
     ]  # fmt: skip
-    for table in range(2):
-        page.click(f"section.cutoff .copy >> nth={table}")
-        assert all("Cut-off for =1+1: ≥ 2" in kind for kind in page.evaluate("copied"))
+    page.click("section.cutoff .copy >> nth=0")
+    assert all("Cut-off for =1+1: ≥ 2" in kind for kind in page.evaluate("copied"))
+
+
+def test_the_main_table_has_a_line_a_score_and_a_strict_rule_keeps_its_sign(show):
+    table = {"y": [1, 0, 1, 0] * 9, "a": [4, 3, 2, 1] * 9, "b": [4, 1, 3, 2] * 9}
+    page = show(as_report(rw.analyze(table, truth="y", cutoff=">2.0")))
+    page.set_viewport_size({"width": 1280, "height": 900})
+    assert page.is_visible("section.accuracy thead")
+    assert (reader.threshold(page), reader.text(page, "sign")) == ("2.0", ">")
 
 
 def test_dark_on_screen_and_light_on_paper_in_japanese(show, study):

@@ -8,15 +8,28 @@ import rocwise as rw
 from rocwise.stats.survival.dominance import dominated
 
 
-@pytest.mark.parametrize("rows", [1, 2, 63, 64, 65, 200, 4096, 4097, 9000])
+@pytest.mark.parametrize(
+    ("rows", "most"),
+    [
+        (1, 1),
+        (2, 2),
+        (63, 5),
+        (64, 64),
+        (65, 65),
+        (200, 1),
+        (4096, 700),
+        (4097, 4097),
+        (9000, 5000),
+    ],
+)
 @pytest.mark.parametrize("kind", [bool, float])
-def test_dominated_rows_are_counted_at_every_number_of_digits(rows, kind):
+def test_dominated_rows_are_counted_at_every_number_of_digits(rows, most, kind):
     rng = np.random.default_rng(rows)
-    order, weights = rng.permutation(rows), rng.integers(0, 3, rows).astype(kind)
-    place, (counts, sums) = np.argsort(order), dominated(order, weights)
+    levels, weights = rng.permutation(rows) % most, rng.integers(0, 3, rows).astype(kind)
+    counts, sums = dominated(levels, np.bincount(levels), weights)
     for row in {0, rows - 1, *rng.integers(0, rows, 200)}:
-        earlier = place[:row] < place[row]
-        assert (counts[row], sums[row]) == (earlier.sum(), weights[:row][earlier].sum())
+        times = 1 + np.sign(levels[row] - levels[:row])
+        assert (counts[row], sums[row]) == (times.sum(), times @ weights[:row])
 
 
 @pytest.mark.parametrize("tied", [False, True])

@@ -142,6 +142,16 @@ def test_perfect_scores_equal_scores_and_a_lone_case():
     assert lone.pair("a", "b").reason.code == "one_row"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_is_no_evidence_for_a_constant_score(seed):
+    time, status, a, _ = oracle.cohort(seed, 500, tied=False, competing=False)
+    for found in (
+        fitted(time, status, 0 * a, horizons=7).auc(method="wald"),
+        rw.concordance(time, status, 0 * a, method="uno-wald"),
+    ):
+        assert (found.value, found.se, found.pvalue) == (0.5, 0, 1)
+
+
 def test_three_scores_get_holm_s_adjustment():
     found = fitted(scores={"a": A, "b": B, "c": B - A})
     pairs = found.pairs(3)

@@ -156,6 +156,8 @@ def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[
         signs.append(_sign(series, plain(score) if point else None, lang))
         text = series.spellings.get(plain(score), text) if point else ""
         is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
+        if is_cutoff and series.cutoff_text and not series.cutoff.inclusive:
+            signs[-1] = "<" if tally.direction == "lower" else ">"
         shown.append(one_cell(series.cutoff_text or text if is_cutoff else text))
         is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
         scores.append(exact if point and is_needed and exact != shown[-1] else "")

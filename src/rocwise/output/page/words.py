@@ -31,6 +31,7 @@ STATED_PREVALENCE = Message("PPV and NPV are at a prevalence of {share}.")
 WILSON = Message("Ranges are {level} Wilson intervals.")
 POOLED = Message("The plots pool the folds' rows. AUC and AP are means over the folds.")
 POINTS = Message("Small dots are single readers.")
+MORE_CUTOFFS = Message("Small dots are the other reported cut-offs.")
 WEIGHTED = Message("The table adds up weights.")
 
 COSTS = Message("Choose by cost")

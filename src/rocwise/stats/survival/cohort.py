@@ -12,21 +12,31 @@ import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, StaysReadOnly, dot
 from rocwise.engine.design import Variance
-from rocwise.engine.sort.blockwise import take
+from rocwise.engine.sort.blockwise import largest, take
 from rocwise.engine.sort.ranking import Ranking, rank
 
 _FIRST_STEP, _STEPS = 10, 40
+_PROBES = 16
 
 
 def by_time(times: Array, is_censored: BoolArray) -> Ranking:
     """Rows in order of time. The events of one time form a level, and its censorings the next."""
-    if times.dtype.kind in "iu" and times.max() < 1 << 62:
-        return rank(2 * times.astype(np.int64) + is_censored, "lower")
+    if (whole := _as_whole(times)) is not None:
+        whole <<= 1
+        return rank(np.add(whole, is_censored, out=whole), "lower")
     ranking = rank(times, "lower")
     if ranking.n_levels == len(times):
         return ranking
     within = rank(2 * ranking.level + ranking.gather(is_censored), "lower")
     return Ranking(within.gather(ranking.order), within.last)
+
+
+def _as_whole(times: Array) -> Array | None:
+    """A copy in integers, if the times are whole, as days usually are."""
+    if times[:_PROBES].tolist() != np.floor(times[:_PROBES]).tolist() or largest(times) >= 1 << 53:
+        return None
+    whole = times.astype(np.int64)
+    return whole if times.dtype.kind != "f" or np.array_equal(whole, times) else None
 
 
 def inverse_survival(censored: IntArray, rows: int) -> FloatArray:
@@ -181,40 +191,33 @@ class Horizon:
         own, other, shared = (float(part) * self.bessel for part in parts)
         return Variance(own, other, shared, *self.sizes, self.df)
 
-    def auc(self, level: IntArray, n_levels: int) -> tuple[float, FloatArray]:
-        """The AUC and its effects, from each place's level along the curve."""
-        (m, n), (case_weights, competing_weights) = self.totals, self.class_weights
-        ended = level.take(self.cohort.ended[: self.n_ended], mode="wrap")
-        survivors, cases = (
-            level[self.n_passed :],
-            ended[self.is_case] if self.n_competing else ended,
-        )
-        positives = np.bincount(cases, case_weights, n_levels)
-        negatives = np.bincount(survivors, minlength=n_levels) * self.survivor_weight
-        if self.n_competing:
-            negatives += np.bincount(ended[~self.is_case], competing_weights, n_levels)
-        # A case beats the controls after it, and a control loses to the cases before it.
-        cases_before, controls_before = _midway(positives), _midway(negatives)
+    def auc(self, slots: IntArray, n_levels: int) -> tuple[float, FloatArray]:
+        """The AUC and its effects. A place's slot is twice its level along the curve."""
+        (m, n), case_weights = self.totals, self.class_weights[0]
+        ended = slots.take(self.cohort.ended[: self.n_ended], mode="wrap")
+        survivors = slots[self.n_passed :]
+        # TP and FP alternate, from the origin. One complex sum runs both for the price of one.
+        running = np.zeros(n_levels + 1, np.complex128)
+        counts = running.view(np.float64)
+        np.add.at(counts[2:], ended + ~self.is_case if self.n_competing else ended, self.weights)
+        np.add.at(counts[3:], survivors, self.survivor_weight)
+        running.cumsum(out=running)
+        if n_levels < len(slots):
+            running[:-1] += running[1:]  # A tie counts one half.
+            counts *= 0.5
         effects = np.empty(self.n_ended + self.n_survivors)
         of_ended, of_survivors = effects[: self.n_ended], effects[self.n_ended :]
-        lost = controls_before.take(cases, mode="wrap")
+        # A case loses to the controls before it, and a control to the cases before it.
+        counts[1:].take(ended, out=of_ended, mode="wrap")
+        lost = of_ended[self.is_case] if self.n_competing else of_ended
         share_lost = min(float(dot(lost, case_weights)) / (m * n), 1.0)
         auc = 1 - share_lost
-        np.subtract(share_lost * n, lost, out=lost)
+        np.subtract(share_lost * n, of_ended, out=of_ended)
         if self.n_competing:
-            of_ended[:] = cases_before.take(ended, mode="wrap") - auc * m
-            of_ended[self.is_case] = lost
-        np.multiply(of_ended if self.n_competing else lost, self.weights, out=of_ended)
-        cases_before.take(survivors, out=of_survivors, mode="wrap")
+            of_ended[~self.is_case] = counts.take(ended[~self.is_case]) - auc * m
+        of_ended *= self.weights
+        counts.take(survivors, out=of_survivors, mode="wrap")
         of_survivors -= auc * m
         of_survivors *= self.survivor_weight
         effects *= 1 / (m * n)
         return auc, effects
-
-
-def _midway(weights: Array) -> FloatArray:
-    """The weight before each level, and half of its own. It overwrites its argument."""
-    running: FloatArray = weights.cumsum()
-    weights *= 0.5
-    running -= weights
-    return running

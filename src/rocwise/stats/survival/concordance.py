@@ -7,10 +7,19 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from rocwise.checks import check_choice, check_direction, check_share
-from rocwise.engine.arrays import Array, ColumnLike, Direction, FloatArray, IntArray, NanPolicy, dot
+from rocwise.engine.arrays import (
+    Array,
+    BoolArray,
+    ColumnLike,
+    Direction,
+    FloatArray,
+    IntArray,
+    NanPolicy,
+    dot,
+)
 from rocwise.engine.design import Variance
-from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import Ranking, rank
+from rocwise.engine.sort.sorting import sort_keys
 from rocwise.errors import InputError
 from rocwise.stats.auc.interval import AucEstimate
 from rocwise.stats.survival.cohort import by_time, inverse_survival
@@ -70,76 +79,67 @@ def concordance(
     labels = {"pos_label": pos_label, "censored": censored}
     rows = check_follow_up(time, status, {"score": score}, nan_policy, **labels)
     last = math.inf if until is None else check_time("until", until, rows.are_durations)
-    mildest_first: Direction = "lower" if direction == "higher" else "higher"
     timeline = by_time(rows.times, rows.is_censored)
-    if timeline.n_levels < len(rows.times):
-        # Events at one time then never look concordant with each other.
-        within = rank(timeline.gather(rows.scores[0]), mildest_first, timeline.level)
-        timeline = Ranking(within.gather(timeline.order), timeline.last)
     weights: Array = timeline.gather(rows.is_event & (rows.times <= last))
     if method.startswith("uno"):
         is_censored = timeline.gather(rows.is_censored)
         inverse = inverse_survival(is_censored.nonzero()[0], len(weights))
         weights = weights * inverse.take(is_censored.cumsum()) ** 2
-    ranking = rank(timeline.gather(rows.scores[0]), mildest_first)
+    ranking = rank(timeline.gather(rows.scores[0]), direction)
     value, variance = _concordance(timeline, ranking, weights)
     return replace(share_estimate(value, variance, level, method.endswith("wald")), method=method)
 
 
 def _concordance(timeline: Ranking, ranking: Ranking, weights: Array) -> tuple[float, Variance]:
-    """`ranking` orders the places of the `timeline` from the mildest score on."""
-    rows = len(weights)
-    pairs_as_earlier, pairs_as_later = _pairs(timeline, weights)
-    total = float(pairs_as_earlier.sum())
+    """`ranking` orders the places of the `timeline`, whose levels each have one weight."""
+    sizes = _sizes(timeline.last)
+    each, ends = weights[timeline.ends], sizes.cumsum()
+    as_earlier = np.multiply(each, len(weights) - ends, dtype=np.float64)
+    total = float(dot(as_earlier, sizes))
     if total == 0:
         raise InputError(
             "No row had the event while another was still followed, so there is no pair to "
             "compare. Check {@status}, and any limit in {@until}."
         )
-    earlier_and_worse, as_later = dominated(ranking.order[::-1], weights)
-    later_and_milder = ranking.scatter(np.arange(rows)) - np.arange(rows) + earlier_and_worse
-    agreeing = (weights * later_and_milder + as_later).astype(np.float64, copy=False)
-    if ranking.n_levels < rows:
-        agreeing += ranking.scatter(_tied_pairs(timeline, ranking, weights)) / 2
-    value = min(float(agreeing.sum()) / (2 * total), 1.0)
-    agreeing -= value * (pairs_as_earlier + pairs_as_later)
+    doubled = _agreeing(timeline, ranking, weights)
+    value = min(float(doubled.sum()) / (4 * total), 1.0)
+    own = each * sizes
+    pairs = (as_earlier + (own.cumsum() - own)) * (2 * value)
+    doubled -= pairs if len(pairs) == len(doubled) else pairs.repeat(sizes)
     # An interval rests on the events, of which the earliest have the most pairs.
-    size = total**2 / float(dot(pairs_as_earlier, pairs_as_earlier))
-    if np.count_nonzero(pairs_as_earlier) < 2:
+    size = total**2 / float(dot(as_earlier * sizes, as_earlier))
+    if dot(as_earlier > 0, sizes) < 2:
         return value, Variance(math.nan, 0.0, 0.0, size, size, math.inf)
-    spread = float(dot(agreeing, agreeing)) / total**2
+    spread = float(dot(doubled, doubled)) / (2 * total) ** 2
     return value, Variance(spread, 0.0, 0.0, size, size, max(size - 1, 1.0))
 
 
-def _pairs(timeline: Ranking, weights: Array) -> tuple[FloatArray, Array]:
-    """The weight of each place's pairs with later levels, and with earlier ones."""
-    first, stop = _bounds(timeline.last)
-    return np.multiply(weights, len(weights) - stop, dtype=np.float64), _running(weights)[first]
+def _agreeing(timeline: Ranking, ranking: Ranking, weights: Array) -> FloatArray:
+    """The weight of each place's concordant pairs, twice, and of its pairs with tied scores."""
+    rows, sizes = len(weights), _sizes(ranking.last)
+    levels, twins = ranking.scatter(ranking.level), None
+    if timeline.n_levels < rows:
+        # With the mildest first, events at one time never look concordant with each other.
+        bits = ranking.n_levels.bit_length()
+        keys = np.subtract(timeline.level << bits, levels, out=levels)
+        sort_keys(keys)
+        twins = _sizes(np.append(keys[1:] != keys[:-1], True))
+        np.bitwise_and(np.negative(keys, out=keys), (1 << bits) - 1, out=levels)
+    earlier_and_worse, as_later = dominated(levels, sizes, weights)
+    # The milder rows, and the other tied ones, less those of them that come earlier.
+    milder = (2 * (rows - sizes.cumsum()) + sizes - 1).take(levels, mode="wrap")
+    milder -= np.arange(0, 2 * rows, 2)
+    if twins is not None and len(twins) < rows:
+        milder -= (twins - 1).repeat(twins)  # Tied in time and in score, they make no pair.
+    doubled: FloatArray = np.add(milder, earlier_and_worse, dtype=np.float64)
+    doubled *= weights
+    doubled += as_later
+    return doubled
 
 
-def _tied_pairs(timeline: Ranking, ranking: Ranking, weights: Array) -> Array:
-    """The weight of each row's pairs with rows of the same score, in the order of the scores."""
-    weights, moment = ranking.gather(weights), ranking.gather(timeline.level)
-    first, stop = _bounds(ranking.last)
-    first_at_once, stop_at_once = _bounds(ranking.last | (np.diff(moment, append=-1) != 0))
-    running = _running(weights)
-    as_later: Array = take(running, first_at_once) - take(running, first)
-    as_later += weights * (stop - stop_at_once)
-    return as_later
-
-
-def _bounds(last: Array) -> tuple[IntArray, IntArray]:
-    """For each place, where its run starts and stops, given the last place of every run."""
-    if last.all():
-        places = np.arange(len(last) + 1)
-        return places[:-1], places[1:]
-    stops = last.nonzero()[0] + 1
-    lengths = np.diff(stops, prepend=0)
-    return (stops - lengths).repeat(lengths), stops.repeat(lengths)
-
-
-def _running(weights: Array) -> Array:
-    """The weight before each place, and then that of all."""
-    running = np.zeros(len(weights) + 1, np.result_type(weights, np.intp))
-    running[1:] = weights
-    return running.cumsum(out=running)
+def _sizes(last: BoolArray) -> IntArray:
+    """The lengths of runs, given the last place of each."""
+    ends = last.nonzero()[0]
+    sizes = ends + 1
+    sizes[1:] -= ends[:-1] + 1
+    return sizes

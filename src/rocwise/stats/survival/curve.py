@@ -21,6 +21,7 @@ from rocwise.stats.survival.cohort import Cohort, Horizon
 
 Method = Literal["logit-wilson", "wald"]
 
+_NO_SPREAD = 1e-24
 DEFAULT_NAME, PAIRED_NAME = "IPCW logit-Wilson", "paired tempered MOVER"
 
 
@@ -33,6 +34,9 @@ def is_wald(method: Any) -> bool:
 
 def share_estimate(value: float, variance: Variance, level: float, wald: bool) -> AucEstimate:
     """An AUC or a concordance with its interval."""
+    if variance.total < _NO_SPREAD and abs(2 * value - round(2 * value)) < 1e-9:
+        # Only a perfect or a constant score has none. Rounding must not be taken for evidence.
+        value, variance = round(2 * value) / 2, variance._replace(positive=0, negative=0, shared=0)
     if wald:
         found = auc_estimate(value, variance._replace(df=math.inf), level, "delong")
     else:
@@ -116,8 +120,8 @@ class SurvivalCurve(RocCurve):
     point's `tp`, `fn`, `fp` and `tn` are no counts of people: they estimate what the counts would
     have been without censoring. `prevalence` is the cumulative incidence.
 
-    The intervals of the areas and of an operating point allow for estimating the weights. What
-    resamples, such as a cut-off's correction for optimism, keeps each row's weight.
+    The intervals of the areas and of an operating point, and the band, allow for estimating the
+    weights. Calibration, and what resamples, take them as fixed sampling weights.
 
     Attributes:
         horizon: The time by which the event counts.

@@ -1,8 +1,8 @@
-"""For each row, the earlier rows that also precede it in a second order.
+"""For each row, the earlier rows of a lower level: the count behind concordance.
 
-The second order is read a digit at a time. Rows that share their higher digits form a group, which
-is put in the first order and cut into chunks of 64, so that a set of a chunk's rows is one word. A
-row's count is then the bits of one word, plus a total over the group's earlier chunks.
+Levels are read a digit at a time. The rows are grouped by their higher digits, keeping their order,
+and cut into chunks of 64, so that a set of a chunk's rows is one word. The rows before a place that
+have a lower digit are then the bits of one word, plus a total over the earlier chunks.
 """
 
 import math
@@ -10,83 +10,142 @@ import math
 import numpy as np
 
 from rocwise.engine.arrays import Array, IntArray
-from rocwise.engine.threads import BLOCK, map_threads
+from rocwise.engine.sort.kernels import sort_in_place
+from rocwise.engine.threads import map_threads
 
 _CHUNK_BITS, _CHUNK = 6, 64
 _OWN = np.uint64(1) << np.arange(_CHUNK, dtype=np.uint64)
 _EARLIER = _OWN - np.uint64(1)
+# A table has a word for each digit and chunk, so a wider digit costs more than the pass it saves.
+_DIGIT_BITS = 6
 
 
-def dominated(order: IntArray, weights: Array) -> tuple[Array, Array]:
-    """For each row: how many rows before it also precede it in `order`, and their total weight.
+def dominated(levels: IntArray, sizes: IntArray, weights: Array) -> Array:
+    """For each row: the number, and the weight, of the earlier rows of a lower level, each counted
+    twice, and those of its own level once.
 
-    Weights that are booleans are counted, which is several times as fast.
+    Args:
+        sizes: The rows at each level.
+        weights: Booleans are counted, which is several times as fast.
 
-    >>> dominated(np.array([1, 0, 2]), np.array([0.5, 2, 4]))
-    (array([0, 0, 2]), array([0. , 0. , 2.5]))
+    >>> dominated(np.array([1, 0, 1]), np.array([1, 2]), np.array([0.5, 2, 4]))
+    array([[0. , 0. , 3. ],
+           [0. , 0. , 4.5]])
     """
-    rows = len(order)
-    digits = _digits(rows)
-    # Padding comes last in both orders, so it is counted for no real row.
-    multiple = 1 << max(sum(digits[:-1]), _CHUNK_BITS)
-    padded = -(-rows // multiple) * multiple
-    order = np.concatenate([order, np.arange(rows, padded)])
-    weights = np.concatenate([weights, np.zeros(padded - rows, weights.dtype)])
-    counts, sums = np.zeros(padded, np.intp), np.zeros(padded, np.result_type(weights, np.intp))
-    shift = 0
-    for bits in digits:
-        groups = order.reshape(-1, min(1 << (shift + bits), padded))
+    total = max((len(sizes) - 1).bit_length(), 1)
+    count = math.ceil(total / _DIGIT_BITS)
+    edges = [total * number // count for number in range(count + 1)]
+    starts = sizes.cumsum() - sizes
 
-        def add(some: IntArray, shift: int = shift, bits: int = bits) -> None:
-            places, count, total = _within_groups(some, weights, shift, bits)
-            counts[places] += count
-            sums[places] += total
+    def of_digit(number: int) -> Array:
+        shift, top = edges[number : number + 2]
+        prefixes = levels >> shift if shift else levels
+        has_ties = shift == 0 and len(sizes) < len(levels)
+        return _by_digit(prefixes, top - shift, starts[:: 1 << top], weights, has_ties)
 
-        step = max(BLOCK // 4 // groups.shape[1], 1)
-        map_threads(add, [groups[at : at + step] for at in range(0, len(groups), step)], rows)
-        shift += bits
-    return counts[:rows], sums[:rows]
+    found, *others = map_threads(of_digit, range(count), len(levels))
+    for other in others:
+        found += other
+    return found
 
 
-def _digits(rows: int) -> list[int]:
-    """The bits in each digit, from the lowest, which fills one chunk."""
-    rest = max((rows - 1).bit_length() - _CHUNK_BITS, 0)
-    count = math.ceil(rest / _CHUNK_BITS)
-    return [_CHUNK_BITS, *((rest + at) // count for at in range(count))]
+def _by_digit(
+    prefixes: IntArray, bits: int, starts: IntArray, weights: Array, has_ties: bool
+) -> Array:
+    """The same for the lowest `bits`, among rows whose higher bits agree. Those groups would begin
+    at `starts`, were the rows sorted.
+    """
+    rows, values = len(prefixes), 1 << bits
+    places = None
+    if len(starts) > 1:
+        places = _grouped(prefixes >> bits, len(starts))
+        prefixes, weights = prefixes.take(places, mode="wrap"), weights.take(places, mode="wrap")
+    digits = _chunked(prefixes)
+    digits &= values - 1
+    tables = _Tables(digits, values, _chunked(weights), has_ties)
+    found = tables.before_rows()[:, :rows]
+    if places is None:
+        return found
+    found -= tables.before_places(starts).take(prefixes, axis=1, mode="wrap")
+    by_row = np.empty_like(found)
+    for own, values_found in zip(by_row, found, strict=True):
+        own[places] = values_found
+    return by_row
 
 
-def _within_groups(
-    groups: IntArray, weights: Array, shift: int, bits: int
-) -> tuple[IntArray, Array, Array]:
-    """The groups' rows, and for each the number and weight of earlier ones with a lower digit."""
-    size = groups.shape[1]
-    keys = groups << bits
-    keys |= np.arange(size) >> shift
-    keys.sort(axis=1)
-    keys = keys.reshape(-1, _CHUNK)
-    chunks, values = len(keys), ((size - 1) >> shift) + 1
-    cell = (keys & ((1 << bits) - 1)) * chunks + np.arange(chunks)[:, None]
-    places = np.right_shift(keys, bits, out=keys)
-    # A word for each digit and chunk: the chunk's rows with a lower digit.
-    lower = np.zeros((values + 1, chunks), np.uint64)
-    np.add.at(lower[1:].ravel(), cell.ravel(), np.tile(_OWN, chunks))
-    lower = lower[:-1].cumsum(axis=0)
-    in_chunk = lower.take(cell, mode="wrap") & _EARLIER
-    own = weights.take(places, mode="wrap")
-    found = [np.bitwise_count(in_chunk), _weigh(in_chunk, own)]
-    if size > _CHUNK:
-        for at, table in enumerate((np.bitwise_count(lower), _weigh(lower.T, own).T)):
-            by_group = table.reshape(values, len(groups), -1)
-            before = by_group.cumsum(axis=2, dtype=np.result_type(table, np.intp)) - by_group
-            found[at] = found[at] + before.take(cell, mode="wrap")
-    return places, found[0], found[1]
+def _grouped(groups: IntArray, count: int) -> IntArray:
+    """The rows in order of their groups, and within one in their own order."""
+    row_bits = (len(groups) - 1).bit_length()
+    kind = np.int32 if count << row_bits <= 1 << 31 else np.int64
+    keys = np.left_shift(groups, row_bits, dtype=kind, casting="unsafe")
+    keys |= np.arange(len(keys), dtype=kind)
+    sort_in_place(keys)
+    places: IntArray = np.bitwise_and(keys, (1 << row_bits) - 1, dtype=np.intp)
+    return places
+
+
+def _chunked(values: Array) -> Array:
+    """A row for each chunk. The padding comes last, so it precedes no real row."""
+    chunks = np.zeros((-(-len(values) // _CHUNK), _CHUNK), values.dtype)
+    chunks.ravel()[: len(values)] = values
+    return chunks
+
+
+class _Tables:
+    """For each digit and chunk: the chunk's rows with a lower digit, and the earlier chunks' totals.
+
+    With `ties`, rows of the same digit count once, where those of a lower one count twice.
+    """
+
+    def __init__(self, digits: IntArray, values: int, weights: Array, ties: bool) -> None:
+        chunks = len(digits)
+        self._weights = _words(weights) if weights.dtype.kind == "b" else weights
+        kind = np.int32 if weights.dtype.kind == "b" and weights.size < 1 << 30 else np.float64
+        self._cells = np.multiply(digits, chunks, out=digits)
+        self._cells += np.arange(chunks)[:, None]
+        lower = np.zeros((values + 1, chunks), np.uint64)
+        np.add.at(lower[1:].ravel(), self._cells.ravel(), np.tile(_OWN, chunks))
+        for digit in range(2, values + 1):
+            lower[digit] |= lower[digit - 1]
+        self._sets = (lower[:-1], lower[1:]) if ties else (lower[:-1],)
+        own = np.stack([np.bitwise_count(lower), _weigh(lower.T, self._weights).T])[..., :-1]
+        self._before = np.zeros((2, values, chunks), kind)
+        np.add(own[:, :-1], own[:, 1:] if ties else own[:, :-1], out=self._before[..., 1:])
+        self._before.cumsum(axis=2, out=self._before)
+
+    def before_rows(self) -> Array:
+        """What precedes each row, for its own digit."""
+        words = [each.take(self._cells, mode="wrap") for each in self._sets]
+        for each in words:
+            each &= _EARLIER
+        found: Array = self._before.reshape(2, -1).take(self._cells.ravel(), axis=1, mode="wrap")
+        found += self._measure(words, slice(None)).reshape(2, -1)
+        return found
+
+    def before_places(self, places: IntArray) -> Array:
+        """What precedes each of some places, for every digit in turn."""
+        chunk, earlier = places >> _CHUNK_BITS, _EARLIER[places % _CHUNK, None]
+        found = self._measure([each.T[chunk] & earlier for each in self._sets], chunk)
+        return (found + self._before.transpose(0, 2, 1)[:, chunk]).reshape(2, -1)
+
+    def _measure(self, sets: list[Array], chunk: IntArray | slice) -> Array:
+        """The number and the weight of the rows in each word of two sets, or twice in one."""
+        weights = self._weights[chunk]
+        first, *second = (
+            np.stack([np.bitwise_count(words), _weigh(words, weights)]) for words in sets
+        )
+        first += second[0] if second else first
+        return first
+
+
+def _words(marks: Array) -> Array:
+    return np.packbits(marks, axis=1, bitorder="little").view("<u8")
 
 
 def _weigh(words: Array, weights: Array) -> Array:
-    """The weight of the rows in each word. Both arrays have a row for each chunk."""
-    if weights.dtype.kind == "b":
-        marked = np.packbits(weights, axis=1, bitorder="little").view("<u8")
-        return np.bitwise_count(words & marked)
+    """The weight of the rows in each word. `weights` has a row, or a word, for each row of words."""
+    if weights.dtype.kind == "u":
+        return np.bitwise_count(words & weights)
     sums = np.empty(words.shape)
     for start in range(0, len(words), _CHUNK):
         at = slice(start, start + _CHUNK)

@@ -39,10 +39,10 @@ _LISTED = 10
 
 
 class Ranked(NamedTuple):
-    """One column of scores, and each one's level along the curve, in the cohort's order."""
+    """One column of scores, and twice each one's level along the curve, in the cohort's order."""
 
     scores: Array
-    level: IntArray
+    slots: IntArray
     n_levels: int
     direction: Direction
 
@@ -234,7 +234,7 @@ class SurvivalRoc(Result):
     def _auc(self, name: str, time: float) -> tuple[float, Variance]:
         if (name, time) not in self._aucs:
             column, at = self._column(name, time), Horizon(self._cohort, time)
-            auc, effects = at.auc(column.level, column.n_levels)
+            auc, effects = at.auc(column.slots, column.n_levels)
             self._aucs[name, time] = auc, at.variance(effects)
         return self._aucs[name, time]
 
@@ -423,7 +423,9 @@ def _numbers(found: list[AucEstimate]) -> dict[str, Array]:
 
 def _ranked(scores: Array, direction: Direction) -> Ranked:
     ranking = rank(scores, direction)
-    return Ranked(scores, ranking.scatter(ranking.level), ranking.n_levels, direction)
+    slots = ranking.scatter(ranking.level)
+    slots <<= 1
+    return Ranked(scores, slots, ranking.n_levels, direction)
 
 
 def _check_reach(cohort: Cohort, time: float) -> None:

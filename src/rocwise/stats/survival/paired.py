@@ -33,20 +33,20 @@ class _WithoutCurves(Comparison):
 
 
 def compared_at(
-    horizon: Horizon, levels: Mapping[str, tuple[IntArray, int]], confidence_level: float
+    horizon: Horizon, scores: Mapping[str, tuple[IntArray, int]], confidence_level: float
 ) -> Comparison:
-    """From each score's levels in the cohort's order, and their number."""
-    aucs, rows = zip(*(horizon.auc(*own) for own in levels.values()), strict=True)
+    """From each score's slots, as `Horizon.auc` takes them, and its number of levels."""
+    aucs, rows = zip(*(horizon.auc(*own) for own in scores.values()), strict=True)
     effects = np.array(rows)
     del rows
     variances = Variance(*np.array([horizon.variance(own) for own in effects]).T)
     recovered = np.array([horizon.recovered(own) for own in effects])
-    rankings = [rank(horizon.known(level), "lower") for level, _ in levels.values()]
+    rankings = [rank(horizon.known(slots), "lower") for slots, _ in scores.values()]
     pairing = Pairing.of(Sample(horizon.is_case, ()), rankings, aucs)._replace(rankings=())
     whole, part = (spread_of(own, pairing.kinds, _NOISE) for own in (effects, recovered))
     spread = np.maximum(whole - part, 0) * horizon.bessel
     contrasts = Contrasts(values=np.array(aucs), spread=spread, df=horizon.df, spread_df=horizon.df)
-    no_curves: dict[str, Any] = dict.fromkeys(levels)
+    no_curves: dict[str, Any] = dict.fromkeys(scores)
     return _WithoutCurves(
         curves=no_curves, statistic="AUC", confidence_level=confidence_level, own=variances,
         _contrasts=contrasts, _method=None, _pairing=pairing, _no_variance=VarianceReason.ONE_ROW,

@@ -9,7 +9,7 @@ import numpy as np
 
 from rocwise.checks import is_number, refusal
 from rocwise.engine.arrays import ColumnLike, plain
-from rocwise.engine.inputs.column import read_column
+from rocwise.engine.inputs.column import is_numeric_vector, read_column
 from rocwise.engine.inputs.values import has_index
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
@@ -20,6 +20,8 @@ _DURATIONS = (datetime.timedelta, np.timedelta64)
 
 def as_days(time: ColumnLike) -> tuple[ColumnLike, bool]:
     """A column of durations as days, and whether it was one. Any other comes back as it is."""
+    if is_numeric_vector(time):
+        return time, False
     declared = str(getattr(time, "dtype", getattr(time, "type", ""))).lower()
     if declared.startswith(("duration", "timedelta")) and not np.ma.isMaskedArray(time):
         return _days(time if has_index(time) else np.asarray(time)), True
