@@ -1,7 +1,7 @@
 """Follow-up with censoring
 
-Ours include the intervals; Python's `survival` gives none for an AUC. With tied times its AUC is not
-R's, and is held to 0.0001. R's rows need `Rscript` on PATH.
+Ours include the intervals; Python's `survival` gives none for an AUC. With tied times its AUC is
+not R's, and is held to 0.0001. R's rows need `Rscript` on PATH.
 """
 
 import numpy as np
@@ -60,7 +60,7 @@ def _cases(time, status, score, shape):
         {"survival": lambda: validation.cumulative_dynamic_auc(time, status, score, horizons).auc},
         tolerance=1e-4 if shape else 1e-9,
     )
-    # riskRegression's standard errors are too small from about 46,000 rows, so only AUCs must agree.
+    # riskRegression's standard errors are too small from about 46,000 rows: only AUCs then agree.
     fields = ("value", "se") if len(time) <= 45_000 else ("value",)
     in_r = _SCORE.format(", ".join(map(str, horizons)), len(fields))
     name = f"AUC at three horizons, beside R{shape}"

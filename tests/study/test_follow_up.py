@@ -207,11 +207,12 @@ def test_the_figures_show_each_horizon(study):
 
     titles = [ax.get_title() for ax in study.plot().figure.axes]
     assert titles == ["Event by 3 days", "Event by 8 days"]
+    keys = [text.get_text() for text in study.plot().figure.axes[1].get_legend().get_texts()]
+    assert f"Difference in AUC: p = {FOUND.pair('a', 'b', 8).pvalue:.3f}" in " ".join(keys)
     legend = [text.get_text() for text in study.plot(score="b").get_legend().get_texts()]
-    assert [f"{at} days\nAUC {FOUND.auc('b', at):.3f}" in " ".join(legend) for at in (3, 8)] == [
-        1,
-        1,
-    ]
+    for entry, at in zip(legend, (3, 8), strict=True):
+        assert entry.startswith(f"{at} days")
+        assert f"AUC {FOUND.auc('b', at):.3f}" in entry
     line = study.plot(kind="auc-by-time", score="a").lines[0]
     expected = [oracle.auc(TIME, STATUS, A, at, np.ones(150)) for at in line.get_xdata()]
     assert len(expected) > 4

@@ -6,7 +6,7 @@ then taken one by one, which gives the same G and the same variance as taking a 
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -37,6 +37,12 @@ def _as_whole(times: Array) -> Array | None:
         return None
     whole = times.astype(np.int64)
     return whole if times.dtype.kind != "f" or np.array_equal(whole, times) else None
+
+
+def as_one_of(times: Array, limit: float) -> Any:
+    """A limit in the type of the times, so that a 32-bit time of 0.1 is no later than 0.1."""
+    most = (np.finfo if times.dtype.kind == "f" else np.iinfo)(times.dtype).max
+    return times.dtype.type(most if limit >= float(most) else limit)
 
 
 def inverse_survival(censored: IntArray, rows: int) -> FloatArray:
@@ -83,7 +89,7 @@ class Cohort(StaysReadOnly):
     def steps(self, last: float) -> list[float]:
         """Evenly spaced times up to `last`, each moved back to an event, from the tenth one on."""
         events = self.times[self.ended[self.is_case]]
-        events = events[_FIRST_STEP - 1 : events.searchsorted(last, "right")]
+        events = events[_FIRST_STEP - 1 : events.searchsorted(as_one_of(events, last), "right")]
         if len(events) == 0:
             return []
         reached = events.searchsorted(np.linspace(events[0], events[-1], _STEPS), "right") - 1
@@ -117,9 +123,7 @@ class Horizon:
 
     def __init__(self, cohort: Cohort, time: float) -> None:
         self.cohort, self.time = cohort, time
-        # A float would have every whole time converted for the search.
-        limit = time if cohort.times.dtype.kind == "f" else cohort.times.dtype.type(time)
-        self.n_passed = int(cohort.times.searchsorted(limit, "right"))
+        self.n_passed = int(cohort.times.searchsorted(as_one_of(cohort.times, time), "right"))
         self.n_ended = int(cohort.ended.searchsorted(self.n_passed))
         self.n_censored = self.n_passed - self.n_ended
         self.n_survivors = len(cohort.times) - self.n_passed

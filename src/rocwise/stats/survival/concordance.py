@@ -22,7 +22,7 @@ from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.sort.sorting import sort_keys
 from rocwise.errors import InputError
 from rocwise.stats.auc.interval import AucEstimate
-from rocwise.stats.survival.cohort import by_time, inverse_survival
+from rocwise.stats.survival.cohort import as_one_of, by_time, inverse_survival
 from rocwise.stats.survival.curve import share_estimate
 from rocwise.stats.survival.dominance import dominated
 from rocwise.stats.survival.inputs import check_follow_up
@@ -80,7 +80,7 @@ def concordance(
     rows = check_follow_up(time, status, {"score": score}, nan_policy, **labels)
     last = math.inf if until is None else check_time("until", until, rows.are_durations)
     timeline = by_time(rows.times, rows.is_censored)
-    weights: Array = timeline.gather(rows.is_event & (rows.times <= last))
+    weights: Array = timeline.gather(rows.is_event & (rows.times <= as_one_of(rows.times, last)))
     if method.startswith("uno"):
         is_censored = timeline.gather(rows.is_censored)
         inverse = inverse_survival(is_censored.nonzero()[0], len(weights))

@@ -16,7 +16,7 @@ from rocwise.engine.threads import map_threads
 _CHUNK_BITS, _CHUNK = 6, 64
 _OWN = np.uint64(1) << np.arange(_CHUNK, dtype=np.uint64)
 _EARLIER = _OWN - np.uint64(1)
-# A table has a word for each digit and chunk, so a wider digit costs more than the pass it saves.
+# A table has a word for each digit and chunk, which at this width is one for each row.
 _DIGIT_BITS = 6
 
 
@@ -92,7 +92,7 @@ def _chunked(values: Array) -> Array:
 
 
 class _Tables:
-    """For each digit and chunk: the chunk's rows with a lower digit, and the earlier chunks' totals.
+    """For each digit and chunk: its rows with a lower digit, and the earlier chunks' totals.
 
     With `ties`, rows of the same digit count once, where those of a lower one count twice.
     """
@@ -143,7 +143,7 @@ def _words(marks: Array) -> Array:
 
 
 def _weigh(words: Array, weights: Array) -> Array:
-    """The weight of the rows in each word. `weights` has a row, or a word, for each row of words."""
+    """The weight of the rows in each word. `weights` has a row or a word for each chunk."""
     if weights.dtype.kind == "u":
         return np.bitwise_count(words & weights)
     sums = np.empty(words.shape)

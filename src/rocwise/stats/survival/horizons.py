@@ -21,7 +21,7 @@ from rocwise.stats.compare.comparison import Comparison
 from rocwise.stats.compare.difference import Alternative, Difference
 from rocwise.stats.compare.scores import check_directions
 from rocwise.stats.result import Result
-from rocwise.stats.survival.cohort import Cohort, Horizon
+from rocwise.stats.survival.cohort import Cohort, Horizon, as_one_of
 from rocwise.stats.survival.curve import (
     DEFAULT_NAME,
     PAIRED_NAME,
@@ -430,14 +430,15 @@ def _ranked(scores: Array, direction: Direction) -> Ranked:
 
 def _check_reach(cohort: Cohort, time: float) -> None:
     """Refuse a horizon with no case, or with no row still followed."""
-    if time >= (last := cohort.times.item(-1)):
+    limit = as_one_of(cohort.times, time)
+    if limit >= (last := cohort.times[-1]):
         raise InputError(
             "The horizon {time} is at or beyond the last follow-up, {last}, so no row is known to "
             "be free of the event after it. Choose a horizon under {last}, in the unit of the "
             "times.",
             time=spelt(time), last=spelt(last),
         )  # fmt: skip
-    if time < (first := cohort.times.item(cohort.ended[cohort.is_case.argmax()])):
+    if limit < (first := cohort.times[cohort.ended[cohort.is_case.argmax()]]):
         raise InputError(
             "No row has the event by the horizon {time}: the first has it at {first}. Choose a "
             "later horizon, in the unit of the times.",

@@ -62,11 +62,7 @@ def check_follow_up(
 
 def check_times(times: Array, name: Name) -> Array:
     """Times as numbers that kernels take. `name` is what errors call their column."""
-    if times.dtype.kind == "f" and times.itemsize < 8:
-        # By its spelling, so that a time of 0.1 is not later than a horizon of 0.1.
-        distinct = find_groups(Column(times))
-        times = distinct.names.astype(str).astype(np.float64)[distinct.codes]
-    elif times.dtype.kind not in "iuf":
+    if times.dtype.kind not in "iuf":
         times = times.astype(np.float64)
     for fault, is_faulty in (
         (Message("{name} is negative"), smallest(times) < 0 and times < 0),

@@ -86,10 +86,10 @@ def check_horizons(horizons: Any, are_durations: bool) -> dict[float, Any]:
     return found
 
 
-def spelt(time: float) -> str:
+def spelt(time: Any) -> str:
     """A time as people write it.
 
     >>> spelt(1826.0), spelt(0.1 + 0.2)
     ('1826', '0.3')
     """
-    return f"{time:.10g}"
+    return f"{float(str(time)):.10g}"

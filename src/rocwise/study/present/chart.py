@@ -26,5 +26,5 @@ def _svg(analysis: Analysis, figure: dict[str, Any]) -> str:
     analysis.plot(sheet.add_plots()[0], **figure)
     # The same study gives the same page.
     with rc_context({"svg.hashsalt": "rocwise"}):
-        sheet.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        sheet.savefig(text, format="svg", dpi=120, metadata={"Date": None, "Creator": None})
     return text.getvalue()

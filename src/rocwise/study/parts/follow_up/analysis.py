@@ -90,7 +90,7 @@ def analyse(part: FollowUp, work: Work) -> None:
         run for run, own in part.columns.items() if not any(firsts[c].is_reversed for c in own)
     ]
     part.pairs = []
-    if len(sound) > MOST_COMPARED:
+    if len(sound) > MOST_COMPARED and plan.reference is None:
         work.notes.append(TOO_MANY_TO_COMPARE.of(most=MOST_COMPARED))
     elif len(sound) > 1:
         part.pairs = _pairs(part, work, part.found if sound == [*part.columns] else fitted(sound))
@@ -127,9 +127,9 @@ def _status(part: FollowUp, work: Work) -> Array:
     for end, code in (("event", 1), ("competing", 2), ("censored", 0)):
         counts = np.bincount(key.codes[status == code], minlength=len(labels))
         part.ends[end] = tuple(key.names[at] for at in counts.nonzero()[0]), int(counts.sum())
-    events, n = part.ends["event"]
-    rest = joined([name for name in key.names if name not in events])
-    work.found["class_sizes"] = {joined(events): n, rest: len(status) - n}
+    own, n = part.ends["event"]
+    rest = joined([name for name in key.names if name not in own])
+    work.found["class_sizes"] = {joined(own): n, rest: len(status) - n}
     return status
 
 

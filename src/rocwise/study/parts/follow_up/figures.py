@@ -20,6 +20,7 @@ from rocwise.study.parts.follow_up.view import (
     OVER_TIME,
     View,
 )
+from rocwise.study.present.shared import p_equals
 
 if TYPE_CHECKING:
     from rocwise.study.part import Plot, StudyPlots
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 # The other kinds show single rows or their counts, and a censored row is in neither class.
 _KINDS = ("roc", "rates", "precision-recall", "det", "decision")
 _BY = Message("Event by {horizon}")
+_TITLE = Message.within("above a plot", "Event by {horizon}")
 _ESTIMATED = Message(
     "The cells are weights, not people: they estimate how the {n:,} rows would divide, had "
     "{lost:,} not been censored by {horizon}. The prevalence is the cumulative incidence."
@@ -77,10 +79,20 @@ def _at_each_horizon(view: View, planner: StudyPlots, runs: list[str], kind: str
     ]
     # The same scores' plots stay together, so that a figure with too many loses whole scores.
     return [
-        plot._replace(title=_BY(view.lang, horizon=view.horizon(at)), scores=alike[0].scores)
+        _titled(view, plot, at)._replace(scores=alike[0].scores)
         for alike in zip(*by_horizon, strict=True)
         for at, plot in enumerate(alike)
     ]
+
+
+def _titled(view: View, plot: Plot, at: int) -> Plot:
+    """With its horizon and, if it shows the only two curves that were compared, their test."""
+    pairs = view.part.pairs[at] if view.part.pairs else []
+    shown = {score.name for score in plot.scores}
+    if plot.is_roc and len(pairs) == 1 and shown == {pairs[0].first, pairs[0].second}:
+        tested = say(view.lang, "Difference in AUC: {p}", p=p_equals(pairs[0].pvalue))
+        plot = plot._replace(draw=partial(plot.draw, remark=tested if pairs[0].pvalue >= 0 else ""))  # type: ignore[call-arg]
+    return plot._replace(title=_TITLE(view.lang, horizon=view.horizon(at)))
 
 
 def _over_time(view: View, runs: list[str]) -> Plot:

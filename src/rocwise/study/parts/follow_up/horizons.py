@@ -16,24 +16,24 @@ MOST_HORIZONS = 200
 
 
 class Unit(NamedTuple):
-    """A length in days, the spellings that follow a number, and how an amount and an axis read."""
+    """A length in hours, the spellings that follow a number, and how an amount and an axis read."""
 
-    days: float
+    hours: float
     spellings: str
     amount: Message
     axis: Message
 
 
 UNITS = {
-    "hour": Unit(1 / 24, "h|hrs?|hours?|時間",
+    "hour": Unit(1, "h|hrs?|hours?|時間",
                  Message("{n} {count:hour|hours}"), Message("Time (hours)")),
-    "day": Unit(1, "d|days?|日間?",
+    "day": Unit(24, "d|days?|日間?",
                  Message("{n} {count:day|days}"), Message("Time (days)")),
-    "week": Unit(7, "w|wks?|weeks?|週間?",
+    "week": Unit(168, "w|wks?|weeks?|週間?",
                  Message("{n} {count:week|weeks}"), Message("Time (weeks)")),
-    "month": Unit(365.25 / 12, "mos?|months?|[かヶケカヵ]?月",
+    "month": Unit(730.5, "mos?|months?|[かヶケカヵ]?月",
                  Message("{n} {count:month|months}"), Message("Time (months)")),
-    "year": Unit(365.25, "y|yrs?|years?|年間?",
+    "year": Unit(8766, "y|yrs?|years?|年間?",
                  Message("{n} {count:year|years}"), Message("Time (years)")),
 }  # fmt: skip
 _PLAIN = Message("{column} = {n}")
@@ -88,6 +88,8 @@ def unit_in_name(column: str) -> str | None:
 
 def horizon_of(given: Any, column: str, unit: str | None, is_typed: bool) -> tuple[float, Message]:
     """A horizon in the unit of the times, and what to call it. Durations are `is_typed` days."""
+    from fractions import Fraction
+
     from rocwise.stats.survival.times import spelt
     from rocwise.tables.spelling import quoted
 
@@ -108,7 +110,12 @@ def horizon_of(given: Any, column: str, unit: str | None, is_typed: bool) -> tup
     if unit is None:
         return amount, _PLAIN.of(column=str(column), n=spelt(amount))
     label = UNITS[own or unit].amount.of(n=spelt(amount), count=amount)
-    return (amount if own in (None, unit) else amount * UNITS[own].days / UNITS[unit].days), label
+    if own is None or own == unit:
+        return amount, label
+    # Rounded once, so that 3 years are 36 months exactly, and the events of that month count.
+    return float(
+        Fraction(str(amount)) * Fraction(UNITS[own].hours) / Fraction(UNITS[unit].hours)
+    ), label
 
 
 def runs(plan: Plan) -> dict[str, list[str]]:

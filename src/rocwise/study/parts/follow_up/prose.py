@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.message import Message, listing, say, sentences
 from rocwise.output import formats
+from rocwise.study.paper.legends import exhibit
 from rocwise.study.part import Exhibit
 from rocwise.study.parts.comparisons import reference_of
 from rocwise.study.parts.follow_up.view import (
@@ -83,14 +85,28 @@ _SAY_C = Message(
     "Harrell's C was computed over all of follow-up and Uno's C up to {horizon}, with "
     "infinitesimal-jackknife variances and intervals of the same kind as the AUC's."
 )
-_SAY_FOLLOWED = Message("Of {n:,} rows, {events:,} had the event and {censored:,} were censored.")
+_SAY_FOLLOWED = Message(
+    "During follow-up, {events:,} had the event and {censored:,} were censored."
+)
 _SAY_FOLLOWED_TO_ANY = Message(
-    "Of {n:,} rows, {events:,} had the event, {competing:,} had a competing event and "
+    "During follow-up, {events:,} had the event, {competing:,} had a competing event and "
     "{censored:,} were censored."
 )
 _SAY_AT = Message(
     "By {horizon}, {n:,} had had the event (cumulative incidence {incidence}), and the AUC was "
     "{aucs}."
+)
+_SAY_HIGHEST_AT = Message(
+    "By {horizon}, {n:,} had had the event (cumulative incidence {incidence}), and the highest "
+    "AUCs were {aucs}."
+)
+_SAY_BAND = Message(
+    "The {level} simultaneous confidence band, rocwise's own construction, came from order "
+    "statistics at each class's effective sample size, and so was approximate."
+)
+_SAY_OVER_TIME = Message(
+    "For a score with one value, the AUC and its pointwise interval were also estimated at up to "
+    "40 times from the tenth event to the last horizon."
 )
 _SAY_GAP = Message("The AUC of {first} less that of {second} was {gap} ({p}).")
 _SAY_CUTOFF = Message(
@@ -115,7 +131,8 @@ def _quoted(view: View, found: Estimate | Difference) -> str:
 
 
 def headline(view: View) -> str:
-    lang, said = view.lang, []
+    lang = view.lang
+    said: list[str] = []
     for at in _told(view):
         best, *others = runs = _ranked(view, at)
         auc = view.auc(best, at)
@@ -228,7 +245,7 @@ def results(view: View) -> Iterator[str]:
     lang, part = view.lang, view.part
     events, competing, censored = (n for _, n in part.ends.values())
     yield (_SAY_FOLLOWED_TO_ANY if competing else _SAY_FOLLOWED)(
-        lang, n=view.analysis.rows.used, events=events, competing=competing, censored=censored
+        lang, events=events, competing=competing, censored=censored
     )
     if not math.isnan(median := part.found.median_follow_up):
         yield say(lang, "Median follow-up was {time}.", time=view.length(median))
@@ -253,7 +270,7 @@ def _results_at(view: View, at: int) -> Iterator[str]:
         for run in (runs or [*part.columns])[:_MOST_TOLD]
     ]
     counts = part.found.counts
-    yield _SAY_AT(
+    yield (_SAY_HIGHEST_AT if len(runs or part.columns) > _MOST_TOLD else _SAY_AT)(
         lang, horizon=horizon, n=counts.cases[at], incidence=formats.percent(counts.incidence[at]),
         aucs=listing(aucs, lang),
     )  # fmt: skip
@@ -274,6 +291,8 @@ def _results_at(view: View, at: int) -> Iterator[str]:
 def exhibits(view: View) -> list[Exhibit]:
     lang, level = view.lang, formats.share(view.part.found.confidence_level)
     horizons = listing(map(view.horizon, view.numbers[:MOST_DRAWN]), lang)
+    alone = [*view.part.scores.values()][:MOST_DRAWN] if len(view.part.columns) == 1 else []
+    usual = exhibit("roc", replace(view.analysis, scores=(*(alone or view.scores_at(0)),)), lang)
     curves = [
         say(
             lang,
@@ -281,7 +300,7 @@ def exhibits(view: View) -> list[Exhibit]:
             "for censoring.",
             event=view.event,
         ),
-        say(lang, "The diagonal is chance, and a marker is a curve's cut-off."),
+        *usual.legend,
     ]
     over_time = [
         say(
@@ -293,4 +312,10 @@ def exhibits(view: View) -> list[Exhibit]:
         say(lang, "The horizontal line is chance."),
     ]
     title = say(lang, "Time-dependent ROC curves at {horizons}", horizons=horizons)
-    return [Exhibit("roc", title, curves), Exhibit(OVER_TIME, AUC_OVER_TIME(lang), over_time)]
+    has_grid = any(len({*own}) == 1 for own in view.part.columns.values())
+    return [
+        Exhibit("roc", title, curves, [_SAY_BAND(lang, level=level)] if usual.methods[1:] else []),
+        Exhibit(
+            OVER_TIME, AUC_OVER_TIME(lang), over_time, [_SAY_OVER_TIME(lang)] if has_grid else []
+        ),
+    ]

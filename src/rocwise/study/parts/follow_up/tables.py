@@ -71,7 +71,8 @@ def outcome(view: View) -> Iterator[tuple[str, str]]:
             yield term(lang), terms.CLASS_SIZE(lang, label=view.status(end), n=n)
     text = str(view.analysis.plan.time)
     if not math.isnan(median):
-        text = say(lang, "{column}, with a median of {time}", column=text, time=view.length(median))
+        length = view.length(median, names_column=False)
+        text = say(lang, "{column}, with a median of {time}", column=text, time=length)
     yield say(lang, "Follow-up"), text
 
 
@@ -176,7 +177,7 @@ def _cutoffs(view: View) -> Iterator[Section]:
     rows = [[*cut.labels(lang), *measure_cells(cut.point, MAIN, lang)] for cut in cuts]
     header = [*label_header(view.analysis, lang), *measure_header(MAIN, lang)]
     small_print = sentences([in_brackets(view.analysis.plan, lang), _WEIGHTED(lang)], lang)
-    blocks = [
+    blocks: list[Block] = [
         _with_horizons(Table(header, rows, 2, breaks=(4, 6)), horizons, lang),
         Paragraph(small_print, "aside"),
         *ways(cuts, names, lang),

@@ -73,11 +73,12 @@ class View:
         labels = Listed(self.part.ends[end][0], OR)
         return say(self.lang, "{column} = {n}", column=self.analysis.plan.truth, n=labels)
 
-    def length(self, time: float) -> str:
+    def length(self, time: float, *, names_column: bool = True) -> str:
         """A time that was worked out, in the unit of the column if that is known."""
         rounded = f"{time:.0f}" if time >= 100 else f"{time:.3g}"
         if self.part.time_unit is None:
-            return rounded
+            named = Message("{n}, in the unit of the variable {column}", n=rounded)
+            return named(self.lang, column=self.analysis.plan.time) if names_column else rounded
         return UNITS[self.part.time_unit].amount(self.lang, n=rounded, count=time)
 
     def reported(self) -> list[tuple[int, ScoreResult]]:
