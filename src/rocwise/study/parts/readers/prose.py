@@ -113,6 +113,10 @@ _SAY_MATCHED = Message(
     "make the same number of positive calls, with ties at the cut shared equally; the variance "
     "allowed for the estimated cut."
 )
+_SAY_MEAN_CURVE = Message(
+    "The readers' mean ROC curve averaged their empirical curves' sensitivities at each "
+    "specificity."
+)
 _SAY_OVERALL = Message(
     "The test that the readers' {n:,} modalities were equal in AUC gave {statistic} ({p})."
 )
@@ -250,4 +254,5 @@ def exhibit(view: View) -> Exhibit:
     if view.called:
         legend.append(say(lang, "A large mark is the mean of yes-or-no calls, and its bars are the "
                           "confidence intervals of the two rates."))  # fmt: skip
-    return Exhibit("roc", say(lang, "The readers' performance"), legend)
+    drawn = [_SAY_MEAN_CURVE(lang)] if rated else []
+    return Exhibit("roc", say(lang, "The readers' performance"), legend, drawn)
