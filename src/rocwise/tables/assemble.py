@@ -59,6 +59,7 @@ class _Columns:
         self.at = at = role_positions(grid.header, roles, grid.origin)
         self.places = {name: grid.place(name, at[name]) for name in roles.names}
         self.orders = self._orders()
+        self.asks_about_codes = options.asks_about_codes and grid.origin.format not in TYPED_FORMATS
         self.cells = grid.cells({at[n] for n in roles.numeric}, {at[n] for n in roles.labels})
         numbers = {name: self._numbers(name) for name in roles.numbers}
         absent = {name: each.absent() for name, each in numbers.items()}
@@ -96,9 +97,10 @@ class _Columns:
 
     def _tested(self, option: str, conditions: Sequence[Condition]) -> Iterator[tuple[str, Met]]:
         is_strict = self.options.may_ask and not (option == "where" and self.grid.is_filtered)
+        looks = self.asks_about_codes, self.ledger.wanted
         for each in conditions:
             where = self.cells, self.at[each.column], self.places[each.column], self.end
-            tested = Tested(*where, option, self.order(each.column), is_strict)
+            tested = Tested(*where, option, self.order(each.column), is_strict, *looks)
             yield each.column, tested.against(each)
 
     def _column(self, name: str) -> pl.Series:
@@ -229,8 +231,7 @@ class _Columns:
         return values
 
     def _ask_about_codes(self, values: Array, rows: BoolArray | slice, numbers: Numbers) -> None:
-        is_typed = self.grid.origin.format in TYPED_FORMATS
-        if self.options.asks_about_codes and not is_typed and len(values):
+        if self.asks_about_codes:
             ask_about_codes(values, rows, numbers.place)
 
     def _origin(self) -> Origin:

@@ -87,6 +87,13 @@ def test_empty_cells_limits_and_names_that_hold_a_sign(saved, where, used):
     assert study(path, where=where).rows.used == used
 
 
+def test_a_code_for_a_missing_value_does_not_meet_a_condition_unasked(saved):
+    path = saved("y,s,age\n1,4,40\n0,1,50\n1,3,999\n0,2,17\n")
+    with pytest.raises(rw.InputError, match='Column "age" holds 999 in row 4'):
+        study(path, where="age>=18")
+    assert study(path, where="age>=18", missing=999).rows.used == 2
+
+
 def test_grades_are_compared_by_their_order():
     found = study(FRAME, where="site>=a", order="site=c,a,b")
     assert found.rows.used == (FRAME["site"] != "c").sum()

@@ -1,5 +1,6 @@
 """A column of cells as dates and times, by the clock that it was written in."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -43,6 +44,8 @@ def dates_of(column: pl.Series, place: Place) -> Dates | None:
                      else column.dt.replace_time_zone(None).dt.cast_time_unit("us"))  # fmt: skip
     if column.dtype != pl.String:
         return None
+    if (values := _in_one_form(column)) is not None:
+        return Dates(place, values)
     text = column.str.strip_chars()
     text = text.set(spells_code(text, (*MISSING, *place.origin.missing_codes)), None)
     sample = text.drop_nulls().head(_SAMPLE)
@@ -67,6 +70,17 @@ def dates_of(column: pl.Series, place: Place) -> Dates | None:
                 cell=place.cell(row, text[row]),
             )
     return Dates(place, values)
+
+
+def _in_one_form(text: pl.Series) -> pl.Series | None:
+    """Dates as a program writes them, which Polars parses ten times as fast as it matches."""
+    first = text.drop_nulls().head(1)
+    if first.is_empty() or not (start := re.match(r"\d{4}-\d\d-\d\d([T ]?)", first[0])):
+        return None
+    form = f"%Y-%m-%d{start[1]}%H:%M:%S%.f" if start[1] else "%Y-%m-%d"
+    values = text.str.to_datetime(form, time_unit="us", strict=False)
+    is_whole = values.null_count() == text.null_count() and (values.dt.year() >= 1000).all()
+    return values if is_whole else None
 
 
 def _parsed(text: pl.Series, form: str) -> pl.Series:

@@ -15,6 +15,7 @@ from rocwise.message import Listed
 from rocwise.tables.cells.missing import missing_labels
 from rocwise.tables.grid import Place
 from rocwise.tables.results import Key
+from rocwise.tables.rows.subsets import occurring
 from rocwise.tables.spelling import MISSING, label_key, quoted
 
 _SAMPLE = 256
@@ -64,9 +65,7 @@ class Labels:
         codes = self.codes[keep].astype(np.intp, copy=False)
         if len(codes) == self.counts.sum() and self.counts.all():
             return Key(codes=codes, names=tuple(self.names))
-        occurs = np.bincount(codes, minlength=len(self.names)) > 0
-        names = tuple(self.names[code] for code in np.flatnonzero(occurs).tolist())
-        return Key(codes=(np.cumsum(occurs) - 1)[codes], names=names)
+        return occurring(Key(codes=codes, names=tuple(self.names)))
 
     def groups(self, keep: BoolArray | slice) -> Key:
         """The same, with a count of each label's other rows."""

@@ -40,7 +40,7 @@ def missing_labels(keys: Sequence[str], codes: Sequence[str]) -> set[str]:
 
 def ask_about_codes(scores: Array, keep: BoolArray | slice, place: Place) -> None:
     """Stop at a usual code that stands apart from the other scores, which are the rows kept."""
-    ends = {scores.min(), scores.max()}
+    ends = {scores.min(), scores.max()} if len(scores) else set()
     if ends.isdisjoint((*_USUAL_CODES, np.inf, -np.inf)):
         return
     is_code = np.isin(scores, _USUAL_CODES)

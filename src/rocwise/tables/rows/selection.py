@@ -15,6 +15,7 @@ from rocwise.tables.cells.classes import lacks_label
 from rocwise.tables.cells.dates import Dates, dates_of
 from rocwise.tables.cells.grades import graded_scores
 from rocwise.tables.cells.labels import labels_of
+from rocwise.tables.cells.missing import ask_about_codes
 from rocwise.tables.cells.notation import written
 from rocwise.tables.cells.numbers import Numbers, blanked, numbers_of
 from rocwise.tables.grid import Cells, Place, first_true
@@ -38,6 +39,8 @@ class Tested(NamedTuple):
     Attributes:
         order: The column's grades, if they were declared.
         is_strict: Whether to take a label that no row holds for a slip.
+        asks_about_codes: Whether to stop at a number such as 999 that may stand for no value.
+        wanted: The rows to look at, if not all.
     """
 
     cells: Cells
@@ -47,6 +50,8 @@ class Tested(NamedTuple):
     option: str
     order: Sequence[str] = ()
     is_strict: bool = True
+    asks_about_codes: bool = False
+    wanted: BoolArray | None = None
 
     def against(self, condition: Condition) -> Met:
         if condition.is_ranked:
@@ -89,9 +94,13 @@ class Tested(NamedTuple):
 
     def _ranked(self, sign: str, value: str) -> pl.Series:
         compare = _COMPARISONS[sign]
-        if not self.order and (dates := dates_of(self._column, self.place)):
+        if not self.order and (dates := dates_of(blanked(self._column, self.wanted), self.place)):
             return self._in_time(dates, compare, value)
-        numbers = graded_scores(self.cells, self.position, self.place, self.order).checked(self.end)
+        numbers = graded_scores(self.cells, self.position, self.place, self.order)
+        numbers = numbers.only(self.wanted).checked(self.end)
+        if self.asks_about_codes and not numbers.grades:
+            rows = slice(self.end) if (absent := numbers.absent()) is None else ~absent
+            ask_about_codes(numbers.array(rows), rows, self.place)
         limit: Any = _number(value)
         advice = Message("Give a number, with a point for its decimal mark.")
         if numbers.grades:

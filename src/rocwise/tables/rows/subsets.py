@@ -43,11 +43,15 @@ def _taken(column: Any, rows: BoolArray) -> Any:
     if isinstance(column, dict):
         return {name: _taken(each, rows) for name, each in column.items()}
     if isinstance(column, Key):
-        codes = column.codes[rows]
-        occurs = np.bincount(codes, minlength=len(column.names)) > 0
-        names = tuple(column.names[code] for code in np.flatnonzero(occurs).tolist())
-        return replace(column, codes=(np.cumsum(occurs) - 1)[codes], names=names)
+        return occurring(replace(column, codes=column.codes[rows]))
     return column[rows] if isinstance(column, np.ndarray) else column
+
+
+def occurring(key: Key) -> Key:
+    """Without the names that no row holds."""
+    occurs = np.bincount(key.codes, minlength=len(key.names)) > 0
+    names = tuple(key.names[code] for code in np.flatnonzero(occurs).tolist())
+    return replace(key, codes=(np.cumsum(occurs) - 1)[key.codes], names=names)
 
 
 def rows_labelled(key: Key, labels: Iterable[object], *, column: str, option: str) -> BoolArray:
