@@ -78,7 +78,9 @@ def test_the_intervals_are_those_of_a_cut_off_fixed_beforehand():
     point = found.validation["a"].cutoff
     expected = binomtest(point.tp, point.tp + point.fn).proportion_ci(method="wilson")
     assert (point.sensitivity.low, point.sensitivity.high) == pytest.approx(tuple(expected))
-    alone = study(FRAME.filter(HELD), validate=())
+    found = study(partial_fpr=(0, 0.3))
+    alone = study(FRAME.filter(HELD), validate=(), partial_fpr=(0, 0.3))
+    assert found.validation["a"].partial_auc == alone["a"].partial_auc is not None
     assert found.validation["a"].auc == alone["a"].auc
     assert found.to_dict()["validation"]["comparison"] == alone.to_dict()["comparison"]
 
@@ -117,6 +119,21 @@ def test_rows_of_no_cohort_are_left_out_and_the_column_is_no_score(saved):
     assert (found["a"].censored[0].count, found.validation["a"].censored[0].count) == (2, 1)
 
 
+def test_a_score_that_turns_round_in_the_validation_cohort_is_told_and_not_turned():
+    found = study(
+        FRAME.with_columns(a=pl.when(pl.col("year") >= 2022).then(-pl.col("a")).otherwise("a"))
+    )
+    assert ([note.code for note in found.notes], found.reversals) == (
+        ["reversed_in_validation"],
+        (),
+    )
+    assert "--lower" not in found.to_markdown()
+
+
+def test_a_small_validation_cohort_gets_its_own_note():
+    assert "In the validation cohort: There are very few" in study(validate="who<12").to_markdown()
+
+
 def test_clusters_in_both_cohorts_are_told():
     found = study(FRAME.with_columns(pl.col("who") // 2), cluster="who")
     n = len(set(np.flatnonzero(HELD) // 2) & set(np.flatnonzero(~HELD) // 2))
@@ -133,6 +150,29 @@ def test_a_figure_shows_both_cohorts():
     for ax, cohort in zip(figure.axes, (found, found.validation), strict=True):
         assert f"AUC {cohort['a'].auc.value:.3f}" in ax.get_legend().get_texts()[0].get_text()
     pyplot.close(figure)
+
+
+def test_a_panel_is_fitted_without_the_validation_rows():
+    changed = FRAME.with_columns(
+        pl.when(pl.col("year") >= 2022).then(pl.col(name).reverse()).otherwise(name).alias(name)
+        for name in "ya"
+    )
+    first, second = (study(rows, combine=True).to_dict()["panel"] for rows in (FRAME, changed))
+    assert first.pop("validation") != second.pop("validation")
+    assert first == second
+
+
+def test_the_report_and_the_table_hold_both_cohorts(tmp_path):
+    rows = FRAME.with_columns(a=1 / (1 + (1.4 - 1.5 * pl.col("a")).exp()))
+    found = study(rows, scores="a", lower=(), calibration=True, thresholds=[0.5])
+    assert "Calibration, validation cohort" in found._repr_html_()
+    found.save(tmp_path / "t.csv")
+    table = pl.read_csv(tmp_path / "t.csv")
+    called = (rows["a"] >= 0.5).to_numpy() & ILL
+    assert table.select("cohort", "tp").rows() == [
+        ("derivation", called[~HELD].sum()),
+        ("validation", called[HELD].sum()),
+    ]
 
 
 def test_it_survives_a_pickle():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocwise.message import COMMA, OR, Lang, Message, listing, say
 from rocwise.output import terms
@@ -105,6 +105,10 @@ def conditions(plan: Plan, option: str, lang: Lang) -> str:
         values = _either([value or say(lang, "(empty)") for value in each.values], lang)
         said.append(f"{each.column} {each.printed_sign} {values}")
     return functools.reduce(lambda a, b: _BOTH(lang, first=a, second=b), said)
+
+
+def conditions_record(plan: Plan, option: str) -> list[dict[str, Any]]:
+    return [plan.shown().condition(each)._asdict() for each in plan.conditions(option)]
 
 
 def data_section(account: Account, classes: list[Fact], more: list[Fact], lang: Lang) -> Section:

@@ -22,7 +22,7 @@ from rocwise.study.parts.rows.side_by_side import (
     size,
 )
 from rocwise.study.present import shared
-from rocwise.study.present.account import conditions
+from rocwise.study.present.account import conditions, conditions_record
 from rocwise.study.present.shared import VALIDATION_COHORT, WITHIN, within
 
 if TYPE_CHECKING:
@@ -33,11 +33,16 @@ if TYPE_CHECKING:
 
 _MOST_QUOTED = 3
 _ROLES = ("rule_out", "rule_in", "both")
-IN_VALIDATION = Note("in_validation", "In the validation cohort: {note}")
+REVERSED_IN_VALIDATION = Note(
+    "reversed_in_validation",
+    "{score} runs the other way in the validation cohort alone (AUC {auc:.3f}), and is compared "
+    "with no other score there. Check how it and the truth were recorded in that cohort.",
+)
 _OF_DERIVATION = Message("Those figures are from the derivation cohort (n = {n:,}).")
 _AUC = Message("In the validation cohort ({conditions}; n = {n:,}), {score} has an AUC of {auc}.")
 _AT_CUTOFF = Message(
-    "There the same cut-off, {rule}, gives sensitivity {sensitivity} and specificity {specificity}."
+    "There its frozen cut-off, {rule}, gives sensitivity {sensitivity} and specificity "
+    "{specificity}."
 )
 _RESULT = Message(
     "In the validation cohort, {score} had an AUC of {auc}, and at {rule} a sensitivity of "
@@ -59,9 +64,11 @@ class Validation(Part):
     def run(self, work: Work) -> None:
         found = work.found["validation"] = _judged(work)
         self.places = {score.name: at for at, score in enumerate(found.scores)}
-        # The wording of a reversed score's note would advise turning it round on these rows.
-        notes = (note for score in found.scores for note in score.notes if note.code != "reversed")
-        work.notes += [IN_VALIDATION.of(note=note) for note in dict.fromkeys(notes)]
+        for chosen, judged in zip(work.scores, found.scores, strict=True):
+            if judged.is_reversed and not chosen.is_reversed:
+                work.notes.append(
+                    REVERSED_IN_VALIDATION.of(score=judged.name, auc=judged.auc.value)
+                )
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         chosen, judged = max(pairs(analysis), key=lambda pair: pair[0].auc.value)
@@ -114,8 +121,7 @@ class Validation(Part):
     def record(self, analysis: Analysis) -> Record:
         found = cohorts(analysis)
         sizes = [shared.fields(each[0].curve, "n_positive", "n_negative") for each in found]
-        plan = analysis.plan
-        where = [plan.shown().condition(each)._asdict() for each in plan.conditions("validate")]
+        where = conditions_record(analysis.plan, "validate")
         record = {"where": where, "derivation": sizes[0], **sizes[1], "comparison": None}
         for finding in _judges(found[1]):
             record |= finding.record(found[1])
@@ -127,6 +133,10 @@ class Validation(Part):
         _, validation = cohorts(analysis)
         judged = validation[self.places[score.name]]
         return {"validation": score_record(judged, validation, analysis.plan.lang)}
+
+    def swept(self, analysis: Analysis) -> Iterator[tuple[Record, ScoreResult]]:
+        for name, cohort in zip(("derivation", "validation"), cohorts(analysis), strict=True):
+            yield from (({"cohort": name}, score) for score in cohort.scores)
 
     def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
         from dataclasses import replace
@@ -151,7 +161,9 @@ class Validation(Part):
         """Each plot, followed by its twin in the validation cohort."""
         from dataclasses import replace
 
-        analysis, validation = cohorts(planner.analysis)
+        analysis, validation = planner.analysis, planner.analysis.validation
+        if validation is None:  # A chart in a section on the derivation cohort.
+            return plots
         if kind == "flow":
             return [_flow(analysis, planner.lang)]
         scores = [validation[each.name] for each in planner.scores]
@@ -210,8 +222,10 @@ def _frozen(score: ScoreResult, held: Work) -> ScoreResult:
     frozen = {id(point): _applied(point, score, curve) for point in points}
     return ScoreResult(
         **shared.fields(score, "name", "positive", "negative", "grades"),
-        **shared.fields(curve, "average_precision", "notes"),
         curve=curve,
+        average_precision=curve.average_precision,
+        # Advice to turn the score round would let these rows choose its direction.
+        notes=tuple(note for note in curve.notes if note.code != "reversed"),
         auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
         censored=_limits(score, held),
         cutoff=frozen[id(score.cutoff)],
