@@ -45,6 +45,7 @@ def _check_range(option: str, ends: Any) -> None:
 
 
 class Areas(Part):
+    judges = True
     options = (
         Option("partial_fpr", DESIGN, "A:B",
                Message("the partial AUC over a range of FPR, as 0:0.2"), rate_range,

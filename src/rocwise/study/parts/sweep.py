@@ -35,6 +35,7 @@ def _check(_: str, given: Any) -> None:
 
 class Sweep(Part):
     asked_by = ("thresholds",)
+    judges = True
     options = (
         Option("thresholds", SWEEP, "LIST",
                Message("0.2,0.5,0.8 or START:STOP:STEP, as 1:0.05:-0.05"),

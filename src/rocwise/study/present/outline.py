@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -49,8 +50,11 @@ def outline(analysis: Analysis, lang: Lang) -> Document:
 
 def sections_of(finding: Part, analysis: Analysis, lang: Lang) -> Iterator[Section]:
     """A finding's sections. Where rows were held out, each says if it is of the others alone."""
-    for section in finding.sections(analysis, lang):
-        is_of_all = analysis.validation is None or finding.spans_cohorts or section.key == "data"
+    if analysis.validation is None or finding.spans_cohorts:
+        yield from finding.sections(analysis, lang)
+        return
+    for section in finding.sections(replace(analysis, validation=None), lang):
+        is_of_all = section.key == "data"
         yield section if is_of_all else shared.within(section, shared.DERIVATION_COHORT, lang)
 
 
@@ -132,6 +136,14 @@ def _headline(analysis: Analysis, lang: Lang) -> str:
 
 
 def notes(analysis: Analysis, lang: Lang) -> list[Section]:
+    items = _remarks(analysis, lang)
+    if analysis.validation is not None:
+        own = (text for text in _remarks(analysis.validation, lang) if text not in items)
+        items += [say(lang, "In the validation cohort: {note}", note=text) for text in own]
+    return [Section("notes", say(lang, "Notes"), [Bullets(items)])] if items else []
+
+
+def _remarks(analysis: Analysis, lang: Lang) -> list[str]:
     """Each remark once, with the scores that it is about."""
     kinds: dict[str, dict[str, list[str]]] = {}
     for score in analysis.scores:
@@ -150,5 +162,4 @@ def notes(analysis: Analysis, lang: Lang) -> list[Section]:
             )
         if rest := [name for _, names in found[_MOST_OF_A_KIND:] for name in names]:
             items[-1] = sentences([items[-1], _LIKEWISE(lang, names=shared.some(rest, lang))], lang)
-    items += [terms.note_text(note, lang) for note in analysis.notes]
-    return [Section("notes", say(lang, "Notes"), [Bullets(items)])] if items else []
+    return items + [terms.note_text(note, lang) for note in analysis.notes]

@@ -9,6 +9,7 @@ from rocwise.message import Lang, Note
 from rocwise.output import terms
 from rocwise.output.strict_json import versioned
 from rocwise.study.part import Record
+from rocwise.study.present.account import conditions_record
 from rocwise.study.present.command import command_line
 from rocwise.study.present.outline import methods
 from rocwise.study.present.reversal import reversal_record
@@ -66,7 +67,7 @@ def account_record(account: Account) -> Record:
         },
         "truth": plan.truth,
         "labels": dict(zip(("positive", "negative"), rows.labels, strict=True)),
-        "where": [plan.shown().condition(each)._asdict() for each in plan.conditions("where")],
+        "where": conditions_record(plan, "where"),
         "weight": plan.weight and {"column": plan.weight, "kind": plan.weight_kind},
         "clusters": account.clusters and {"column": plan.cluster, **fields(account.clusters)},
         "confidence_level": plan.confidence_level,
