@@ -17,7 +17,7 @@ _NO_GAIN = 1e-10
 # Of a column's spread, the share that is left by rounding when other columns add up to it.
 _DEPENDENT = 1e-7
 # The information's condition number is held to the inverse of this.
-_SINGULAR = 1e-14
+_SINGULAR, _FIRTH_RIDGE = 1e-14, 1e-10
 
 
 class Basis(NamedTuple):
@@ -46,11 +46,11 @@ def basis_of(columns: FloatArray) -> Basis:
     centred = columns / unit
     mean = centred.mean(axis=1, keepdims=True)
     centred -= mean
-    whole = np.linalg.qr(centred.T, mode="r")
+    whole = np.asarray(np.linalg.qr(centred.T, mode="r"))
     floor = np.maximum(_DEPENDENT * np.linalg.norm(whole, axis=0), 1e-14 * count**0.5)
     kept = np.arange(len(columns))
     while True:
-        triangle = np.linalg.qr(whole[:, kept], mode="r")
+        triangle = np.asarray(np.linalg.qr(whole[:, kept], mode="r"))
         (lost,) = (np.abs(triangle.diagonal()) <= floor[kept[: len(triangle)]]).nonzero()
         if not len(lost):
             break
@@ -175,7 +175,8 @@ def _surface(
     spread *= 1 - rarer
     information = cross_products(x, spread)
     if firth:
-        information = _invertible(information)
+        # A fixed ridge keeps the penalty clear of rounding where the rows leave a term open.
+        information += _FIRTH_RIDGE * trials.sum(axis=1)[:, None, None] * np.eye(len(x))
         leverage = spread * ((np.linalg.inv(information) @ x) * x).sum(axis=1)
         height += np.linalg.slogdet(information)[1] / 2
         residuals += leverage * (0.5 - rarer)
@@ -186,7 +187,8 @@ def _surface(
 
 def _invertible(information: FloatArray) -> FloatArray:
     size = np.trace(information, axis1=1, axis2=2)[:, None, None]
-    return information + (_SINGULAR * size + 1e-100) * np.eye(information.shape[1])
+    ridge: FloatArray = (_SINGULAR * size + 1e-100) * np.eye(information.shape[1])
+    return information + ridge
 
 
 def _shortened(steps: Array, coefficients: FloatArray) -> FloatArray:

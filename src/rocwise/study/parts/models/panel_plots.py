@@ -32,7 +32,7 @@ def curves(found: "Combined", planner: StudyPlots) -> list[Plot]:
         markers = (cohort[each.name] for each in best)
         traces = [first, *(Trace(curve=own.curve, name=own.name, area=own.auc) for own in markers)]
         draw = partial(draw_roc, traces=traces, log_fpr=planner.log_fpr)
-        return Plot(draw, best, title and title(lang))
+        return Plot(draw, best, None if title is None else title(lang))
 
     facts = [
         area_text(APPARENT(lang), panel.apparent_auc, lang),
