@@ -200,3 +200,33 @@ def test_a_slip_is_named(options, cause):
         study(
             TABLE | {"day": TABLE["age"].astype("M8[D]"), "log": [-np.inf, *range(239)]}, **options
         )
+
+
+def test_a_paper_quotes_the_json_s_numbers_and_draws_the_panel(tmp_path):
+    import docx
+
+    found = study(base="ward", validate="year=2022")
+    found.save(tmp_path / "paper.docx", dpi=50)
+    paper = " ".join(each.text for each in docx.Document(tmp_path / "paper.docx").paragraphs)
+    record, paper = found.to_dict()["panel"], " ".join(paper.split())
+    held, added = record["validation"], record["added_value"]
+    for phrase in (
+        f"The panel's AUC was {record['auc']['value']:.3f}",
+        f"and {record['apparent_auc']:.3f} before",
+        f"χ²(2) = {added['statistic']:.2f}",
+        f"corrected sensitivity was {record['cutoff']['corrected']['sensitivity']['value']:.1%}",
+        f"frozen panel had an AUC of {held['auc']['value']:.3f}",
+        f"calibration slope was {held['calibration']['slope']['value']:.2f}",
+        "ROC curves of the panel and of its markers alone",
+        "Calibration of the panel in the validation cohort",
+        "restricted cubic spline",
+        "Misuse of DeLong test",
+    ):
+        assert phrase in paper
+
+
+def test_a_panel_of_yes_or_no_markers_leads_with_the_panel():
+    table = TABLE | {"old": 1 * (TABLE["age"] > 60), "high": 1 * (TABLE["crp"] > 3)}
+    lead, _, rest = words(study(table, scores=["old", "high"], combine=True)).partition("Score")
+    assert "McNemar" not in lead
+    assert "Panel" in rest.partition("Data")[0]
