@@ -37,7 +37,7 @@ def simulate(scenario, design, replicates):
             yield way, name, NAMES[at], coverage(estimates, truth[at])
 
 
-def main(replicates=1000):
+def main(replicates=2000):
     rates = defaultdict(float)
     for design in DESIGNS:
         for scenario in scenarios(["binormal", "wide positives"], [0.8], SIZES):
