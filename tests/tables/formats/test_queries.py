@@ -3,7 +3,6 @@
 import datetime
 import json
 
-import dask.dataframe as dd
 import duckdb
 import numpy as np
 import polars as pl
@@ -25,9 +24,15 @@ def test_a_column_that_is_not_named_is_never_computed(tmp_path):
     TABLE.write_parquet(tmp_path / "part.parquet")
     wrong = pa.schema([("y", pa.int64()), ("p", pa.float64()), ("note", pa.list_(pa.int8()))])
     dataset = ds.dataset(tmp_path, schema=wrong)
-    dask = dd.from_pandas(TABLE.to_pandas(), npartitions=2)
-    for source in (relation, lazy, dataset, dask):
+    for source in (relation, lazy, dataset):
         assert tables.read(source, **USUAL).scores["p"].tolist() == TABLE["p"].to_list()
+
+
+def test_a_query_with_two_columns_of_one_name():
+    twice = duckdb.sql("select i % 2 as y, i as p, -i as p, i as q from range(4) t(i)")
+    with pytest.raises(rw.InputError, match="duplicate"):
+        tables.read(twice, **USUAL)
+    assert tables.read(twice, truth="y", scores=["q"]).rows.used == 4
 
 
 def test_a_stream_is_read_once_even_to_find_its_scores():

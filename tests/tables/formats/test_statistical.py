@@ -73,6 +73,8 @@ def test_the_content_says_which_program_wrote_it(tmp_path, save, writer, kind):
     for source in (path, save(gzip.compress(path.read_bytes()), "packed")):
         table = tables.read(source, truth="dead", scores=["grade"])
         assert (table.origin.format, table.scores["grade"].tolist()) == (kind, [*DATA["grade"]])
+    with pytest.raises(rw.InputError, match="damaged or truncated"):
+        tables.read(save(path.read_bytes()[:-130], "cut"), truth="dead", scores=["grade"])
 
 
 def test_sas_labels_come_from_the_catalogue_beside_the_file(tmp_path, monkeypatch):
@@ -91,6 +93,15 @@ def test_sas_labels_come_from_the_catalogue_beside_the_file(tmp_path, monkeypatc
 def test_an_old_stata_file(tmp_path):
     DATA.to_stata(path := tmp_path / "old.dta", version=114, write_index=False)
     assert tables.read(path, truth="dead", scores=["grade"]).rows.used == 7
+
+
+def test_text_in_another_encoding_than_the_file_declares(tmp_path, save):
+    pyreadstat.write_sav(pd.DataFrame({"y": ["aaaa", "bbbb"], "p": [2, 1]}), path := tmp_path / "a")
+    content = path.read_bytes().replace(b"aaaa", "陽性".encode("cp932"))
+    path = save(content.replace(b"bbbb", "陰性".encode("cp932")))
+    with pytest.raises(rw.InputError, match="Give encoding="):
+        tables.read(path, truth="y", scores=["p"])
+    assert tables.read(path, truth="y", scores=["p"], encoding="cp932").positive == "陽性"
 
 
 def test_a_file_that_cannot_be_read(labelled, save, monkeypatch):

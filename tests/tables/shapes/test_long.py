@@ -52,6 +52,16 @@ def test_conditions_choose_the_rows_before_they_are_paired(run):
     ]
 
 
+def test_a_case_may_take_several_columns_to_identify(run):
+    visits = {"1": "a,1", "2": "a,2", "3": "b,1", "4": "b,2"}
+    head, *rows = TABLE.splitlines()
+    table = "\n".join([head.replace("id", "id,visit"), *(visits[r[0]] + r[1:] for r in rows), ""])
+    assert 'id "a" is repeated' in run(f"{LINE} --score p", t=table).text
+    assert run(f"{LINE} --id visit --score p --json").aucs == AUCS
+    found = run(f"{LINE} --id visit --score p", t=table + "c,2,old,1,.3,40\n")
+    assert "id/visit c/2 has no entry" in found.text
+
+
 def test_an_unmatched_identifier_is_named_and_a_blank_score_has_its_own_row(run):
     table = TABLE + "P5,new,1,.7,70\n6,old,0,.2,70\n6,new,0,,70\n"
     found = run(f"{LINE} --score p --json", t=table)

@@ -19,7 +19,7 @@ from rocwise.tables.spelling import words_of
 from rocwise.tables.survey import Glance
 
 _MOST_RATINGS, _FEW_RATINGS = 50, 12
-_MOST_MODELS, _MOST_TRIED = 30, 3
+_MOST_MODELS, _MOST_TRIED, _MOST_ROWS = 30, 3, 4_000_000
 _COUNT = re.compile(r"\d[\d,]*(\.0)?|[-–—]?")
 _RATING = re.compile(r"rating|score|grade|categor|level|confidence|rads|bin|評価|評定|段階|スコア")
 _MODEL = re.compile(
@@ -143,7 +143,8 @@ def _two_classes(names: Sequence[str]) -> tuple[str, str, list[Message]]:
 def stacking(found: Glance, truth: ColumnProfile) -> tuple[str, str] | None:
     """The columns for `long` and `id`, if some pair the rows and leave each case one truth."""
     profile = found.profile
-    models = named(profile, _MODEL)
+    # The first rows of a large table may all be of one model.
+    models = [each for each in named(profile, _MODEL) if each.distinct <= _MOST_MODELS]
     if profile.is_complete:
         words = (each for each in profile.columns if each.kind == "text" and each not in models)
         models = [each for each in (*models, *words) if 1 < each.distinct <= _MOST_MODELS]
@@ -151,12 +152,12 @@ def stacking(found: Glance, truth: ColumnProfile) -> tuple[str, str] | None:
     for long, case in product(models[:_MOST_TRIED], who[:_MOST_TRIED]):
         at = [found.position(each.name) for each in (truth, long, case)]
         with suppress(InputError):
-            if len({*at}) == 3 and _pairs(Records(found.grid, [], at), *at):
+            if len({*at}) == 3 and _pairs(Records(found.grid, [], at, _MOST_ROWS), *at):
                 return long.name, case.name
     return None
 
 
 def _pairs(records: Records, truth: int, long: int, who: int) -> bool:
-    pairing = paired(records, long, who, None, ())
+    pairing = paired(records, long, [who], None, ())
     pairing.agreed(records.labels(truth), truth)
     return len(pairing.names) > 1 and bool((pairing.rows >= 0).all(axis=0).mean() > 0.5)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import refusal
-from rocwise.message import Lang, Message, Note
+from rocwise.message import Lang, Message, Note, listing
 from rocwise.study.options import SHAPES, Option, column_names
 from rocwise.study.part import Part
 from rocwise.study.present.shapes import identifiers
@@ -67,19 +67,22 @@ class Shapes(Part):
         Option("long", SHAPES, "COL",
                Message("stacked scores: the column that names each row's model or test"),
                check=column_names, needs="id", role="shape"),
-        Option("id", SHAPES, "COL", Message("the column that pairs those rows"),
-               check=column_names, needs="long", role="shape"),
+        Option("id", SHAPES, "COL",
+               Message("the column that pairs those rows; repeat if it takes several"),
+               repeats=True, check=column_names, needs="long", role="shape"),
     )  # fmt: skip
 
     def run(self, work: Work) -> None:
         shape, plan = work.source.shape, work.plan
         if count := shape.get("n_unmatched"):
             named = identifiers(shape)
-            work.notes.append(UNMATCHED.of(n=count, id=plan.id, long=plan.long, identifiers=named))
+            work.notes.append(
+                UNMATCHED.of(n=count, id="/".join(plan.id), long=plan.long, identifiers=named)
+            )
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
         if plan.long is not None:
-            yield _SAY_PAIRED(lang, long=plan.long, id=plan.id)
+            yield _SAY_PAIRED(lang, long=plan.long, id=listing(plan.id, lang))
         if plan.positive_counts:
             yield _SAY_COUNTS(lang)

@@ -38,7 +38,7 @@ def shape_facts(account: Account, lang: Lang) -> Iterator[tuple[str, str]]:
 def _lines(shape: Shape, account: Account, lang: Lang) -> Iterator[str]:
     from rocwise.study.present.account import row_numbers
 
-    names = {"long": account.plan.long, "id": account.plan.id}
+    names = {"long": account.plan.long, "id": "/".join(account.plan.id)}
     shown = partial(account.plan.shown().label, column=account.plan.truth)
     parts = [part | {"name": shown(part["name"])} for part in shape["parts"]]
     sizes = listing((_PART(lang, name=part["name"], n=part["read"]) for part in parts), lang)

@@ -99,7 +99,8 @@ def _dataset(dataset: Any, names: Sequence[str]) -> Columnar:
 
 
 def _lazy(frame: Any, names: Sequence[str]) -> Columnar:
-    header = frame.collect_schema().names()
+    # Not the schema's names, among which a query's duplicates have been merged.
+    header = list(frame.columns)
 
     def fetch(wanted: list[int], limit: int | None) -> Iterable[pl.Series]:
         chosen = frame.select([header[at] for at in wanted])

@@ -44,6 +44,11 @@ def with_tabs(text: bytes, gap: bytes, has_header: bool) -> bytes:
         top, rest = top[:mark].rstrip(b"# "), top[mark + 1 :] + rest
     if b'"' in rest:
         rest = re.sub(b"(%s)|%s" % (_QUOTED, gap), lambda found: found[1] or b"\t", rest)
+    elif gap == GAPS[0]:
+        # Many times as fast as the pattern, which would match once for each cell.
+        rest = rest.replace(b" ", b"\t")
+        while b"\t\t" in rest:
+            rest = rest.replace(b"\t\t", b"\t")
     else:
         rest = re.sub(gap, b"\t", rest)
     for edge in (b"\t", b" "):

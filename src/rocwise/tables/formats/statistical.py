@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ from rocwise.tables.spelling import called, label_key
 from rocwise.tables.wanted import Options
 
 SIGNED_BYTES = 512
+_CARD = 80
+_ABOUT_TEXT = re.compile("encoding|character set")
 _FORMAT_WIDTH = re.compile(r"\d*\.?\d*$")
 
 
@@ -73,47 +76,29 @@ def kind_of(start: bytes) -> Kind | None:
 
 
 def open_statistical(content: Content, name: str, kind: Kind, options: Options) -> Labelled:
-    try:
-        import pyreadstat
-    except ImportError:
+    if find_spec("pyreadstat") is None:
         advice = Message('{program} files need pyreadstat. Run: pip install "rocwise[spss]"')
-        raise unreadable(name, advice.of(program=kind.program)) from None
-    named = {"encoding": options.encoding} if options.encoding and kind.reader != "read_por" else {}
-
-    def read(**arguments: Any) -> Any:
-        with _reading(name, kind):
-            file = content if isinstance(content, Path) else io.BytesIO(content)
-            return getattr(pyreadstat, kind.reader)(
-                file, output_format="polars", **named, **arguments
-            )
-
+        raise unreadable(name, advice.of(program=kind.program))
+    read = partial(_read, content, name, kind, options)
     meta = read(metadataonly=True)[1]
-    header = meta.column_names
+    header, labels = meta.column_names, meta.variable_value_labels
+    if kind.format == "sas" and (catalogue := _catalogue_beside(content)):
+        found = _read(catalogue, str(catalogue), kind._replace(reader="read_sas7bcat"), options)[1]
+        formats = {_FORMAT_WIDTH.sub("", own): each for own, each in found.value_labels.items()}
+        used = meta.variable_to_label.items()
+        labels = {key: formats.get(_FORMAT_WIDTH.sub("", own)) for key, own in used}
 
     def fetch(wanted: list[int], limit: int | None) -> list[pl.Series]:
         keys = [header[at] for at in wanted]
-        table = read(usecols=keys, row_limit=limit or 0)[0]
-        return [table.get_column(key) for key in keys]
+        return [*map(read(usecols=keys, row_limit=limit or 0)[0].get_column, keys)]
 
-    labels = meta.variable_value_labels
-    if kind.format == "sas" and (catalogue := _catalogue_beside(content)):
-        with _reading(str(catalogue), kind):
-            formats = pyreadstat.read_sas7bcat(catalogue, output_format="dict", **named)[
-                1
-            ].value_labels
-        formats = {_FORMAT_WIDTH.sub("", own): each for own, each in formats.items()}
-        used = meta.variable_to_label.items()
-        labels = {key: formats.get(_FORMAT_WIDTH.sub("", own)) for key, own in used}
-    return Labelled(
-        fetch,
-        origin=Origin(name=name, format=kind.format),
-        header=header,
-        value_labels={
-            at: {label_key(code): text for code, text in labels[key].items() if text.strip()}
-            for at, key in enumerate(header)
-            if labels.get(key)
-        },
-    )
+    value_labels = {
+        at: {label_key(code): text for code, text in labels[key].items() if text.strip()}
+        for at, key in enumerate(header)
+        if labels.get(key)
+    }
+    origin = Origin(name=name, format=kind.format)
+    return Labelled(fetch, origin=origin, header=header, value_labels=value_labels)
 
 
 def _catalogue_beside(content: Content) -> Path | None:
@@ -124,19 +109,23 @@ def _catalogue_beside(content: Content) -> Path | None:
     return next(filter(Path.is_file, usual), None)
 
 
-@contextmanager
-def _reading(name: str, kind: Kind) -> Iterator[None]:
+def _read(content: Content, name: str, kind: Kind, options: Options, **arguments: Any) -> Any:
+    """The columns as a Polars frame, and what the file declares."""
     import pyreadstat
+    from pyreadstat import PyreadstatError, ReadstatError
 
-    with parsing(
-        name, kind.program, pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError
-    ):
+    if options.encoding and kind.reader != "read_por":
+        arguments["encoding"] = options.encoding
+    with parsing(name, kind.program, ReadstatError, PyreadstatError, OverflowError):
+        size = len(content) if isinstance(content, bytes) else content.stat().st_size
+        # A transport file does not say how many rows it has, so only its length can show a cut.
+        if kind.reader == "read_xport" and size % _CARD:
+            raise ReadstatError("Incomplete record")
+        file = io.BytesIO(content) if isinstance(content, bytes) else content
         try:
-            yield
-        except (UnicodeError, pyreadstat.ReadstatError) as error:
-            if not isinstance(error, UnicodeError) and not re.search(
-                "encoding|character set", str(error)
-            ):
+            return getattr(pyreadstat, kind.reader)(file, output_format="polars", **arguments)
+        except (UnicodeError, ReadstatError) as error:
+            if isinstance(error, ReadstatError) and not _ABOUT_TEXT.search(str(error)):
                 raise
             raise InputError(
                 "Cannot read the text in {source}: it is in another encoding. Give {@encoding:=}, "

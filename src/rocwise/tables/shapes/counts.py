@@ -91,7 +91,8 @@ def _running_down(
     if runs_down and not all(map(written, names)):
         return grid
     heading = scores[0] if scores else fresh(_RATING, options.lang)
-    across = turned(open_grid(source, (), options), heading, names)
+    whole = open_grid(source, (), replace(options, sheet=grid.origin.sheet))
+    across = turned(whole, heading, names)
     # Classes called 0 and 1 may be among the ratings too, but there are more ratings than classes.
     if across is None or (runs_down and not (len(across.lines[0]) > 2 and across.is_all_used)):
         return grid

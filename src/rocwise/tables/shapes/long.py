@@ -36,15 +36,15 @@ class Stacked(NamedTuple):
     """
 
     long: str
-    id: str
+    id: Sequence[str]
     truth: str
     scores: Sequence[str]
     taken: Sequence[str] = ()
     where: Sequence[tuple[Condition, Sequence[str]]] = ()
 
     @property
-    def keys(self) -> tuple[str, str, str]:
-        return self.truth, self.long, self.id
+    def keys(self) -> tuple[str, ...]:
+        return self.truth, self.long, *self.id
 
     @property
     def tested(self) -> list[str]:
@@ -71,12 +71,12 @@ class Widened(Reshaped):
 def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     """A score for each value of `long`."""
     grid = open_grid(source, [*asked.keys, *asked.taken, *asked.tested, *asked.scores], options)
-    truth, long, who = _distinct(positions(grid.header, asked.keys, grid.origin), asked.keys)
-    check_names(grid, [truth, long, who], options)
+    truth, long, *who = _distinct(positions(grid.header, asked.keys, grid.origin), asked.keys)
+    check_names(grid, [truth, long, *who], options)
     wanted = [name for name in asked.scores if found_at(grid.header, name) is None]
     measured, passed_over = _measured(grid, asked, wanted, options)
     at = positions(grid.header, measured, grid.origin)
-    records = Records(grid, [*at.values()], [truth, long, who])
+    records = Records(grid, [*at.values()], [truth, long, *who])
     pairing = paired(records, long, who, is_chosen := _chosen(records, asked), wanted)
     # One value of `long` cannot show which columns change from one to the next.
     is_blind = len(wanted) == 1 < len(at)
@@ -86,7 +86,7 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     tested, taken = (
         {found_at(grid.header, name) for name in names} for names in (asked.tested, asked.taken)
     )
-    others = carried([Strand(records, who, pairing.anchors)], {*map(at.get, stacked)} - tested)
+    others = carried([Strand(records, truth, pairing.anchors)], {*map(at.get, stacked)} - tested)
     header = [grid.header[position] for position in others]
     spread = {name: _spread(pairing, name, at[name], len(stacked) > 1, header) for name in stacked}
     made = {name: strands for each in spread.values() for name, strands in each.items()}
@@ -99,7 +99,7 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
             "that also names it.",
             column=quoted(asked.long),
         )
-    loose = {who, *(tested - taken)}
+    loose = {*who, *(tested - taken)}
     return Widened(
         header=[*header, *made],
         columns=[*others.values(), *made.values()],
@@ -126,7 +126,7 @@ def _measured(grid: Grid, asked: Stacked, wanted: Sequence[str], options: Option
 
 def _distinct(at: Mapping[str, int], names: Sequence[str]) -> list[int]:
     if len({*at.values()}) < len(names):
-        raise InputError("{@truth}, {@long} and {@id} must name three different columns.")
+        raise InputError("{@truth}, {@long} and {@id} must name different columns.")
     return [at[name] for name in names]
 
 
@@ -175,5 +175,5 @@ def _shape(pairing: Pairing) -> Shape:
         parts=(),
         not_chosen=len(pairing.records.rows) - int(np.count_nonzero(has_row)),
         n_unmatched=len(unmatched),
-        unmatched=tuple(map(pairing.identifier, unmatched[:_MOST_UNMATCHED])),
+        unmatched=tuple(map(pairing.who.of, unmatched[:_MOST_UNMATCHED])),
     )

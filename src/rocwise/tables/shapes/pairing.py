@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from rocwise.engine.arrays import Array, BoolArray, IntArray
-from rocwise.engine.inputs.numbering import number
+from rocwise.engine.arrays import BoolArray, IntArray
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed, Message
-from rocwise.tables.cells.labels import as_identifiers, labels_of
+from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.formats.decoding import check_readable
+from rocwise.tables.shapes.cases import Who, check_filled
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.spelling import called, label_key, listed, nearest, quoted
 
@@ -26,20 +26,16 @@ class Pairing:
     """Cases are in the order in which their identifiers first come, and so are the scores.
 
     Attributes:
-        who: The position of the identifiers.
         names: The values that name the scores.
         rows: For each of those and each case, its row; -1 if it has none.
         anchors: For each case, its first row in use; failing that, its first row.
     """
 
     records: Records
-    who: int
+    who: Who
     names: Sequence[str]
     rows: IntArray
     anchors: IntArray
-
-    def identifier(self, row: int) -> str:
-        return str(self.records.labels(self.who)[int(row)]).strip().removesuffix(".0")
 
     def varies(self, position: int) -> bool:
         """Whether any case has different numbers in a column."""
@@ -87,8 +83,8 @@ class Pairing:
                 "Column {column} differs between the rows of {who} {identifier}: it holds {cells}. "
                 "Correct one of them. If they are not the same case, give {@id:=} a column that "
                 "tells the cases apart.",
-                column=place, who=self.records.name(self.who),
-                identifier=quoted(self.identifier(both[0])),
+                column=place, who=self.who.name,
+                identifier=quoted(self.who.of(both[0])),
                 cells=Listed([place.cell(row, column[row]) for row in both], AND),
             )  # fmt: skip
         found: IntArray = rows[best]
@@ -96,11 +92,14 @@ class Pairing:
 
 
 def paired(
-    records: Records, long: int, who: int, is_chosen: BoolArray | None, wanted: Sequence[str]
+    records: Records,
+    long: int,
+    ids: Sequence[int],
+    is_chosen: BoolArray | None,
+    wanted: Sequence[str],
 ) -> Pairing:
     """Pair the chosen rows, of the `wanted` values of `long` if any are named."""
-    rows = records.rows
-    case, anchors, is_nameless = _cases(records, who)
+    rows, who = records.rows, Who(records, ids)
     names, score = _scores(records, long, is_chosen, wanted)
     is_used = score >= 0
     if is_chosen is not None and not is_used.any():
@@ -108,8 +107,7 @@ def paired(
             "No row of {source} meets {@where}. Check the conditions.",
             source=called(records.grid.origin.name),
         )
-    if is_nameless.any():
-        _check_filled(records, who, is_nameless[case] & is_used)
+    case, anchors = who.cases(is_used)
     n_cases = len(anchors)
     if not is_used.all():
         rows, case, score = rows[is_used], case[is_used], score[is_used]
@@ -138,48 +136,9 @@ def _check_spellings(pairing: Pairing, long: int) -> None:
         raise InputError(
             "No {who} has a row for every value of {column}: {cell} is in only {n:,} "
             "{n:row|rows}. Correct it, or leave it out with {@where:=}.",
-            who=pairing.records.name(pairing.who), column=place, n=int(sizes[rarest]),
+            who=pairing.who.name, column=place, n=int(sizes[rarest]),
             cell=place.cell(int(pairing.rows[rarest].max()), pairing.names[rarest]),
         )  # fmt: skip
-
-
-def _cases(records: Records, who: int) -> tuple[IntArray, IntArray, BoolArray]:
-    """Each record's case; then each case's first row, and whether it has no identifier."""
-    column, place = records.data(records.labels(who)), records.place(who)
-    column = (
-        column.str.strip_chars() if column.dtype == pl.String else as_identifiers(column, place)
-    )
-    case, firsts = _in_order_of_coming(column)
-    is_nameless = column.is_null().to_numpy()[firsts]
-    if column.dtype == pl.String:
-        # Only these can be such as NA or #REF!, and a look at the others would take long.
-        is_odd = (column.str.len_bytes() <= len("<NA>")) | column.str.starts_with("#")
-        odd = np.flatnonzero(is_odd.fill_null(False).to_numpy()[firsts])
-        is_nameless[odd] = as_identifiers(column.gather(firsts[odd]), place).is_null().to_numpy()
-    return case, records.rows[firsts], is_nameless
-
-
-def _in_order_of_coming(column: pl.Series) -> tuple[IntArray, IntArray]:
-    """A number for each row's value, counting them as they first come, and those first rows."""
-    if column.dtype in (pl.Int32, pl.Int64) and not column.has_nulls():
-        return _renumbered(number(column.to_numpy())[0])
-    # Sorting hashes is several times as fast as a hash table of so many values. Among millions
-    # two may share one, which a second hash shows.
-    case, firsts = _renumbered(number(column.hash(0).to_numpy())[0])
-    check = column.hash(1).to_numpy()
-    if np.array_equal(check[firsts][case], check):
-        return case, firsts
-    return _renumbered(column.rank("dense").fill_null(0).to_numpy())
-
-
-def _renumbered(codes: Array) -> tuple[IntArray, IntArray]:
-    first = np.full(int(codes.max()) + 1, len(codes))
-    np.minimum.at(first, codes, np.arange(len(codes)))
-    is_first = np.zeros(len(codes) + 1, dtype=bool)
-    is_first[first] = True
-    firsts = np.flatnonzero(is_first[:-1])
-    first[codes[firsts]] = np.arange(len(firsts))
-    return first[codes], firsts
 
 
 def _scores(
@@ -196,7 +155,7 @@ def _scores(
     labels = labels_of(column, place)
     check_readable(place.origin, place.title, labels.names)
     is_chosen = np.ones(len(column), dtype=bool) if is_chosen is None else is_chosen[records.rows]
-    _check_filled(records, long, (labels.codes < 0) & is_chosen)
+    check_filled(records, long, (labels.codes < 0) & is_chosen)
     codes = np.where(is_chosen, labels.codes, -1)
     order = [code for code in pl.Series(codes).unique(maintain_order=True) if code >= 0]
     names = [labels.names[code] for code in order]
@@ -219,24 +178,13 @@ def _scores(
     return names, score[codes]
 
 
-def _check_filled(records: Records, position: int, is_empty: BoolArray) -> None:
-    if is_empty.any():
-        numbers = records.numbered(records.rows[is_empty])
-        raise InputError(
-            "Column {column} is empty in {n:row|rows} {rows}, so the scores there cannot be "
-            "paired. Fill it in on every row.",
-            column=records.place(position), n=len(numbers), rows=listed([*map(str, numbers)], 5),
-        )  # fmt: skip
-
-
-def _unpaired(records: Records, long: int, who: int) -> InputError:
-    first = str(records.labels(who)[int(records.rows[0])]).strip()
+def _unpaired(records: Records, long: int, who: Who) -> InputError:
     return InputError(
         "The values of {who}, such as {identifier}, do not recur across those of {column}, so the "
         "scores cannot be paired. Check {@id}. If these are separate samples, give {@by:{name}} "
         "in place of {@long} and {@id}.",
-        who=records.place(who), identifier=quoted(first), column=records.place(long),
-        name=records.name(long),
+        who=quoted(who.name), identifier=quoted(who.of(records.rows[0])),
+        column=records.place(long), name=records.name(long),
     )  # fmt: skip
 
 
@@ -251,8 +199,9 @@ def _repeated(
     others = Message(" {n:,} more {n:identifier is|identifiers are} repeated too.", n=more)
     return InputError(
         "{who} {identifier} is repeated where {column} is {name}: rows {rows}.{others} Keep one "
-        "row for each, or choose among them with {@where:=}.",
-        who=records.name(pairing.who), identifier=quoted(pairing.identifier(rows[at])),
+        "row for each, choose among them with {@where:=}, or add a column such as the visit to "
+        "{@id}.",
+        who=pairing.who.name, identifier=quoted(pairing.who.of(rows[at])),
         column=records.name(long), name=quoted(pairing.names[score[at]]),
         rows=listed([*map(str, numbers)], 5), others=others if more else "",
     )  # fmt: skip

@@ -47,8 +47,14 @@ class Records:
     The first of `labels`, or else of `numbers`, says what each row is, as a truth usually does.
     """
 
-    def __init__(self, grid: Grid, numbers: Sequence[int], labels: Sequence[int] = ()) -> None:
-        self.grid, origin = grid, grid.origin
+    def __init__(
+        self,
+        grid: Grid,
+        numbers: Sequence[int],
+        labels: Sequence[int] = (),
+        limit: int | None = None,
+    ) -> None:
+        self.grid, self._limit, origin = grid, limit, grid.origin
         self._columns: dict[tuple[int, bool, bool], Column] = {}
         cells = self._read(set(numbers), set(labels))
         numberless = None
@@ -94,7 +100,7 @@ class Records:
         return numbers_of(cells, position, self.place(position))
 
     def _read(self, numbers: set[int], labels: set[int]) -> Cells:
-        cells = self.grid.cells(numbers, labels)
+        cells = self.grid.cells(numbers, labels, self._limit)
         for at in numbers | labels:
             column = Column(cells.typed.get(at), cells.text.get(at), cells.grades.get(at))
             self._columns[at, at in numbers, at in labels] = column
