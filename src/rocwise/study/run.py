@@ -92,7 +92,7 @@ def analyze(
     positive_counts: str | Sequence[str] = (),
     negative_counts: str | Sequence[str] = (),
     long: str | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -176,7 +176,7 @@ def analyze(
         positive_counts, negative_counts: In place of `truth`, the columns or rows that count each
             class at each rating. `scores` names the ratings.
         long, id: For stacked scores: the column that names each row's model or test, and the one
-            that pairs the rows. Each value of `long` becomes a score.
+            or more that pair the rows. Each value of `long` becomes a score.
         sheet, encoding, decimal: Answers to what a file can leave open.
         no_header, header_row: That the columns have no names and are called "1", "2" and so on;
             or the header's row, from 1. By default it is the first row that holds the names.
