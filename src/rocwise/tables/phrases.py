@@ -41,6 +41,16 @@ def phrase(name: Any, value: Any) -> str:
     return f"{name}={value}"
 
 
+def alternatives(name: Any, values: Any) -> list[str]:
+    """An item of a mapping of conditions, whose value may be a list, or None for an empty cell."""
+    is_one = isinstance(values, str) or not isinstance(values, Iterable)
+    if not (listed := [values] if is_one else list(values)):
+        raise InputError("The list of values for {column} is empty. Give one.", column=quoted(name))
+    # In quotation marks, a value such as "=1" cannot run into the sign.
+    texts = ("" if each is None else str(each) for each in listed)
+    return [phrase(name, f'"{text}"' if text.startswith("=") else text) for text in texts]
+
+
 class Condition(NamedTuple):
     """That a column equals one of some values, or stands so to one. No value is an empty cell."""
 

@@ -56,6 +56,7 @@ def test_conditions_all_hold_but_values_of_one_column_are_alternatives():
     found = study(FRAME, where=["site=A", "age>58", "age≤61", "site==c"])
     n = len(FRAME.filter(pl.col("site") != "b", pl.col("age").is_between(59, 61)))
     assert found.rows.used == n
+    assert study(FRAME, where={"site": ["a", "c"], "age": range(59, 62)}).rows.used == n
     assert "restricted to rows with site = A or c and age > 58 and age ≤ 61." in found.methods()
     assert f"and {n} were analysed" in found.methods()
     assert found.to_dict()["where"][0] == {"column": "site", "sign": "=", "values": ["A", "c"]}

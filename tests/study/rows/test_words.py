@@ -62,6 +62,8 @@ def test_the_order_may_be_against_the_numbers_or_the_frame_s_own():
 def test_rising_numbers_stay_numbers():
     found = study({"y": [1, 1, 0, 0], "g": [5, 3, 3, 1]}, order="g=1,3,5", cutoff=4)
     assert (found[0].grades, found[0].cutoff.tp) == ((), 1)
+    with pytest.raises(rw.InputError, match='"9" in row 1, which is none of the grades'):
+        study({"y": [1, 1, 0, 0], "g": [9, 3, 3, 1]}, order="g=1,3,5")
 
 
 def test_a_number_is_not_taken_for_a_grade_s_place():

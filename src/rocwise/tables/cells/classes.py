@@ -43,9 +43,9 @@ def two_classes(
         )
     rest = [code for code in labels.present() if code not in yes and code not in no]
     if not yes and len(no) == 1:
-        yes = [code for code in rest if _plain_positive(labels, [*no, code]) == code][:1]
+        yes = [code for code in rest if positive_of(labels, [*no, code]) == code][:1]
     if not yes and not no and len(rest) == 2:
-        if (plain := _plain_positive(labels, rest)) is None:
+        if (plain := positive_of(labels, rest)) is None:
             raise InputError(
                 "Column {column} holds {held}. Say which is positive with {@positive:=}.{advice}",
                 column=labels.place, held=_counted(labels),
@@ -69,7 +69,7 @@ def two_classes(
     )  # fmt: skip
 
 
-def _plain_positive(labels: Labels, pair: list[int]) -> int | None:
+def positive_of(labels: Labels, pair: list[int]) -> int | None:
     """By the labels, or else by the codes that a file stores for them."""
     names = [labels.names[code] for code in pair]
     stored = {label_key(label): code for code, label in labels.place.value_labels.items()}
@@ -129,3 +129,6 @@ def _counted(labels: Labels) -> Message:
         for code in labels.commonest()[: min(n, 8)]
     ]
     return shortened(entries, n)
+
+
+_plain_positive = positive_of

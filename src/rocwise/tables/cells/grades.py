@@ -16,7 +16,7 @@ from rocwise.tables.grid import Cells, Place
 from rocwise.tables.spelling import label_key, listed, quoted, typed
 
 # A test's result says more than a class's name does: "+" is never the negative one.
-_RESULTS = (
+RESULTS = (
     *PLAIN_PAIRS,
     *(("pos", "neg"), ("+", "-"), ("(+)", "(-)"), ("y", "n"), ("present", "absent")),
     *(("detected", "not detected"), ("reactive", "non-reactive"), ("reactive", "nonreactive")),
@@ -32,7 +32,7 @@ def graded_scores(cells: Cells, position: int, place: Place, order: Sequence[str
         grades = [str(place.label(grade)) for grade in order]
         found = _places(labels, grades, cells.column(position))
         if are_rising_numbers(grades):
-            values = scores_of(cells, position, place).values
+            values = scores_of(cells, position, place).values.set(found.values.is_null(), None)
             found = replace(found, values=values, grades=())
         return replace(found, fault=_not_in_order(grades))
     numbers = scores_of(cells, position, place)
@@ -50,7 +50,7 @@ def graded_scores(cells: Cells, position: int, place: Place, order: Sequence[str
 def _known_pair(labels: Labels) -> list[str]:
     """The pair of words that most cells hold, the negative first; the rest may be footnotes."""
     counts = dict(zip(map(label_key, labels.names), labels.counts.tolist(), strict=True))
-    pair = max(_RESULTS, key=lambda pair: sum(counts.get(word, 0) for word in pair))
+    pair = max(RESULTS, key=lambda pair: sum(counts.get(word, 0) for word in pair))
     is_most = 2 * sum(counts.get(word, 0) for word in pair) > sum(counts.values())
     return list(pair[::-1]) if is_most else []
 
@@ -106,3 +106,6 @@ def in_order(labels: Labels, order: Sequence[str]) -> Labels:
     ranked = np.argsort([len(grades) if at is None else at for at in places], kind="stable")
     codes = np.append(np.argsort(ranked), -1).astype(labels.codes.dtype)[labels.codes]
     return Labels(labels.place, codes, [labels.names[at] for at in ranked], labels.counts[ranked])
+
+
+_RESULTS = RESULTS
