@@ -143,6 +143,8 @@ def _normal(option: Option, value: Any) -> Any:
         return option.bare if value else None
     if not (option.repeats or (option.joiner and not isinstance(value, str | None))):
         return plain(value)
+    if isinstance(value, Mapping) and option.takes == "COL=VALUE":
+        return tuple(each for item in value.items() for each in phrases.alternatives(*item))
     if isinstance(value, Mapping) and "=" in option.takes:
         return tuple(phrases.phrase(*item) for item in value.items())
     if isinstance(value, Mapping):

@@ -119,7 +119,8 @@ def analyze(
         positive, negative: The classes' labels. Pairs such as 0/1 and yes/no need neither. A list
             makes several labels one class.
         negative_rest: Whether every label that is not positive is negative.
-        where: Conditions that a row must meet to be used, such as "age>=18" or "sex=F".
+        where: Conditions that a row must meet to be used, such as "age>=18" or "sex=F"; or a
+            mapping of columns to the values that they may have.
         order: Grades from the lowest, as "COL=low,mid,high" or `{"COL": [...]}`. For a score in
             words; or for the truth, to give one score's AUC at each split of its classes.
         rename: Names to show for columns and labels, as "OLD=NEW" or `{"OLD": "NEW"}`.
