@@ -100,6 +100,15 @@ def test_the_words_say_which_cohort_each_figure_is_of():
     assert "## Comparison of AUCs, validation cohort" in titles
 
 
+def test_many_scores_share_one_table():
+    rows = FRAME.with_columns(c=pl.col("a") * 2, d=pl.col("a") - pl.col("b"))
+    found = study(rows, scores=[*"abcd"])
+    point = found.validation["d"].cutoff
+    lines = [" ".join(line.split()) for line in found.to_markdown().splitlines()]
+    cells = f"| {point.tp} | {point.fn} | {point.fp} | {point.tn} |"
+    assert any(line.startswith("| d | Validation |") and cells in line for line in lines)
+
+
 def test_a_cut_off_keeps_the_digits_that_the_validation_counts_depend_on():
     table = {"y": [1, 1, 0, 0] * 2, "a": [9, 2 / 3, 0.1, 0, 9, 0.9, 0.1, 0], "v": [0] * 4 + [1] * 4}
     options = {"scores": "a", "lower": (), "validate": "v=1"}
@@ -128,6 +137,13 @@ def test_a_score_that_turns_round_in_the_validation_cohort_is_told_and_not_turne
         (),
     )
     assert "--lower" not in found.to_markdown()
+
+
+def test_a_score_that_is_reversed_in_the_derivation_cohort_is_compared_in_neither():
+    found = study(
+        FRAME.with_columns(a=pl.when(pl.col("year") < 2022).then(-pl.col("a")).otherwise("a"))
+    )
+    assert (found.comparison, found.validation.comparison) == (None, None)
 
 
 def test_a_small_validation_cohort_gets_its_own_note():

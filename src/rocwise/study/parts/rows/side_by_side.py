@@ -25,6 +25,7 @@ _COHORT = Message("Cohort")
 _MOST_IN_FULL = 3
 _AT = {"rule_out": ("sensitivity", "npv"), "rule_in": ("specificity", "ppv")}
 _OF = Message("{name}: {measure}")
+_SIZES = Message("The derivation cohort has {m:,} rows, and the validation cohort {n:,}.")
 _FROZEN = Message(
     "The validation cohort was judged at the very cut-offs of the derivation cohort. Where those "
     "were chosen, the derivation cohort's accuracy at them is optimistic."
@@ -76,13 +77,15 @@ def in_full(analysis: Analysis, lang: Lang) -> Iterator[Block]:
             yield Table([say(lang, "Measure"), *names], rows, caption=pair[0].name)
             yield from _small_print(analysis, [pair], lang)
         return
-    measures = [*dict.fromkeys(measure for first, _ in found for measure in first)]
+    # The two sizes, which lead, are the same for every score.
+    measures = [*dict.fromkeys(measure for first, _ in found for measure in first)][2:]
     rows = [
         [pair[0].name, cohort, *(cells.get(measure, formats.UNDEFINED) for measure in measures)]
         for pair, own in zip(both, found, strict=True)
         for cohort, cells in zip(names, own, strict=True)
     ]
     yield Table([terms.SCORE(lang), _COHORT(lang), *measures], rows, labels=2)
+    yield Paragraph(_SIZES(lang, m=size(both[0][0]), n=size(both[0][1])), "aside")
     yield from _small_print(analysis, both, lang)
 
 

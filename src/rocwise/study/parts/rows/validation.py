@@ -168,12 +168,12 @@ class Validation(Part):
             return [_flow(analysis, planner.lang)]
         scores = [validation[each.name] for each in planner.scores]
         twins = replace(planner, analysis=validation, scores=scores).of_kind(kind)
-        if len(twins) != len(plots):
-            return plots
 
         def titled(plot: Plot, cohort: Message) -> Plot:
             return plot._replace(title="\n".join(filter(None, [cohort(planner.lang), plot.title])))
 
+        if len(twins) != len(plots):
+            return [titled(plot, DERIVATION) for plot in plots]
         return [
             each
             for plot, twin in zip(plots, twins, strict=True)
@@ -202,10 +202,15 @@ def _judged(work: Work) -> Analysis:
     for score in work.scores:
         with work.about(score.name):
             held.scores.append(_frozen(score, held))
+    # The derivation cohort also settles which scores are compared.
+    compared = work.found.get("comparison")
+    held.compares = compared is not None
+    if compared is not None:
+        held.plan = replace(work.plan, given=work.plan.given | {"scores": tuple(compared.names)})
     for step in ("start", "run"):
         for finding in (each for each in findings if each.judges):
             getattr(finding, step)(held)
-    found = held.account | held.found
+    found = held.account | held.found | {"plan": work.plan}
     return Analysis(scores=tuple(held.scores), notes=tuple(held.notes), findings=findings, **found)
 
 
