@@ -38,6 +38,7 @@ def test_comments_above_numbered_columns_are_titles(save):
     [
         ("y p q\n1 0.9 3\n0     4\n0 0.2 5\n", "Row 3 .* has 2 cells where the header has 3"),
         ("y p q\n1 0.9 3\n0 0.2 5\n0     4\n", "Row 4 .* has 2 cells"),
+        ("p y\n0.9 1 0\n0.2 0 1\n", "Row 2 .* more cells than the header"),
         ("y p\n1 0.9\n0 1 234\n0 0.2\n1 0.5\n", "Row 3 .* more cells than the header"),
     ],
 )

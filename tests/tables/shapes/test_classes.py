@@ -63,6 +63,8 @@ def test_a_made_name_is_shown_in_the_language_and_typed_in_english(run):
         ("well,ill\n1,5\n2,x\n", "", '"x" in row 3 of ill'),
         ("well,ill\n1,5\n2,999\n3,4\n", "", "999 in row 3 of ill"),
         ("well,ill\n1,\n2,\n", "", '"ill" holds no score'),
+        (PRISM + "\n4.9,6.8\n0.87,1.4\n", "", "Row 10 of t.csv holds the mean"),
+        ("well,ill\n1,5\n2,7\n3,4\n4,9\n7,8\n3.4,6.6\n", "", "Row 7 of t.csv holds the mean"),
         (PRISM, "--truth y", "--truth cannot go with --positive-scores"),
         (PRISM, "--score ill", '"ill" is a column'),
         (PRISM, "--score a --score b", "holds one score"),

@@ -77,7 +77,8 @@ def with_row_names(header: Header, body: Rows) -> Header:
     """R and pandas write no name over the column that names the rows."""
     rows = [row for row in body if row]
     widths = Counter(map(len, rows)).most_common(1)
-    is_named = len({row[0] for row in rows}) == len(rows)
+    names = {row[0] for row in rows if "." not in row[0] or not written(row[0])}
+    is_named = len(names) == len(rows)
     if header.is_in_file and is_named and widths and widths[0][0] == len(header.cells) + 1:
         return header._replace(cells=["", *header.cells])
     return header

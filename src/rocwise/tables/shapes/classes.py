@@ -22,6 +22,10 @@ from rocwise.tables.wanted import Options
 GROUP = Message.within("a column's name", "group")
 SCORE = Message.within("a column's name", "score")
 
+_FEWEST_AVERAGED, _LAST_ROWS = 5, 6
+# In standard deviations: anywhere, and under an empty cell, where a rounded mean is likelier.
+_NEAR = (0.002, 0.06)
+
 Classes = tuple[Sequence[str], Sequence[str]]
 """The positive class's columns or files, then the negative's."""
 
@@ -40,6 +44,7 @@ def from_columns(
             name=quoted(score), source=called(grid.origin.name),
         )  # fmt: skip
     records = Records(grid, at)
+    _check_no_means(records, at)
     strands = _cases(records, at)
     others = carried(strands, without=at)
     header = [grid.header[position] for position in others]
@@ -79,6 +84,28 @@ def labelled(strands: Strands, classes: Classes, labels: tuple[str, str]) -> Str
     """The truth of strands that are in the order of `classes`. Any further one has none."""
     own = [label for label, names in zip(labels, classes, strict=True) for _ in names]
     return [each.holding(label) for each, label in zip_longest(strands, own)]
+
+
+def _check_no_means(records: Records, at: Sequence[int]) -> None:
+    """With no column of labels, a row of means at the foot may well have no word to show it."""
+    columns = [records.numbers(each).values.cast(float).fill_nan(None) for each in at]
+    for row in records.rows[_FEWEST_AVERAGED:][-_LAST_ROWS:].tolist():
+        follows_gap = any(column[row - 1] is None for column in columns)
+        if all(_is_mean(column, row, _NEAR[follows_gap]) for column in columns):
+            raise InputError(
+                "Row {row} of {source} holds the mean of each column above it, so it may be a "
+                "summary. If so, delete it and any others under it; if it is data, move it "
+                "further up.",
+                row=records.numbered([row])[0], source=called(records.grid.origin.name),
+            )  # fmt: skip
+
+
+def _is_mean(column: pl.Series, row: int, near: float) -> bool:
+    above = column.head(row)
+    mean, spread = (
+        each if isinstance(each, float) else np.nan for each in (above.mean(), above.std())
+    )
+    return column[row] is not None and bool(abs(column[row] - mean) < near * spread)
 
 
 def _cases(records: Records, at: Sequence[int]) -> list[Strand]:
