@@ -8,7 +8,7 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.message import Message
-from rocwise.tables.cells.classes import _plain_positive as positive_of
+from rocwise.tables.cells.classes import positive_of
 from rocwise.tables.cells.identifiers import is_identifier
 from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.cells.notation import is_missing, written

@@ -86,6 +86,7 @@ def test_an_unmatched_identifier_is_named_and_a_blank_score_has_its_own_row(run)
         (TABLE.replace("3,old", "3,"), "", '"model" is empty in row 4'),
         (TABLE.replace(".3,", "abc,"), "", '"abc" in row 8'),
         (TABLE.replace(",new", "x,new"), "", "give --by model"),
+        (TABLE.replace(",70", ",999"), "--where age>18", "give --missing 999"),
         (TABLE, "--score neww", 'Did you mean "new"?'),
         (TABLE, "--by model", "can play no other part"),
         (TABLE, "--where model=olde", 'Did you mean "old"?'),

@@ -10,7 +10,7 @@ from rocwise.study.listing import follow_up, layouts
 from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
 from rocwise.study.listing.truth import TRAIT, candidates, class_scores, classes, says_truth
 from rocwise.tables import ColumnProfile, Profile
-from rocwise.tables.cells.grades import _RESULTS
+from rocwise.tables.cells.grades import RESULTS
 from rocwise.tables.cells.identifiers import names_identifier
 from rocwise.tables.cells.notation import written
 from rocwise.tables.spelling import label_key, words_of
@@ -128,4 +128,4 @@ def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
 
 
 def _is_result(column: ColumnProfile) -> bool:
-    return {*map(label_key, column.labels)} in map(set, _RESULTS)
+    return {*map(label_key, column.labels)} in map(set, RESULTS)

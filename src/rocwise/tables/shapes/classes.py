@@ -91,7 +91,9 @@ def _check_no_means(records: Records, at: Sequence[int]) -> None:
     columns = [records.numbers(each).values.cast(float).fill_nan(None) for each in at]
     for row in records.rows[_FEWEST_AVERAGED:][-_LAST_ROWS:].tolist():
         follows_gap = any(column[row - 1] is None for column in columns)
-        if all(_is_mean(column, row, _NEAR[follows_gap]) for column in columns):
+        # Whole ratings often equal their mean by chance.
+        is_odd = follows_gap or any((column[row] or 0) % 1 for column in columns)
+        if is_odd and all(_is_mean(column, row, _NEAR[follows_gap]) for column in columns):
             raise InputError(
                 "Row {row} of {source} holds the mean of each column above it, so it may be a "
                 "summary. If so, delete it and any others under it; if it is data, move it "

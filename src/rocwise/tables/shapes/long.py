@@ -8,7 +8,6 @@ import numpy as np
 
 from rocwise.engine.arrays import BoolArray
 from rocwise.errors import InputError
-from rocwise.tables.body import in_all
 from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import check_names, found_at, positions
@@ -131,14 +130,16 @@ def _distinct(at: Mapping[str, int], names: Sequence[str]) -> list[int]:
 
 
 def _chosen(records: Records, asked: Stacked) -> BoolArray | None:
-    grid, met = records.grid, []
+    """The paired rows are tested again, which is when a code such as 999 is asked about."""
+    grid, chosen = records.grid, None
     at = positions(grid.header, asked.tested, grid.origin)
     for condition, order in asked.where:
         position = at[condition.column]
         columns = records.columns([position] if condition.is_ranked else [], [position])
         where = as_cells(columns), position, records.place(position), records.body.end
-        met.append(Tested(*where, "where", order).against(condition).rows)
-    return in_all(met) if met else None
+        met = Tested(*where, "where", order, wanted=chosen).against(condition).rows
+        chosen = met if chosen is None else chosen & met
+    return chosen
 
 
 def _stacked(pairing: Pairing, at: Mapping[str, int], wanted: Sequence[str]) -> list[str]:
