@@ -241,7 +241,8 @@ class _Columns:
             shown.condition(condition)
         used = {self.at[name]: name for name in self.roles.names}
         header = (used.get(at, cell) for at, cell in enumerate(self.grid.header))
-        shown.check([*header, origin.sheet, PurePath(origin.name).name])
+        stacked = getattr(self.grid, "aliases", ())  # The columns that a reshaping has replaced.
+        shown.check([*header, *stacked, origin.sheet, PurePath(origin.name).name])
         return replace(
             origin,
             sheet=origin.sheet and shown.column(origin.sheet),

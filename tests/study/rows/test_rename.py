@@ -99,6 +99,13 @@ def test_a_number_is_a_label_of_the_truth_unless_its_column_is_given():
     assert (found[0].positive, set(found[0].groups.group)) == ("ill", {"F", "1"})
 
 
+def test_the_scores_of_a_long_table_are_renamed():
+    table = {"y": [1, 0] * 4, "id": [*range(4)] * 2, "m": [*"旧旧旧旧新新新新"], "p": [*range(8)]}
+    names = {"旧": "old", "新": "new", "p": "risk", "m": "model"}
+    found = rw.analyze(table, truth="y", scores="p", long="m", id="id", rename=names)
+    assert {score.name for score in found.scores} == {"old", "new"}
+
+
 def test_two_columns_can_swap_names():
     found = rw.analyze(CODED, truth="y", scores=["a", "b"], lower="b", rename=["a=b", "b=a"])
     assert [(s.name, s.curve.direction) for s in found.scores] == [("b", "higher"), ("a", "lower")]

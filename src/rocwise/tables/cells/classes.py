@@ -129,6 +129,3 @@ def _counted(labels: Labels) -> Message:
         for code in labels.commonest()[: min(n, 8)]
     ]
     return shortened(entries, n)
-
-
-_plain_positive = positive_of

@@ -106,6 +106,3 @@ def in_order(labels: Labels, order: Sequence[str]) -> Labels:
     ranked = np.argsort([len(grades) if at is None else at for at in places], kind="stable")
     codes = np.append(np.argsort(ranked), -1).astype(labels.codes.dtype)[labels.codes]
     return Labels(labels.place, codes, [labels.names[at] for at in ranked], labels.counts[ranked])
-
-
-_RESULTS = RESULTS
