@@ -17,7 +17,7 @@ import rocwise as rw
 from benchmarks.coverage.pairs import print_alarms, rejections
 from benchmarks.coverage.report import print_table, span
 
-EVENTS, CENSORED, INCIDENCES = (15, 40, 150), (0.2, 0.45, 0.7), (0.1, 0.35)
+EVENTS, CENSORED, INCIDENCES = (15, 60), (0.2, 0.7), (0.1, 0.35)
 # The correlation of a score with the latent risk. These give AUCs from 0.5 to about 0.97.
 STRENGTHS = (0.0, 0.5, 0.75, 0.92)
 KINDS = ("plain", "competing", "grades and months")

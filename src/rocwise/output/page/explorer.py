@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rocwise.message import Lang
 from rocwise.output import terms
 from rocwise.output.cells import wrap
-from rocwise.output.page import drawing, room
+from rocwise.output.page import drawing, room, words
 from rocwise.output.page.log_axis import LogAxis
 from rocwise.output.page.series import Series, short
 from rocwise.output.page.snippet import data_uri
@@ -83,7 +83,12 @@ class Explorer(NamedTuple):
             card=room.card_width([each.title for each in shown]),
             first=max(range(len(sets[0])), key=lambda number: shown[number].auc.value),
             longest=partial(_longest, [curve["data"] for curve in curves]),
-            intervals=self.full and all(map(has_intervals, shown)),
+            intervals=self.full and any(map(has_intervals, shown)),
+            dots=dict.fromkeys(
+                words.POINTS if each.is_mixed else words.MORE_CUTOFFS
+                for each in shown
+                if len(each.points)
+            ),
             remarks=dict.fromkeys(each.remark for each in shown if each.remark),
             hidden=hidden if len(shown) < len(self.series) else "",
             poster=data_uri(self.poster(detail)) if fallback else "",

@@ -14,6 +14,8 @@ _NARROW, _WIDE, _LINE = 8.6, 14, 20
 _CELL_PADDING, _LABEL = 16, 84
 # The room for a table beside its section's title, on a desktop.
 _BESIDE_TITLE = 800
+# A wide table has smaller type and less padding.
+_WIDE_TYPE = 0.88
 _CARD_PADDING, _CARD, _WIDE_CARD, _GAP = 22, 136, 270, 8
 
 
@@ -37,7 +39,8 @@ def table_width(table: Table) -> int:
     """The least width at which no number, and no word of the header, has to be broken."""
     if not is_wide(table):
         return _width(table)
-    return _width(table._replace(rows=[[*map(_longest_line, row)] for row in table.rows]))
+    lines = table._replace(rows=[[*map(_longest_line, row)] for row in table.rows])
+    return round(_WIDE_TYPE * _width(lines))
 
 
 def _longest_line(cell: str) -> str:

@@ -34,6 +34,11 @@ class Series(series.Series):
     def tally(self) -> Tally:
         return self.curve.tally
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether its counts are no plain sample: several readers', or a fitted model's."""
+        return self.is_pooled and bool(self.remark)
+
     @cached_property
     def axis(self) -> ScoreAxis:
         return ScoreAxis(self.tally)

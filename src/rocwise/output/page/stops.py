@@ -100,7 +100,7 @@ def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[
 
 def has_intervals(series: Series) -> bool:
     """Wilson's interval holds at every stop only where the counts are of independent rows."""
-    return series.tally.is_counted and not series.tally.is_clustered
+    return series.tally.is_counted and not (series.tally.is_clustered or series.is_mixed)
 
 
 def precision_at_origin(tally: Tally) -> float:

@@ -104,6 +104,16 @@ class Reweighted(Weighted):
         spread = float(terms @ self._products @ terms)
         return size * float(terms**2 @ self._squares) / spread if hit and missed else size
 
+    def size(self, hits: Cells, misses: Cells, share: float) -> float:
+        """One heavy row must not pass for more than one observation. With more, the cap fades."""
+        size = super().size(hits, misses, share)
+        rarer, cells = min((share, hits), (1 - share, misses))
+        if rarer > 0 and self._squares[list(cells)].any():
+            unit, at = self._unit(hits + misses), list(cells)
+            rows = (self._shares * unit)[at].sum() ** 2 / (self._squares * unit**2)[at].sum()
+            size -= max(size - rows / rarer, 0) / rows
+        return float(size)
+
     def correlation(self, first: int, second: int) -> float:
         return correlation_of(self._products, self._shares, first, second)
 

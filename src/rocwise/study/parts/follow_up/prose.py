@@ -79,7 +79,7 @@ _SAY_RATES = Message(
 )
 _SAY_CORRECTED = Message(
     "The optimism of that choice was estimated by repeating it in {n:,} bootstrap resamples (seed "
-    "{seed}), in which each row kept its weight."
+    "{seed}), with the weights held fixed."
 )
 _SAY_C = Message(
     "Harrell's C was computed over all of follow-up and Uno's C up to {horizon}, with "
@@ -296,9 +296,9 @@ def exhibits(view: View) -> list[Exhibit]:
     curves = [
         say(
             lang,
-            "Each curve sets those with {event} by its horizon against those without, with weights "
-            "for censoring.",
-            event=view.event,
+            "Each curve sets those who had the event ({event}) by its horizon against those who "
+            "had not, with weights for censoring.",
+            event=view.status("event"),
         ),
         *usual.legend,
     ]
