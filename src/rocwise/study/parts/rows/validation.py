@@ -210,7 +210,7 @@ def _judged(work: Work) -> Analysis:
     for step in ("start", "run"):
         for finding in (each for each in findings if each.judges):
             getattr(finding, step)(held)
-    found = held.account | held.found | {"plan": work.plan}
+    found: Record = held.account | held.found | {"plan": work.plan}
     return Analysis(scores=tuple(held.scores), notes=tuple(held.notes), findings=findings, **found)
 
 
