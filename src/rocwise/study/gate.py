@@ -45,8 +45,12 @@ class Reading(TypedDict, total=False):
     where: str | Sequence[str] | Mapping[str, Any]
     order: str | Sequence[str] | Mapping[str, Sequence[Any]]
     rename: str | Sequence[str] | Mapping[Any, str]
+    positive_file: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+    negative_file: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+    positive_counts: str | Sequence[str]
+    negative_counts: str | Sequence[str]
     long: str | None
-    id: str | None
+    id: str | Sequence[str] | None
     score: str | None
     sheet: str | int | None
     encoding: str | None
@@ -57,9 +61,9 @@ class Reading(TypedDict, total=False):
 
 
 def gate(
-    source: str | os.PathLike[str] | Any,
+    source: str | os.PathLike[str] | Any = None,
     *,
-    truth: str,
+    truth: str | None = None,
     baseline: str,
     candidate: str,
     margin: float | None = None,
@@ -112,6 +116,8 @@ def gate(
         reading: These, each a keyword:
         positive, negative, negative_rest: The classes' labels, unless they are such as 0/1.
         where, order, rename: Conditions on the rows; text grades in order; names to show.
+        positive_file, negative_file: A file for each class, in place of `source` and `truth`.
+        positive_counts, negative_counts: Columns that count each class, in place of `truth`.
         long, id, score: For stacked scores, the columns of each row's model, case and score.
         sheet, encoding, decimal, no_header, header_row, missing: What a file can leave open.
 

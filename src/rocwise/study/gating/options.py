@@ -8,6 +8,7 @@ _METRIC = Message("what is compared (default: the AUC)")
 _AS_IN_A_STUDY = (
     "truth", "positive", "negative", "negative_rest", "lower", "weight", "weight_kind", "cluster",
     "confidence_level", "resamples", "seed", "where", "order", "rename", "long", "id",
+    "positive_file", "negative_file", "positive_counts", "negative_counts",
 )  # fmt: skip
 
 GATE_OPTIONS = (
