@@ -56,7 +56,7 @@ def test_keys_change_the_horizon_and_costs_follow_it(show, report):
 
 
 def test_many_horizons_and_scores_fit_a_phone_and_the_limits(show):
-    scores = {f"プロカルシトニン（{day}日目）": A + day * B for day in range(5)}
+    scores = {f"プロカルシトニン（{day}日目）": np.clip(A + day * B, -1, 1) for day in range(5)}
     study = followed({"months": TIME, "died": STATUS} | scores, range(2, 9), lang="ja")
     report, snippet = as_report(study), study.embed()
     assert (len(report.encode()) < 1_000_000, len(snippet.encode()) < 60_000) == (True, True)
