@@ -213,6 +213,7 @@ def test_labels_directions_and_missing_values():
         competing="transplant", direction={"a": "lower"}, nan_policy="omit",
     )  # fmt: skip
     assert (found.auc("a", 3), found.n_omitted) == (fitted().auc("a", 3), 2)
+    assert fitted(status=words, competing="transplant", censored="alive").pos_label == "dead"
     either = fitted(pos_label=[1, 2], competing=None)
     assert either.auc("a", 6) == fitted(status=STATUS > 0).auc("a", 6)
 

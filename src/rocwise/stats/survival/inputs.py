@@ -91,8 +91,9 @@ def read_statuses(
     _check_named(named, held, column, name)
     left = [label for label in held if not any(label in own for own in named.values())]
     if not named["pos_label"]:
-        named["pos_label"] = [_plain_event(left, 0 in held, column, name)]
-        left.remove(1)
+        is_only = len(left) == 1 and left != [0] and bool(named["censored"])
+        named["pos_label"] = [left[0] if is_only else _plain_event(left, 0 in held, column, name)]
+        left.remove(named["pos_label"][0])
     if len(left) > (0 if named["censored"] else 1):
         advice = Message("Name every status that means censored with {@censored:=}.")
         if "competing" in named:
@@ -124,9 +125,10 @@ def _check_named(
 ) -> None:
     """Among codes such as 0, 1 and 2, one that no row has is no sign of a slip."""
     seen: dict[Any, str] = {}
+    are_codes = 0 in held or held == [1]
     for argument, labels in named.items():
         for label in labels:
-            if label not in held and (argument == "pos_label" or 0 not in held):
+            if label not in held and (argument == "pos_label" or not are_codes):
                 raise InputError(
                     "{argument} names {label!r}, which is not in {name}. That holds {held}.",
                     argument=Argument(argument), name=name, label=label,

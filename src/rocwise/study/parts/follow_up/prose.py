@@ -33,6 +33,7 @@ _BEST = Message("For predicting {event} by {horizon}, {score} has the highest AU
 _JOINT = Message("For predicting {event} by {horizon}, {score} share the highest AUC, {auc}.")
 _ONE_LATER = Message("By {horizon}, it is {auc}.")
 _BEST_LATER = Message("By {horizon}, the highest is that of {score}: {auc}.")
+_JOINT_LATER = Message("By {horizon}, {score} share the highest, {auc}.")
 _AHEAD = Message("That is {gap} above {other} ({p}).")
 _NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
 
@@ -137,8 +138,10 @@ def headline(view: View) -> str:
         best, *others = runs = _ranked(view, at)
         auc = view.auc(best, at)
         joint = [view.part.columns[r][at] for r in runs if view.auc(r, at).value == auc.value]
-        first = _JOINT if len(joint) > 1 else _BEST if others else _ONE
-        phrase = first if not said else _BEST_LATER if others else _ONE_LATER
+        first, later = (_BEST, _BEST_LATER) if others else (_ONE, _ONE_LATER)
+        if len(joint) > 1:
+            first, later = _JOINT, _JOINT_LATER
+        phrase = later if said else first
         said.append(phrase(
             lang, event=view.event, horizon=view.horizon(at), score=some(joint, lang),
             auc=formats.decimal(auc.value) if len(joint) > 1 else _quoted(view, auc),
