@@ -122,6 +122,12 @@ def test_a_wide_table_is_stacked_then_turned_then_split(columns, room, is_stacke
     assert all(0 in panel and sum(panel.values()) == pytest.approx(room) for panel in fitted.panels)
 
 
+def test_a_table_is_split_at_no_more_of_its_breaks_than_it_must_be():
+    cell = formats.estimate(limits(0.735, 0.597, 0.838), "ja", formats.percent)
+    table = Table(["Score", *["Rate"] * 14], [["検査" * 20, *[cell] * 14]], breaks=(3, 5, 7, 13))
+    assert [[*panel] for panel in fit(table).panels] == [[*range(7)], [0, *range(7, 15)]]
+
+
 def test_a_dash_never_stands_beside_a_minus():
     spans = [formats.span(limits(0, low, 0.2), "en") for low in (0.1, -0.1)]
     assert fit(Table(["CI"], [[spans[0]]])).rows == [["0.100–0.200"]]

@@ -20,9 +20,10 @@ PADDING = 3.0
 _EMS = dict.fromkeys(" .,:;'iljI", 0.33) | dict.fromkeys("()[]-/ftr", 0.42) | {"%": 0.95, "–": 0.5}
 _EMS |= dict.fromkeys("<>=≤≥+−&", 0.86) | dict.fromkeys("mwMW@∞", 1.03)
 _BOLD = 1.1
+_NARROW = str.maketrans("（）", "()")
 # Between columns besides their padding, unless even the last way below leaves no room for it.
 _AIR = 3.0
-_LONGEST_LABEL, _LONGEST_WORD = 11.0, 9.0
+_LONGEST_LABEL, _LONGEST_WORD = 9.0, 9.0
 # Each way to set a table, in order of preference: the room, the size, and whether an interval
 # goes under its value.
 _WAYS = (
@@ -32,6 +33,7 @@ _WAYS = (
     (LANDSCAPE, 9.0, True),
     (LANDSCAPE, 8.0, True),
     (LANDSCAPE, 7.5, True),
+    (LANDSCAPE, 7.0, True),
 )
 
 
@@ -83,7 +85,7 @@ def _written(table: Table, is_stacked: bool) -> list[list[str]]:
         if isinstance(cell, Estimated):
             value, span = cell.parts
             rest = storable(cell.removeprefix(value).replace(span, text(span)))
-            return f"{value}\n{rest.strip()}" if is_stacked else value + rest
+            return f"{value}\n{rest.strip().translate(_NARROW)}" if is_stacked else value + rest
         if isinstance(cell, Span) and is_dashed:
             cell = cell.replace(" to ".join(cell.parts), "–".join(cell.parts))
         return storable(cell)
@@ -131,12 +133,13 @@ def _shared(
 
 
 def _split(table: Table, least: list[float], room: float) -> list[list[int]]:
-    """The columns of each panel. Every panel repeats the labels."""
-    labels = list(range(table.labels))
-    panels = [labels.copy()]
-    for at in range(table.labels, len(least)):
-        is_full = sum(least[each] for each in (*panels[-1], at)) > room
-        if len(panels[-1]) > len(labels) and (is_full or at in table.breaks):
-            panels.append(labels.copy())
-        panels[-1].append(at)
-    return panels
+    """The columns of each panel, which ends at a break if one is in reach. Each has the labels."""
+    labels, start, panels = range(table.labels), table.labels, []
+    room -= sum(least[: table.labels])
+    while start < len(least):
+        ends = range(start + 1, len(least) + 1)
+        fitting = [end for end in ends if sum(least[start:end]) <= room] or [start + 1]
+        end = max(fitting, key=lambda end: (end in (*table.breaks, len(least)), end))
+        panels.append([*labels, *range(start, end)])
+        start = end
+    return panels or [[*labels]]
