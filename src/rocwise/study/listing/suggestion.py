@@ -78,7 +78,8 @@ def _with_truth(found: Glance, truth: ColumnProfile) -> Suggestion:
     times = [each for each in others if follow_up.is_time(each, truth)]
     labels, remarks = classes(truth)
     if times and "reader" not in design:
-        lead, labels, remarks = follow_up.suggestion(found, truth, times[0])[:3]
+        followed = follow_up.suggestion(found, truth, times[0])
+        lead, labels, remarks = followed.lead, followed.options, [*followed.remarks]
     scores, on_scores = _scores(profile, [each for each in others if each not in times], design)
     doubt = [] if says_truth(truth) else [_ONLY_ONE.of(truth=truth.name)]
     options = {"truth": truth.name} | labels | scores | design

@@ -64,8 +64,8 @@ def _of_column(records: Records, who: int) -> tuple[IntArray, IntArray, BoolArra
     case, firsts = _in_order_of_coming(column)
     is_nameless = column.is_null().to_numpy()[firsts]
     if column.dtype == pl.String:
-        # Only these can be such as NA or #REF!, and a look at the others would take long.
-        is_odd = (column.str.len_bytes() <= len("<NA>")) | column.str.starts_with("#")
+        # A look at the long ones would take long. Were they blanks, they would show as repeats.
+        is_odd = column.str.len_bytes() <= len("<NA>")
         odd = np.flatnonzero(is_odd.fill_null(False).to_numpy()[firsts])
         is_nameless[odd] = as_identifiers(column.gather(firsts[odd]), place).is_null().to_numpy()
     return case, firsts, is_nameless
