@@ -138,6 +138,12 @@ def test_files_that_do_not_fit(run, genuine, more, cause):
     assert (Path("g.txt").read_text(), Path("i.txt").read_text()) == (genuine, IMPOSTOR)
 
 
+def test_the_gate_takes_a_file_for_each_class(run):
+    files = {"g": "old,new\n3,30\n5,50\n", "i": "new,old\n40,2\n10,1\n"}
+    found = run(f"gate {FILES} --baseline old --candidate new --json", **files).json
+    assert found["difference"]["value"] == -0.25
+
+
 def test_files_of_one_name_go_by_their_folders_and_no_more(tmp_path):
     paths = [tmp_path / folder / "scores.txt" for folder in ("same", "other")]
     for path, text in zip(paths, (GENUINE, IMPOSTOR), strict=True):
