@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocwise.engine import forks  # noqa: F401  # It must see every fork from now on.
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Names load on first use, so a program pays only for the parts that it calls.
 _NAMES_BY_MODULE = {

@@ -124,7 +124,7 @@ def analyze(
         order: Grades from the lowest, as "COL=low,mid,high" or `{"COL": [...]}`. For a score in
             words; or for the truth, to give one score's AUC at each split of its classes.
         rename: Names to show for columns and labels, as "OLD=NEW" or `{"OLD": "NEW"}`.
-        validate: Conditions as for `where`. The rows that meet them only judge what the others
+        validate: Conditions such as "site=B". The rows that meet them only judge what the others
             chose, in the result's `validation`.
         per_score: Whether each score uses all the rows that have it. Comparisons use the common
             ones.
