@@ -109,6 +109,12 @@ def test_concordance_wald_s_limits_and_the_median_follow_up():
     assert words(found.to_text()).count("Remove --lower b") == 1
 
 
+def test_a_cohort_with_no_censoring_is_a_plain_study_at_each_horizon():
+    found = analyzed(TABLE | {"status": np.ones(150, int)}, competing=())
+    assert aucs(found)[1] == pytest.approx([rw.roc_auc(TIME <= 8, score) for score in (A, B)])
+    assert "was censored" not in found.methods()
+
+
 def test_a_reference_is_always_second_and_adjusts_over_its_own_pairs():
     table = TABLE | {"c": A + B, "d": 2 * A + B}
     found = analyzed(table, scores=[*"abcd"], reference="b").to_dict()["follow_up"]

@@ -66,6 +66,13 @@ def test_a_cut_off_s_rates_allow_for_censoring(name, hits, misses):
     assert se * 0.999 < getattr(point, name).se < se * 1.3
 
 
+def test_a_zone_between_two_cut_offs_is_one_side_of_another_score_s():
+    zone = fitted().curve("a", 6).zones([0, 2]).zones[1]
+    point = fitted(scores=(A >= 0) & (A < 2)).curve("score", 6).at(1)
+    for ours, theirs in ((zone.likelihood_ratio, point.lr_positive), (zone.probability, point.ppv)):
+        assert (ours.value, ours.se) == pytest.approx((theirs.value, theirs.se), 0.03)
+
+
 def test_without_censoring_it_is_the_plain_curve():
     plain = rw.roc(TIME <= 3, A)
     curve = rw.survival_roc(TIME, np.ones(60), A, horizons=3).curve()

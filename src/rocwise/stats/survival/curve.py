@@ -12,7 +12,7 @@ from rocwise.engine.design import Variance
 from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.placements import auc_variance
 from rocwise.engine.sort.ranking import rank
-from rocwise.engine.tally import Tally, tally_ranked
+from rocwise.engine.tally import Rows, Tally, tally_ranked
 from rocwise.engine.variance import Terms, variance_of
 from rocwise.stats.auc.interval import AucEstimate, auc_estimate
 from rocwise.stats.curve import RocCurve
@@ -45,16 +45,18 @@ def share_estimate(value: float, variance: Variance, level: float, wald: bool) -
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class CensoredTally(Tally):
-    """The tally of the rows whose outcome is known, with weights that stand in for the others.
+class KnownRows(Rows):
+    """Each row also says which it is among the known rows of a `Horizon`."""
 
-    Attributes:
-        level: That of each known row, in the order of a `Horizon`.
-    """
+    known: IntArray
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CensoredTally(Tally):
+    """The tally of the rows whose outcome is known, with weights that stand in for the others."""
 
     cohort: Cohort
     time: float
-    level: IntArray
 
     @classmethod
     def of(cls, horizon: Horizon, scores: Array, direction: Direction) -> "CensoredTally":
@@ -64,8 +66,16 @@ class CensoredTally(Tally):
         ranking = rank(known, direction)
         tally = tally_ranked(sample, known, direction, ranking)
         shared = {field.name: getattr(tally, field.name) for field in fields(Tally)}
-        level = ranking.scatter(ranking.level)
-        return cls(**shared, cohort=horizon.cohort, time=horizon.time, level=level)
+        shared["rows"] = KnownRows(**vars(tally.rows), known=ranking.order)
+        return cls(**shared, cohort=horizon.cohort, time=horizon.time)
+
+    @property
+    def level(self) -> IntArray:
+        """That of each known row, in the order of a `Horizon`."""
+        assert isinstance(self.rows, KnownRows)
+        level = np.empty_like(self.rows.level)
+        level[self.rows.known] = self.rows.level
+        return level
 
     @property
     def horizon(self) -> Horizon:
@@ -102,7 +112,7 @@ class Reweighted(Weighted):
         hit, missed = (sum(self.cells[cell] for cell in cells) for cells in (hits, misses))
         terms = cell_terms(hits, misses, missed, -hit) * self._unit(hits + misses)
         spread = float(terms @ self._products @ terms)
-        return size * float(terms**2 @ self._squares) / spread if hit and missed else size
+        return size * float(terms**2 @ self._squares) / spread if spread > 0 else size
 
     def size(self, hits: Cells, misses: Cells, share: float) -> float:
         """One heavy row must not pass for more than one observation. With more, the cap fades."""

@@ -58,7 +58,7 @@ MANY_HORIZONS = Note(
 
 def analyse(part: FollowUp, work: Work) -> None:
     plan = work.plan
-    table = work.table = work.read(tables.read_multiclass)
+    table = work.table = work.read(tables.read_multiclass, least=1)
     column = Message("Column {column}", column=quoted(plan.time))
     times, are_durations = as_days(table.amounts[plan.time])
     times = check_times(times, column)
