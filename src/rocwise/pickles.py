@@ -51,7 +51,7 @@ _OURS = {
     "stats.cutoffs.optimism stats.optimism": "Choice _Rechosen",
     "stats.designs.groups stats.groups": "GroupReason",
     "stats.survival.cohort": "Cohort",
-    "stats.survival.curve": "CensoredTally",
+    "stats.survival.curve": "CensoredTally KnownRows",
     "stats.survival.horizons": "Ranked",
     "stats.panels.refits": "Model",
     "stats.panels.terms": "Term",

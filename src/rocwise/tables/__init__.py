@@ -78,9 +78,9 @@ def read(
 
 
 def read_multiclass(
-    source: object, *, truth: str, scores: Sequence[str], **asked: Unpack[Asked]
+    source: object, *, truth: str, scores: Sequence[str], least: int = 2, **asked: Unpack[Asked]
 ) -> MulticlassTable:
-    """Like `read`, but the truth keeps its classes.
+    """Like `read`, but the truth keeps its classes, of which it needs at `least` so many.
 
     >>> columns = {"pet": ["dog", "cat", "Dog ", "dog"], "p": [0.9, 0.2, 0.7, 0.6]}
     >>> classes = read_multiclass(columns, truth="pet", scores=["p"]).classes
@@ -89,7 +89,7 @@ def read_multiclass(
     """
     from rocwise.tables.assemble import multiclass_table
 
-    return multiclass_table(source, *split(truth, scores, asked))
+    return multiclass_table(source, *split(truth, scores, asked), least)
 
 
 def profile(source: object, **reading: Unpack[Reading]) -> Profile:

@@ -278,12 +278,13 @@ def binary_table(
     )
 
 
-def multiclass_table(source: object, roles: Roles, options: Options) -> MulticlassTable:
+def multiclass_table(source: object, roles: Roles, options: Options, least: int) -> MulticlassTable:
     columns = _Columns(source, roles, options)
-    check_classes(columns.truth)
+    if least > 1:
+        check_classes(columns.truth)
     shared = columns.shared_fields()
     classes = columns.truth.key(columns.ledger.keep)
-    if len(classes.names) < 2:
+    if len(classes.names) < least:
         raise columns.ledger.too_few(classes.names[0])
     return MulticlassTable(classes=classes, **shared)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.checks import check_share, clash, refusal
-from rocwise.engine.tally import Rows, Tally
+from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.stats.cutoffs.choice import at, best
@@ -213,6 +213,6 @@ def _starting_at(tally: Tally, first: int) -> Tally:
         shift = -int(rows.level.searchsorted(first))
         columns = vars(rows) | {"level": (rows.level - first) % len(tally.scores)}
         rolled: Any = {k: None if v is None else np.roll(v, shift) for k, v in columns.items()}
-        rows = Rows(**rolled)
+        rows = replace(rows, **rolled)
     scores = np.roll(tally.scores, -first)
     return replace(tally, scores=scores, tp=tp, fp=fp, weighting=weighting, rows=rows)
