@@ -18,7 +18,7 @@ from benchmarks.coverage.pairs import print_alarms, rejections
 from benchmarks.coverage.report import print_table, span
 
 EVENTS, CENSORED, INCIDENCES = (15, 60), (0.2, 0.7), (0.1, 0.35)
-# The correlation of a score with the latent risk. These give AUCs from 0.5 to about 0.97.
+# The correlation of a score with the latent risk.
 STRENGTHS = (0.0, 0.5, 0.75, 0.92)
 KINDS = ("plain", "competing", "grades and months")
 RATES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive")
