@@ -31,6 +31,18 @@ def upper_tail(deviates: FloatArray, df: FloatArray) -> FloatArray:
     return stdtr(df, -deviates)
 
 
+def two_sided(deviate: float, df: float = math.inf) -> float:
+    """The p-value of one z or t."""
+    if math.isinf(df):
+        return math.erfc(abs(deviate) / math.sqrt(2))
+    return 2 * float(upper_tail(np.abs([deviate]), np.array([df]))[0])
+
+
+def add_errors(first: float, second: float, correlation: float) -> float:
+    """The error of a sum."""
+    return math.sqrt(max(first**2 + second**2 + 2 * correlation * first * second, 0.0))
+
+
 def same_tail(deviates: Any, df: Any, other_df: Any) -> Any:
     """The deviates with the same tails at other degrees of freedom.
 

@@ -5,10 +5,11 @@ With that effective size, the interval formulas for plain counts serve weights a
 
 import math
 from functools import singledispatch
+from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import FloatArray
+from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.design import tilt_of
 from rocwise.engine.tally import Rows, Tally
 from rocwise.engine.variance import require_weight_kind
@@ -80,15 +81,8 @@ class Weighted(Counted):
 
     def _size(self, hits: Cells, misses: Cells, share: float, unseen: FloatArray) -> float:
         unit = self._unit(hits + misses)
-        weights, squares, added = self._shares * unit, self._squares * unit**2, unseen * unit
-
-        def typical_weight(cells: Cells) -> float:
-            weight, square, row = (own[list(cells)] for own in (weights, squares, added))
-            seen = square.sum() / (weight.sum() + TINY)
-            return float(max(seen, (square + row * row).sum() / ((weight + row).sum() + TINY)))
-
-        typical = (1 - share) * typical_weight(hits) + share * typical_weight(misses)
-        return float(weights[list(hits + misses)].sum()) / max(typical, TINY)
+        moments = self._shares * unit, self._squares * unit**2, unseen * unit
+        return float(weighted_size(hits, misses, share, *moments))
 
 
 class Clustered(Counted):
@@ -113,13 +107,36 @@ class Clustered(Counted):
         )
         squared_total = float(members * unit @ self._shares) ** 2
         spread, most = (float(t @ self._products @ t) for t in (errors * unit, members * unit))
-        if spread <= 1e-14 * most or not 0 < share < 1:
-            # With no spread to go by, a cluster counts as one case.
-            return squared_total / most if most else 1.0
-        return share * (1 - share) * squared_total / (spread * (1 + 1 / max(self.df, 1)))
+        return squared_total * float(clustered_size(share, spread, most, self.df)) if most else 1.0
 
     def correlation(self, first: int, second: int) -> float:
         return correlation_of(self._products, self._shares, first, second)
+
+
+def weighted_size(
+    hits: Cells, misses: Cells, share: Any, weights: Array, squares: Array, unseen: Array
+) -> Any:
+    """What a share of weighted rows is worth: their weight, over that of a typical one.
+
+    Each array has a row for each cell, and may have a column for each group. `unseen` is the
+    weight of a row that the cell may lack.
+    """
+
+    def typical(cells: Cells) -> Any:
+        weight, square, row = (own[list(cells)] for own in (weights, squares, unseen))
+        added = (square + row * row).sum(axis=0) / ((weight + row).sum(axis=0) + TINY)
+        return np.maximum(square.sum(axis=0) / (weight.sum(axis=0) + TINY), added)
+
+    mean = (1 - share) * typical(hits) + share * typical(misses)
+    return weights[list(hits + misses)].sum(axis=0) / np.maximum(mean, TINY)
+
+
+def clustered_size(share: Any, spread: Any, most: Any, df: Any) -> Any:
+    """What a share is worth, from the summed squares of its clusters' errors and of their sizes."""
+    has_spread = (spread > 1e-14 * most) & (share > 0) & (share < 1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        seen = share * (1 - share) / (spread * (1 + 1 / np.maximum(df, 1)))
+        return np.where(has_spread, seen, 1 / most)  # Without it, a cluster counts as one case.
 
 
 def correlation_of(products: FloatArray, shares: FloatArray, first: int, second: int) -> float:

@@ -11,7 +11,7 @@ from rocwise.engine.placements import auc_variance
 from rocwise.engine.variance import Variance
 from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_replicates, check_method
 from rocwise.stats.bootstrap.measures import AUC
-from rocwise.stats.distributions import TINY, critical_value, same_tail, wilson_floor
+from rocwise.stats.distributions import TINY, critical_value, same_tail, two_sided, wilson_floor
 from rocwise.stats.estimate import Estimate, lone_unit
 from rocwise.stats.tallied import Tallied
 
@@ -105,11 +105,6 @@ def auc_estimate(
         reason=lone_unit(math.isfinite(variance.df)) if math.isnan(se) else None,
         pvalue=two_sided(auc_deviate(auc, variance, CHANCE, method)),
     )  # fmt: skip
-
-
-def two_sided(deviate: float) -> float:
-    """The p-value of a normal deviate."""
-    return math.erfc(abs(deviate) / math.sqrt(2))
 
 
 def auc_deviate(

@@ -18,11 +18,11 @@ from rocwise.stats.auc.interval import (
     AucMethod,
     auc_deviate,
     auc_estimate,
-    two_sided,
 )
 from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_replicates, check_method
 from rocwise.stats.bootstrap.measures import AUC
 from rocwise.stats.compare.difference import Alternative, p_text
+from rocwise.stats.distributions import two_sided
 from rocwise.stats.estimate import Reason
 from rocwise.stats.result import MethodName, Result
 from rocwise.stats.tallied import Tallied

@@ -23,7 +23,7 @@ from rocwise.errors import InputError
 from rocwise.message import Argument, Message
 from rocwise.stats.compare.difference import Difference
 from rocwise.stats.compare.paired_rates import Overlap, Predictive, mcnemar_pvalue, tango_limits
-from rocwise.stats.distributions import critical_value, upper_tail
+from rocwise.stats.distributions import critical_value, two_sided
 from rocwise.stats.estimate import Reason, VarianceReason
 from rocwise.stats.result import MethodName, Result
 
@@ -240,7 +240,7 @@ def _difference(*, value: float, df: float, **found: Any) -> Difference:
         why = CallsReason.NO_SUCH_CALLS if math.isnan(value) else VarianceReason.ONE_CLUSTER
         found |= unknown | {"reason": why}
     elif "pvalue" not in found:
-        found["pvalue"] = 2 * upper_tail(np.abs([found["statistic"]]), np.array([df])).item()
+        found["pvalue"] = two_sided(found["statistic"], df)
     return Difference(value=value, df=df, holm_pvalue=found["pvalue"], **found)
 
 

@@ -4,7 +4,7 @@ Every method takes two arrays that number the first and the second score of some
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from rocwise.engine.tally import Tally
 from rocwise.stats.bootstrap.intervals import Bootstrap, BootstrapReason, expansion
 from rocwise.stats.bootstrap.measures import Measure
 from rocwise.stats.bootstrap.replicates import Replicates
-from rocwise.stats.compare.difference import ComparisonReason, OverallTest
+from rocwise.stats.compare.difference import ComparisonReason, Difference, OverallTest
 from rocwise.stats.compare.venkatraman import Pairing
 from rocwise.stats.distributions import critical_value
 from rocwise.stats.estimate import Reason
@@ -301,3 +301,9 @@ def holm(pvalues: FloatArray) -> Array:
     adjusted = np.empty(len(pvalues))
     adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1.0)
+
+
+def with_holm(family: Collection[Difference]) -> list[Difference]:
+    """The same differences, with their p-values adjusted over them all."""
+    adjusted = holm(np.array([gap.pvalue for gap in family])).tolist()
+    return [replace(gap, holm_pvalue=p) for gap, p in zip(family, adjusted, strict=True)]

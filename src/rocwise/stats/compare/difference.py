@@ -1,7 +1,7 @@
 """What a comparison finds: the difference of two scores, and the test of all of them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rocwise.message import Message
@@ -98,6 +98,14 @@ class Difference(Result):
             p = p_text(self.pvalue, self.pvalue_is_bound)
             parts.append(p if self.alternative == "two-sided" else f"one-sided {p}")
         return f"{self.first} - {self.second}: {', '.join(parts)}"
+
+
+def turned(gap: Difference) -> Difference:
+    """A two-sided difference the other way round."""
+    return replace(
+        gap, first=gap.second, second=gap.first, value=0.0 - gap.value, low=-gap.high,
+        high=-gap.low, statistic=-gap.statistic,
+    )  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from rocwise.stats.distributions import wilson_limits
+from rocwise.stats.distributions import add_errors, wilson_limits
 
 
 class Overlap(NamedTuple):
@@ -114,8 +114,5 @@ class Predictive(NamedTuple):
         (p, q), (k, j) = padded.values, padded.sizes
         r = padded._shared(p, q) / math.sqrt(k * p * (1 - p) * j * q * (1 - q) or math.inf)
         (a_low, a_high), (b_low, b_high) = wilson_limits(a, m, z), wilson_limits(b, n, z)
-
-        def reach(x: float, y: float) -> float:
-            return math.sqrt(max(x * x + y * y - 2 * r * x * y, 0.0))
-
-        return a - b - reach(a - a_low, b_high - b), a - b + reach(a_high - a, b - b_low)
+        below, above = add_errors(a - a_low, b_high - b, -r), add_errors(a_high - a, b - b_low, -r)
+        return a - b - below, a - b + above

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.engine.tally import Tally
 from rocwise.message import Message
-from rocwise.stats.distributions import TINY, critical_value, wilson_limits
+from rocwise.stats.distributions import TINY, add_errors, critical_value, wilson_limits
 from rocwise.stats.effective_size import FN, FP, OTHER, TN, TP, Cells, design_at
 from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 
@@ -79,7 +79,7 @@ class Fourfold:
         value = top / bottom if bottom else math.inf
         extra = 0.0 if 0 < a < 1 and 0 < b < 1 else 0.5
         (log_a, sd_a), (log_b, sd_b) = (_on_log_scale(*share, extra, odds) for share in shares)
-        se = _add_errors(sd_a, sd_b, -self.design.correlation(over, under))
+        se = add_errors(sd_a, sd_b, -self.design.correlation(over, under))
         with np.errstate(over="ignore"):
             low, high = np.exp([log_a - log_b - self.z * se, log_a - log_b + self.z * se])
         natural_se = value * se if value < math.inf else math.inf
@@ -109,7 +109,7 @@ class Fourfold:
         correlation = self.design.correlation(positive, negative)
 
         def combined(a: float, b: float) -> float:
-            return _add_errors(prevalence * a, (1 - prevalence) * b, correlation)
+            return add_errors(prevalence * a, (1 - prevalence) * b, correlation)
 
         value = prevalence * first.value + (1 - prevalence) * second.value
         low = value - combined(first.value - first.low, second.value - second.low)
@@ -123,8 +123,3 @@ def _on_log_scale(share: float, size: float, extra: float, odds: bool) -> tuple[
     if odds:
         return math.log(hits / misses), math.sqrt(1 / hits + 1 / misses)
     return math.log(hits / (hits + misses)), math.sqrt(misses / hits / (hits + misses))
-
-
-def _add_errors(first: float, second: float, correlation: float) -> float:
-    """The error of a sum."""
-    return math.sqrt(max(first**2 + second**2 + 2 * correlation * first * second, 0.0))

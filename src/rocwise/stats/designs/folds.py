@@ -23,7 +23,7 @@ from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
-from rocwise.stats.designs.groups import group_columns
+from rocwise.stats.designs.groups import group_aucs
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.result import Result
 
@@ -178,7 +178,7 @@ def roc_auc_cv(
     )  # fmt: skip
     assert sample.groups is not None
     ranking = rank(sample.scores[0], direction, sample.groups.codes)
-    columns = group_columns(sample, ranking, 0.95, DEFAULT_METHOD)
+    columns = group_aucs(sample, ranking).columns(0.95, DEFAULT_METHOD)
     table = Columns({"fold": sample.groups.names} | columns)
     if len(lacking := np.isnan(table.auc).nonzero()[0]):
         raise InputError(

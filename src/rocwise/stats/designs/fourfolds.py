@@ -13,14 +13,24 @@ from rocwise.stats.cutoffs.fourfold import PointReason
 from rocwise.stats.designs.groups import group_reasons, lacks_weight_kind, spans_groups, units_of
 from rocwise.stats.designs.rest import Overlap, Shares, adjusted, against_rest
 from rocwise.stats.distributions import TINY, critical_value, wilson_limits
-from rocwise.stats.effective_size import END, FN, FP, OTHER, TN, TP
+from rocwise.stats.effective_size import (
+    END,
+    FN,
+    FP,
+    OTHER,
+    TN,
+    TP,
+    Cells,
+    clustered_size,
+    weighted_size,
+)
 
 # Each rate's hits and misses.
-RATES = {
-    "tpr": ([TP], [FN]),
-    "fpr": ([FP], [TN]),
-    "ppv": ([TP], [FP]),
-    "alert_rate": ([TP, FP], [FN, TN]),
+RATES: dict[str, tuple[Cells, Cells]] = {
+    "tpr": ((TP,), (FN,)),
+    "fpr": ((FP,), (TN,)),
+    "ppv": ((TP,), (FP,)),
+    "alert_rate": ((TP, FP), (FN, TN)),
 }
 
 
@@ -75,35 +85,25 @@ class Fourfolds:
     def _rates(self) -> dict[str, Shares]:
         found = {}
         for name, (hits, misses) in RATES.items():
-            whole = self.cells[hits + misses].sum(axis=0).astype(np.float64)
+            whole = self.cells[[*hits, *misses]].sum(axis=0).astype(np.float64)
             with np.errstate(invalid="ignore", divide="ignore"):
-                value = self.cells[hits].sum(axis=0) / whole
+                value = self.cells[[*hits]].sum(axis=0) / whole
                 size = self._size(hits, misses, value, whole)
             size = np.where((self._df < 1) | lacks_weight_kind(self._sample), np.nan, size)
             found[name] = Shares(value, np.maximum(size, TINY), whole, self._df)
         return found
 
-    def _size(self, hits: list[int], misses: list[int], value: Array, whole: Array) -> Any:
+    def _size(self, hits: Cells, misses: Cells, value: Array, whole: Array) -> Any:
         """The independent observations that each group's rate is worth."""
         if self._sample.cluster is not None:
             errors, members = self._errors(hits, misses, value, whole)
             spread, most = self._by_group(errors**2), self._by_group(members**2)
-            has_spread = (spread > 1e-14 * most) & (value > 0) & (value < 1)
-            seen = value * (1 - value) / (spread * (1 + 1 / np.maximum(self._df, 1)))
-            return np.where(has_spread, seen, 1 / most)  # Without it, a cluster counts as one case.
+            return clustered_size(value, spread, most, self._df)
         if self._sample.weight_kind != "sampling":
             return whole
-        weights, squares, unseen = self._moments_for(hits + misses)
+        return weighted_size(hits, misses, value, *self._moments_for(hits + misses))
 
-        def typical(cells: list[int]) -> Any:
-            weight, square, row = weights[cells], squares[cells], unseen[cells]
-            added = (square + row * row).sum(axis=0) / ((weight + row).sum(axis=0) + TINY)
-            return np.maximum(square.sum(axis=0) / (weight.sum(axis=0) + TINY), added)
-
-        mean = (1 - value) * typical(hits) + value * typical(misses)
-        return weights[hits + misses].sum(axis=0) / mean
-
-    def _moments_for(self, cells: list[int]) -> tuple[FloatArray, FloatArray, FloatArray]:
+    def _moments_for(self, cells: Cells) -> tuple[FloatArray, FloatArray, FloatArray]:
         """`_moments` on the scale of the heavier class of these cells.
 
         The classes' totals may be hundreds of powers of ten apart, so no common scale will do.
@@ -145,13 +145,13 @@ class Fourfolds:
         return np.bincount(self._units[1], of_units, self._count)
 
     def _errors(
-        self, hits: list[int], misses: list[int], value: Array, whole: Array
+        self, hits: Cells, misses: Cells, value: Array, whole: Array
     ) -> tuple[FloatArray, FloatArray]:
         """What each unit adds to the error of its group's rate, and its share of the rows."""
         _, group, cells = self._units
         scale = np.where(whole > 0, whole, 1.0)[group]
-        members = cells[hits + misses].sum(axis=0) / scale
-        return cells[hits].sum(axis=0) / scale - value[group] * members, members
+        members = cells[[*hits, *misses]].sum(axis=0) / scale
+        return cells[[*hits]].sum(axis=0) / scale - value[group] * members, members
 
     @cached_property
     def _classes(self) -> Array:
@@ -178,7 +178,7 @@ class Fourfolds:
         rows = rate.weight
         if self._sample.weight_kind == "sampling":
             cells = hits + misses
-            weights, squares, _ = (each[cells].sum(axis=0) for each in self._moments_for(cells))
+            weights, squares, _ = (each[[*cells]].sum(axis=0) for each in self._moments_for(cells))
             rows = weights * weights / (squares + TINY)
         rate = rate._replace(size=np.minimum(rate.size, rows))
         if cluster is None:

@@ -194,13 +194,6 @@ def auc_shares(auc: FloatArray, variance: Variance, overlap: Overlap | None = No
     return Shares(auc, np.minimum(size, _MOST_WORTH * weight), weight, variance.df, overlap)
 
 
-def group_columns(
-    sample: Sample, ranking: Ranking, confidence_level: float, method: AucMethod
-) -> dict[str, Array]:
-    """Each group's AUC, interval and counts."""
-    return group_aucs(sample, ranking).columns(confidence_level, method)
-
-
 def group_aucs(sample: Sample, ranking: Ranking, for_tests: bool = False) -> GroupAucs:
     """Only tests between the groups need to know what the clusters that span them add."""
     assert sample.groups is not None

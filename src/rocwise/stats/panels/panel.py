@@ -18,7 +18,7 @@ from rocwise.stats.bootstrap.intervals import check_resamples, check_seed
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.distributions import critical_value
+from rocwise.stats.distributions import critical_value, two_sided
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.panels import terms as regression
 from rocwise.stats.panels.accuracy import PanelAccuracy, cross_validated
@@ -328,7 +328,7 @@ def _coefficients(model: Model, rows: _Rows, level: float) -> Columns:
         ratios = {"odds_ratio": np.exp(value), "low": np.exp(value - reach)}
         ratios["high"] = np.exp(value + reach)
     names = np.array([INTERCEPT, *(term.name for term in rows.given_terms)], object)
-    pvalue = np.array([math.erfc(abs(z) / math.sqrt(2)) for z in value / se])
+    pvalue = np.array([*map(two_sided, value / se)])
     return Columns({"name": names, "value": value, "se": se, **ratios, "pvalue": pvalue})
 
 

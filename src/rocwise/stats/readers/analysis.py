@@ -15,11 +15,11 @@ from rocwise.engine.inputs.matrix import has_names, named_columns
 from rocwise.errors import InputError
 from rocwise.stats.auc.interval import auc_estimate
 from rocwise.stats.columns import Columns
-from rocwise.stats.compare.contrasts import holm
+from rocwise.stats.compare.contrasts import with_holm
 from rocwise.stats.compare.difference import ComparisonReason, Difference, OverallTest
 from rocwise.stats.compare.scores import check_directions
 from rocwise.stats.curve import RocCurve
-from rocwise.stats.distributions import critical_value, upper_tail
+from rocwise.stats.distributions import critical_value, two_sided
 from rocwise.stats.estimate import Estimate, Reason, VarianceReason
 from rocwise.stats.readers.design import Crossed, cross
 from rocwise.stats.readers.study import Differences, ReaderReason, ReaderStudy
@@ -162,9 +162,7 @@ class _Analysis:
                 for a, b in combinations(range(len(self.arms)), 2)
                 if statistic in _statistics(self.arms[a], self.arms[b])
             }
-            adjusted = holm(np.array([each.pvalue for each in own.values()])).tolist()
-            for (key, each), pvalue in zip(own.items(), adjusted, strict=True):
-                found[key] = replace(each, holm_pvalue=pvalue)
+            found |= zip(own, with_holm(own.values()), strict=True)
         return found
 
     def _pair(self, a: int, b: int, statistic: Statistic) -> Difference:
@@ -188,8 +186,7 @@ class _Analysis:
         return Difference(
             first=self.names[a], second=self.names[b], value=value, se=se, statistic=t, df=error.df,
             low=float(np.maximum(value - reach, -1)), high=float(np.minimum(value + reach, 1)),
-            pvalue=2 * upper_tail(np.array([abs(t)]), np.array([error.df])).item(),
-            holm_pvalue=math.nan, method=method,
+            pvalue=two_sided(t, error.df), holm_pvalue=math.nan, method=method,
             confidence_level=self.level, reason=_why_untested(error),
         )  # fmt: skip
 

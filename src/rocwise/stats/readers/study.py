@@ -1,7 +1,7 @@
 """Modalities, or a model, judged by readers who stand for all readers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
 from rocwise.checks import check_choice
@@ -9,7 +9,7 @@ from rocwise.engine.inputs.names import shortened
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.stats.columns import Columns
-from rocwise.stats.compare.difference import Difference, OverallTest
+from rocwise.stats.compare.difference import Difference, OverallTest, turned
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.folds import mean_curve
 from rocwise.stats.estimate import Estimate, Reason
@@ -121,12 +121,7 @@ class ReaderStudy(Result):
         if a == b:
             raise InputError("Both are {name!r}. Name two different modalities.", name=first)
         found = _found(self._pairs, statistic, min(a, b), max(a, b))
-        if a < b:
-            return found
-        return replace(
-            found, first=found.second, second=found.first, value=0.0 - found.value,
-            low=-found.high, high=-found.low, statistic=-found.statistic,
-        )  # fmt: skip
+        return found if a < b else turned(found)
 
     def mean_curve(self, modality: Any = None) -> Columns:
         """The readers' mean tpr at each fpr. Its area is their mean AUC.

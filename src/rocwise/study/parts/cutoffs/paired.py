@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited
@@ -179,23 +179,17 @@ def _compared(
 ) -> tuple[PairedTests, ...]:
     from dataclasses import replace
 
-    import numpy as np
-
     from rocwise.engine.inputs.sample import check_sample
     from rocwise.stats.compare.calls import paired_tests
-    from rocwise.stats.compare.contrasts import holm
+    from rocwise.stats.compare.contrasts import with_holm
 
     calls = {score.name: score.cutoff.predict(work.table.scores[score.name]) for score in tests}
     sample = check_sample(work.table.is_positive, {"calls": calls[tests[0].name]}, **work.design)
     level = work.plan.confidence_level
     found = [paired_tests(sample, {name: calls[name] for name in pair}, level) for pair in pairs]
     for name in _MEASURES:
-        gaps = [getattr(each, name) for each in found]
-        adjusted = holm(np.array([gap.pvalue for gap in gaps])).tolist()
-        found = [
-            replace(each, **{name: replace(gap, holm_pvalue=p)})
-            for each, gap, p in zip(found, gaps, adjusted, strict=True)
-        ]
+        gaps: list[Any] = with_holm([getattr(each, name) for each in found])
+        found = [replace(each, **{name: gap}) for each, gap in zip(found, gaps, strict=True)]
     return tuple(found)
 
 
@@ -219,16 +213,13 @@ def _term(measure: str, lang: Lang) -> str:
 
 def _leading(analysis: Analysis, rate: str) -> Difference:
     """The test with the highest rate, less the nearest that it was compared with."""
-    from dataclasses import replace
+    from rocwise.stats.compare.difference import turned
 
     values = _values(analysis, rate)
     best = max(values, key=values.__getitem__)
     gaps: list[Difference] = [getattr(pair, rate) for pair in analysis.paired_tests]
     gap = min((g for g in gaps if best in (g.first, g.second)), key=lambda g: abs(g.value))
-    if gap.first == best:
-        return gap
-    ends = {"value": -gap.value, "low": -gap.high, "high": -gap.low, "statistic": -gap.statistic}
-    return replace(gap, first=best, second=gap.first, **ends)  # type: ignore[arg-type]
+    return gap if gap.first == best else turned(gap)
 
 
 def _p_text(gap: Difference, analysis: Analysis, lang: Lang) -> str:
