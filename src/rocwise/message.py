@@ -159,6 +159,16 @@ class Argument(str):
     __slots__ = ()
 
 
+class Label(str):
+    """As one of `Names`: the label of a form's control, at which nothing is typed as code.
+
+    >>> Message("Give {@sheet:=} or {@decimal:,}.").said("en", {"sheet": Label("Sheet")})
+    'Give Sheet or decimal=",".'
+    """
+
+    __slots__ = ()
+
+
 COMMA, FULL_STOP = Message(", "), Message(".")
 AND, OR = Message("{most} and {last}"), Message("{most} or {last}")
 
@@ -221,6 +231,8 @@ def _spelt(name: str, value: str) -> str:
     """An argument and its value, as they are typed on the command or in Python."""
     if not value:
         return name
+    if isinstance(name, Label):
+        return name if value in ("=", "True") else f"{name} = {value}"
     if name.startswith("-"):
         import shlex
 

@@ -16,7 +16,7 @@ from rocwise.message import Message
 # 0, 1 and 3 are the gate's verdicts, so no failure may use them. Python's own would be 1.
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
 
-_SUBCOMMANDS = {"explain": "explain", "gate": "gate", "sample-size": "sample_size"}
+_SUBCOMMANDS = {"app": "app", "explain": "explain", "gate": "gate", "sample-size": "sample_size"}
 _NO_MEMORY = Message("Out of memory. Name fewer scores, or give Parquet and --engine dask.")
 _FAULT = Message("This is a fault in rocwise, not a result.")
 

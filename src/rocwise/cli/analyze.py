@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _USAGE = Message("""usage: rocwise FILE --truth COL --score COL [--score COL ...] [options]
        rocwise FILE          list the columns and suggest a command
+       rocwise app           do it all on a page in the browser
        rocwise explain       build a ROC curve step by step
        rocwise gate          pass or fail a new model against the old
        rocwise sample-size   plan a study""")

@@ -85,7 +85,7 @@ class Command(NamedTuple):
         try:
             given = self._split(words)
             found = {
-                each.name: _value(each, given[each.name])
+                each.name: value_of(each, given[each.name])
                 for each in self.options
                 if each.name in given
             }
@@ -157,7 +157,8 @@ def _place(heading: Message) -> float:
     return HEADINGS.index(heading) if heading in HEADINGS else 0.5
 
 
-def _value(option: Option, given: Any) -> Any:
+def value_of(option: Option, given: Any) -> Any:
+    """What the words that were typed for an option stand for."""
     if not isinstance(given, list):
         return given
     values = []

@@ -67,14 +67,7 @@ def run(options: Options) -> int:
     from rocwise.output.strict_json import versioned
 
     form, lang = options.pop("form", None), options.pop("lang")
-    if options.pop("one_sided", False):
-        options["alternative"] = "one-sided"
-    if rate := next((name for name in _RATES if name in options), None):
-        answer = _for_rates(rate, options, lang)
-    elif options.keys() & _COUNTS:
-        answer = _for_cases_at_hand(options, lang)
-    else:
-        answer = _for_auc(options, lang)
+    answer = planned(options, lang)
     if form == "json":
         streams.send_json(versioned(answer.record | {"protocol": answer.protocol}))
     elif form == "methods":
@@ -82,6 +75,17 @@ def run(options: Options) -> int:
     else:
         streams.present(answer.document(lang), form)
     return 0
+
+
+def planned(options: Options, lang: Lang) -> Answer:
+    """The answer to whichever question the options ask."""
+    if options.pop("one_sided", False):
+        options["alternative"] = "one-sided"
+    if rate := next((name for name in _RATES if name in options), None):
+        return _for_rates(rate, options, lang)
+    if options.keys() & _COUNTS:
+        return _for_cases_at_hand(options, lang)
+    return _for_auc(options, lang)
 
 
 def _for_auc(options: Options, lang: Lang) -> Answer:

@@ -1,6 +1,7 @@
 """Write a file whole or not at all, and never over an input."""
 
 import contextlib
+import io
 import os
 import stat
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,17 @@ from typing import BinaryIO
 from rocwise.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+
+class Buffer(io.BytesIO):
+    """In place of a path: what would be written to a file of this name stays in memory."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def __fspath__(self) -> str:
+        return str(self.name)
 
 
 def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
@@ -41,6 +53,9 @@ def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
 @contextlib.contextmanager
 def replacing(path: PathLike, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended well."""
+    if isinstance(path, Buffer):
+        yield path
+        return
     target = check_output(path, inputs)
     with _explained(path):
         if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.

@@ -42,8 +42,10 @@ def supplied(given: Iterable[str]) -> set[str]:
 
 
 def _paths(option: str, paths: Any) -> None:
+    from rocwise.tables.formats.opening import Piped
+
     for path in paths:
-        if not isinstance(path, str | os.PathLike):
+        if not isinstance(path, str | os.PathLike | Piped):
             raise refusal(option, type(path), Message("Give the path of a file."))
 
 

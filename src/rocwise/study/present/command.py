@@ -14,11 +14,19 @@ if TYPE_CHECKING:
 
 def command_line(analysis: Analysis) -> str:
     """The command, with the file's name but no folder or address: reports get passed around."""
-    name = PurePath(analysis.origin.name).name if analysis.inputs else "FILE"
+    name = file_name(analysis) or "FILE"
     given = analysis.plan.given | (analysis.plan.as_typed or {}) | {"scheduler": None}
     return shlex.join(
         ["rocwise", *([] if "positive_file" in given else [name]), *option_words(**given)]
     )
+
+
+def file_name(analysis: Analysis) -> str:
+    """That of the table, on disk or in memory; empty for a data frame or standard input."""
+    from rocwise.tables.spelling import called
+
+    name = called(analysis.origin.name)
+    return PurePath(name).name if isinstance(name, str) else ""
 
 
 def option_words(**given: Any) -> list[str]:

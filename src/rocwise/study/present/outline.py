@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from rocwise.bibliography import HARRIS_2020, Cited
@@ -12,6 +11,7 @@ from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
 from rocwise.study.present import shared
+from rocwise.study.present.command import file_name
 from rocwise.study.present.reversal import advice
 
 if TYPE_CHECKING:
@@ -59,8 +59,7 @@ def sections_of(finding: Part, analysis: Analysis, lang: Lang) -> Iterator[Secti
 
 
 def title(analysis: Analysis, lang: Lang) -> str:
-    name = PurePath(analysis.origin.name).name if analysis.inputs else ""
-    name = analysis.plan.shown().column(name)
+    name = analysis.plan.shown().column(file_name(analysis))
     return _TITLE_OF(lang, name=name) if name else say(lang, "ROC analysis")
 
 

@@ -45,7 +45,7 @@ _NOT_TABLES = {
 
 
 class Piped(NamedTuple):
-    """What came through a pipe, which can be read only once."""
+    """A file in memory, which came through a pipe or was uploaded. Its name is only shown."""
 
     name: str
     content: bytes

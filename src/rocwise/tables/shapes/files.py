@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit, is_missing, written
-from rocwise.tables.formats.opening import drained, open_grid
+from rocwise.tables.formats.opening import Piped, drained, open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, may_be_data, positions
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
@@ -33,7 +33,7 @@ def from_files(
 ) -> Reshaped:
     """Each row of those files is a case. With no `scores`, every column of numbers is one."""
     paths = [*classes[0], *classes[1]]
-    names = short_names(paths)
+    names = short_names([each.name if isinstance(each, Piped) else each for each in paths])
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
     grids, scores = _as_lists([_opened(path, scores, options) for path in paths], scores, options)
