@@ -95,7 +95,7 @@ def _hanging(label: str, text: str, screen: Screen) -> list[str]:
 def _table(table: Table, screen: Screen) -> Iterator[str]:
     """No number is ever cut: labels and headers wrap, and then the table goes on underneath."""
     header, *rows = [[screen.shown(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = _column_widths(header, rows, table, screen.columns)
+    widths = _fewest_panels(_column_widths(header, rows, table, screen.columns), table, screen)
     panels = _panels(widths, table, screen.columns)
     if len(panels) > 1 and table.breaks and len(rows) * table.labels <= _MOST_TURNED:
         # A long row or two read better down the screen.
@@ -129,6 +129,14 @@ def _column_widths(header: list[str], rows: list[list[str]], table: Table, room:
         fitting = widths[at] - max(_span(widths) - room, 0)
         widths[at] = fitting if fitting >= _NARROWEST_LABEL else min(widths[at], longest_label)
     return widths
+
+
+def _fewest_panels(widths: list[int], table: Table, screen: Screen) -> list[int]:
+    """A long label wraps further, if the table then has fewer parts."""
+    labels, rest = widths[: table.labels], widths[table.labels :]
+    limits = range(max(labels, default=0) - 1, _NARROWEST_LABEL - 1, -1)
+    narrower = ([*(min(label, limit) for label in labels), *rest] for limit in limits)
+    return min([widths, *narrower], key=lambda each: len(_panels(each, table, screen.columns)))
 
 
 def _panels(widths: list[int], table: Table, room: int) -> list[list[int]]:

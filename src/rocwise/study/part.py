@@ -55,7 +55,8 @@ class Part:
             itself. Of the parts that always run, only the account of the data then does.
         judges: Whether it only judges the scores as they are, and chooses nothing. It then runs
             again on the rows that are held out for validation.
-        spans_cohorts: Whether it speaks of those rows itself, beside the others.
+        spans_cohorts: Whether it speaks of those rows itself, beside the others. Its `plots` is
+            asked for each cohort.
     """
 
     options: ClassVar[tuple[Option, ...]] = ()

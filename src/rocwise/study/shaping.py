@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rocwise.checks import clash, needs
@@ -114,7 +115,7 @@ def _reshaped(kind: str, source: Any, plan: Plan) -> "Reshaped":
     if kind == "long":
         tests = [(each, plan.order_of(each.column)) for each in where]
         stacked = long.Stacked(first, second, plan.truth, plan.scores, taken, tests)
-        return long.from_long(source, stacked, reading)
+        return long.from_long(source, stacked, replace(reading, may_ask=plan.may_ask))
     if kind == "files":
         taken += [each.column for each in where if each.sign == "="]
         return files.from_files((first, second), plan.scores, taken, reading)

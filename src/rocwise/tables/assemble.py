@@ -114,7 +114,9 @@ class _Columns:
 
     def _shown(self, labels: Labels) -> Labels:
         """In the order that was declared, and under the names to show."""
-        labels = in_order(labels, self.order(name := labels.place.name))
+        name = labels.place.name
+        own = () if name == self.roles.truth else self.cells.grades.get(self.at[name], ())
+        labels = in_order(labels, self.order(name) or own)
         return replace(labels, names=self.roles.shown.labels(labels.names, name))
 
     def _truth(self, body: Body) -> Labels:

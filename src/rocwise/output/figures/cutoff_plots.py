@@ -15,7 +15,7 @@ from rocwise.output.figures.panel import CLASS_COLOURS, COLOURS, Panel
 from rocwise.output.figures.score_axis import along, between_bars, cutoff_position, score_axis
 from rocwise.output.figures.traces import Trace, class_names, cutoff_text, entry
 from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.views.histogram import Histogram, histogram
+from rocwise.stats.views.histogram import Histogram
 
 # The room for a bar of scores that are off the axis, as a share of the axis.
 _SIDE_ROOM = 0.09
@@ -24,7 +24,7 @@ _SIDE_ROOM = 0.09
 def draw_histogram(panel: Panel, trace: Trace) -> None:
     """Draw the positives upwards and the negatives downwards; the cut-off makes four quarters."""
     ax, lang = panel.ax, panel.lang
-    bins = histogram(trace.curve.tally)
+    bins = trace.bins()
     score = terms.SCORE_VALUE(lang) if trace.name is None else str(trace.name)
     panel.frame(score_axis(panel, bins, score), say(lang, "Share of the class (%)"))
     shares = [100 * (counts / counts.sum()) for counts in (bins.positives, bins.negatives)]
@@ -53,7 +53,7 @@ def draw_histogram(panel: Panel, trace: Trace) -> None:
 def draw_rates(panel: Panel, trace: Trace, *, specificity: bool = False) -> None:
     """Draw TPR and FPR, or specificity, as the steps that they are along the threshold."""
     lang = panel.lang
-    bins, points = histogram(trace.curve.tally), trace.points("linear")
+    bins, points = trace.bins(), trace.points("linear")
     name = (
         say(lang, "Threshold of {name}", name=trace.name) if trace.name else terms.THRESHOLD(lang)
     )

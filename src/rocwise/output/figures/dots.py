@@ -15,7 +15,7 @@ from rocwise.output.figures.score_axis import along, between_bars, score_axis
 from rocwise.output.figures.sheet import SIDE
 from rocwise.output.figures.traces import Trace, rates_text
 from rocwise.stats.cutoffs.point import OperatingPoint
-from rocwise.stats.views.histogram import Histogram, histogram
+from rocwise.stats.views.histogram import Histogram
 
 MOST_DOTS = 500
 # The plot's width as a share of a square one's, so that three fit across a page.
@@ -37,7 +37,7 @@ def are_quantiles(tally: Tally) -> bool:
 def draw_dots(panel: Panel, trace: Trace, marks: Sequence[tuple[OperatingPoint, str]] = ()) -> None:
     """Draw the negatives on the left and the positives on the right. `marks` are more cut-offs."""
     ax, lang, tally = panel.ax, panel.lang, trace.curve.tally
-    bins = histogram(tally)
+    bins = trace.bins()
     name = terms.SCORE_VALUE(lang) if trace.name is None else str(trace.name)
     ax.yaxis.set_label_text(score_axis(panel, bins, name, "y"))
     classes = trace.classes or (terms.POSITIVE(lang), terms.NEGATIVE(lang))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.engine.arrays import FloatArray
+from rocwise.engine.condense.merge import merge_tallies
 from rocwise.engine.condense.thinning import View, thin
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
@@ -17,6 +18,7 @@ from rocwise.stats.curve import RocCurve
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.cutoffs.sweep import confusion_columns
 from rocwise.stats.estimate import Estimate
+from rocwise.stats.views.histogram import Histogram, histogram
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +31,7 @@ class Trace:
         rule: The cut-off as text, where that is not just its threshold.
         classes: What the positive and the negative class are called.
         spellings: The text to show for a score that stands in for one such as `<0.05`.
+        beside: The same score on other rows, whose plot has the same axis of scores.
     """
 
     curve: RocCurve
@@ -40,6 +43,11 @@ class Trace:
     rule: str | None = None
     classes: tuple[Any, Any] | None = None
     spellings: dict[Any, str] = field(default_factory=dict)
+    beside: RocCurve | None = None
+
+    def bins(self) -> Histogram:
+        tally = self.curve.tally
+        return histogram(tally, axis=self.beside and merge_tallies([tally, self.beside.tally]))
 
     def points(self, view: View) -> Columns:
         """The sweep at the origin, whose threshold means nothing, and at each drawn point."""

@@ -29,6 +29,8 @@ from rocwise.stats.result import MethodName, Result
 
 INTERCEPT = "(Intercept)"
 _EVENTS_EACH, _INFLATED = 10, 10
+# In interquartile ranges from the median.
+_FARTHEST = 1e7
 
 SEPARATED = Note(
     "separated",
@@ -219,6 +221,8 @@ def combine(
     base = _check_base(base, [each.name for each in variables])
     rows = _Rows.of(variables, sample.positive, base)
     models = [rows.model(size) for size in (len(rows.terms), rows.n_base)[: 1 + bool(base)]]
+    if models[0].is_separated:
+        _check_spread(rows)
     refits = Refits.of(method, count, seed, rows.positive)
     found = optimism(models, rows.positive, refits)
     table = _coefficients(models[0], rows, level)
@@ -290,6 +294,20 @@ class _Rows(NamedTuple):
         return roc(
             self.positive, regression.weighted_sum(self.columns[: size - 1], coefficients)
         ).auc
+
+
+def _check_spread(rows: _Rows) -> None:
+    """Beside so far a value the others are lost to rounding, which looks like separation."""
+    for term, column in zip(rows.terms, rows.columns, strict=True):
+        low, middle, high = np.quantile(np.unique(column), [0.25, 0.5, 0.75], method="nearest")
+        farthest = column[np.abs(column - middle).argmax()]
+        if abs(farthest - middle) > _FARTHEST * (high - low) > 0:
+            raise InputError(
+                "{column!r} holds {value:g}, while half of its values lie from {low:g} to "
+                "{high:g}. No regression can be fitted across such a range. Correct that value, or "
+                "use the column's logarithm.",
+                column=str(term.column), value=farthest, low=low, high=high,
+            )  # fmt: skip
 
 
 def _check_base(base: Any, names: list[Any]) -> tuple[Any, ...]:

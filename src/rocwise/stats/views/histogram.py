@@ -46,20 +46,22 @@ class Histogram:
         return _position(score, self.origin)
 
 
-def histogram(tally: Tally, max_bins: int = 50) -> Histogram:
+def histogram(tally: Tally, max_bins: int = 50, *, axis: Tally | None = None) -> Histogram:
     """Bin a tally's scores: in about `max_bins` bins at most, and in fewer for a small sample.
+
+    The bins are those that suit `axis`, if it is given.
 
     >>> from rocwise import roc
     >>> bins = histogram(roc([0, 0, 1, 0, 1, 1], [1, 1, 2, 2, 3, np.inf]).tally)
     >>> bins.edges, bins.positives, bins.negatives
     (array([0.5, 1.5, 2.5, 3.5]), array([0, 0, 1, 1, 1]), array([0, 2, 1, 0, 0]))
     """
-    rising = tally.scores if tally.direction == "lower" else tally.scores[::-1]
-    finite = _between(rising, -_FARTHEST, _FARTHEST)
-    shown, is_log = _axis_scores(tally, finite) if len(finite) else (np.zeros(1), False)
+    axis = tally if axis is None else axis
+    finite = _between(_rising(axis), -_FARTHEST, _FARTHEST)
+    shown, is_log = _axis_scores(axis, finite) if len(finite) else (np.zeros(1), False)
     origin = _origin(shown)
     low, high = _position(shown[0], origin), _position(shown[-1], origin)
-    wanted = min(max(_FEWEST_BINS, round(2 * math.sqrt(min(tally.class_sizes)))), max_bins)
+    wanted = min(max(_FEWEST_BINS, round(2 * math.sqrt(min(axis.class_sizes)))), max_bins)
     lattice = None if is_log else _lattice_edges(shown, origin, min(2 * wanted, max_bins))
     if lattice is not None:
         edges = lattice
@@ -67,11 +69,15 @@ def histogram(tally: Tally, max_bins: int = 50) -> Histogram:
         edges = np.geomspace(low, high, wanted + 1)
     else:
         edges = _round_edges(low, high, wanted)
-    positives, negatives = _counts(tally, rising, edges, origin)
+    positives, negatives = _counts(tally, _rising(tally), edges, origin)
     return Histogram(
         edges=edges, positives=positives, negatives=negatives, is_log=is_log,
         is_discrete=lattice is not None, origin=origin,
     )  # fmt: skip
+
+
+def _rising(tally: Tally) -> Array:
+    return tally.scores if tally.direction == "lower" else tally.scores[::-1]
 
 
 def _position(score: Any, origin: Any = 0) -> float:

@@ -17,7 +17,14 @@ from rocwise.study.options import COLUMNS, Option, column_names
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.cutoffs import leads_with_rates
 from rocwise.study.present.method_names import about_methods, with_method
-from rocwise.study.present.shared import Limits, fields, p_equals, rows_of, why_undefined
+from rocwise.study.present.shared import (
+    Limits,
+    fields,
+    on_compared_rows,
+    p_equals,
+    rows_of,
+    why_undefined,
+)
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.comparison import Comparison
@@ -138,9 +145,10 @@ class Comparisons(Part):
         if (found := analysis.comparison) is None or (gap := lead_of(found, ranked)) is None:
             return
         told = formats.estimate(gap, lang, at=gap.confidence_level)
-        yield _RESULT(
+        said = _RESULT(
             lang, **fields(gap, "first", "second"), gap=told, p=_adjusted(gap, analysis, lang)
         )
+        yield on_compared_rows(analysis, said, lang)
         if found.reference is not None and len(found.names) > 2:
             yield _RESULT_AGAINST(lang, **_against(found))
 

@@ -58,7 +58,7 @@ METHODS = {
     "paired DeLong": Message("DeLong's paired test"),
     "paired MOVER": Message("paired MOVER (Zou and Donner), from each AUC's interval"),
     "independent DeLong": Message(
-        "DeLong's test for independent samples, with Satterthwaite's degrees of freedom"
+        "DeLong's test for independent samples (with Satterthwaite's degrees of freedom)"
     ),
     **{
         samples + name: before.of(kind=kind)

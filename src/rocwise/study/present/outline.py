@@ -149,6 +149,8 @@ def _remarks(analysis: Analysis, lang: Lang) -> list[str]:
         for note in score.notes:
             if note.code == "reversed" and score.is_reversed:
                 continue  # The headline has said it.
+            if note.code == "two_valued" and score.grades:
+                continue  # A test that is read as yes or no has no probabilities behind it.
             texts = kinds.setdefault(note.code, {})
             texts.setdefault(terms.note_text(note, lang), []).append(shared.label(score))
     items = []

@@ -54,18 +54,23 @@ def usual_kind(scores: Sequence[ScoreResult]) -> str:
 
 @dataclass(frozen=True)
 class StudyPlots:
-    """Plans the plots of some of a study's scores. Every number quoted is the study's own."""
+    """Plans the plots of some of a study's scores. Every number quoted is the study's own.
+
+    Attributes:
+        derivation: If `analysis` is a validation cohort, the study that it was held out of.
+    """
 
     analysis: Analysis
     scores: Sequence[ScoreResult]
     lang: Lang
     log_fpr: bool
     band: bool | None
+    derivation: Analysis | None = None
 
     def of_kind(self, kind: str) -> list[Plot]:
         """The plots of the scores' own curves, as each finding amends them."""
-        plots = self._plain(kind)
-        for finding in self.analysis.findings:
+        plots, of_both = self._plain(kind), self.derivation.findings if self.derivation else ()
+        for finding in (*self.analysis.findings, *(own for own in of_both if own.spans_cohorts)):
             plots = finding.plots(self, kind, plots)
         return plots
 
@@ -150,6 +155,8 @@ class StudyPlots:
 
     def _at_cutoff(self, kind: str, score: ScoreResult) -> Plot:
         trace = replace(self._trace(score), name=score.name)
+        if (twin := self.derivation or self.analysis.validation) is not None:
+            trace = replace(trace, beside=twin[score.name].curve)
 
         def confusion(panel: Panel, trace: Trace) -> None:
             if trace.cutoff is None:

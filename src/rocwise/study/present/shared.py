@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rocwise.bibliography import Cited, references_of
 from rocwise.message import Lang, Message, listing, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Paragraph, Section
@@ -29,6 +30,7 @@ _UNDEFINED = Message("{names}: {reason}.")
 _ABRIDGED = Message("{n:,} more {n:line is|lines are} not shown; {option} gives them all.")
 DERIVATION_COHORT, VALIDATION_COHORT = Message("derivation cohort"), Message("validation cohort")
 WITHIN = Message("{name}, {cohort}")
+_ON_COMMON_ROWS = Message("In the rows that had every score, {clause}")
 _RANGE = Message("{rate} {low} to {high}")
 
 
@@ -43,6 +45,17 @@ class Limits(NamedTuple):
 def label(score: ScoreResult) -> str:
     """What a result is called: its score, or its class if that is set against the rest."""
     return score.positive if score.negative is None else score.name
+
+
+def continued(opening: Message, sentence: str, lang: Lang) -> str:
+    """A sentence of ours as the `clause` of an opening, such as "In the validation cohort, "."""
+    clause = re.sub(r"^[A-Z](?=[a-z]* )", lambda first: first[0].lower(), sentence)
+    return Cited(opening(lang, clause=clause), *references_of(sentence))
+
+
+def on_compared_rows(analysis: Analysis, sentence: str, lang: Lang) -> str:
+    """A sentence on a comparison, which says so if each score's own figures are of other rows."""
+    return continued(_ON_COMMON_ROWS, sentence, lang) if analysis.rows.unscored else sentence
 
 
 def class_name(plan: Plan, name: str | None) -> str:

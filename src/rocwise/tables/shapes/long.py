@@ -12,7 +12,7 @@ from rocwise.tables.formats.opening import open_grid
 from rocwise.tables.grid import Grid
 from rocwise.tables.header import check_names, found_at, positions
 from rocwise.tables.phrases import Condition
-from rocwise.tables.results import ScoreColumns, Shape
+from rocwise.tables.results import TYPED_FORMATS, ScoreColumns, Shape
 from rocwise.tables.rows.selection import Tested
 from rocwise.tables.shapes.pairing import Pairing, paired
 from rocwise.tables.shapes.records import Column, Records, as_cells
@@ -76,7 +76,7 @@ def from_long(source: object, asked: Stacked, options: Options) -> Reshaped:
     measured, passed_over = _measured(grid, asked, wanted, options)
     at = positions(grid.header, measured, grid.origin)
     records = Records(grid, [*at.values()], [truth, long, *who])
-    pairing = paired(records, long, who, is_chosen := _chosen(records, asked), wanted)
+    pairing = paired(records, long, who, is_chosen := _chosen(records, asked, options), wanted)
     # One value of `long` cannot show which columns change from one to the next.
     is_blind = len(wanted) == 1 < len(at)
     stacked = _stacked(
@@ -129,15 +129,17 @@ def _distinct(at: Mapping[str, int], names: Sequence[str]) -> list[int]:
     return [at[name] for name in names]
 
 
-def _chosen(records: Records, asked: Stacked) -> BoolArray | None:
-    """The paired rows are tested again, which is when a code such as 999 is asked about."""
+def _chosen(records: Records, asked: Stacked, options: Options) -> BoolArray | None:
+    """A code such as 999 is asked about here, as its rows may never be paired."""
     grid, chosen = records.grid, None
+    asks = options.asks_about_codes and grid.origin.format not in TYPED_FORMATS
     at = positions(grid.header, asked.tested, grid.origin)
     for condition, order in asked.where:
         position = at[condition.column]
         columns = records.columns([position] if condition.is_ranked else [], [position])
         where = as_cells(columns), position, records.place(position), records.body.end
-        met = Tested(*where, "where", order, wanted=chosen).against(condition).rows
+        tested = Tested(*where, "where", order, asks_about_codes=asks, wanted=chosen)
+        met = tested.against(condition).rows
         chosen = met if chosen is None else chosen & met
     return chosen
 

@@ -15,7 +15,7 @@ from rocwise.output.document import Section
 from rocwise.study.options import CUTOFF, Option, share
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.cutoffs.records import ESTIMATES, cutoff_record, equal_errors_record
-from rocwise.study.parts.cutoffs.tables import Cut, cutoff_sections
+from rocwise.study.parts.cutoffs.tables import Cut, chosen_on, cutoff_sections
 from rocwise.study.present.method_names import about_methods
 from rocwise.study.present.shared import (
     cutoff_rule,
@@ -177,7 +177,7 @@ class Cutoffs(Part):
             return ""
         if best.cutoff.threshold in (None, *(each.value for each in best.censored)):
             return ""
-        phrase = _OF_TEST if best.grades and _is_its_own_call(best) else _AT_CUTOFF
+        phrase = _OF_TEST if best.grades and is_its_own_call(best) else _AT_CUTOFF
         return phrase(lang, score=best.name, rule=cutoff_rule(best, lang), **rates_at_cutoff(best))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
@@ -225,7 +225,7 @@ def _results(score: ScoreResult, lang: Lang, *, is_in_full: bool) -> Iterator[st
         name: formats.estimate(getattr(point, name), lang, formats.percent, level)
         for name in ("sensitivity", "specificity", "ppv", "npv")
     }
-    phrase = _RESULT_OF_TEST if _is_its_own_call(score) else _RESULT
+    phrase = _RESULT_OF_TEST if is_its_own_call(score) else _RESULT
     yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
     if is_in_full and (own := score.corrected) is not None:
         sensitivity, specificity = map(formats.percent, (own.sensitivity, own.specificity))
@@ -248,10 +248,6 @@ def _ways(cuts: list[Cut], plan: Plan, lang: Lang) -> Iterator[str]:
         values = some([" ".join(cut.labels(lang)) for cut in own], lang)
         said = phrase(lang, n=len(own), values=values, rule=rule, where=chosen_on(plan))
         yield Cited(said, *_SOURCES.get(own[0].point.rule.code if rule else "", []))
-
-
-def chosen_on(plan: Plan) -> Message:
-    return Message("in the derivation cohort") if plan.validate else Message("on these data")
 
 
 def has_design(plan: Plan) -> bool:
@@ -283,7 +279,7 @@ def leads_with_rates(analysis: Analysis) -> bool:
     return is_all_paired(analysis) and is_two_valued and not has_other_answer
 
 
-def _is_its_own_call(score: ScoreResult) -> bool:
+def is_its_own_call(score: ScoreResult) -> bool:
     """Whether it is a yes-or-no test, cut between its two values."""
     values = score.curve.thresholds
     return len(values) == 2 and score.cutoff.is_forced and bool(score.cutoff.threshold == values[0])

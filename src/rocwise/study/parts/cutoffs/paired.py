@@ -52,6 +52,7 @@ _DISCORDANT = Message(
     "Called positive by {first} alone and by {second} alone: {b} and {c} of the positives, and "
     "{f} and {g} of the negatives."
 )
+_OF_COMMON_ROWS = Message("These figures are of the rows that have every score (n = {n:,}).")
 _OWN_PREVALENCE = Message("Predictive values here hold at this sample's prevalence, {share}.")
 _RESULT = Message(
     "The {rate} of {first} was {a} and that of {second} {b}, a difference of {gap}, {p}."
@@ -111,13 +112,13 @@ class YesOrNo(Part):
         classes = {
             key: shared.class_name(plan, getattr(first, key)) for key in ("positive", "negative")
         }
-        return _verdicts(_FOR_TELLING.of(**classes), analysis, lang)
+        return verdicts(_FOR_TELLING.of(**classes), analysis, lang)
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        return _verdicts(_AT_CUTOFFS, analysis, lang) if is_all_paired(analysis) else ""
+        return verdicts(_AT_CUTOFFS, analysis, lang) if is_all_paired(analysis) else ""
 
     def summary(self, analysis: Analysis, lang: Lang) -> Iterator[Block]:
-        if leads_with_rates(analysis):
+        if leads_with_rates(analysis) and analysis.validation is None:
             rows = [
                 [
                     *tables.Cut.reported(score).labels(lang),
@@ -158,11 +159,12 @@ class YesOrNo(Part):
             gap = _leading(analysis, rate)
             if not math.isnan(gap.pvalue):
                 a, b = _sides(gap, analysis, rate)
-                yield _RESULT(
+                said = _RESULT(
                     lang, rate=_term(rate, lang), first=gap.first, second=gap.second, a=a, b=b,
                     gap=formats.estimate(gap, lang, formats.percent, at=gap.confidence_level),
                     p=_p_text(gap, analysis, lang),
                 )  # fmt: skip
+                yield shared.on_compared_rows(analysis, said, lang)
 
     def record(self, analysis: Analysis) -> Record:
         found = [
@@ -232,7 +234,8 @@ def _p_text(gap: Difference, analysis: Analysis, lang: Lang) -> str:
     )
 
 
-def _verdicts(opening: Message, analysis: Analysis, lang: Lang) -> str:
+def verdicts(opening: Message, analysis: Analysis, lang: Lang) -> str:
+    """Which test leads in sensitivity, as the `verdict` of the opening; then in specificity."""
     said = []
     for rate in _RATES:
         gap = _leading(analysis, rate)
@@ -271,6 +274,8 @@ def _small_print(analysis: Analysis, lang: Lang) -> Iterator[Paragraph]:
         tables.in_brackets(analysis.plan, lang),
         _OWN_PREVALENCE(lang, share=formats.percent(m / (m + n))),
     ]
+    if analysis.rows.unscored:
+        said.insert(0, _OF_COMMON_ROWS(lang, n=m + n))
     if len(pairs) == 1 and analysis.plan.weight_kind != "sampling":
         b, c, f, g = map(formats.count, (*pairs[0].positives[1:3], *pairs[0].negatives[1:3]))
         said.append(_DISCORDANT(lang, first=names[0], second=names[1], b=b, c=c, f=f, g=g))

@@ -34,7 +34,7 @@ MAIN = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative"
 _OTHERS = ("accuracy", "odds_ratio")
 _YOUDEN = Message("Youden's index")
 _TITLE = Message("Cut-off for {score}: {rule}")
-_CHOSEN = Message("Chosen on these data for {rule}.")
+_CHOSEN = Message("Chosen {where} for {rule}.")
 _FIXED = Message("Given, not chosen on these data.")
 _FORCED = {
     1: Message("The score has only one value, so there is no cut-off to choose."),
@@ -147,7 +147,7 @@ def _main_table(analysis: Analysis, cuts: list[Cut], lang: Lang) -> list[Block]:
     return [
         Table(header, rows, breaks=(4, 6, 8, 10)),
         Paragraph(sentences(small_print, lang), "aside"),
-        *ways(cuts, [shared.label(cut.score) for cut in cuts], lang),
+        *ways(cuts, [shared.label(cut.score) for cut in cuts], lang, analysis.plan),
         *undefined(cuts, MAIN, lang),
     ]
 
@@ -164,17 +164,24 @@ def _main_row(score: ScoreResult, lang: Lang) -> list[str]:
     return [*row, *cutoff, *measure_cells(point, MAIN, lang)]
 
 
-def ways(cuts: Sequence[Cut], names: Sequence[str], lang: Lang) -> Iterator[Paragraph]:
+def chosen_on(plan: Plan | None) -> Message:
+    is_split = plan is not None and plan.validate
+    return Message("in the derivation cohort") if is_split else Message("on these data")
+
+
+def ways(
+    cuts: Sequence[Cut], names: Sequence[str], lang: Lang, plan: Plan | None = None
+) -> Iterator[Paragraph]:
     """A footnote for each way in which these cut-offs came about."""
     found: dict[str, list[str]] = {}
     for cut, name in zip(cuts, names, strict=True):
-        found.setdefault(_how_chosen(cut, lang), []).append(name)
+        found.setdefault(_how_chosen(cut, chosen_on(plan), lang), []).append(name)
     for text, own in found.items():
         phrase = _OF_ALL if len(found) == 1 else _OF_SOME
         yield Paragraph(phrase(lang, names=shared.some(own, lang), text=text), "aside")
 
 
-def _how_chosen(cut: Cut, lang: Lang) -> str:
+def _how_chosen(cut: Cut, where: Message, lang: Lang) -> str:
     score, point = cut.score, cut.point
     rule = point.rule.message(lang)
     if point.is_forced:
@@ -182,7 +189,7 @@ def _how_chosen(cut: Cut, lang: Lang) -> str:
         if point.rule.code not in ("youden", "two_values") or point.rule.values:
             said.append(say(lang, "This is the threshold with {rule}.", rule=rule))
     else:
-        said = [_CHOSEN(lang, rule=rule) if point.is_chosen else _FIXED(lang)]
+        said = [_CHOSEN(lang, rule=rule, where=where) if point.is_chosen else _FIXED(lang)]
     if point.n_ties > 1 and not point.is_forced:
         said.append(say(lang, "Of equally good cut-offs, this is the most sensitive."))
     if point.rule.code == "eer" and point is not score.cutoff:

@@ -154,6 +154,6 @@ def point_table(cuts: list[Cut], analysis: Analysis, lang: Lang) -> list[Block]:
     return [
         Table([*header, *tables.measure_header(MAIN, lang)], rows, 2, caption, breaks=(6, 8, 10)),
         Paragraph(sentences(said, lang), "aside"),
-        *tables.ways(cuts, [" ".join(cut.labels(lang)) for cut in cuts], lang),
+        *tables.ways(cuts, [" ".join(cut.labels(lang)) for cut in cuts], lang, analysis.plan),
         *tables.undefined(cuts, MAIN, lang),
     ]

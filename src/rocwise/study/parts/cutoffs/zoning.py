@@ -14,7 +14,7 @@ from rocwise.output import formats
 from rocwise.output.document import Paragraph, Section
 from rocwise.study.options import CUTOFF, Option, share
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.cutoffs import chosen_on, corrects, tables
+from rocwise.study.parts.cutoffs import corrects, tables
 from rocwise.study.parts.cutoffs.records import cutoff_record
 from rocwise.study.parts.cutoffs.tables import Cut
 from rocwise.study.parts.cutoffs.zones import (
@@ -165,7 +165,9 @@ class Zoning(Part):
             return
         for role, phrase in _SAY_TARGETS.items():
             if role in roles[0]:
-                yield phrase(lang, rule=roles[0][role].rule.message, where=chosen_on(analysis.plan))
+                yield phrase(
+                    lang, rule=roles[0][role].rule.message, where=tables.chosen_on(analysis.plan)
+                )
         if any("both" in own for own in roles):
             yield _SAY_CROSSED(lang)
         if counts := [found.n_resamples for found, _ in self.resampled.values() if found]:

@@ -316,9 +316,11 @@ def exhibits(view: View) -> list[Exhibit]:
     ]
     title = say(lang, "Time-dependent ROC curves at {horizons}", horizons=horizons)
     has_grid = any(len({*own}) == 1 for own in view.part.columns.values())
+    drawn = [say(lang, "The curves were drawn for each horizon, with ties as straight lines.")]
+    drawn += [_SAY_BAND(lang, level=level)] if usual.methods[1:] else []
+    plotted = [say(lang, "The AUC was plotted against the horizon.")]
+    plotted += [_SAY_OVER_TIME(lang)] if has_grid else []
     return [
-        Exhibit("roc", title, curves, [_SAY_BAND(lang, level=level)] if usual.methods[1:] else []),
-        Exhibit(
-            OVER_TIME, AUC_OVER_TIME(lang), over_time, [_SAY_OVER_TIME(lang)] if has_grid else []
-        ),
+        Exhibit("roc", title, curves, drawn),
+        Exhibit(OVER_TIME, AUC_OVER_TIME(lang), over_time, plotted),
     ]

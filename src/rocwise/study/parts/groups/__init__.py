@@ -52,9 +52,10 @@ _SAY_OWN = Message(
     "A cut-off was also chosen within each group by the same rule, with no correction for optimism."
 )
 _SAY_RANGE = Message(
-    "Across the {n:,} groups of {column} that had one, the AUC of {score} ranged from {low} "
+    "Across the {n:,} groups of {column} with both classes, the AUC of {score} ranged from {low} "
     "({lowest}) to {high} ({highest})."
 )
+_SAY_FOREST = Message("The AUCs and their intervals were shown in a forest plot.")
 _SAY_GAP = Message(
     "Where {column} was {group}, {measure} was {value}, against {rest} in the rest (difference "
     "{difference}; {p})."
@@ -168,7 +169,7 @@ class Groups(Part):
         legend = say(lang, "Lines are {level} confidence intervals, and the overall AUC is that of "
                      "all the groups together.", level=level)  # fmt: skip
         title = say(lang, "The AUC within each group of {column}", column=column)
-        return [*exhibits, Exhibit("forest", title, [legend])]
+        return [*exhibits, Exhibit("forest", title, [legend], [_SAY_FOREST(lang)])]
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         assert score.groups is not None

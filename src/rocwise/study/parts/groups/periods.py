@@ -112,7 +112,9 @@ class Periods(Part):
         legend = say(
             lang, "Any band joins the periods' own {level} confidence intervals.", level=level
         )
-        return [*exhibits, Exhibit("timeline", say(lang, "The AUC in each period"), [legend])]
+        drawn = say(lang, "Each period's AUC was plotted against time.")
+        title = say(lang, "The AUC in each period")
+        return [*exhibits, Exhibit("timeline", title, [legend], [drawn])]
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         return {"drift": rows_of(score.drift)}

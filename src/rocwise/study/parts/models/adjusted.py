@@ -185,7 +185,8 @@ class Adjusted(Part):
             _LEGEND(lang),
             say(lang, "The key gives each AUC with its {level} CI.", level=level),
         ]
-        return [*exhibits, Exhibit("adjusted", title, legend, scores=self._shown)]
+        drawn = say(lang, "Each adjusted curve was drawn with its pooled curve.")
+        return [*exhibits, Exhibit("adjusted", title, legend, [drawn], self._shown)]
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         own = self.curves[score.name]

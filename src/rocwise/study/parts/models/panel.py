@@ -41,6 +41,10 @@ _LEGEND = Message(
     "The panel's curve is that of the rows to which it was fitted, and its area is the apparent "
     "AUC; the corrected AUC estimates its performance on new rows."
 )
+_LEGEND_OF_COHORTS = Message(
+    "In the derivation cohort the panel's curve is that of the rows to which it was fitted, and "
+    "its area is the apparent AUC. In the validation cohort it is that of the frozen panel."
+)
 _FITS = fits_with("combine", "base", "correction", "validate")
 
 
@@ -153,7 +157,7 @@ class Combined(Part):
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         level = formats.share(analysis.plan.confidence_level)
         legend = [
-            _LEGEND(lang),
+            _LEGEND(lang) if self.validation is None else _LEGEND_OF_COHORTS(lang),
             say(lang, "The key gives each AUC with its {level} CI.", level=level),
         ]
         if len(analysis.scores) > tables.MOST_DRAWN:
@@ -169,15 +173,13 @@ class Combined(Part):
         return [*exhibits[:at], *own, *exhibits[at + 1 :]]
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.output.figures.forest import row_of
         from rocwise.study.parts.models import panel_plots
 
-        if kind == "panel" or (kind == "roc" and self.validation is None and not planner.band):
-            return panel_plots.curves(self, planner)
+        if kind == "panel" or (kind == "roc" and not planner.band):
+            return [panel_plots.curves(self, planner)]
         if kind == "forest":
-            name = say(planner.lang, "Panel, corrected")
-            return [planner.forest(row_of(name, self.auc, self.panel.curve, is_summary=True))]
-        return [panel_plots.calibration(self, planner)] if kind == _CALIBRATION else plots
+            return [panel_plots.forest(self, planner)]
+        return panel_plots.calibration(self, planner) if kind == _CALIBRATION else plots
 
 
 def _rates(source: Any) -> Record:

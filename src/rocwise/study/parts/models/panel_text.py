@@ -10,6 +10,7 @@ from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats
+from rocwise.study.parts.cutoffs.tables import chosen_on
 from rocwise.study.parts.models.calibration import (
     calibration_methods,
     calibration_result,
@@ -75,7 +76,11 @@ _SAY_BOOTSTRAPPED = Message(
 _SAY_GAIN = Message(
     "The gain in corrected AUC had a t interval with the same allowance for refitting."
 )
-_SAY_CHOSEN = Message("The panel's cut-off ({cutoff}) was chosen for {rule}, on the same rows.")
+_SAY_CHOSEN = {
+    "cutoff": Message("The panel's cut-off ({cutoff}) was chosen {where} for {rule}."),
+    "rule_out": Message("The panel's rule-out cut-off ({cutoff}) was chosen {where} for {rule}."),
+    "rule_in": Message("The panel's rule-in cut-off ({cutoff}) was chosen {where} for {rule}."),
+}
 _SAY_FIXED = Message("The panel's cut-off ({cutoff}) was fixed beforehand.")
 _SAY_ACCURACY = Message(
     "Its accuracy was corrected by cross-validation, repeating the fit and any choice of cut-off "
@@ -176,9 +181,8 @@ def methods(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_GAIN(lang)
     for call in found.calls:
         rule, cutoff = call.accuracy.apparent.rule, PROBABILITY(lang, rule=cutoff_rule(call, lang))
-        yield (_SAY_CHOSEN if rule.is_chosen else _SAY_FIXED)(
-            lang, cutoff=cutoff, rule=rule.message
-        )
+        phrase = _SAY_CHOSEN[call.role] if rule.is_chosen else _SAY_FIXED
+        yield phrase(lang, cutoff=cutoff, rule=rule.message, where=chosen_on(analysis.plan))
     yield _SAY_ACCURACY(lang)
     if (held := found.validation) is not None:
         yield _SAY_FROZEN(lang)

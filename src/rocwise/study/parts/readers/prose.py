@@ -255,4 +255,6 @@ def exhibit(view: View) -> Exhibit:
         legend.append(say(lang, "A large mark is the mean of yes-or-no calls, and its bars are the "
                           "confidence intervals of the two rates."))  # fmt: skip
     drawn = [_SAY_MEAN_CURVE(lang)] if rated else []
+    if any(arm.is_calls or is_graded(view, arm) for arm in view.people):
+        drawn.append(say(lang, "Single readers were drawn as points in ROC space."))
     return Exhibit("roc", say(lang, "The readers' performance"), legend, drawn)

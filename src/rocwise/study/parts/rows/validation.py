@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 import rocwise as rw
-from rocwise.bibliography import Cited, references_of
 from rocwise.message import Lang, Message, Note
 from rocwise.output import formats
 from rocwise.output.document import Section
 from rocwise.study.paper import flow
 from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.parts.cutoffs import interval_methods, is_its_own_call, leads_with_rates
+from rocwise.study.parts.cutoffs.paired import verdicts
 from rocwise.study.parts.rows.side_by_side import (
     DERIVATION,
     VALIDATION,
@@ -40,6 +40,8 @@ REVERSED_IN_VALIDATION = Note(
 )
 _OF_DERIVATION = Message("Those figures are from the derivation cohort (n = {n:,}).")
 _AUC = Message("In the validation cohort ({conditions}; n = {n:,}), {score} has an AUC of {auc}.")
+_VERDICT = Message("In the validation cohort ({conditions}; n = {n:,}), {verdict}")
+_OF_TEST = Message("There its sensitivity is {sensitivity} and its specificity {specificity}.")
 _AT_CUTOFF = Message(
     "There its frozen cut-off, {rule}, gives sensitivity {sensitivity} and specificity "
     "{specificity}."
@@ -47,6 +49,10 @@ _AT_CUTOFF = Message(
 _RESULT = Message(
     "In the validation cohort, {score} had an AUC of {auc}, and at {rule} a sensitivity of "
     "{sensitivity} and a specificity of {specificity}."
+)
+_RESULT_OF_TEST = Message(
+    "In the validation cohort, {score} had a sensitivity of {sensitivity} and a specificity of "
+    "{specificity}."
 )
 _SAY_THERE = Message("In the validation cohort, {clause}")
 _LEGEND = Message(
@@ -71,18 +77,21 @@ class Validation(Part):
                 )
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
+        if any(each.spans_cohorts and each.headline(analysis, lang) for each in analysis.findings):
+            return  # That answer is of both cohorts, and of none of the scores.
         chosen, judged = max(pairs(analysis), key=lambda pair: pair[0].auc.value)
-        if not any(
-            each.spans_cohorts and each.headline(analysis, lang) for each in analysis.findings
-        ):
-            yield _OF_DERIVATION(lang, n=size(chosen))
-        if not analysis.reversals:
+        _, validation = cohorts(analysis)
+        there = {"conditions": conditions(analysis.plan, "validate", lang), "n": size(judged)}
+        yield _OF_DERIVATION(lang, n=size(chosen))
+        if leads_with_rates(analysis) and leads_with_rates(validation):
+            yield verdicts(_VERDICT.of(**there), validation, lang)
+        elif not analysis.reversals:
             auc = formats.estimate(judged.auc, lang, at=analysis.plan.confidence_level)
-            where = conditions(analysis.plan, "validate", lang)
-            yield _AUC(lang, conditions=where, n=size(judged), score=judged.name, auc=auc)
+            yield _AUC(lang, **there, score=judged.name, auc=auc)
             if chosen.cutoff.threshold is not None:
                 rule = shared.cutoff_rule(chosen, lang)
-                yield _AT_CUTOFF(lang, rule=rule, **shared.rates_at_cutoff(judged))
+                phrase = _OF_TEST if is_its_own_call(chosen) else _AT_CUTOFF
+                yield phrase(lang, rule=rule, **shared.rates_at_cutoff(judged))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         _, validation = cohorts(analysis)
@@ -91,8 +100,6 @@ class Validation(Part):
                 yield within(section, VALIDATION_COHORT, lang)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        from rocwise.study.parts.cutoffs import interval_methods
-
         _, validation = cohorts(analysis)
         said = {
             text
@@ -103,9 +110,7 @@ class Validation(Part):
         points = [judged.cutoff for chosen, judged in pairs(analysis) if not chosen.is_reversed]
         own = [text for each in _judges(validation) for text in each.methods(validation, lang)]
         own += interval_methods(points, analysis.plan, lang)
-        for text in (text for text in own if text not in said):
-            clause = re.sub(r"^[A-Z](?=[a-z]* )", lambda first: first[0].lower(), text)
-            yield Cited(_SAY_THERE(lang, clause=clause), *references_of(text))
+        yield from (shared.continued(_SAY_THERE, text, lang) for text in own if text not in said)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         sound = (pair for pair in pairs(analysis) if not pair[0].is_reversed)
@@ -116,7 +121,12 @@ class Validation(Part):
                 for rate in ("sensitivity", "specificity")
             }
             rule = shared.cutoff_rule(chosen, lang)
-            yield _RESULT(lang, score=judged.name, auc=quoted(judged.auc), rule=rule, **rates)
+            phrase = _RESULT_OF_TEST if is_its_own_call(chosen) else _RESULT
+            yield phrase(lang, score=judged.name, auc=quoted(judged.auc), rule=rule, **rates)
+        _, validation = cohorts(analysis)
+        for each in _judges(validation):
+            for text in each.results(validation, lang):
+                yield shared.continued(_SAY_THERE, text, lang)
 
     def record(self, analysis: Analysis) -> Record:
         found = cohorts(analysis)
@@ -162,16 +172,19 @@ class Validation(Part):
         from dataclasses import replace
 
         analysis, validation = planner.analysis, planner.analysis.validation
-        if validation is None:  # A chart in a section on the derivation cohort.
+        if validation is None:  # A twin, or a chart in a section on the derivation cohort.
             return plots
         if kind == "flow":
             return [_flow(analysis, planner.lang)]
         scores = [validation[each.name] for each in planner.scores]
-        twins = replace(planner, analysis=validation, scores=scores).of_kind(kind)
+        there = replace(planner, analysis=validation, scores=scores, derivation=analysis)
+        twins = there.of_kind(kind)
 
         def titled(plot: Plot, cohort: Message) -> Plot:
             return plot._replace(title="\n".join(filter(None, [cohort(planner.lang), plot.title])))
 
+        if not plots:
+            return [titled(twin, VALIDATION) for twin in twins]
         if len(twins) != len(plots):
             return [titled(plot, DERIVATION) for plot in plots]
         return [
