@@ -15,9 +15,9 @@ from sklearn.metrics import roc_auc_score
 import rocwise as rw
 from benchmarks.data import labelled_scores
 from benchmarks.harness import Case
+from benchmarks.speed.areas import target
 
 ROWS = (100, 10_000, 1_000_000, 10_000_000)
-_TARGETS = {1_000_000: 5, 10_000_000: 8}
 
 
 def cases(rows):
@@ -25,7 +25,8 @@ def cases(rows):
         ("probabilities", "logits"), ("float64", "float32"), (0.5, 0.01)
     ):
         data = labelled_scores(rows, shape, prevalence=prevalence, dtype=dtype)
-        yield _case(f"{shape}, {dtype}, {prevalence:.0%} positive", *data, _TARGETS.get(rows, 2))
+        name = f"{shape}, {dtype}, {prevalence:.0%} positive"
+        yield _case(name, *data, target("AUC", rows) or 2)
     for shape in (
         "heavy ties",
         "integers",
@@ -38,7 +39,7 @@ def cases(rows):
         yield _case(shape, *labelled_scores(rows, shape), 2)
 
 
-def _case(name, labels, scores, target):
+def _case(name, labels, scores, aim):
     flags = labels.astype(bool)
     floats = scores if scores.dtype.kind == "f" else scores.astype(float)
     frame = pl.DataFrame({"y": flags, "s": floats})
@@ -52,4 +53,4 @@ def _case(name, labels, scores, target):
     if len(labels) <= 100:
         # scors checks nothing, which is most of the work at this size.
         yardsticks["scors"] = peers.pop("scors")
-    return Case(name, lambda: rw.roc_auc(labels, scores), peers, target, yardsticks=yardsticks)
+    return Case(name, lambda: rw.roc_auc(labels, scores), peers, aim, yardsticks=yardsticks)

@@ -8,6 +8,7 @@ from sklearn import metrics
 import rocwise as rw
 from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case
+from benchmarks.speed.areas import target
 
 ROWS = (100, 1_000_000, 10_000_000)
 
@@ -48,7 +49,7 @@ def _cases(shape, labels, scores):
             scors=lambda: scors.average_precision(flags, floats),
             rapidstats=lambda: rapidstats.metrics.average_precision(truth, score),
         ),
-        4 if is_headline else 2,
+        target("Average precision", len(labels)) if is_headline else 2,
     )
     yield Case(
         f"weighted AUC, {shape}",
@@ -57,6 +58,7 @@ def _cases(shape, labels, scores):
             scors=lambda: scors.roc_auc(flags, floats.astype(float, copy=False), weights),
             rapidstats=lambda: rapidstats.metrics.roc_auc(truth, score, weight),
         ),
+        1.5 if shape in ("sorted", "crowded") else 2,
     )
     if shape == "probabilities":
         yield Case(

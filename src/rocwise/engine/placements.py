@@ -1,5 +1,6 @@
 """Placements: the share of the other class that a row beats, a tie being half."""
 
+from functools import singledispatch
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,6 +29,7 @@ def _centred(tally: Tally, auc: float, tp: Array, fp: Array) -> tuple[FloatArray
     return np.subtract(v, auc, out=v), np.subtract(w, auc, out=w)
 
 
+@singledispatch
 def auc_variance(tally: Tally) -> Variance:
     """DeLong's variance of the AUC, and its forms for weights and clusters."""
     if tally not in _AUC_VARIANCES:

@@ -4,10 +4,11 @@ from typing import Any
 
 from rocwise.checks import check_direction
 from rocwise.engine import device
-from rocwise.engine.areas import auc_of, average_precision_of
+from rocwise.engine.areas import average_precision_of
 from rocwise.engine.arrays import ColumnLike, Direction, NanPolicy
 from rocwise.engine.inputs.sample import check_sample
 from rocwise.engine.sort.scan import unweighted_auc, unweighted_average_precision, weighted_counts
+from rocwise.engine.sort.weighted import weighted_auc
 
 
 def roc_auc(
@@ -48,7 +49,7 @@ def roc_auc(
     )  # fmt: skip
     if sample.weights is None:
         return unweighted_auc(sample.scores[0], sample.positive, direction)
-    return auc_of(*weighted_counts(sample.scores[0], sample.positive, sample.weights, direction))
+    return weighted_auc(sample.scores[0], sample.positive, sample.weights, direction)
 
 
 def average_precision(

@@ -9,15 +9,18 @@ from rocwise.engine import threads
 from rocwise.engine.arrays import Array, BoolArray, IntArray
 from rocwise.engine.threads import map_blocks
 
+# Up to here a reduction takes longer to set up than a search takes to finish.
+_SHORT = 4096
+
 
 def smallest(values: Array) -> Any:
     """The least value, or NaN if there is one."""
-    return _reduce(np.minimum, values)
+    return values[values.argmin()] if len(values) < _SHORT else _reduce(np.minimum, values)
 
 
 def largest(values: Array) -> Any:
     """The greatest value, or NaN if there is one."""
-    return _reduce(np.maximum, values)
+    return values[values.argmax()] if len(values) < _SHORT else _reduce(np.maximum, values)
 
 
 def _reduce(operation: np.ufunc, values: Array) -> Any:

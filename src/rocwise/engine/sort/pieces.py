@@ -10,6 +10,8 @@ from rocwise.engine.arrays import Array, BoolArray, IntArray, dot
 
 # Distinct scores, and the positives and the rows up to the end of each.
 Levels = tuple[Array, IntArray, IntArray]
+# NumPy takes longer to convert a Python integer than to mask a thousand bytes.
+_ONE_BYTE = np.array(1, np.uint8)
 
 
 class Tie(NamedTuple):
@@ -55,10 +57,7 @@ class Distinct(NamedTuple):
         return self.rows
 
     def pairs(self) -> tuple[int, int]:
-        places = self.positive.nonzero()[0]
-        positives = len(places)
-        lost = int(np.add.reduce(places)) - positives * (positives - 1) // 2
-        return 2 * (positives * (self.rows - positives) - lost), positives
+        return _untied_pairs(self.positive)
 
     def precision_sum(self, tp: int, called: int) -> float:
         return float(np.add.reduce(_precisions(self.positive.nonzero()[0], tp, called)))
@@ -78,7 +77,7 @@ class Packed(NamedTuple):
         return len(self.keys)
 
     def count_positives(self) -> int:
-        return self._ignoring_ties().count_positives()
+        return int(np.count_nonzero(_labels(self.keys)))
 
     def count_levels(self) -> int:
         return int(np.count_nonzero(_ends_level(self.keys)))
@@ -91,19 +90,17 @@ class Packed(NamedTuple):
             _, tp, called = self._key_levels(0, 0, has_ties=True)
             fp = called - tp
             return doubled_pairs(tp, fp) + int(tp[0]) * int(fp[0]), int(tp[-1])
-        pairs, positives = self._ignoring_ties().pairs()
+        pairs, positives = _untied_pairs(_labels(keys))
         return (pairs + _tied_pairs(keys, mixed) if len(mixed) else pairs), positives
 
     def precision_sum(self, tp: int, called: int) -> float:
-        places = self._ignoring_ties().positive.nonzero()[0]
-        if len(places) == 0:
-            return 0.0
-        # Positives end their tie, so its precision is read at the last of them.
-        ends_level = _ends_level(self.keys.take(places))
+        places = _labels(self.keys).nonzero()[0]
+        keys = self.keys.take(places, mode="wrap")
         precisions = _precisions(places, tp, called)
-        if np.count_nonzero(ends_level) == len(places):
+        if not np.count_nonzero(keys[:-1] == keys[1:]):
             return float(np.add.reduce(precisions))
-        last = ends_level.nonzero()[0]
+        # Positives end their tie, so its precision is read at the last of them.
+        last = _ends_level(keys).nonzero()[0]
         sizes = last + 1.0
         sizes[1:] -= sizes[:-1].copy()
         return float(dot(sizes, precisions.take(last)))
@@ -120,14 +117,22 @@ class Packed(NamedTuple):
         last = _ends_level(keys).nonzero()[0]
         return keys.take(last), found.take(last), last + (called + 1)
 
-    def _ignoring_ties(self) -> Distinct:
-        """The rows as if each tie were broken against the positives."""
-        low_bytes = self.keys.astype(np.uint8)
-        low_bytes &= 1
-        return Distinct(self.keys, low_bytes.view(np.bool_))
-
 
 Piece = Tie | Distinct | Packed
+
+
+def _labels(keys: Array) -> BoolArray:
+    """In sorted keys, each tie is broken against the positives."""
+    low_bytes = keys.astype(np.uint8)
+    low_bytes &= _ONE_BYTE
+    return low_bytes.view(np.bool_)
+
+
+def _untied_pairs(positive: BoolArray) -> tuple[int, int]:
+    places = positive.nonzero()[0]
+    positives = len(places)
+    lost = int(np.add.reduce(places)) - positives * (positives - 1) // 2
+    return 2 * (positives * (len(positive) - positives) - lost), positives
 
 
 def _running(labels: IntArray, tp: int, called: int) -> tuple[IntArray, IntArray]:
@@ -136,8 +141,9 @@ def _running(labels: IntArray, tp: int, called: int) -> tuple[IntArray, IntArray
 
 
 def _precisions(places: IntArray, tp: int, called: int) -> Array:
-    found = np.arange(tp + 1, tp + 1 + len(places), dtype=np.float64)
-    found /= places + (called + 1)
+    found, rows = np.arange(tp + 1.0, tp + 1.0 + len(places)), places.astype(np.float64)
+    rows += called + 1.0
+    found /= rows
     return found
 
 

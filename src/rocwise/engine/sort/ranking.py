@@ -16,6 +16,13 @@ from rocwise.engine.sort.packing import float_bits, has_machine_type
 from rocwise.engine.sort.sorting import is_strict, sort_keys, trend
 from rocwise.engine.threads import map_blocks
 
+# A crowd is looked for among so many evenly spaced scores, less the strays at each end.
+_WORTH_CLIPPING = 1 << 13
+_PROBES = 128
+_STRAYS = 4
+# Scores spread over more ordinals than this seldom collide, whatever the strays.
+_CROWDED = 1 << 50
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -41,11 +48,8 @@ class Ranking:
     @cached_property
     def level(self) -> IntArray:
         """The level of each place."""
-        if self.n_levels == len(self.order):
-            return np.arange(self.n_levels)
-        level = np.zeros(len(self.order), np.intp)
-        level[1:] = self.last[:-1]
-        return level.cumsum(out=level)
+        is_untied = self.n_levels == len(self.order)
+        return np.arange(self.n_levels) if is_untied else levels_of(self.last)
 
     def gather(self, by_row: Array) -> Array:
         """Values by row, put in the order of the places."""
@@ -56,6 +60,13 @@ class Ranking:
         by_row = np.empty_like(by_place)
         map_blocks(lambda at: by_row.__setitem__(self.order[at], by_place[at]), len(by_row))
         return by_row
+
+
+def levels_of(last: BoolArray) -> IntArray:
+    """Each place's level, from whether each is the last of its own."""
+    level = np.zeros(len(last), np.intp)
+    level[1:] = last[:-1]
+    return level.cumsum(out=level)
 
 
 def rank(scores: Array, direction: Direction, groups: IntArray | None = None) -> Ranking:
@@ -74,7 +85,11 @@ def rank(scores: Array, direction: Direction, groups: IntArray | None = None) ->
         backwards = (slope == 1) == (direction == "higher")
         order = np.arange(rows - 1, -1, -1) if backwards else np.arange(rows)
         return Ranking(order, np.ones(rows, np.bool_))
-    steps = _Steps(scores, direction)
+    crowd = _crowd(scores) if groups is None else None
+    return _rank_by_keys(scores, _Steps(scores, direction, crowd), groups)
+
+
+def _rank_by_keys(scores: Array, steps: "_Steps", groups: IntArray | None) -> Ranking:
     row_bits = (len(scores) - 1).bit_length()
     group_bits = 0 if groups is None else int(groups.max()).bit_length()
     score_bits = 63 - group_bits - row_bits
@@ -84,7 +99,9 @@ def rank(scores: Array, direction: Direction, groups: IntArray | None = None) ->
 
     def key_block(at: slice) -> None:
         block = keys[at]
-        np.right_shift(steps.of(scores[at]), cut, out=block.view(np.uint64))
+        shortened = steps.of(scores[at], out=block.view(np.uint64))
+        if cut:
+            shortened >>= cut
         if groups is not None:
             block |= np.left_shift(groups[at], score_bits, dtype=np.int64)
         block <<= row_bits
@@ -94,25 +111,51 @@ def rank(scores: Array, direction: Direction, groups: IntArray | None = None) ->
     map_blocks(key_block, len(keys))
     sort_keys(keys, nearly_sorted=trend(keys) == 1)
     ranking = _unpack(keys, (1 << row_bits) - 1)
-    if cut and not ranking.last.all():
-        _repair(ranking, scores, steps, cut)
+    inner = _rank_strays(ranking, scores, steps.direction) if steps.clips else ranking
+    if cut and not inner.last.all():
+        _repair(inner, scores, steps, cut)
     return ranking
 
 
+def _crowd(scores: Array) -> tuple[int, int] | None:
+    """Ordinals around nearly all the scores, if they are so close that keys would collide.
+
+    A few strays, such as one 0 among scores near 1, would otherwise use up the keys' bits.
+    """
+    if len(scores) < _WORTH_CLIPPING or scores.itemsize < 8:
+        return None
+    probes = np.sort(_ordinals(scores[:: len(scores) // _PROBES]))
+    low, high = probes.item(_STRAYS), probes.item(-1 - _STRAYS)
+    if not 0 < (width := high - low) < _CROWDED:
+        return None
+    limits = np.iinfo(probes.dtype)
+    return max(low - width, limits.min), min(high + width, limits.max)
+
+
 class _Steps:
-    """How many representable values lie between a score and the strictest one."""
+    """How many representable values lie between a score and the strictest one.
 
-    def __init__(self, scores: Array, direction: Direction) -> None:
+    Scores outside a `crowd` count as its ends.
+    """
+
+    def __init__(
+        self, scores: Array, direction: Direction, crowd: tuple[int, int] | None = None
+    ) -> None:
         low, high = _ordinals(np.array([smallest(scores), largest(scores)])).tolist()
+        self.clips = None
+        if crowd is not None and high - low > 16 * (crowd[1] - crowd[0]):
+            self.clips = low, high = max(low, crowd[0]), min(high, crowd[1])
         self.span: int = high - low
-        self.falling = direction == "higher"
-        self.first = np.uint64((high if self.falling else low) % (1 << 64))
+        self.direction = direction
+        self.first = np.uint64((high if direction == "higher" else low) % (1 << 64))
 
-    def of(self, scores: Array) -> Array:
+    def of(self, scores: Array, out: Array | None = None) -> Array:
         ordinals = _ordinals(scores)
+        if self.clips:
+            ordinals = ordinals.clip(*self.clips)
         ordinals = ordinals.view(np.uint64) if ordinals.itemsize == 8 else ordinals
-        ends = (self.first, ordinals) if self.falling else (ordinals, self.first)
-        steps: Array = np.subtract(*ends, dtype=np.uint64, casting="unsafe")
+        ends = (self.first, ordinals) if self.direction == "higher" else (ordinals, self.first)
+        steps: Array = np.subtract(*ends, out=out, dtype=np.uint64, casting="unsafe")
         return steps
 
 
@@ -121,7 +164,7 @@ def _ordinals(scores: Array) -> Array:
     if scores.dtype.kind != "f":
         return scores
     bits = float_bits(scores)
-    if np.minimum.reduce(bits) >= 0:
+    if smallest(bits) >= 0:
         return bits
     sign_shift = 8 * bits.itemsize - 1
     signs = bits >> sign_shift
@@ -138,6 +181,19 @@ def _unpack(keys: Array, row_mask: int) -> Ranking:
     map_blocks(lambda at: np.less(earlier[at] | row_mask, later[at], out=last[at]), len(later))
     map_blocks(lambda at: np.bitwise_and(keys[at], row_mask, out=keys[at]), len(keys))
     return Ranking(keys, last)
+
+
+def _rank_strays(ranking: Ranking, scores: Array, direction: Direction) -> Ranking:
+    """Rank again, in place, the first and the last run, where clipped scores are. Give the rest."""
+    order, last = ranking.order, ranking.last
+    start = int(last.argmax()) + 1
+    stop = max(start, len(last) - 1 - int(last[-2::-1].argmax()))
+    for run in (slice(0, start), slice(stop, len(last))):
+        if len(rows := order[run]) > 1:
+            strays = take(scores, rows)
+            within = _rank_by_keys(strays, _Steps(strays, direction), None)
+            order[run], last[run] = within.gather(rows), within.last
+    return Ranking(order[start:stop], last[start:stop])
 
 
 def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:

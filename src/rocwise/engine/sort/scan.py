@@ -37,6 +37,8 @@ def unweighted_average_precision(scores: Array, positive: BoolArray, direction: 
     if few := collapse(scores, positive, None):
         return average_precision_of(*weighted_counts(*few, direction))
     pieces = sorted_pieces(scores, positive, direction)
+    if len(pieces) == 1:
+        return pieces[0].precision_sum(0, 0) / int(np.count_nonzero(positive))
     called = _offsets(piece.rows for piece in pieces)
     tp = _offsets(map_threads(lambda piece: piece.count_positives(), pieces, len(scores)))
     sums = map_threads(

@@ -9,7 +9,7 @@ from rocwise.engine.threads import map_threads, threads_for
 
 _PROBES = 12
 # Below this length, looking for order costs more than it can save.
-_WORTH_PROBING = 2048
+_WORTH_PROBING = 4096
 
 
 def sort_keys(keys: Array, nearly_sorted: bool = False) -> None:
