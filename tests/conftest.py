@@ -3,7 +3,7 @@ from browsers import chromium, firefox, show, show_in_each  # noqa: F401
 from hypothesis import HealthCheck, settings
 
 from rocwise.engine import threads
-from rocwise.engine.sort import collapse, scan, sorting
+from rocwise.engine.sort import collapse, ranking, scan, sorting, weighted
 
 settings.register_profile(
     "quick",
@@ -24,6 +24,10 @@ def any_blocks(request, monkeypatch):
         monkeypatch.setattr(threads, "ROWS_PER_THREAD", 3)
         monkeypatch.setattr(sorting, "_WORTH_PROBING", 2)
         monkeypatch.setattr(scan, "_FEW_ROWS", 0)
+        monkeypatch.setattr(weighted, "_FEW_ROWS", 0)
+        monkeypatch.setattr(ranking, "_WORTH_CLIPPING", 6)
+        monkeypatch.setattr(ranking, "_PROBES", 4)
+        monkeypatch.setattr(ranking, "_STRAYS", 1)
         monkeypatch.setattr(sorting, "_PROBES", 2)
         monkeypatch.setenv("ROCWISE_THREADS", "3")
         monkeypatch.setattr(collapse, "_ROWS_PER_PROBE", 3)

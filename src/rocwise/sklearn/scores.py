@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.areas import auc_of, trapezoid_area
+from rocwise.engine.areas import trapezoid_area
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, dot
+from rocwise.engine.sort.blockwise import smallest
 from rocwise.engine.sort.scan import unweighted_auc, unweighted_average_precision
+from rocwise.engine.sort.weighted import weighted_auc
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.sklearn import curves, inputs
@@ -172,17 +174,21 @@ def _auc(
         return _undefined_auc()
     if weights is None and max_fpr is None:
         return unweighted_auc(scores, positive, "higher")
+    is_signed = weights is not None and smallest(weights) < 0
+    if weights is not None and max_fpr is None and not is_signed:
+        area = weighted_auc(scores, positive, weights, "higher")
+        if not math.isnan(area):
+            return area
     _, tp, fp = curves.count(positive, scores, weights)
     if curves.warn_of_absent_class(tp, fp):
         return math.nan
-    is_signed = weights is not None and weights.min() < 0
     if is_signed and np.any(fp[1:] < fp[:-1]):
         raise InputError(
             "Negative weights leave an FPR that is neither increasing nor decreasing, so there is "
             "no area. Leave out the negative rows whose weight is below 0."
         )
     if max_fpr is None:
-        return float(trapezoid_area(tp / tp[-1], fp / fp[-1])) if is_signed else auc_of(tp, fp)
+        return float(trapezoid_area(tp / tp[-1], fp / fp[-1]))
     return _partial_auc(tp, fp, float(max_fpr))
 
 

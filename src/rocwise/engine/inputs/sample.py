@@ -15,7 +15,7 @@ from rocwise.engine.inputs.keys import crossed
 from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
 from rocwise.engine.inputs.names import argument
 from rocwise.engine.inputs.values import Column, either, has_index
-from rocwise.engine.sort.blockwise import compress, smallest
+from rocwise.engine.sort.blockwise import compress, largest, smallest
 from rocwise.engine.threads import BLOCK
 from rocwise.errors import InputError
 from rocwise.message import AND, Listed, Message
@@ -85,11 +85,11 @@ def check_sample(
     sample, such as one batch of a stream, may have one class or no rows.
     """
     if (
-        pos_label is sample_weight is weight_kind is cluster is groups is None
+        pos_label is weight_kind is cluster is groups is None
         and isinstance(nan_policy, str)
         and nan_policy == "raise"
         and len(scores) == 1
-        and (ready := _ready_sample(y_true, *scores.values()))
+        and (ready := _ready_sample(y_true, sample_weight, *scores.values()))
     ):
         return ready
     truth, rest = check_rows(
@@ -101,7 +101,7 @@ def check_sample(
     return rest._replace(positive=positive, pos_label=pos_found, neg_label=neg_found)
 
 
-def _ready_sample(labels: Any, scores: Any) -> Sample | None:
+def _ready_sample(labels: Any, weights: Any, scores: Any) -> Sample | None:
     """A shortcut for short, flawless arrays of 0/1 labels, which are called for in tight loops."""
     if not (is_numeric_vector(labels) and is_numeric_vector(scores)):
         return None
@@ -111,8 +111,18 @@ def _ready_sample(labels: Any, scores: Any) -> Sample | None:
     positives = np.count_nonzero(positive)
     if not 0 < positives < len(labels) or positives != np.count_nonzero(labels):
         return None
+    if weights is not None and (weights := _ready_weights(weights, len(labels))) is None:
+        return None
     label_type = type(labels.item(0))
-    return Sample(positive, (scores,), pos_label=label_type(1), neg_label=label_type(0))
+    return Sample(positive, (scores,), weights, pos_label=label_type(1), neg_label=label_type(0))
+
+
+def _ready_weights(weights: Any, rows: int) -> Array | None:
+    """As `typed_weights` gives them, if they are all above zero and far from any limit."""
+    if not is_numeric_vector(weights) or len(weights) != rows:
+        return None
+    typed: Array = weights.astype(np.float64 if weights.dtype.kind == "f" else np.int64, copy=False)
+    return typed if smallest(typed) > 0 and largest(typed) < LARGEST_COUNT / 2 / rows else None
 
 
 def check_rows(
