@@ -84,6 +84,11 @@ def decimal(value: float, digits: int = 3) -> str:
     return Number(f"{value:z,.{_short_of_one(value, digits)}f}", value)
 
 
+def coarse(value: float, digits: int) -> str:
+    """One decimal fewer than an AUC has."""
+    return decimal(value, digits - 1)
+
+
 def small_share(value: float) -> str:
     """A share that may be tiny, such as a prevalence: `decimal`, with two significant digits.
 
@@ -212,3 +217,13 @@ def estimate(of: Interval, lang: Lang, style: Style = decimal, at: float | None 
     named = limits if at is None else f"{level(at, lang)} {limits}"
     centre = value(of, style)
     return Estimated(say(lang, "{value} ({span})", value=centre, span=named), centre, limits)
+
+
+def quoted(of: Any, lang: Lang, style: Style = decimal) -> str:
+    """The same for a sentence, with the interval named by its own confidence level."""
+    return estimate(of, lang, style, of.confidence_level)
+
+
+def with_level(heading: Message, confidence_level: float, lang: Lang) -> str:
+    """What stands over a column of estimates: "Odds ratio (95% CI)"."""
+    return say(lang, "{measure} ({level})", measure=heading, level=level(confidence_level, lang))

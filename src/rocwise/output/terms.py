@@ -23,6 +23,8 @@ CLASS_SIZE = Message("{label} (n = {n:,})")
 SCORE_BY = Message("{score} by {column}")
 BAND = Message("{level} simultaneous band")
 CURVES_SHOWN = Message("Drawn: the {n} highest AUCs of {total:,}.")
+BEST_SHOWN = Message("The {n} scores with the highest AUC are shown.")
+AUCS_IN_KEY = Message("The key gives each AUC with its {level} CI.")
 
 CONFUSION_MATRIX = Message("Confusion matrix")
 CALLED_POSITIVE = Message("Called positive")

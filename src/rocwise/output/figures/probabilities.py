@@ -53,9 +53,7 @@ def _facts(found: Calibration, brier: float, is_alone: bool, lang: Lang) -> list
     ]
     write: Any = partial(formats.estimate, lang=lang) if is_alone else formats.value
     facts = [
-        phrase(
-            lang, value=write(each, style=lambda value, digits: formats.decimal(value, digits - 1))
-        )
+        phrase(lang, value=write(each, style=formats.coarse))
         for phrase, each in measures
         if np.isfinite(each.value)
     ]

@@ -62,7 +62,7 @@ class Trace:
 def area_text(term: str, area: Estimate | float | None, lang: Lang) -> str:
     """Such as "AUC 0.731 (95% CI 0.619 to 0.820)"; empty without a value."""
     if isinstance(area, Estimate):
-        return f"{term} {formats.estimate(area, lang, at=area.confidence_level)}"
+        return f"{term} {formats.quoted(area, lang)}"
     return "" if area is None else f"{term} {formats.decimal(area)}"
 
 

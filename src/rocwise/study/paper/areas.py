@@ -42,8 +42,7 @@ def _quoted(area: str, found: Mapping[str, Estimate], lang: Lang, most: int = _M
     """Every estimate, or of many the two extremes."""
 
     def quote(name: str) -> str:
-        value = formats.estimate(found[name], lang, at=found[name].confidence_level)
-        return say(lang, "{value} for {name}", value=value, name=name)
+        return say(lang, "{value} for {name}", value=formats.quoted(found[name], lang), name=name)
 
     if len(found) <= most:
         return _EACH(lang, area=area, values=listing(map(quote, found), lang))

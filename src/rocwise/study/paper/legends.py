@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from rocwise import bibliography as works
 from rocwise.bibliography import Cited, Reference
 from rocwise.message import Lang, Message, listing, say
-from rocwise.output import formats
+from rocwise.output import formats, terms
 from rocwise.study.part import Exhibit
-from rocwise.study.present.shared import class_name, label, p_equals, partial_range
+from rocwise.study.present.shared import best_first, class_name, label, p_equals, partial_range
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.comparison import Comparison
@@ -23,7 +23,7 @@ _OWN_ROWS = Message(
     "Each score is shown on all the rows that have it, and any test between scores is on the rows "
     "that have every score."
 )
-_TWO_DIFFER = Message("Difference in AUC: {p}")
+TWO_DIFFER = Message("Difference in AUC: {p}")
 _ALL_EQUAL = Message("Test of equal AUCs: {p}")
 _AT_CUTOFF = Message("The dashed line is the cut-off.")
 _SAY_CURVES = Message(
@@ -102,12 +102,11 @@ def curve_exhibits(analysis: Analysis, lang: Lang) -> list[Exhibit]:
         for score in analysis.scores
         if score.negative is not None and not score.is_thinned and len(score.curve.tally.scores) > 2
     ]
-    best = sorted(measured, key=lambda score: -score.auc.value)[:_MOST_DOT_PLOTS]
+    best = best_first(measured)[:_MOST_DOT_PLOTS]
     if best:
         dots = _dots([score for score in measured if score in best], analysis, lang)
         if len(best) < len(measured):
-            only = say(lang, "The {n} scores with the highest AUC are shown.", n=len(best))
-            dots = dots._replace(legend=[*dots.legend, only])
+            dots = dots._replace(legend=[*dots.legend, terms.BEST_SHOWN(lang, n=len(best))])
         found.append(dots)
     return found
 
@@ -142,7 +141,7 @@ def tested(found: Comparison | None, names: Sequence[str], lang: Lang) -> str:
     if all(len(curve.thresholds) <= 2 for curve in found.curves.values()):
         return ""  # Yes-or-no tests are compared by their rates.
     if len(names) == 2:
-        phrase, gap = _TWO_DIFFER, found.pair(*names)
+        phrase, gap = TWO_DIFFER, found.pair(*names)
         pvalue, is_bound = gap.pvalue, gap.pvalue_is_bound
     else:
         phrase, pvalue, is_bound = _ALL_EQUAL, found.overall.pvalue, False
@@ -182,7 +181,7 @@ def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhi
 
     def legend() -> Iterator[str]:
         if any(score.auc.reason is None for score in scores):
-            yield say(lang, "The key gives each AUC with its {level} CI.", level=level)
+            yield terms.AUCS_IN_KEY(lang, level=level)
         is_one_plot = not is_alone and len(scores) <= MOST_CURVES
         if is_one_plot and tested(analysis.comparison, [each.name for each in scores], lang):
             yield say(lang, "The p-value is for the hypothesis that the AUCs are equal.")

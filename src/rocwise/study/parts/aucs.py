@@ -96,8 +96,7 @@ class Aucs(Part):
         yield from about_methods(used, plan, lang)
         if lacking:
             yield _SAY_NO_INTERVAL(lang, names=some(lacking, lang))
-        if analysis.reversals:
-            yield _SAY_REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
+        yield from reversal_methods(analysis, lang)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         from rocwise.study.paper.areas import auc_results
@@ -111,6 +110,11 @@ class Aucs(Part):
 
     def series(self, analysis: Analysis, lang: Lang) -> list[Series]:
         return [series_of(score, analysis.plan, lang) for score in analysis.scores]
+
+
+def reversal_methods(analysis: Analysis, lang: Lang) -> Iterator[str]:
+    if analysis.reversals:
+        yield _SAY_REVERSED(lang, names=some([each.name for each in analysis.reversals], lang))
 
 
 def series_of(score: ScoreResult, plan: Plan, lang: Lang) -> Series:

@@ -19,7 +19,10 @@ from rocwise.study.parts.cutoffs import leads_with_rates
 from rocwise.study.present.method_names import about_methods, with_method
 from rocwise.study.present.shared import (
     Limits,
+    best_first,
     fields,
+    holm_p,
+    is_clear,
     on_compared_rows,
     p_equals,
     rows_of,
@@ -131,23 +134,19 @@ class Comparisons(Part):
         work.found["comparison"] = compared(work, sound) if len(sound) > 1 and not is_lost else None
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        if (gap := lead_of(analysis.comparison, ranked)) is None:
+        if (found := analysis.comparison) is None or (gap := lead_of(found, ranked)) is None:
             return ""
-        is_reference = analysis.comparison and gap.second == analysis.comparison.reference
-        other = _THE_REFERENCE.of(name=gap.second) if is_reference else gap.second
-        phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
-        return phrase(lang, gap=formats.value(gap), other=other, p=_adjusted(gap, analysis, lang))
+        other = _THE_REFERENCE.of(name=gap.second) if gap.second == found.reference else gap.second
+        return lead_text(gap, other, len(found.names) > 2, lang)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         if leads_with_rates(analysis):
             return
-        ranked = sorted(analysis.scores, key=lambda score: -score.auc.value)
+        ranked = best_first(analysis.scores)
         if (found := analysis.comparison) is None or (gap := lead_of(found, ranked)) is None:
             return
-        told = formats.estimate(gap, lang, at=gap.confidence_level)
-        said = _RESULT(
-            lang, **fields(gap, "first", "second"), gap=told, p=_adjusted(gap, analysis, lang)
-        )
+        told, p = formats.quoted(gap, lang), holm_p(gap, len(found.names) > 2, lang)
+        said = _RESULT(lang, first=gap.first, second=gap.second, gap=told, p=p)
         yield on_compared_rows(analysis, said, lang)
         if found.reference is not None and len(found.names) > 2:
             yield _RESULT_AGAINST(lang, **_against(found))
@@ -164,20 +163,17 @@ class Comparisons(Part):
         return {"comparison": comparison_record(analysis.comparison)}
 
 
-def lead_of(found: Comparison | None, ranked: Sequence[ScoreResult]) -> Difference | None:
+def lead_of(found: Comparison, ranked: Sequence[ScoreResult]) -> Difference | None:
     """The highest AUC less the nearest that it was tested against, if there is such a test."""
-    if found is None:
-        return None
     best, *others = (score.name for score in ranked if score.name in found.names)
     gap = found.pair(best, found.reference if found.reference in others else others[0])
     return None if math.isnan(gap.holm_pvalue) else gap
 
 
-def _adjusted(gap: Difference, analysis: Analysis, lang: Lang) -> str:
-    """The pair was picked by its result, so its p-value is the one adjusted over all tested."""
-    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
-    is_many = analysis.comparison is not None and len(analysis.comparison.names) > 2
-    return say(lang, "Holm {p}", p=p) if is_many else p
+def lead_text(gap: Difference, other: str | Message, is_one_of_many: bool, lang: Lang) -> str:
+    """The sentence that follows the best score's AUC."""
+    phrase = _AHEAD if is_clear(gap) else _NOT_CLEARLY_AHEAD
+    return phrase(lang, gap=formats.value(gap), other=other, p=holm_p(gap, is_one_of_many, lang))
 
 
 def _against(found: Comparison) -> dict[str, Any]:

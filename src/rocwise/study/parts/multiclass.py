@@ -86,8 +86,7 @@ class ManyClasses(Part):
         work.curves = [(found.curves[place], names[code], None) for place, code in enumerate(codes)]
 
     def headline(self, analysis: Analysis, lang: Lang) -> str:
-        assert analysis.multiclass_auc is not None
-        auc = formats.estimate(analysis.multiclass_auc, lang, at=analysis.plan.confidence_level)
+        auc = formats.quoted(analysis.multiclass_auc, lang)
         return _MULTICLASS(lang, n=len(analysis.scores), auc=auc, **_scheme(analysis.plan))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
@@ -105,8 +104,7 @@ class ManyClasses(Part):
         return [Cited(_SAY_MULTICLASS(lang, **_scheme(analysis.plan)), cited)]
 
     def results(self, analysis: Analysis, lang: Lang) -> list[str]:
-        assert analysis.multiclass_auc is not None
-        auc = formats.estimate(analysis.multiclass_auc, lang, at=analysis.plan.confidence_level)
+        auc = formats.quoted(analysis.multiclass_auc, lang)
         return [_FOUND(lang, auc=auc, **_scheme(analysis.plan))]
 
     def record(self, analysis: Analysis) -> Record:

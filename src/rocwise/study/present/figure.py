@@ -20,6 +20,7 @@ from rocwise.output.files import PathLike, replacing
 from rocwise.study.present.kinds import check_kind
 from rocwise.study.present.plots import Plot, StudyPlots, usual_kind
 from rocwise.study.present.reversal import advice
+from rocwise.study.present.shared import best_first
 
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis, ScoreResult
@@ -97,8 +98,7 @@ def plan_figure(
         raise InputError("This study has no figure of {@kind:{kind}}. Choose another.", kind=kind)
     if len(plots) <= _MOST_PLOTS or not all(plot.scores for plot in plots):
         return plots, "\n".join(caption), look
-    ranked = sorted(scores, key=lambda each: -each.auc.value)
-    plots = replace(planner, scores=ranked).of_kind(kind)
+    plots = replace(planner, scores=best_first(scores)).of_kind(kind)
     first_left_out = plots[_MOST_PLOTS].scores[0]
     plots = [plot for plot in plots[:_MOST_PLOTS] if plot.scores[0] is not first_left_out]
     shown = len({each.name for plot in plots for each in plot.scores})

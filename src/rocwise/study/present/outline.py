@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 from rocwise.bibliography import HARRIS_2020, Cited
 from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
-from rocwise.output.document import Block, Bullets, Document, Paragraph, Section, Table
+from rocwise.output.document import Bullets, Document, Paragraph, Section
 from rocwise.study.present import shared
 from rocwise.study.present.command import file_name
 from rocwise.study.present.reversal import advice
+from rocwise.study.present.summary import of_scores
 
 if TYPE_CHECKING:
     from rocwise.study.part import Part
-    from rocwise.study.results import Analysis, ScoreResult
+    from rocwise.study.results import Analysis
 
 
 _TITLE_OF = Message("ROC analysis of {name}")
@@ -79,36 +80,7 @@ def answer(analysis: Analysis, lang: Lang) -> Section:
     own = next(filter(None, summaries), [])
     remarks = [said for each in analysis.findings for said in each.remarks(analysis, lang)]
     lead = Paragraph(sentences([_headline(analysis, lang), *remarks], lang), "lead")
-    return Section("answer", "", [lead, *(own or _summary(analysis, lang))])
-
-
-def _summary(analysis: Analysis, lang: Lang) -> list[Block]:
-    scores, plan = analysis.scores, analysis.plan
-    header = [
-        shared.label_heading(analysis, lang),
-        terms.AUC(lang),
-        formats.level(plan.confidence_level, lang),
-        *(term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)),
-    ]
-    rows = [
-        [
-            shared.label(score),
-            formats.value(score.auc),
-            formats.span(score.auc, lang),
-            *_cutoff_cells(score, lang),
-        ]
-        for score in scores
-    ]
-    return [
-        Table(header, rows, aucs=[score.auc for score in scores]),
-        *shared.why_undefined(((shared.label(score), score.auc.reason) for score in scores), lang),
-    ]
-
-
-def _cutoff_cells(score: ScoreResult, lang: Lang) -> list[str]:
-    if score.is_reversed:
-        return [say(lang, "reversed"), formats.UNDEFINED, formats.UNDEFINED]
-    return [shared.cutoff_rule(score, lang), *shared.rates_at_cutoff(score).values()]
+    return Section("answer", "", [lead, *(own or of_scores(analysis, lang))])
 
 
 def _headline(analysis: Analysis, lang: Lang) -> str:
@@ -120,15 +92,12 @@ def _headline(analysis: Analysis, lang: Lang) -> str:
     if reversals:
         withheld = _NO_VERDICT if len(analysis.scores) > 1 else _NO_CUTOFF
         return sentences([mend, withheld(lang, n=len(reversals))], lang)
-    best, *others = sorted(analysis.scores, key=lambda score: -score.auc.value)
-    classes = {
-        "positive": shared.class_name(plan, best.positive),
-        "negative": shared.class_name(plan, best.negative),
-    }
+    best, *others = shared.best_first(analysis.scores)
+    classes = shared.class_names(plan, best)
     if level := [other.name for other in others if other.auc.value == best.auc.value]:
         names = shared.some([best.name, *level], lang)
         return _JOINT_BEST(lang, **classes, names=names, auc=formats.decimal(best.auc.value))
-    auc = formats.estimate(best.auc, lang, at=plan.confidence_level)
+    auc = formats.quoted(best.auc, lang)
     lead = (_BEST if others else _ONE)(lang, **classes, score=best.name, auc=auc)
     more = (each.about_best(analysis, [best, *others], lang) for each in findings)
     return sentences([lead, *more], lang)

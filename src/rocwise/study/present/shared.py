@@ -15,6 +15,8 @@ from rocwise.study.part import Record
 if TYPE_CHECKING:
     from rocwise.output.strict_json import Rows
     from rocwise.stats.columns import Columns
+    from rocwise.stats.compare.difference import Difference
+    from rocwise.stats.curve import RocCurve
     from rocwise.stats.cutoffs.point import OperatingPoint
     from rocwise.stats.estimate import Estimate, Reason
     from rocwise.study.plan import Plan
@@ -58,9 +60,23 @@ def on_compared_rows(analysis: Analysis, sentence: str, lang: Lang) -> str:
     return continued(_ON_COMMON_ROWS, sentence, lang) if analysis.rows.unscored else sentence
 
 
+def best_first(scores: Iterable[ScoreResult]) -> list[ScoreResult]:
+    """From the highest AUC down. Equal ones keep their order."""
+    return sorted(scores, key=lambda score: -score.auc.value)
+
+
+def size(curve: RocCurve) -> int:
+    return curve.n_positive + curve.n_negative
+
+
 def class_name(plan: Plan, name: str | None) -> str:
     """A class in a sentence."""
     return value_name(plan.truth, name)
+
+
+def class_names(plan: Plan, score: ScoreResult) -> dict[str, str]:
+    """The fields `positive` and `negative` of a sentence."""
+    return {side: class_name(plan, getattr(score, side)) for side in ("positive", "negative")}
 
 
 def value_name(column: str, name: str | None) -> str:
@@ -105,7 +121,7 @@ def some(names: list[str], lang: Lang) -> str:
 def why_undefined(found: Iterable[tuple[str, Reason | None]], lang: Lang) -> list[Paragraph]:
     """A line for each reason, naming what it applies to."""
     names: dict[Reason, list[str]] = {}
-    for name, reason in found:
+    for name, reason in dict.fromkeys(found):
         if reason is not None:
             names.setdefault(reason, []).append(name)
     return [
@@ -137,6 +153,17 @@ def p_equals(pvalue: float, is_bound: bool = False) -> str:
     return f"p {text[0]} {text[1:]}" if text[0] in "<≤" else f"p = {text}"
 
 
+def holm_p(gap: Difference, is_one_of_many: bool, lang: Lang) -> str:
+    """For a pair that was picked by its result: the p-value that is adjusted over all tested."""
+    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
+    return say(lang, "Holm {p}", p=p) if is_one_of_many else p
+
+
+def is_clear(gap: Difference) -> bool:
+    """Whether a difference is beyond chance, by that p-value."""
+    return gap.holm_pvalue < 1 - gap.confidence_level
+
+
 def label_heading(analysis: Analysis, lang: Lang) -> str:
     """What stands over a column of `label`s."""
     return (terms.CLASS if analysis.scores[0].negative is None else terms.SCORE)(lang)
@@ -149,6 +176,12 @@ def rates_at_cutoff(score: ScoreResult) -> dict[str, str]:
     }
 
 
+def quoted_rates(point: OperatingPoint, lang: Lang, *more: str) -> dict[str, str]:
+    """The fields of a sentence on sensitivity, specificity and any `more`, with their intervals."""
+    names = ("sensitivity", "specificity", *more)
+    return {name: formats.quoted(getattr(point, name), lang, formats.percent) for name in names}
+
+
 def fields(result: Any, *names: str) -> Record:
     """Some or all of a result's fields."""
     return {name: getattr(result, name) for name in names or result.__dataclass_fields__}
@@ -159,6 +192,16 @@ def estimate_record(found: Estimate | None) -> Record | None:
         return None
     tested = ("pvalue", "pvalue_is_bound") if hasattr(found, "pvalue") else ()
     return fields(found, "value", "low", "high", "se", "method", "reason", *tested)
+
+
+def difference_record(gap: Difference) -> Record:
+    tested = ("statistic", "df", "pvalue", "holm_pvalue", "method", "reason")
+    return fields(gap, "value", "low", "high", "se", *tested)
+
+
+def pair_record(gap: Difference) -> Record:
+    """The same, after the names of the two."""
+    return fields(gap, "first", "second") | difference_record(gap)
 
 
 def rows_of(table: Columns | None, *names: str) -> Rows | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +18,11 @@ from rocwise.study.parts.cutoffs.records import ESTIMATES, cutoff_record, equal_
 from rocwise.study.parts.cutoffs.tables import Cut, chosen_on, cutoff_sections
 from rocwise.study.present.method_names import about_methods
 from rocwise.study.present.shared import (
+    best_first,
     cutoff_rule,
     fields,
     label,
+    quoted_rates,
     rates_at_cutoff,
     some,
 )
@@ -63,7 +65,7 @@ NOT_CORRECTED = Note(
 )
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_FORCED = Message("A score with at most two values left no cut-off to choose ({values}).")
-_SAY_FIXED = Message("The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.")
+SAY_FIXED = Message("The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.")
 _SAY_CHOSEN = Message(
     "The {n:cut-off|cut-offs} ({values}) {n:was|were} not fixed beforehand, but chosen {where} "
     "for {rule}."
@@ -78,6 +80,7 @@ _SAY_CORRECTED = Message(
     "The optimism of that choice was estimated by repeating it in {n:,} bootstrap resamples "
     "(seed {seed}), and corrected values are given beside the apparent ones."
 )
+SAY_UNCORRECTED = Message("Accuracy was not corrected for the optimism of that choice.")
 _SAY_PREVALENCE = Message("Predictive values were computed for a prevalence of {share}.")
 _SAY_AT_CUTOFF = {
     "wilson": Message("Intervals for proportions were Wilson's."),
@@ -141,7 +144,6 @@ class Cutoffs(Part):
 
     def run(self, work: Work) -> None:
         from rocwise.study.parts.cutoffs.choice import every_request, operating_point
-        from rocwise.study.thresholds import are_beyond_scores, score_range
 
         if not work.has_rows:
             return
@@ -153,13 +155,7 @@ class Cutoffs(Part):
             more = [
                 operating_point(each, curve, plan, *spelt) for each in asked.get(score.name, [])[1:]
             ]
-            notes = [
-                CUTOFF_BEYOND_SCORES.of(
-                    cutoff=point.threshold, **score_range(curve, score.censored)
-                )
-                for point in (score.cutoff, *more)
-                if not point.rule.is_chosen and are_beyond_scores(point.threshold, curve)
-            ]
+            notes = beyond_scores(score, [score.cutoff, *more])
             found = {"more_cutoffs": tuple(more), "notes": (*notes, *score.notes)}
             if is_corrected and not score.is_reversed:
                 found |= fields(score.cutoff, "corrected", "stability")
@@ -184,10 +180,9 @@ class Cutoffs(Part):
         return cutoff_sections(analysis, lang)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        scores = [
+        scores = best_first(
             s for s in analysis.scores if not s.is_reversed and s.cutoff.threshold is not None
-        ]
-        scores.sort(key=lambda score: -score.auc.value)
+        )
         for score in scores[: _MOST_TOLD if len(scores) <= _MOST_TOLD else 1]:
             yield from _results(score, lang, is_in_full=score is scores[0])
 
@@ -209,7 +204,7 @@ class Cutoffs(Part):
             yield Cited(said, works.EFRON_1983, works.THIELE_2021)
             yield from about_methods(["bootstrap"], plan, lang)
         elif any(score.cutoff.is_chosen for score in scores) and not plan.guarantee:
-            yield say(lang, "Accuracy was not corrected for the optimism of that choice.")
+            yield SAY_UNCORRECTED(lang)
         if scores and plan.prevalence is not None:
             yield _SAY_PREVALENCE(lang, share=formats.share(plan.prevalence))
         yield from interval_methods([cut.point for cut in cuts], plan, lang)
@@ -219,12 +214,18 @@ class Cutoffs(Part):
         return {"cutoff": found, "equal_error_rate": equal_errors_record(score)}
 
 
+def beyond_scores(score: ScoreResult, points: Iterable[OperatingPoint]) -> Iterator[Note]:
+    """A note for each fixed cut-off that gives every row the same call."""
+    from rocwise.study.thresholds import are_beyond_scores, score_range
+
+    for point in points:
+        if not point.rule.is_chosen and are_beyond_scores(point.threshold, score.curve):
+            ends = score_range(score.curve, score.censored)
+            yield CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends)
+
+
 def _results(score: ScoreResult, lang: Lang, *, is_in_full: bool) -> Iterator[str]:
-    point, level = score.cutoff, score.cutoff.confidence_level
-    found = {
-        name: formats.estimate(getattr(point, name), lang, formats.percent, level)
-        for name in ("sensitivity", "specificity", "ppv", "npv")
-    }
+    point, found = score.cutoff, quoted_rates(score.cutoff, lang, "ppv", "npv")
     phrase = _RESULT_OF_TEST if is_its_own_call(score) else _RESULT
     yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
     if is_in_full and (own := score.corrected) is not None:
@@ -240,7 +241,7 @@ def _ways(cuts: list[Cut], plan: Plan, lang: Lang) -> Iterator[str]:
     """A sentence of the methods for each way in which cut-offs came about."""
     by_way: dict[tuple[Message, str], list[Cut]] = {}
     for cut in cuts:
-        way = _SAY_FORCED if cut.point.is_forced else _SAY_FIXED, ""
+        way = _SAY_FORCED if cut.point.is_forced else SAY_FIXED, ""
         if cut.point.is_chosen:
             way = _SAY_CHOSEN, cut.point.rule.message(lang)
         by_way.setdefault(way, []).append(cut)

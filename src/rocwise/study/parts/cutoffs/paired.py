@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 MOST_PAIRED = 12
 _RATES = ("sensitivity", "specificity")
 _MEASURES = (*_RATES, "ppv", "npv")
-_FIELDS = "value low high se statistic df pvalue holm_pvalue method reason"
 
 TOO_MANY_TO_PAIR = Note(
     "too_many_to_pair",
@@ -108,10 +107,7 @@ class YesOrNo(Part):
     def headline(self, analysis: Analysis, lang: Lang) -> str:
         if not leads_with_rates(analysis):
             return ""
-        plan, first = analysis.plan, analysis.scores[0]
-        classes = {
-            key: shared.class_name(plan, getattr(first, key)) for key in ("positive", "negative")
-        }
+        classes = shared.class_names(analysis.plan, analysis.scores[0])
         return verdicts(_FOR_TELLING.of(**classes), analysis, lang)
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
@@ -161,7 +157,7 @@ class YesOrNo(Part):
                 a, b = _sides(gap, analysis, rate)
                 said = _RESULT(
                     lang, rate=_term(rate, lang), first=gap.first, second=gap.second, a=a, b=b,
-                    gap=formats.estimate(gap, lang, formats.percent, at=gap.confidence_level),
+                    gap=formats.quoted(gap, lang, formats.percent),
                     p=_p_text(gap, analysis, lang),
                 )  # fmt: skip
                 yield shared.on_compared_rows(analysis, said, lang)
@@ -169,7 +165,7 @@ class YesOrNo(Part):
     def record(self, analysis: Analysis) -> Record:
         found = [
             shared.fields(pair.sensitivity, "first", "second")
-            | {name: shared.fields(getattr(pair, name), *_FIELDS.split()) for name in _MEASURES}
+            | {name: shared.difference_record(getattr(pair, name)) for name in _MEASURES}
             | shared.fields(pair, "positives", "negatives")
             for pair in analysis.paired_tests
         ]
@@ -225,13 +221,8 @@ def _leading(analysis: Analysis, rate: str) -> Difference:
 
 
 def _p_text(gap: Difference, analysis: Analysis, lang: Lang) -> str:
-    """The pair was picked by its result, so the p-value is the adjusted one."""
-    p = shared.p_equals(gap.holm_pvalue)
-    return (
-        say(lang, "Holm {p}", p=p)
-        if len(analysis.paired_tests) > 1
-        else say(lang, "McNemar's {p}", p=p)
-    )
+    p = shared.holm_p(gap, is_many := len(analysis.paired_tests) > 1, lang)
+    return p if is_many else say(lang, "McNemar's {p}", p=p)
 
 
 def verdicts(opening: Message, analysis: Analysis, lang: Lang) -> str:
@@ -239,7 +230,7 @@ def verdicts(opening: Message, analysis: Analysis, lang: Lang) -> str:
     said = []
     for rate in _RATES:
         gap = _leading(analysis, rate)
-        phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
+        phrase = _AHEAD if shared.is_clear(gap) else _NOT_CLEARLY_AHEAD
         phrase = _LEVEL if gap.value == 0 else _UNTESTED if math.isnan(gap.pvalue) else phrase
         a, b = _sides(gap, analysis, rate)
         degree = _HIGHER if len(analysis.scores) == 2 else _HIGHEST
@@ -288,9 +279,4 @@ def _small_print(analysis: Analysis, lang: Lang) -> Iterator[Paragraph]:
         phrase = Message("A cut-off that these data chose is not compared ({names}).")
         said.append(phrase(lang, names=shared.some(chosen, lang)))
     yield Paragraph(sentences(said, lang), "aside")
-    reasons = {
-        (tables.MEASURES[name][0](lang), getattr(pair, name).reason): None
-        for pair in pairs
-        for name in _MEASURES
-    }
-    yield from shared.why_undefined(reasons, lang)
+    yield from tables.undefined_in(pairs, _MEASURES, lang)

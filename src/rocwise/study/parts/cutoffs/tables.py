@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
@@ -35,7 +35,7 @@ _OTHERS = ("accuracy", "odds_ratio")
 _YOUDEN = Message("Youden's index")
 _TITLE = Message("Cut-off for {score}: {rule}")
 _CHOSEN = Message("Chosen {where} for {rule}.")
-_FIXED = Message("Given, not chosen on these data.")
+FIXED = Message("Given, not chosen on these data.")
 _FORCED = {
     1: Message("The score has only one value, so there is no cut-off to choose."),
     2: Message(
@@ -52,6 +52,7 @@ _OWN_PREVALENCE = Message(
     "Predictive values and accuracy hold at this sample's prevalence, {share}."
 )
 _EACH_PREVALENCE = Message("Predictive values and accuracy hold at each line's own prevalence.")
+EACH_COHORTS_OWN = Message("Predictive values hold at each cohort's own prevalence.")
 _GIVEN_PREVALENCE = Message(
     "Predictive values and accuracy are for the stated prevalence, {share}."
 )
@@ -114,13 +115,13 @@ def in_brackets(plan: Plan, lang: Lang) -> str:
 
 
 def undefined(cuts: Sequence[Cut], names: Sequence[str], lang: Lang) -> list[Paragraph]:
+    return undefined_in([cut.point for cut in cuts], names, lang)
+
+
+def undefined_in(results: Sequence[Any], names: Sequence[str], lang: Lang) -> list[Paragraph]:
     """Why some of these measures, or their intervals, are missing."""
-    reasons = {
-        (MEASURES[name][0](lang), getattr(cut.point, name).reason): None
-        for cut in cuts
-        for name in names
-    }
-    return shared.why_undefined(reasons, lang)
+    found = ((MEASURES[n][0](lang), getattr(each, n).reason) for each in results for n in names)
+    return shared.why_undefined(found, lang)
 
 
 def prevalence_line(analysis: Analysis, lang: Lang) -> str:
@@ -189,7 +190,7 @@ def _how_chosen(cut: Cut, where: Message, lang: Lang) -> str:
         if point.rule.code not in ("youden", "two_values") or point.rule.values:
             said.append(say(lang, "This is the threshold with {rule}.", rule=rule))
     else:
-        said = [_CHOSEN(lang, rule=rule, where=where) if point.is_chosen else _FIXED(lang)]
+        said = [_CHOSEN(lang, rule=rule, where=where) if point.is_chosen else FIXED(lang)]
     if point.n_ties > 1 and not point.is_forced:
         said.append(say(lang, "Of equally good cut-offs, this is the most sensitive."))
     if point.rule.code == "eer" and point is not score.cutoff:

@@ -140,7 +140,7 @@ class Zoning(Part):
         return _outcome(ranked[0], lang, is_result=False)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        for score in sorted(_zoned(analysis), key=lambda each: -each.auc.value)[:_MOST_TOLD]:
+        for score in shared.best_first(_zoned(analysis))[:_MOST_TOLD]:
             yield _outcome(score, lang, is_result=True) or _ratios(score, lang)
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
@@ -247,7 +247,7 @@ def _quoted(
     lenient, strict = zones.points[0], zones.points[-1]
     rates = {"sensitivity": lenient.sensitivity, "specificity": strict.specificity}
     shown = {
-        name: formats.estimate(each, lang, formats.percent, at=each.confidence_level)
+        name: formats.quoted(each, lang, formats.percent)
         if has_intervals
         else formats.value(each, formats.percent)
         for name, each in (rates | {"share": zone.share}).items()
@@ -261,10 +261,7 @@ def _ratios(score: ScoreResult, lang: Lang) -> str:
     ratios = (zone.likelihood_ratio for zone in score.zones.zones)
     told = [
         say(
-            lang,
-            "{ratio} at {range}",
-            range=where,
-            ratio=formats.estimate(each, lang, formats.ratio, at=each.confidence_level),
+            lang, "{ratio} at {range}", range=where, ratio=formats.quoted(each, lang, formats.ratio)
         )
         for where, each in zip(zone_ranges(score, lang), ratios, strict=True)
         if each.value == each.value

@@ -13,6 +13,7 @@ from rocwise import tables
 from rocwise.engine.arrays import Array, BoolArray
 from rocwise.engine.inputs.values import Column
 from rocwise.message import Message, Note
+from rocwise.stats.compare.difference import turned
 from rocwise.stats.survival.curve import PAIRED_NAME
 from rocwise.stats.survival.inputs import check_times, read_statuses
 from rocwise.stats.survival.times import as_days
@@ -22,13 +23,16 @@ from rocwise.study.parts.comparisons import (
     TOO_MANY_TO_COMPARE,
     reference_of,
 )
-from rocwise.study.parts.cutoffs import CUTOFF_BEYOND_SCORES, MOST_CORRECTED, NOT_CORRECTED
+from rocwise.study.parts.cutoffs import (
+    MOST_CORRECTED,
+    NOT_CORRECTED,
+    beyond_scores,
+)
 from rocwise.study.parts.cutoffs.choice import Request, every_request, operating_point
 from rocwise.study.parts.follow_up.horizons import horizon_of, runs, unit_in_name
 from rocwise.study.parts.follow_up.view import MOST_DRAWN
 from rocwise.study.present.shared import fields
 from rocwise.study.results import ScoreResult
-from rocwise.study.thresholds import are_beyond_scores, score_range
 from rocwise.tables.cells.classes import joined, plain_positive
 from rocwise.tables.spelling import label_key, quoted
 
@@ -168,17 +172,9 @@ def _result(
         more_cutoffs=tuple(more), auc=found.auc(run, curve.horizon),
         average_precision=curve.average_precision, **spelt,
     )  # fmt: skip
-    return replace(score, notes=(*_score_notes(score),))
-
-
-def _score_notes(score: ScoreResult) -> Iterator[Note]:
-    """Those about the score itself. How few the rows are is said for each horizon."""
-    curve = score.curve
-    for point in (score.cutoff, *score.more_cutoffs):
-        if not point.rule.is_chosen and are_beyond_scores(point.threshold, curve):
-            ends = score_range(curve, score.censored)
-            yield CUTOFF_BEYOND_SCORES.of(cutoff=point.threshold, **ends)
-    yield from (note for note in curve.notes if note.code in _ABOUT_SCORES)
+    # How few the rows are is said for each horizon, and not for each score.
+    own = (note for note in curve.notes if note.code in _ABOUT_SCORES)
+    return replace(score, notes=(*beyond_scores(score, [point, *more]), *own))
 
 
 def _pairs(part: FollowUp, work: Work, found: rw.SurvivalRoc) -> list[list[rw.Difference]]:
@@ -195,17 +191,10 @@ def _pairs(part: FollowUp, work: Work, found: rw.SurvivalRoc) -> list[list[rw.Di
             own: dict[str, Any] = dict(zip(pairs.names, row, strict=True))
             own |= {end: part.columns[own[end]][at] for end in ("first", "second")}
             gap = rw.Difference(**own, method=method, confidence_level=found.confidence_level)
-            yield _turned(gap) if gap.value < 0 and reference is None else gap
+            yield turned(gap) if gap.value < 0 and reference is None else gap
 
     method = "wald" if found.method == "wald" else PAIRED_NAME
     return [[*at_horizon(*each)] for each in enumerate(found.horizons)]
-
-
-def _turned(gap: rw.Difference) -> rw.Difference:
-    return replace(
-        gap, first=gap.second, second=gap.first, value=-gap.value, low=-gap.high, high=-gap.low,
-        statistic=-gap.statistic,
-    )  # fmt: skip
 
 
 def _concordance(

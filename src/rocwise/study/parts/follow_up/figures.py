@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from rocwise.message import Message, say
 from rocwise.output.series import Series
 from rocwise.study.paper.flow import counted, flow_plot
+from rocwise.study.paper.legends import TWO_DIFFER
 from rocwise.study.parts.aucs import series_of
 from rocwise.study.parts.follow_up.horizons import UNITS
 from rocwise.study.parts.follow_up.view import (
@@ -90,7 +91,7 @@ def _titled(view: View, plot: Plot, at: int) -> Plot:
     pairs = view.part.pairs[at] if view.part.pairs else []
     shown = {score.name for score in plot.scores}
     if plot.is_roc and len(pairs) == 1 and shown == {pairs[0].first, pairs[0].second}:
-        tested = say(view.lang, "Difference in AUC: {p}", p=p_equals(pairs[0].pvalue))
+        tested = TWO_DIFFER(view.lang, p=p_equals(pairs[0].pvalue))
         plot = plot._replace(draw=partial(plot.draw, remark=tested if pairs[0].pvalue >= 0 else ""))  # type: ignore[call-arg]
     return plot._replace(title=_TITLE(view.lang, horizon=view.horizon(at)))
 

@@ -13,7 +13,9 @@ from rocwise.message import Message, listing, say, sentences
 from rocwise.output import formats
 from rocwise.study.paper.legends import exhibit
 from rocwise.study.part import Exhibit
-from rocwise.study.parts.comparisons import reference_of
+from rocwise.study.parts.aucs import reversal_methods
+from rocwise.study.parts.comparisons import lead_text, reference_of
+from rocwise.study.parts.cutoffs import SAY_FIXED, SAY_UNCORRECTED
 from rocwise.study.parts.follow_up.view import (
     AUC_OVER_TIME,
     MOST_DRAWN,
@@ -21,11 +23,10 @@ from rocwise.study.parts.follow_up.view import (
     OVER_TIME,
     View,
 )
-from rocwise.study.present.shared import cutoff_rule, p_equals, some
+from rocwise.study.present.shared import cutoff_rule, holm_p, quoted_rates, some
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.difference import Difference
-    from rocwise.stats.estimate import Estimate
 
 _MOST_TOLD = 3
 _ONE = Message("For predicting {event} by {horizon}, {score} has an AUC of {auc}.")
@@ -34,8 +35,6 @@ _JOINT = Message("For predicting {event} by {horizon}, {score} share the highest
 _ONE_LATER = Message("By {horizon}, it is {auc}.")
 _BEST_LATER = Message("By {horizon}, the highest is that of {score}: {auc}.")
 _JOINT_LATER = Message("By {horizon}, {score} share the highest, {auc}.")
-_AHEAD = Message("That is {gap} above {other} ({p}).")
-_NOT_CLEARLY_AHEAD = Message("Its lead of {gap} over {other} could be chance ({p}).")
 
 # For a paper, in the past tense and its plain style.
 _SAY_EVENT = Message(
@@ -127,10 +126,6 @@ def _ranked(view: View, at: int) -> list[str]:
     return sorted(runs, key=lambda run: -view.auc(run, at).value)
 
 
-def _quoted(view: View, found: Estimate | Difference) -> str:
-    return formats.estimate(found, view.lang, at=found.confidence_level)
-
-
 def headline(view: View) -> str:
     lang = view.lang
     said: list[str] = []
@@ -144,27 +139,19 @@ def headline(view: View) -> str:
         phrase = later if said else first
         said.append(phrase(
             lang, event=view.event, horizon=view.horizon(at), score=some(joint, lang),
-            auc=formats.decimal(auc.value) if len(joint) > 1 else _quoted(view, auc),
+            auc=formats.decimal(auc.value) if len(joint) > 1 else formats.quoted(auc, lang),
         ))  # fmt: skip
-        if at == 0 and len(joint) == 1 and (lead := _lead(view, at, runs)):
-            gap, p = lead
-            phrase = _AHEAD if gap.holm_pvalue < 1 - gap.confidence_level else _NOT_CLEARLY_AHEAD
-            said.append(phrase(lang, gap=formats.value(gap), other=gap.second, p=p))
+        if at == 0 and len(joint) == 1 and (gap := _lead(view, at, runs)) is not None:
+            said.append(lead_text(gap, gap.second, len(view.part.pairs[at]) > 1, lang))
     return sentences(said, lang)
 
 
-def _lead(view: View, at: int, runs: list[str]) -> tuple[Difference, str] | None:
-    """The best score less the reference, or else the next best, with its p-value as text.
-
-    The pair was picked by its result, so the p-value is the one adjusted over all pairs.
-    """
+def _lead(view: View, at: int, runs: list[str]) -> Difference | None:
+    """The best score less the reference, or else less the next best."""
     pairs = view.part.pairs[at] if view.part.pairs and runs else []
     names = [view.part.columns[run][at] for run in runs]
     own = [gap for gap in pairs if gap.first == names[0] and not math.isnan(gap.holm_pvalue)]
-    if (gap := min(own, key=lambda each: each.value, default=None)) is None:
-        return None
-    p = p_equals(gap.holm_pvalue)
-    return gap, say(view.lang, "Holm {p}", p=p) if len(pairs) > 1 else p
+    return min(own, key=lambda each: each.value, default=None)
 
 
 def methods(view: View) -> Iterator[str]:
@@ -184,13 +171,7 @@ def methods(view: View) -> Iterator[str]:
     if any(view.auc(run, at).reason is None for run in part.columns for at in view.numbers):
         yield _SAY_LIMITS[part.found.method](lang, level=formats.share(plan.confidence_level))
     yield from _incidence_methods(view)
-    if against := [each.name for each in view.analysis.reversals]:
-        yield say(
-            lang,
-            "No cut-off or comparison was reported for {names}, which ran against the stated "
-            "direction.",
-            names=some(against, lang),
-        )
+    yield from reversal_methods(view.analysis, lang)
     yield from _comparison_methods(view)
     yield from _cutoff_methods(view)
     if part.concordance:
@@ -230,8 +211,7 @@ def _cutoff_methods(view: View) -> Iterator[str]:
     points = [(s, point) for _, s in scores for point in (s.cutoff, *s.more_cutoffs)]
     fixed = {f"{s.name} {cutoff_rule(s, lang, p)}": p for s, p in points if p.rule.code == "fixed"}
     if fixed:
-        phrase = Message("The {n:cut-off|cut-offs} ({values}) {n:was|were} fixed beforehand.")
-        yield phrase(lang, n=len(fixed), values=some([*fixed], lang))
+        yield SAY_FIXED(lang, n=len(fixed), values=some([*fixed], lang))
     rules = {point.rule.message(lang): point.rule for _, point in points if point.is_chosen}
     for text, rule in rules.items():
         cited = [works.YOUDEN_1950] if rule.code == "youden" else []
@@ -239,7 +219,7 @@ def _cutoff_methods(view: View) -> Iterator[str]:
     if counts := [score.corrected.n_resamples for _, score in scores if score.corrected]:
         yield _SAY_CORRECTED(lang, n=max(counts), seed=view.analysis.plan.seed)
     elif rules:
-        yield say(lang, "Accuracy was not corrected for the optimism of that choice.")
+        yield SAY_UNCORRECTED(lang)
     if scores:
         yield Cited(_SAY_RATES(lang), works.WILSON_1927, works.KATZ_1978)
 
@@ -255,7 +235,7 @@ def results(view: View) -> Iterator[str]:
     for at in _told(view):
         yield from _results_at(view, at)
     for name in [run for run in _ranked(view, view.last) if run in part.concordance][:1]:
-        harrell, uno = (_quoted(view, each) for each in part.concordance[name])
+        harrell, uno = (formats.quoted(each, lang) for each in part.concordance[name])
         text = Message("For {score}, Harrell's C was {harrell} and Uno's C was {uno}.")
         yield text(lang, score=name, harrell=harrell, uno=uno)
 
@@ -267,7 +247,7 @@ def _results_at(view: View, at: int) -> Iterator[str]:
         say(
             lang,
             "{auc} for {score}",
-            auc=_quoted(view, view.auc(run, at)),
+            auc=formats.quoted(view.auc(run, at), lang),
             score=part.columns[run][at],
         )
         for run in (runs or [*part.columns])[:_MOST_TOLD]
@@ -277,17 +257,12 @@ def _results_at(view: View, at: int) -> Iterator[str]:
         lang, horizon=horizon, n=counts.cases[at], incidence=formats.percent(counts.incidence[at]),
         aucs=listing(aucs, lang),
     )  # fmt: skip
-    if lead := _lead(view, at, runs):
-        gap, p = lead
-        yield _SAY_GAP(lang, first=gap.first, second=gap.second, gap=_quoted(view, gap), p=p)
+    if (gap := _lead(view, at, runs)) is not None:
+        p = holm_p(gap, len(part.pairs[at]) > 1, lang)
+        yield _SAY_GAP(lang, first=gap.first, second=gap.second, gap=formats.quoted(gap, lang), p=p)
     score = part.scores.get((runs[0], at)) if runs and at == 0 else None
     if score and not score.is_reversed and score.cutoff.threshold is not None:
-        level = part.found.confidence_level
-        rates = {
-            name: formats.estimate(getattr(score.cutoff, name), lang, formats.percent, at=level)
-            for name in ("sensitivity", "specificity")
-        }
-        rule = cutoff_rule(score, lang)
+        rule, rates = cutoff_rule(score, lang), quoted_rates(score.cutoff, lang)
         yield _SAY_CUTOFF(lang, horizon=horizon, score=score.name, rule=rule, **rates)
 
 

@@ -6,12 +6,7 @@ from rocwise.study.part import Record
 from rocwise.study.parts.cutoffs import Cutoffs
 from rocwise.study.parts.follow_up.view import View
 from rocwise.study.present.records import curve_record
-from rocwise.study.present.shared import estimate_record, fields
-
-_OF_A_PAIR = (
-    "first", "second", "value", "low", "high", "se", "statistic", "df", "pvalue", "holm_pvalue",
-    "method", "reason",
-)  # fmt: skip
+from rocwise.study.present.shared import estimate_record, pair_record
 
 
 def follow_up_record(view: View) -> Record:
@@ -48,5 +43,5 @@ def _horizon(view: View, at: int) -> Record:
     return {
         **{name: counts[name].tolist()[at] for name in counts.names},
         "scores": scores,
-        "pairs": [fields(pair, *_OF_A_PAIR) for pair in part.pairs[at]] if part.pairs else None,
+        "pairs": [pair_record(pair) for pair in part.pairs[at]] if part.pairs else None,
     }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, cast
+from itertools import product
+from typing import cast
 
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
@@ -36,13 +37,10 @@ from rocwise.study.present.chart import chart
 from rocwise.study.present.shared import (
     MOST_ROWS,
     abridged,
-    cutoff_rule,
-    rates_at_cutoff,
+    best_first,
     why_undefined,
 )
-
-if TYPE_CHECKING:
-    from rocwise.study.part import ScoreResult
+from rocwise.study.present.summary import Line, answer_table, cutoff_cells
 
 _COUNTS = {
     "cases": ENDS["event"],
@@ -77,31 +75,15 @@ def outcome(view: View) -> Iterator[tuple[str, str]]:
 
 
 def summary(view: View) -> Iterator[Block]:
-    lang, part = view.lang, view.part
-    header = [
-        *(term(lang) for term in (terms.SCORE, HORIZON, terms.AUC)),
-        formats.level(part.found.confidence_level, lang),
-        *(term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)),
-    ]
-    keys = [(run, at) for run in part.columns for at in view.numbers]
-    aucs = [view.auc(*key) for key in keys]
-    rows = [
-        [
-            *(part.columns[run][at], view.horizon(at), formats.value(auc), formats.span(auc, lang)),
-            *_cutoff_cells(part.scores.get((run, at)), view),
-        ]
-        for (run, at), auc in zip(keys, aucs, strict=True)
-    ]
-    yield Table(header, rows, labels=2, aucs=aucs)
-    reasons = {(row[1], auc.reason): None for row, auc in zip(rows, aucs, strict=True)}
+    lang, part, lines, reasons = view.lang, view.part, [], []
+    for run, at in product(part.columns, view.numbers):
+        line = Line([part.columns[run][at], view.horizon(at)], auc := view.auc(run, at))
+        if (score := part.scores.get((run, at))) is not None:
+            line = line._replace(cutoff=cutoff_cells(score, not view.is_sound(score), lang))
+        lines.append(line)
+        reasons.append((view.horizon(at), auc.reason))
+    yield answer_table([terms.SCORE(lang), HORIZON(lang)], lines, part.found.confidence_level, lang)
     yield from why_undefined(reasons, lang)
-
-
-def _cutoff_cells(score: ScoreResult | None, view: View) -> list[str]:
-    if score is None or not view.is_sound(score):
-        first = formats.UNDEFINED if score is None else say(view.lang, "reversed")
-        return [first, formats.UNDEFINED, formats.UNDEFINED]
-    return [cutoff_rule(score, view.lang), *rates_at_cutoff(score).values()]
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -115,7 +97,7 @@ def sections(view: View) -> Iterator[Section]:
 
 
 def _chart(view: View) -> Block:
-    best = sorted(view.analysis.scores, key=lambda each: -each.auc.value)[:MOST_LINES]
+    best = best_first(view.analysis.scores)[:MOST_LINES]
     names = [each.name for each in view.analysis.scores if each in best]
     figure = {"kind": OVER_TIME, "score": names, "lang": view.lang}
     title = AUC_OVER_TIME(view.lang)

@@ -19,7 +19,7 @@ from rocwise.study.parts.comparisons import comparison_blocks, comparison_method
 from rocwise.study.parts.groups.tables import gap_table, own_rule, rate_tables, subset_table
 from rocwise.study.parts.groups.words import MEASURES, WATCHED, by_name
 from rocwise.study.parts.groups.worst import about_worst, adjusted_p, gaps_of, written
-from rocwise.study.present.shared import rows_of, some
+from rocwise.study.present.shared import best_first, rows_of, some
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots, Work
@@ -194,8 +194,7 @@ class Groups(Part):
 
 
 def _ranked(analysis: Analysis) -> list[ScoreResult]:
-    sound = (score for score in analysis.scores if not score.is_reversed)
-    return sorted(sound, key=lambda score: -score.auc.value)
+    return best_first(score for score in analysis.scores if not score.is_reversed)
 
 
 def _results(score: ScoreResult, plan: Plan, lang: Lang) -> Iterator[str]:

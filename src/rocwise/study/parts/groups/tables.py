@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Table
+from rocwise.study.parts.cutoffs.tables import counted_as
 from rocwise.study.parts.groups.words import MEASURES, RATES, by_name
 from rocwise.study.parts.groups.worst import gaps_of, written
 from rocwise.study.present.shared import MOST_ROWS, Limits, abridged, cutoff_rule, why_undefined
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 FIRST_ROWS = slice(MOST_ROWS)
 _MOST_GAPS = 10
 _SHARED = Message("At the shared cut-off, {rule}")
-_WEIGHTED = Message("{title}, in sums of weights")
-_WITH_LEVEL = Message("{measure} ({level})")
 _RATES_MEAN = Message(
     "The alert rate is the share called positive. It and the predictive value follow each group's "
     "own prevalence."
@@ -68,9 +67,7 @@ def rate_tables(
 ) -> Iterator[Block]:
     """The counts and the rates at the shared cut-off, and at each group's own if it has one."""
     if (shared := score.group_rates) is not None:
-        caption = _SHARED(lang, rule=cutoff_rule(score, lang))
-        if plan.weight_kind == "sampling":
-            caption = _WEIGHTED(lang, title=caption)
+        caption = counted_as(_SHARED.of(rule=cutoff_rule(score, lang)), plan, lang)
         header, rows = _rates(shared, plan, lang, shown)
         yield Table([column, *header], rows, caption=caption, breaks=(5, 7))
         yield Paragraph(_RATES_MEAN(lang), "aside")
@@ -91,13 +88,12 @@ def own_rule(score: ScoreResult, threshold: Any, lang: Lang) -> str:
 
     if threshold != threshold:
         return formats.UNDEFINED
-    return cutoff_rule(replace(score, cutoff=replace(score.cutoff, threshold=threshold)), lang)
+    return cutoff_rule(score, lang, replace(score.cutoff, threshold=threshold))
 
 
 def _rates(table: Columns, plan: Plan, lang: Lang, shown: Any) -> tuple[list[str], list[list[str]]]:
-    level = formats.level(plan.confidence_level, lang)
     header = [term(lang) for term in terms.CELLS.values()]
-    header += [_WITH_LEVEL(lang, measure=MEASURES[rate][0], level=level) for rate in RATES]
+    header += [formats.with_level(MEASURES[rate][0], plan.confidence_level, lang) for rate in RATES]
     columns = [table.group[shown].tolist()]
     for cell in terms.CELLS:
         counts = table[cell][shown].tolist()
@@ -126,10 +122,9 @@ def gap_table(score: ScoreResult, plan: Plan, lang: Lang) -> Iterator[Block]:
             for gap in gaps[:_MOST_GAPS]
         ]  # fmt: skip
     if rows:
-        level = formats.level(plan.confidence_level, lang)
         header = [
             say(lang, "Measure"), by_name(plan), say(lang, "This group"), say(lang, "Rest"),
-            _WITH_LEVEL(lang, measure=terms.DIFFERENCE, level=level), say(lang, "Holm p"),
+            formats.with_level(terms.DIFFERENCE, plan.confidence_level, lang), say(lang, "Holm p"),
         ]  # fmt: skip
         yield Table(header, rows, labels=2, caption=say(lang, "Gaps between a group and the rest"))
         yield Paragraph(_GAPS_MEAN(lang), "aside")

@@ -11,7 +11,7 @@ from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say, sentences
-from rocwise.output import formats
+from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Exhibit, Part, Record
@@ -115,18 +115,17 @@ class Adjusted(Part):
         return next(iter(self.curves.values()))
 
     def _quoted(self, name: str, lang: Lang) -> dict[str, str]:
-        auc = self.aucs[name]
-        return {"score": name, "auc": formats.estimate(auc, lang, at=auc.confidence_level)}
+        return {"score": name, "auc": formats.quoted(self.aucs[name], lang)}
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        best = max(analysis.scores, key=lambda score: score.auc.value).name
+        best = shared.best_first(analysis.scores)[0].name
         yield _REMARK(lang, covariates=_covariates(analysis, lang), **self._quoted(best, lang))
         adjusted = max(self.aucs, key=lambda name: self.aucs[name].value)
         if not analysis.reversals and self.aucs[adjusted].value > self.aucs[best].value:
             yield _OVERTAKEN(lang, **self._quoted(adjusted, lang))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
-        level = formats.level(analysis.plan.confidence_level, lang)
+        level = analysis.plan.confidence_level
         rows = [
             [
                 score.name,
@@ -134,9 +133,7 @@ class Adjusted(Part):
             ]
             for score in analysis.scores
         ]
-        header = [
-            say(lang, "{value} ({span})", value=own, span=level) for own in (_POOLED, _ADJUSTED)
-        ]
+        header = [formats.with_level(own, level, lang) for own in (_POOLED, _ADJUSTED)]
         title = _TITLE(lang, covariates=_covariates(analysis, lang))
         blocks: list[Block] = [
             Table([shared.label_heading(analysis, lang), *header], rows),
@@ -181,10 +178,7 @@ class Adjusted(Part):
             formats.share(analysis.plan.confidence_level),
         )
         title = _EXHIBIT(lang, names=names, covariates=_covariates(analysis, lang))
-        legend = [
-            _LEGEND(lang),
-            say(lang, "The key gives each AUC with its {level} CI.", level=level),
-        ]
+        legend = [_LEGEND(lang), terms.AUCS_IN_KEY(lang, level=level)]
         drawn = say(lang, "Each adjusted curve was drawn with its pooled curve.")
         return [*exhibits, Exhibit("adjusted", title, legend, [drawn], self._shown)]
 

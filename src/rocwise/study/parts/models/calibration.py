@@ -13,6 +13,7 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.output.formats import coarse
 from rocwise.study.options import OUTPUT, Option
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.present import shared
@@ -253,11 +254,6 @@ def calibration_blocks(checked: Sequence[Checked], analysis: Analysis, lang: Lan
     ]
 
 
-def coarse(value: float, digits: int) -> str:
-    """One decimal fewer than an AUC has."""
-    return formats.decimal(value, digits - 1)
-
-
 def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]:
     yield Cited(_SAY_MEASURES(lang), works.COX_1958, works.VAN_CALSTER_2016)
     slopes = [own.found.slope for own in checked if own.found.slope.reason is None]
@@ -270,9 +266,8 @@ def calibration_methods(checked: Sequence[Checked], lang: Lang) -> Iterator[str]
 
 
 def calibration_result(own: Checked, lang: Lang) -> str:
-    level = own.found.confidence_level
     values = {name: formats.estimate(getattr(own.found, name), lang, coarse) for name in MEASURES}
-    values["slope"] = formats.estimate(own.found.slope, lang, coarse, at=level)
+    values["slope"] = formats.quoted(own.found.slope, lang, coarse)
     return _SAY_RESULT(lang, name=own.name, **values)
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import rocwise as rw
 from rocwise.checks import check_share
 from rocwise.message import Lang, Message, Note, say
-from rocwise.output import formats
+from rocwise.output import formats, terms
 from rocwise.output.document import Block, Section
 from rocwise.study.options import CUTOFF, DESIGN, Option, share
 from rocwise.study.part import Exhibit, Part, Record
@@ -144,11 +144,11 @@ class Combined(Part):
     def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
         from rocwise.output.series import Series
 
-        first, curve, call = analysis.scores[0], self.panel.curve, self.calls[0]
+        curve, call = self.panel.curve, self.calls[0]
+        classes = shared.class_names(analysis.plan, analysis.scores[0])
         yield Series(
             title=PANEL(lang), score=say(lang, "the panel's probability"), curve=curve,
-            auc=self.auc, positive=shared.class_name(analysis.plan, first.positive),
-            negative=shared.class_name(analysis.plan, first.negative),
+            auc=self.auc, positive=classes["positive"], negative=classes["negative"],
             average_precision=curve.average_precision, cutoff=call.accuracy.apparent,
             cutoff_text="" if call.threshold is None else formats.threshold(call.threshold),
             is_pooled=True, remark=_REMARK(lang),  # Its area is not `auc`, and it has no band.
@@ -158,11 +158,10 @@ class Combined(Part):
         level = formats.share(analysis.plan.confidence_level)
         legend = [
             _LEGEND(lang) if self.validation is None else _LEGEND_OF_COHORTS(lang),
-            say(lang, "The key gives each AUC with its {level} CI.", level=level),
+            terms.AUCS_IN_KEY(lang, level=level),
         ]
         if len(analysis.scores) > tables.MOST_DRAWN:
-            only = say(lang, "The {n} scores with the highest AUC are shown.", n=tables.MOST_DRAWN)
-            legend.append(only)
+            legend.append(terms.BEST_SHOWN(lang, n=tables.MOST_DRAWN))
         title = say(lang, "ROC curves of the panel and of its markers alone")
         methods = [said for each in exhibits if each.kind == "roc" for said in each.methods[:1]]
         own = [Exhibit("panel", title, legend, methods)]
@@ -187,7 +186,7 @@ def _rates(source: Any) -> Record:
 
 
 def _point_record(point: rw.OperatingPoint) -> Record:
-    return shared.fields(point, "tp", "fn", "fp", "tn") | _rates(point)
+    return shared.fields(point, *terms.CELLS) | _rates(point)
 
 
 def _call_record(call: Call) -> Record:

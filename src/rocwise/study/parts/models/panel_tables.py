@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.parts.cutoffs.tables import MAIN, MEASURES
+from rocwise.study.parts.cutoffs.tables import EACH_COHORTS_OWN, FIXED, MAIN, MEASURES
 from rocwise.study.parts.models import panel_text as text
-from rocwise.study.parts.models.calibration import calibration_blocks, coarse
+from rocwise.study.parts.models.calibration import calibration_blocks
 from rocwise.study.parts.models.columns import references
 from rocwise.study.parts.models.panel_text import PANEL
 from rocwise.study.parts.rows.side_by_side import VALIDATION
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
+from rocwise.study.present.summary import Line, answer_table, line_of
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis
@@ -59,29 +60,20 @@ _CORRECTION = Message(
     "corrected ones are those to expect on new rows."
 )
 _PREDICTIVE = Message("Predictive values are for a prevalence of {share}.")
-_EACH_OWN = Message("Predictive values hold at each cohort's own prevalence.")
 
 
 def summary(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
     """The answer's table: the panel, then each marker alone."""
     call, held, test = found.calls[0], found.validation, text.tested(found)
-    lines: list[tuple[str, Any, list[str]]] = [
-        (PANEL(lang), found.auc, _at(text.cutoff_rule(call, lang), call.accuracy))
-    ]
+    rule = text.cutoff_rule(call, lang)
+    lines = [Line([PANEL(lang)], found.auc, _at(rule, call.accuracy))]
     if held is not None:
-        name = say(lang, "Panel, validation")
-        lines.append((name, held.auc, _at(text.cutoff_rule(call, lang), held.points[0])))
+        lines.append(Line([say(lang, "Panel, validation")], held.auc, _at(rule, held.points[0])))
     if test is not None:
-        lines.append((_BASE(lang), test.base_auc, [formats.UNDEFINED] * 3))
-    for score in analysis.scores:
-        cells = _at(shared.cutoff_rule(score, lang), score.cutoff)
-        withheld = [say(lang, "reversed"), formats.UNDEFINED, formats.UNDEFINED]
-        lines.append((score.name, score.auc, withheld if score.is_reversed else cells))
-    header = [terms.SCORE(lang), terms.AUC(lang), formats.level(found.auc.confidence_level, lang)]
-    header += [term(lang) for term in (terms.CUTOFF, terms.SENSITIVITY, terms.SPECIFICITY)]
-    rows = [[name, formats.value(auc), formats.span(auc, lang), *rest] for name, auc, rest in lines]
+        lines.append(Line([_BASE(lang)], test.base_auc))
+    lines += [line_of(score, lang) for score in analysis.scores]
     return [
-        Table(header, rows, aucs=[auc for _, auc, _ in lines]),
+        answer_table([terms.SCORE(lang)], lines, found.auc.confidence_level, lang),
         Paragraph(sentences([_ALONE(lang), _OF_DERIVATION(lang) if held else ""], lang), "aside"),
     ]
 
@@ -111,16 +103,12 @@ def sections(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[Sectio
         yield Section("panel-calibration", title, [*blocks, figure])
 
 
-def _with_level(name: Message, level: float, lang: Lang) -> str:
-    return say(lang, "{value} ({span})", value=name, span=formats.level(level, lang))
-
-
 def _aucs(found: Combined, lang: Lang) -> Iterator[Block]:
     test, held, level = text.tested(found), found.validation, found.auc.confidence_level
     lines: list[Any] = [(PANEL, found.panel.apparent_auc, found.auc, held and held.auc)]
     if test is not None:
         lines.append((_BASE, test.base_apparent_auc, test.base_auc, held and held.base_auc))
-    header = [say(lang, "Model"), APPARENT(lang), _with_level(CORRECTED, level, lang)]
+    header = [say(lang, "Model"), APPARENT(lang), formats.with_level(CORRECTED, level, lang)]
     rows = [
         [name(lang), formats.decimal(apparent)]
         + [
@@ -129,7 +117,7 @@ def _aucs(found: Combined, lang: Lang) -> Iterator[Block]:
         ]
         for name, apparent, *aucs in lines
     ]
-    yield Table([*header, _with_level(VALIDATION, level, lang)] if held else header, rows)
+    yield Table([*header, formats.with_level(VALIDATION, level, lang)] if held else header, rows)
     if test is not None:
         said = [_ADDED(lang, **text.about_added(found, test, lang))]
         if test.n_resamples:
@@ -142,7 +130,7 @@ def _held_out_gain(held: Validation | None, lang: Lang) -> str:
     if held is None or (gain := held.gain) is None or math.isnan(gain.pvalue):
         return ""
     p = shared.p_equals(gain.pvalue, gain.pvalue_is_bound)
-    return _HELD_OUT_GAIN(lang, gain=formats.estimate(gain, lang, at=gain.confidence_level), p=p)
+    return _HELD_OUT_GAIN(lang, gain=formats.quoted(gain, lang), p=p)
 
 
 def formula(found: Combined) -> str:
@@ -163,7 +151,7 @@ def _terms(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
         cells = [formats.estimate(ratio, lang, _odds_ratio), formats.pvalue(table.pvalue[at])]
         name = column if level is None else f"{column} = {level}"
         rows.append([name, formats.threshold(found.coefficients[at]), *cells])
-    ratios = _with_level(Message("Odds ratio"), panel.confidence_level, lang)
+    ratios = formats.with_level(Message("Odds ratio"), panel.confidence_level, lang)
     positive = shared.class_name(analysis.plan, analysis.scores[0].positive)
     labelled = references(panel.levels, lang)
     codings = [each(lang) for each in found.codings]
@@ -178,14 +166,14 @@ def _terms(found: Combined, analysis: Analysis, lang: Lang) -> list[Block]:
 def _odds_ratio(value: float, digits: int) -> str:
     """For one unit of a marker it can be very near to 1, or very far from it."""
     if 0.5 < value < 2:
-        return coarse(value, digits)
+        return formats.coarse(value, digits)
     is_plain = 1e-4 < value < 1e6 or not 0 < value < math.inf
     return formats.ratio(value) if is_plain else formats.Number(f"{value:.1e}", value)
 
 
 def _accuracy(call: Call, held: Any, found: Combined, lang: Lang) -> list[Block]:
     point = call.accuracy.apparent
-    corrected = _with_level(Message("Corrected"), point.confidence_level, lang)
+    corrected = formats.with_level(Message("Corrected"), point.confidence_level, lang)
     header = [say(lang, "Measure"), say(lang, "Apparent"), corrected]
     rows = [
         [term(lang), style(getattr(point, name).value)]
@@ -197,11 +185,15 @@ def _accuracy(call: Call, held: Any, found: Combined, lang: Lang) -> list[Block]
         for name, (term, style) in MEASURES.items()
         if name in MAIN
     ]
-    how = say(lang, "Given, not chosen on these data.")
+    how = FIXED(lang)
     if point.rule.is_chosen:
         how = _CHOSEN(lang, rule=point.rule.message)
     share = formats.percent(point.prevalence or found.panel.curve.prevalence)
-    mix = _EACH_OWN(lang) if held and point.prevalence is None else _PREDICTIVE(lang, share=share)
+    mix = (
+        EACH_COHORTS_OWN(lang)
+        if held and point.prevalence is None
+        else _PREDICTIVE(lang, share=share)
+    )
     return [
         Paragraph(how),
         Table([*header, VALIDATION(lang)] if held else header, rows),

@@ -10,6 +10,7 @@ from rocwise import bibliography as works
 from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats
+from rocwise.output.formats import quoted
 from rocwise.study.parts.cutoffs.tables import chosen_on
 from rocwise.study.parts.models.calibration import (
     calibration_methods,
@@ -109,10 +110,6 @@ _SAY_VALIDATED = Message(
 _SAY_LEAD = Message("The frozen base model had {base_auc}, a difference of {gain}; {p}.")
 
 
-def _quoted(found: Any, lang: Lang) -> str:
-    return formats.estimate(found, lang, at=found.confidence_level)
-
-
 def _names(found: Combined, lang: Lang) -> str:
     return shared.some([*found.panel.levels], lang)
 
@@ -126,7 +123,7 @@ def about_added(found: Combined, test: AddedValue, lang: Lang) -> dict[str, Any]
         "added": shared.some(added, lang), "n": len(added), "base": shared.some([*test.base], lang),
         "p": p, "test": both,
         "base_auc": formats.value(test.base_auc), "auc": formats.value(found.auc),
-        "gain": _quoted(test.gain, lang),
+        "gain": quoted(test.gain, lang),
     }  # fmt: skip
 
 
@@ -141,20 +138,17 @@ def cutoff_rule(call: Call, lang: Lang) -> str:
 
 
 def headline(found: Combined, analysis: Analysis, lang: Lang) -> str:
-    plan, best = analysis.plan, max(analysis.scores, key=lambda score: score.auc.value)
-    classes = {
-        side: shared.class_name(plan, getattr(best, side)) for side in ("positive", "negative")
-    }
+    plan, best = analysis.plan, shared.best_first(analysis.scores)[0]
+    classes = shared.class_names(plan, best)
     said = [_UNAFFECTED(lang)] if analysis.reversals else []
-    said.append(_LEAD(lang, **classes, names=_names(found, lang), auc=_quoted(found.auc, lang)))
+    said.append(_LEAD(lang, **classes, names=_names(found, lang), auc=quoted(found.auc, lang)))
     if (test := tested(found)) is not None:
         phrase = _ADDS if test.pvalue < 1 - plan.confidence_level else _MAY_NOT_ADD
         said += [each(lang, **about_added(found, test, lang)) for each in (phrase, _GAIN)]
     elif not analysis.reversals and len(analysis.scores) > 1:
         said.append(_BEST_ALONE(lang, score=best.name, auc=formats.value(best.auc)))
     if (held := found.validation) is not None:
-        n = held.curve.n_positive + held.curve.n_negative
-        said.append(_VALIDATED(lang, n=n, auc=_quoted(held.auc, lang)))
+        said.append(_VALIDATED(lang, n=shared.size(held.curve), auc=quoted(held.auc, lang)))
     return sentences(said, lang)
 
 
@@ -193,7 +187,7 @@ def methods(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
 
 def results(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
     apparent, call = formats.decimal(found.panel.apparent_auc), found.calls[0]
-    yield _SAY_AUC(lang, auc=_quoted(found.auc, lang), apparent=apparent)
+    yield _SAY_AUC(lang, auc=quoted(found.auc, lang), apparent=apparent)
     if (test := tested(found)) is not None:
         yield _SAY_ADDED(lang, **about_added(found, test, lang))
     if call.threshold is not None:
@@ -201,11 +195,11 @@ def results(found: Combined, analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_AT_CUTOFF(lang, cutoff=cutoff, **_rates(call.accuracy, lang))
     if (held := found.validation) is None:
         return
-    yield _SAY_VALIDATED(lang, auc=_quoted(held.auc, lang), **_rates(held.points[0], lang))
+    yield _SAY_VALIDATED(lang, auc=quoted(held.auc, lang), **_rates(held.points[0], lang))
     if held.gain is not None and held.base_auc is not None and not math.isnan(held.gain.pvalue):
         p = shared.p_equals(held.gain.pvalue, held.gain.pvalue_is_bound)
         base_auc = formats.value(held.base_auc)
-        yield _SAY_LEAD(lang, base_auc=base_auc, gain=_quoted(held.gain, lang), p=p)
+        yield _SAY_LEAD(lang, base_auc=base_auc, gain=quoted(held.gain, lang), p=p)
     if len(held.calibration.found.smooth):
         name = IN_VALIDATION(lang, name=say(lang, "the panel"))
         yield calibration_result(held.calibration._replace(name=name), lang)

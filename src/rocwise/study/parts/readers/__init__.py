@@ -12,7 +12,12 @@ from rocwise.study.options import DESIGN, Option, no_resampling, only_with
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.readers import prose, tables
 from rocwise.study.parts.readers.view import View
-from rocwise.study.present.shared import estimate_record, fields, rows_of
+from rocwise.study.present.shared import (
+    estimate_record,
+    fields,
+    pair_record,
+    rows_of,
+)
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
@@ -87,9 +92,8 @@ class Readers(Part):
             }
             for arm, df in zip(view.arms, study.modalities.df.tolist(), strict=True)
         ]
-        told = ("first", "second", "value", "low", "high", "se", "statistic", "df", "pvalue")
         pairs = [
-            {"measure": measure, **fields(pair, *told, "holm_pvalue", "method", "reason")}
+            {"measure": measure, **pair_record(pair)}
             for a, b in view.pairs
             for measure, pair in view.differences(a, b).items()
         ]

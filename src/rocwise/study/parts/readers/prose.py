@@ -14,7 +14,7 @@ from rocwise.study.part import Exhibit
 from rocwise.study.parts.readers.tables import overall
 from rocwise.study.parts.readers.view import RATES, Arm, View, gap_style
 from rocwise.study.present.method_names import with_method
-from rocwise.study.present.shared import p_equals, some
+from rocwise.study.present.shared import holm_p, is_clear, some
 
 
 class _Tense(NamedTuple):
@@ -159,9 +159,9 @@ def _findings(view: View, arms: list[Arm], tense: _Tense) -> Iterator[str]:
 
 
 def _about(view: View, arm: Arm, tense: _Tense) -> str:
-    found = {"auc": view.estimate(arm.score.auc)}
+    found = {"auc": formats.quoted(arm.score.auc, view.lang)}
     for rate in RATES if arm.is_calls else ():
-        found[rate] = view.estimate(view.study.rate(rate, arm.name), formats.percent)
+        found[rate] = formats.quoted(view.study.rate(rate, arm.name), view.lang, formats.percent)
     where = tense.with_modality.of(modality=_in_sentence(view, arm)) if len(view.people) > 1 else ""
     model = say(view.lang, "The model {name}", name=arm.label)
     return tense.of_arm[arm.is_model, arm.is_calls](view.lang, where=where, model=model, **found)
@@ -179,12 +179,11 @@ def _verdicts(view: View, a: Arm, b: Arm, tense: _Tense) -> Iterator[str]:
             continue
         first, second = (a, b) if gap.value >= 0 else (b, a)
         gap = view.differences(first, second)[measure]
-        p = p_equals(gap.holm_pvalue)
-        phrase = tense.higher if gap.holm_pvalue < 1 - gap.confidence_level else tense.unclear
+        phrase = tense.higher if is_clear(gap) else tense.unclear
         yield phrase(
-            lang, measure=_MEASURES[measure], gap=view.estimate(gap, gap_style(measure)),
+            lang, measure=_MEASURES[measure], gap=formats.quoted(gap, lang, gap_style(measure)),
             first=_in_sentence(view, first), second=_in_sentence(view, second),
-            p=say(lang, "Holm {p}", p=p) if len(view.arms) > 2 else p,
+            p=holm_p(gap, len(view.arms) > 2, lang),
         )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.message import Lang, say
 from rocwise.output import formats
-from rocwise.study.present.shared import class_name, value_name
+from rocwise.study.present.shared import class_names, value_name
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.difference import Difference
@@ -44,11 +44,7 @@ class View:
         self.people = [arm for arm in self.arms if not arm.is_model]
         self.rated = [arm for arm in self.arms if not arm.is_calls]
         self.called = [arm for arm in self.arms if arm.is_calls]
-        first = analysis.scores[0]
-        self.classes = {
-            "positive": class_name(self.plan, first.positive),
-            "negative": class_name(self.plan, first.negative),
-        }
+        self.classes = class_names(self.plan, analysis.scores[0])
 
     def _label(self, score: ScoreResult, is_model: bool) -> str:
         if is_model and score.name == self.plan.model:
@@ -71,9 +67,6 @@ class View:
         """Ratings differ in their AUCs, and yes-or-no calls in their two rates."""
         measures = RATES if a.is_calls or b.is_calls else ("auc",)
         return {measure: self.study.pair(a.name, b.name, measure) for measure in measures}
-
-    def estimate(self, found: formats.Interval, style: formats.Style = formats.decimal) -> str:
-        return formats.estimate(found, self.lang, style, at=self.plan.confidence_level)
 
 
 def _with_column(column: str, name: str) -> str:

@@ -13,7 +13,7 @@ from rocwise.study.part import Part
 from rocwise.study.parts.rows import side_by_side
 from rocwise.study.parts.rows.naming import check_phrases, refuse_other_designs
 from rocwise.study.present.account import conditions
-from rocwise.study.present.shared import DERIVATION_COHORT, VALIDATION_COHORT, class_name
+from rocwise.study.present.shared import DERIVATION_COHORT, VALIDATION_COHORT, class_name, size
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, Work
@@ -84,7 +84,7 @@ class Cohorts(Part):
         yield Section("accuracy", title, [*side_by_side.in_full(analysis, lang)])
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        m, n = (side_by_side.size(cohort[0]) for cohort in side_by_side.cohorts(analysis))
+        m, n = (size(cohort[0].curve) for cohort in side_by_side.cohorts(analysis))
         yield _SAY_SPLIT(lang, conditions=conditions(analysis.plan, "validate", lang), m=m, n=n)
         for note in analysis.notes:
             if note.code == COHORTS_SHARE_CLUSTERS.code:
@@ -92,10 +92,10 @@ class Cohorts(Part):
         yield _SAY_FROZEN(lang)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        first, second = (cohort[0] for cohort in side_by_side.cohorts(analysis))
+        first, second = (cohort[0].curve for cohort in side_by_side.cohorts(analysis))
         yield _RESULT(
-            lang, m=side_by_side.size(first), a=first.curve.n_positive, n=side_by_side.size(second),
-            b=second.curve.n_positive, positive=class_name(analysis.plan, first.positive),
+            lang, m=size(first), a=first.n_positive, n=size(second),
+            b=second.n_positive, positive=class_name(analysis.plan, analysis[0].positive),
         )  # fmt: skip
 
 

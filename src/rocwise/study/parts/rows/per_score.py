@@ -15,7 +15,14 @@ from rocwise.study.paper import flow
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.comparisons import lead_of
 from rocwise.study.parts.rows.naming import refuse_other_designs
-from rocwise.study.present.shared import class_name, p_equals, some
+from rocwise.study.present.shared import (
+    best_first,
+    class_name,
+    class_names,
+    holm_p,
+    size,
+    some,
+)
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plot, ScoreResult, StudyPlots, Work
@@ -93,12 +100,9 @@ class PerScore(Part):
     def headline(self, analysis: Analysis, lang: Lang) -> str:
         if not analysis.rows.unscored or analysis.reversals:
             return ""
-        plan, best = analysis.plan, max(analysis.scores, key=lambda score: score.auc.value)
-        lead = _OWN_BEST(
-            lang, score=best.name, n=_size(best.curve), positive=class_name(plan, best.positive),
-            negative=class_name(plan, best.negative),
-            auc=formats.estimate(best.auc, lang, at=plan.confidence_level),
-        )  # fmt: skip
+        plan, best = analysis.plan, best_first(analysis.scores)[0]
+        auc, classes = formats.quoted(best.auc, lang), class_names(plan, best)
+        lead = _OWN_BEST(lang, score=best.name, n=size(best.curve), auc=auc, **classes)
         is_alone = sum(score.auc.value == best.auc.value for score in analysis.scores) == 1
         return sentences([lead, _on_common_rows(analysis, lang)], lang) if is_alone else ""
 
@@ -125,11 +129,11 @@ class PerScore(Part):
         if analysis.rows.unscored:
             yield _SAY_OWN(lang, sizes=_sizes(analysis, lang))
             if analysis.comparison is not None:
-                yield _SAY_COMMON(lang, n=_size(_common(analysis)))
+                yield _SAY_COMMON(lang, n=size(_common(analysis)))
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         if analysis.rows.unscored and analysis.comparison is not None:
-            yield _RESULT(lang, sizes=_sizes(analysis, lang), n=_size(_common(analysis)))
+            yield _RESULT(lang, sizes=_sizes(analysis, lang), n=size(_common(analysis)))
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         analysis = planner.analysis
@@ -141,12 +145,12 @@ class PerScore(Part):
         if analysis.comparison is None:
             return {"common_rows": None}
         curve = _common(analysis)
-        sizes = {"n": _size(curve), "n_positive": curve.n_positive, "n_negative": curve.n_negative}
+        sizes = {"n": size(curve), "n_positive": curve.n_positive, "n_negative": curve.n_negative}
         return {"common_rows": sizes | {"aucs": dict(analysis.comparison.values)}}
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         lacking = [each.rows for each in analysis.rows.unscored if each.column == score.name]
-        return {"n": _size(score.curve), "n_missing": sum(map(len, lacking))}
+        return {"n": size(score.curve), "n_missing": sum(map(len, lacking))}
 
 
 def _flow(analysis: Analysis, lang: Lang) -> Plot:
@@ -179,12 +183,8 @@ def _own_rows(whole: BinaryTable, name: str) -> BinaryTable:
     return own
 
 
-def _size(curve: rw.RocCurve) -> int:
-    return curve.n_positive + curve.n_negative
-
-
 def _sizes(analysis: Analysis, lang: Lang) -> str:
-    return some([_SIZE(lang, score=s.name, n=_size(s.curve)) for s in analysis.scores], lang)
+    return some([_SIZE(lang, score=s.name, n=size(s.curve)) for s in analysis.scores], lang)
 
 
 def _common(analysis: Analysis) -> rw.RocCurve:
@@ -193,7 +193,7 @@ def _common(analysis: Analysis) -> rw.RocCurve:
 
 
 def _line(name: str, curve: rw.RocCurve) -> list[str]:
-    sizes = (_size(curve), curve.n_positive, curve.n_negative)
+    sizes = (size(curve), curve.n_positive, curve.n_negative)
     return [name, *map(formats.count, sizes), formats.decimal(curve.auc)]
 
 
@@ -205,9 +205,8 @@ def _on_common_rows(analysis: Analysis, lang: Lang) -> str:
     if (gap := lead_of(found, ranked)) is None:
         return ""
     best, other = gap.first, gap.second
-    p = p_equals(gap.holm_pvalue, gap.pvalue_is_bound)
     return _COMMON_BEST(
-        lang, n=_size(_common(analysis)), best=best, other=other,
+        lang, n=size(_common(analysis)), best=best, other=other,
         first=formats.decimal(found.values[best]), second=formats.decimal(found.values[other]),
-        p=say(lang, "Holm {p}", p=p) if len(found.pairs) > 1 else p,
+        p=holm_p(gap, len(found.pairs) > 1, lang),
     )  # fmt: skip

@@ -11,6 +11,8 @@ from rocwise.output.document import Block, Paragraph, Table
 from rocwise.study.parts.cutoffs import tables, zones
 from rocwise.study.parts.cutoffs.tables import MAIN, Cut
 from rocwise.study.present import shared
+from rocwise.study.present.shared import size
+from rocwise.study.present.summary import Line, answer_table, cutoff_cells
 
 if TYPE_CHECKING:
     from rocwise.stats.cutoffs.point import OperatingPoint
@@ -30,7 +32,6 @@ _FROZEN = Message(
     "The validation cohort was judged at the very cut-offs of the derivation cohort. Where those "
     "were chosen, the derivation cohort's accuracy at them is optimistic."
 )
-_EACH_PREVALENCE = Message("Predictive values hold at each cohort's own prevalence.")
 _UNROUNDED = Message(
     "The same cut-off has more digits in the validation cohort, as its counts there depend on them."
 )
@@ -46,25 +47,15 @@ def pairs(analysis: Analysis) -> Iterator[Pair]:
     return zip(analysis.scores, cohorts(analysis)[1].scores, strict=True)
 
 
-def size(score: ScoreResult) -> int:
-    return score.curve.n_positive + score.curve.n_negative
-
-
 def summary(analysis: Analysis, lang: Lang) -> list[Block]:
     """The answer's table, with two lines for each score."""
-    header = [terms.SCORE(lang), _COHORT(lang), terms.AUC(lang)]
-    header += [formats.level(analysis.plan.confidence_level, lang), terms.CUTOFF(lang)]
-    header += tables.measure_header(("sensitivity", "specificity"), lang)
-    rows, aucs = [], []
-    for chosen, judged in pairs(analysis):
-        for cohort, score in ((DERIVATION, chosen), (VALIDATION, judged)):
-            cells = [shared.cutoff_rule(score, lang), *shared.rates_at_cutoff(score).values()]
-            if chosen.is_reversed:
-                cells = [say(lang, "reversed"), formats.UNDEFINED, formats.UNDEFINED]
-            auc = formats.value(score.auc), formats.span(score.auc, lang)
-            rows.append([score.name, cohort(lang), *auc, *cells])
-            aucs.append(score.auc)
-    return [Table(header, rows, labels=2, aucs=aucs)]
+    lines = [
+        Line([score.name, cohort(lang)], score.auc, cutoff_cells(score, chosen.is_reversed, lang))
+        for chosen, judged in pairs(analysis)
+        for cohort, score in ((DERIVATION, chosen), (VALIDATION, judged))
+    ]
+    labels = [terms.SCORE(lang), _COHORT(lang)]
+    return [answer_table(labels, lines, analysis.plan.confidence_level, lang)]
 
 
 def in_full(analysis: Analysis, lang: Lang) -> Iterator[Block]:
@@ -85,7 +76,7 @@ def in_full(analysis: Analysis, lang: Lang) -> Iterator[Block]:
         for cohort, cells in zip(names, own, strict=True)
     ]
     yield Table([terms.SCORE(lang), _COHORT(lang), *measures], rows, labels=2)
-    yield Paragraph(_SIZES(lang, m=size(both[0][0]), n=size(both[0][1])), "aside")
+    yield Paragraph(_SIZES(lang, m=size(both[0][0].curve), n=size(both[0][1].curve)), "aside")
     yield from _small_print(analysis, both, lang)
 
 
@@ -94,7 +85,7 @@ def _cells(
 ) -> dict[str, str]:
     """One cohort's results by their headings."""
     cells = {
-        "n": formats.count(size(score)),
+        "n": formats.count(size(score.curve)),
         shared.class_name(analysis.plan, score.positive) + " (n)": formats.count(
             score.curve.n_positive
         ),
@@ -146,7 +137,9 @@ def _small_print(analysis: Analysis, both: list[Pair], lang: Lang) -> list[Block
     if sound:
         said.append(_FROZEN(lang))
         is_own = plan.prevalence is None
-        said.append(_EACH_PREVALENCE(lang) if is_own else tables.prevalence_line(analysis, lang))
+        said.append(
+            tables.EACH_COHORTS_OWN(lang) if is_own else tables.prevalence_line(analysis, lang)
+        )
         if plan.weight_kind == "sampling":
             said.append(say(lang, "The cells of the 2×2 table are sums of weights."))
     if any(_rules(chosen, lang) != _rules(judged, lang) for chosen, judged in sound):
@@ -154,7 +147,7 @@ def _small_print(analysis: Analysis, both: list[Pair], lang: Lang) -> list[Block
     reasons = ((score.name, score.auc.reason) for pair in both for score in pair)
     return [
         Paragraph(sentences(said, lang), "aside"),
-        *shared.why_undefined(dict.fromkeys(reasons), lang),
+        *shared.why_undefined(reasons, lang),
         *tables.undefined([Cut.reported(score) for pair in sound for score in pair], MAIN, lang),
     ]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 import rocwise as rw
@@ -14,12 +13,12 @@ from rocwise.study.paper import flow
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.cutoffs import interval_methods, is_its_own_call, leads_with_rates
 from rocwise.study.parts.cutoffs.paired import verdicts
+from rocwise.study.parts.cutoffs.zones import roles_of
 from rocwise.study.parts.rows.side_by_side import (
     DERIVATION,
     VALIDATION,
     cohorts,
     pairs,
-    size,
 )
 from rocwise.study.present import shared
 from rocwise.study.present.account import conditions, conditions_record
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 
 
 _MOST_QUOTED = 3
-_ROLES = ("rule_out", "rule_in", "both")
 REVERSED_IN_VALIDATION = Note(
     "reversed_in_validation",
     "{score} runs the other way in the validation cohort alone (AUC {auc:.3f}), and is compared "
@@ -81,12 +79,15 @@ class Validation(Part):
             return  # That answer is of both cohorts, and of none of the scores.
         chosen, judged = max(pairs(analysis), key=lambda pair: pair[0].auc.value)
         _, validation = cohorts(analysis)
-        there = {"conditions": conditions(analysis.plan, "validate", lang), "n": size(judged)}
-        yield _OF_DERIVATION(lang, n=size(chosen))
+        there = {
+            "conditions": conditions(analysis.plan, "validate", lang),
+            "n": shared.size(judged.curve),
+        }
+        yield _OF_DERIVATION(lang, n=shared.size(chosen.curve))
         if leads_with_rates(analysis) and leads_with_rates(validation):
             yield verdicts(_VERDICT.of(**there), validation, lang)
         elif not analysis.reversals:
-            auc = formats.estimate(judged.auc, lang, at=analysis.plan.confidence_level)
+            auc = formats.quoted(judged.auc, lang)
             yield _AUC(lang, **there, score=judged.name, auc=auc)
             if chosen.cutoff.threshold is not None:
                 rule = shared.cutoff_rule(chosen, lang)
@@ -115,14 +116,10 @@ class Validation(Part):
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         sound = (pair for pair in pairs(analysis) if not pair[0].is_reversed)
         for chosen, judged in sorted(sound, key=lambda pair: -pair[0].auc.value)[:_MOST_QUOTED]:
-            quoted = partial(formats.estimate, lang=lang, at=analysis.plan.confidence_level)
-            rates = {
-                rate: quoted(getattr(judged.cutoff, rate), style=formats.percent)
-                for rate in ("sensitivity", "specificity")
-            }
+            auc, rates = formats.quoted(judged.auc, lang), shared.quoted_rates(judged.cutoff, lang)
             rule = shared.cutoff_rule(chosen, lang)
             phrase = _RESULT_OF_TEST if is_its_own_call(chosen) else _RESULT
-            yield phrase(lang, score=judged.name, auc=quoted(judged.auc), rule=rule, **rates)
+            yield phrase(lang, score=judged.name, auc=auc, rule=rule, **rates)
         _, validation = cohorts(analysis)
         for each in _judges(validation):
             for text in each.results(validation, lang):
@@ -235,7 +232,7 @@ def _frozen(score: ScoreResult, held: Work) -> ScoreResult:
 
     plan, zones = held.plan, score.zones
     curve = replace(rw.roc(**held.arguments(score.name)), pos_label=score.positive)
-    roles = {role: point for role in _ROLES if (point := getattr(zones, role, None))}
+    roles = roles_of(score)
     points = [score.cutoff, *score.more_cutoffs, *roles.values()]
     frozen = {id(point): _applied(point, score, curve) for point in points}
     return ScoreResult(
@@ -284,5 +281,5 @@ def _flow(analysis: Analysis, lang: Lang) -> Plot:
         score = cohort[0]
         sizes = {score.positive: score.curve.n_positive, score.negative: score.curve.n_negative}
         classes = [flow.counted(shared.class_name(analysis.plan, k), n) for k, n in sizes.items()]
-        boxes.append(flow.counted(name(lang), size(score), classes))
+        boxes.append(flow.counted(name(lang), shared.size(score.curve), classes))
     return flow.flow_plot(analysis, lang, boxes)
