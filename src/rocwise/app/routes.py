@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, quote
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 
@@ -21,12 +21,13 @@ from rocwise.app.form.layout import layout
 from rocwise.app.form.planner import PlannerForm
 from rocwise.app.form.study import StudyForm
 from rocwise.app.guard import policy_of
-from rocwise.app.studies import Abandoned, Job, Studies, Study, held, in_thread
+from rocwise.app.studies import Abandoned, Job, Studies, Study, in_thread
 from rocwise.errors import InputError
 from rocwise.message import LANGUAGES, Lang
 from rocwise.study import parts
 from rocwise.study.present.command import command_line
 from rocwise.study.results import Analysis
+from rocwise.tables.formats.opening import Piped
 
 T = TypeVar("T")
 
@@ -36,6 +37,8 @@ _WAIT_SECONDS = 0.4
 
 
 class App:
+    """What one launch holds, with a method for each request. `stop` ends the server."""
+
     def __init__(self, token: str, lang: Lang, stop: Callable[[], None]) -> None:
         self.root, self._lang, self._stop = f"/{token}/", lang, stop
         self.studies, self.layout = Studies(), layout(parts.PARTS)
@@ -57,7 +60,8 @@ class App:
             ("/studies/{study}/{job}/{page}", self.result, "GET"),
         ]
         own = [Route(path, handler, methods=ways.split()) for path, handler, ways in routes]
-        handlers: Any = {InputError: self._refused, 404: self._gone}
+        handlers: Any = {InputError: self._refused, 404: self._gone, 500: self._fault}
+        handlers[ClientDisconnect] = self._fault
         return Starlette(routes=[Mount(self.root[:-1], routes=own)], exception_handlers=handlers)
 
     def warm_up(self) -> None:
@@ -65,7 +69,7 @@ class App:
 
         def load() -> None:
             name = next(iter(words.EXAMPLES))
-            form = StudyForm(self.layout, [held(name, pages.example(name))], None, "en", {})
+            form = StudyForm(self.layout, [Piped(name, pages.example(name))], None, "en", {})
             Job({"source": form.files[0], **form.options}).future.result()
             gc.freeze()
 
@@ -122,7 +126,9 @@ class App:
         study = self._study(request)
         form = await self._form(request, study)
         study.choices, job, analysis = form.choices, None, None
-        if (arguments := form.arguments) is not None:
+        if (arguments := form.arguments) is None:
+            study.move_on()
+        else:
             job = study.job(arguments)
             analysis = await _finished(job, form, _WAIT_SECONDS)
         values = {"study": study, "form": form, "job": job, "analysis": analysis}
@@ -191,9 +197,9 @@ class App:
     def _added(self, request: Request, study: Study | None, name: str, content: bytes) -> Response:
         self.studies.check_room(len(content), study)
         if study is None:
-            study = Study([], request.cookies.get("visitor", secrets.token_hex(16)))
+            study = Study(request.cookies.get("visitor", secrets.token_hex(16)))
             self.studies[study.key] = study
-        study.files.append(held(name, content))
+        study.add(name, content)
         return Response(status_code=201, headers={"Location": f"{self.root}studies/{study.key}"})
 
     def _page(self, request: Request, template: str, status: int = 200, **values: Any) -> Response:
@@ -203,6 +209,9 @@ class App:
     async def _refused(self, request: Request, error: InputError) -> Response:
         """Only a limit is refused like this. What is wrong with a study stands on its page."""
         return PlainTextResponse(error.message(self.lang(request)), 413)
+
+    async def _fault(self, request: Request, _: Exception) -> Response:
+        return PlainTextResponse(words.FAULT(self.lang(request)), 500)
 
     async def _gone(self, request: Request, _: Exception) -> Response:
         if request.method == "GET":

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from rocwise.app.form.base import FLAG
 from rocwise.app.form.controls import Choices
 from rocwise.errors import InputError
 from rocwise.message import Message
@@ -54,12 +55,6 @@ def in_thread(work: Callable[[], T]) -> "Future[T]":
     return future
 
 
-def held(name: str, content: bytes) -> Piped:
-    """An upload as a source. Its name is only ever shown, and so loses any folder."""
-    shown = escaped(re.split(r"[/\\]", name)[-1].strip())[-_LONGEST_NAME:]
-    return Piped(shown if shown.strip(".-") else "table", content)
-
-
 class Abandoned(Exception):
     """Newer choices have taken a job's place."""
 
@@ -77,6 +72,14 @@ class Job:
     def was_abandoned(self) -> bool:
         return self.future.done() and isinstance(self.future.exception(), Abandoned)
 
+    @property
+    def flags(self) -> list[str]:
+        """Those that the finished report advises. It is the command's report, and speaks so."""
+        prose = (
+            self.future.result()[1].partition("<body>")[2].partition('<section class="command">')
+        )
+        return [*dict.fromkeys(FLAG.findall(re.sub("<[^>]*>", " ", prose[0])))]
+
     def _run(self) -> tuple[Analysis, str]:
         with _WORKERS:
             analysis = analyze(progress=self._progress, **self.arguments)
@@ -92,15 +95,16 @@ class Job:
 
 @dataclass(eq=False)
 class Study:
-    """
+    """A table and the work on it, under an address of its own.
+
     Attributes:
         visitor: The browser that opened it, which alone is shown that it exists.
         choices: The form as it was last sent; None until the table has suggested some.
         remembered: What the form's last making read from the files, to save reading it again.
     """
 
-    files: list[Piped]
     visitor: str
+    files: list[Piped] = field(default_factory=list)
     key: str = field(default_factory=lambda: secrets.token_hex(12))
     choices: Choices | None = None
     jobs: list[Job] = field(default_factory=list)
@@ -110,12 +114,23 @@ class Study:
         """The job for these arguments of `analyze`, which is started if there is none."""
         same = (each for each in self.jobs if each.arguments == arguments)
         job = next((each for each in same if not each.was_abandoned), None) or Job(arguments)
-        others = [each for each in self.jobs if each is not job]
-        for each in others:
-            each.wanted_until = min(each.wanted_until, time.monotonic() + _PATIENCE_SECONDS)
+        self.move_on()
         job.wanted_until = float("inf")
-        self.jobs = [*others, job][-_KEPT_JOBS:]
+        self.jobs = [*(each for each in self.jobs if each is not job), job][-_KEPT_JOBS:]
         return job
+
+    def move_on(self) -> None:
+        """Let the jobs stop, unless another tab of this study still asks for one."""
+        for each in self.jobs:
+            each.wanted_until = min(each.wanted_until, time.monotonic() + _PATIENCE_SECONDS)
+
+    def add(self, name: str, content: bytes) -> None:
+        """A file's name is only ever shown, and so loses any folder."""
+        shown = escaped(re.split(r"[/\\]", name)[-1].strip())[-_LONGEST_NAME:]
+        shown = shown if shown.strip(".-") else "table"
+        if any(each.name == shown for each in self.files):
+            shown = f"{len(self.files) + 1}-{shown}"
+        self.files.append(Piped(shown, content))
 
 
 class Studies(dict[str, Study]):

@@ -11,6 +11,7 @@ UNREACHABLE = Message("rocwise is not running. Start it again, and open your fil
 NEEDS_SCRIPT = Message("This page needs JavaScript, which is turned off in this browser.")
 GONE = Message("This study is no longer open. Open its file again.")
 TOO_MANY_CHOICES = Message("The form holds more text than the app takes. Shorten what was typed.")
+FAULT = Message("This is a fault in rocwise, not a result.")
 WORKING = Message("Working…")
 STEPS = {
     "reading": Message("Reading the table…"),
@@ -55,7 +56,7 @@ TO_PLAN = Message("No data yet? Find how many patients your study needs.")
 
 TABLE, MARKERS, STUDY = Message("The table"), Message("Outcome and markers"), Message("The study")
 AS_READ = Message("The table as it was read")
-READING, SHAPE = Message("If it was not read rightly"), Message("Shape of the table")
+READING, SHAPE = Message("Sheet, header, encoding and shape"), Message("Shape of the table")
 ALL_ROWS, FIRST_ROWS = Message("{n:,} {n:row|rows}."), Message("From the first {n:,} rows.")
 NOT_DATA = Message("Titles, notes and summaries are not counted{rows}.")
 MORE_COLUMNS = Message("{n:,} more {n:column is|columns are} not listed.")
@@ -67,7 +68,7 @@ KINDS = {
     "other": Message("other"),
 }
 MISSING = Message("{n:,} missing")
-ADD, ADD_FILE = Message("Add another"), Message("Add a file")
+ADD, ADD_FILE = Message.within("another value", "Add"), Message("Add a file")
 AUTOMATIC = Message("Automatic")
 OTHER_COLUMNS, BY_NAME = Message("Other columns"), Message("Another column, by its name")
 MARKERS_HINT = Message("Tick two or more to compare them.")
@@ -81,6 +82,7 @@ RULE, RARE_DESIGNS = Message("How to choose the cut-off"), Message("Other kinds 
 MORE_OPTIONS = Message("More options")
 NEXT, CANNOT = Message("To see the report"), Message("There is no report yet")
 REPORT, READY = Message("The report"), Message("The report is ready.")
+FLAG = Message("Where the report says {flag}, use {control}.")
 DOWNLOAD, MORE_FILES = Message("Download"), Message("Figures and more")
 FIGURE, USUAL_FIGURE = Message("Figure"), Message("The study's main figure")
 FILE_LANGUAGE, UNIT = Message("Language of the files"), Message("What a row is, in the paper")

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 from rocwise.app.form import controls, wording
 from rocwise.app.form.controls import Choices, Control, Known
 from rocwise.app.form.layout import Branch
+from rocwise.app.words import FAULT
 from rocwise.errors import InputError
 from rocwise.message import Label, Lang, Message, say
 from rocwise.study.options import Option
 from rocwise.tables.spelling import quoted
+
+FLAG = re.compile(r"(?<![\w'\"-])--[a-z][a-z-]*", re.ASCII)
 
 
 class Remark(NamedTuple):
@@ -33,7 +36,8 @@ class _Labels(dict[str, str]):
 
 
 class Form:
-    """
+    """The choices that were sent, and what they come to.
+
     Attributes:
         active: The controls that count, which are those on show.
         options: Their values, where one is chosen.
@@ -96,7 +100,7 @@ class Form:
 
     def ask(self, name: str, request: Message = wording.GIVE) -> None:
         if not self.wants_attention([name]):
-            self.to_do.append(Remark(name, request(self.lang, control=self._label(name))))
+            self.to_do.append(Remark(name, request(self.lang, control=self.label(name))))
 
     def refuse(self, error: BaseException, beside: str = "") -> None:
         """Place an error by the control that it names, or else by the likeliest cause."""
@@ -105,29 +109,24 @@ class Form:
         if not isinstance(error, InputError):
             self.error = _fault(error, self.lang)
             return
-        text, named = self.said(error.message)
+        text, named = self._said(error.message)
         changed = self.first("changed")
         named = [name for name in named if name in self.active]
         mentioned = [name for name in self.options if self._is_mentioned(name, text)]
         likeliest = named or mentioned or [beside or changed]
         self.error = Remark(changed if changed in likeliest else likeliest[0], text)
 
-    def said(self, message: Message) -> tuple[str, list[str]]:
+    def _said(self, message: Message) -> tuple[str, list[str]]:
         """A message with controls in place of arguments and flags, and which those are."""
         names = {key: n for n, each in self.offered.items() for key in (each.alias, n) if key}
-        labels = _Labels({key: self._label(name) for key, name in names.items()})
+        labels = _Labels({key: self.label(name) for key, name in names.items()})
         labels.named = []
         text = message.said(self.lang, labels)
         flags = {each.flag: name for name, each in self.offered.items()}
-        text = re.sub(
-            r"(?<![\w'\"-])--[a-z][a-z-]*",
-            lambda found: labels.get(flags.get(found[0], ""), found[0]),
-            text,
-            flags=re.ASCII,
-        )
+        text = FLAG.sub(lambda found: labels.get(flags.get(found[0], ""), found[0]), text)
         return text, [names[key] for key in labels.named if key in names]
 
-    def _label(self, name: str) -> Label:
+    def label(self, name: str) -> Label:
         return Label(wording.QUOTED(self.lang, label=self.words.of(self.offered[name])[0]))
 
     def _is_mentioned(self, name: str, text: str) -> bool:
@@ -139,4 +138,4 @@ def _fault(error: BaseException, lang: Lang) -> Remark:
     if isinstance(error, MemoryError):
         return Remark("", say(lang, "Out of memory. Close other studies, or choose fewer markers."))
     detail = "".join(traceback.format_exception(error))
-    return Remark("", say(lang, "This is a fault in rocwise, not a result."), detail)
+    return Remark("", FAULT(lang), detail)

@@ -10,7 +10,7 @@ from rocwise.study.options import Option
 from rocwise.study.part import Part
 from rocwise.study.parts.shapes import KINDS
 
-CLASSES = ("truth", "positive", "negative")
+CLASSES = ("truth", "positive", "negative", "negative_rest")
 # These have controls of their own making, and the page has a language.
 _ELSEWHERE = ("scores", "lower", "lang")
 _BESIDE_MARKERS = ("order", "reference")
@@ -44,7 +44,8 @@ class Branch(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """
+    """Each option's name, in the one place where its control stands.
+
     Attributes:
         options: All that a request may give.
         designs, rare_designs: One for each part that runs only when it is asked for.

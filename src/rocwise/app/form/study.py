@@ -1,7 +1,7 @@
 """A study's form: its table, its classes and markers, and from them the arguments of `analyze`."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from rocwise.app.form import prefill, wording
@@ -9,7 +9,6 @@ from rocwise.app.form.base import Form
 from rocwise.app.form.controls import Choices, Known, Offer
 from rocwise.app.form.layout import CLASSES, Layout
 from rocwise.app.form.previews import Sketch, sketches
-from rocwise.errors import InputError
 from rocwise.message import Lang, Message
 from rocwise.study.listing.advice import numeric
 from rocwise.study.parts.shapes import KINDS
@@ -22,7 +21,7 @@ T = TypeVar("T")
 
 DIRECTION = "direction:"
 # What decides which rows are in each class, besides the reading and the shape.
-_ABOUT_CLASSES = (*CLASSES, "negative_rest", "where", "weight", "weight_kind")
+_ABOUT_CLASSES = (*CLASSES, "where", "weight", "weight_kind")
 
 
 class Marker(NamedTuple):
@@ -34,7 +33,8 @@ class Marker(NamedTuple):
 
 
 class StudyForm(Form):
-    """
+    """Making one reads the table and sketches the markers, but runs no study.
+
     Attributes:
         table: The first file as it was read, unless it could not be.
         markers, other_markers: The columns of numbers and those that are ticked; and the rest.
@@ -81,10 +81,24 @@ class StudyForm(Form):
     def direction(self, score: str) -> str:
         return own if (own := self.first(DIRECTION + score)) in ("higher", "lower") else ""
 
+    def controls_for(self, flags: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+        """Each flag that is one of the form's, with where its control is and what it is called."""
+        names = {each.flag: name for name, each in self.offered.items()}
+        designs = (*self.layout.designs, *self.layout.rare_designs)
+        for flag in filter(names.__contains__, flags):
+            name = names[flag]
+            unused = (d for d in designs if name in (*d.options, d.key) and name not in self.active)
+            if branch := next(unused, None):
+                yield flag, f"use-{branch.key}", wording.QUOTED(self.lang, label=branch.title)
+            else:
+                place = "scores" if name == "lower" else name if name in self.active else "rule"
+                yield flag, place, self.label(name)
+
     def kept(self) -> list[tuple[str, str]]:
         """The choices that have no control just now, and must come back with the next form."""
         shown = {DIRECTION + name for name in self.scores}
-        kinds = (DIRECTION, "seen.") if self.markers else (DIRECTION, "seen.", "scores")
+        has_list = self.table is not None and self.shape.key != "columns"
+        kinds = (DIRECTION, "seen.") if has_list else (DIRECTION, "seen.", "scores")
         names = (name for name in self.choices if name.startswith(kinds) and name not in shown)
         return [(name, value) for name in names for value in self.choices[name]]
 
@@ -98,7 +112,7 @@ class StudyForm(Form):
         self.take(self.layout.reading)
         try:
             return self._once(_glance, source=self.files[0], lang=self.lang, **self.options)
-        except InputError as error:
+        except Exception as error:
             self.refuse(error, "file")
             return None
 
@@ -125,7 +139,7 @@ class StudyForm(Form):
         layout = self.layout
         self.take_branch(self.shape, self.files)
         if "truth" not in self._supplied:
-            self.take(CLASSES[:1] if self.is_used("multiclass") else CLASSES)
+            self.take(self._class_controls(table))
             if "truth" not in self.options:
                 self.ask("truth")
         self.take(["order", *(name for names in layout.rest.values() for name in names)])
@@ -136,6 +150,14 @@ class StudyForm(Form):
         self._take_markers(table)
         if len(self.scores) > 2 or self.first("reference"):
             self.take(["reference"])
+
+    def _class_controls(self, table: Glance) -> list[str]:
+        """Of two labels the other is negative, so there is nothing more to ask."""
+        truth = [each for each in table.profile.columns if each.name == self.first("truth")]
+        if self.is_used("multiclass") or not self.first("truth"):
+            return ["truth"]
+        is_pair = table.profile.is_complete and any(each.distinct <= 2 for each in truth)
+        return [n for at, n in enumerate(CLASSES) if at < 2 or not is_pair or self.first(n)]
 
     @property
     def scores(self) -> list[str]:
@@ -181,7 +203,7 @@ class StudyForm(Form):
             own = {"scores": name or None, "order": tuple(order)}
             try:
                 found[name] = self._once(sketches, **shared, **own)
-            except InputError as error:
+            except Exception as error:
                 failure = failure or error
         return found, failure
 

@@ -45,7 +45,7 @@ FINISH = Message("Complete the line under {control}, or clear it.")
 TICK = Message("Tick at least one marker.")
 CONFIRM = Message("Say for each marker whether higher or lower values point to the positive class.")
 SIGN, VALUE, NEW_NAME = Message("Comparison"), Message("Value"), Message("New name")
-GRADE, GRADES = Message("Grade {n}"), Message("Grades from the lowest, with commas")
+GRADE, GRADES = Message("Grade {n} from the lowest"), Message("Grades from the lowest, with commas")
 _AS_SHARE = Message("Such as 90% or 0.9.")
 _AS_RANGE = Message("Two rates with a colon between them, such as {example}.")
 _ONLY_PROPORTION = Message("Only the proportion of the two costs matters.")
@@ -70,16 +70,13 @@ STUDY = Wording({
     "id": Message("Column that identifies the patient"),
     "truth": (Message("True outcome"), Message("The column with the final diagnosis or outcome.")),
     "positive": (Message("Positive class"), Message("What the markers should detect.")),
-    "negative": (
-        Message("Negative class"),
-        Message("Needed where there is a third label. Its rows are then left out."),
-    ),
+    "negative": (Message("Negative class"), Message("Rows with any other label are left out.")),
     "negative_rest": Message("Count every other label as negative"),
     "scores": Message("Markers"),
-    "lower": Message("Lower values"),
+    "lower": Message("Lower, under the marker"),
     "order": (
-        Message("Grades in words"),
-        Message("For a column such as −, ±, +. List its values from the lowest."),
+        Message("Order of grades"),
+        Message("For a marker in words, such as −, ±, +; or for stages of the outcome."),
     ),
     "reference": (
         Message("Compare only with this marker"),

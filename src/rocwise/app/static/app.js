@@ -50,7 +50,13 @@ async function catchUp() {
 function show(old, fresh) {
   const hadReport = Boolean(document.querySelector("#report iframe"));
   const isReading = Boolean(document.activeElement?.closest("#reading"));
+  const focused = /** @type {HTMLInputElement} */ (document.activeElement);
   morph(old, fresh);
+  if (!focused.isConnected) {
+    // A column that is ticked moves up among the markers.
+    const inputs = [...old.querySelectorAll("input")];
+    inputs.find(({ name, value }) => name === focused.name && value === focused.value)?.focus();
+  }
   if (!study) return;
   showReport(byId("report"), "busy" in old.dataset);
   const hasReport = Boolean(document.querySelector("#report iframe"));
@@ -126,6 +132,7 @@ const ACTIONS = {
   visit: (link) => {
     const field = document.getElementById(link.getAttribute("href")?.slice(1) ?? "");
     const control = field?.querySelector(".wanted input") ?? field?.querySelector("input, select");
+    field?.closest("details")?.setAttribute("open", "");
     field?.scrollIntoView({ block: "center" });
     if (control instanceof HTMLElement) control.focus();
   },

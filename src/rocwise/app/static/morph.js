@@ -1,5 +1,12 @@
 // Make the page like a newer one from the server, keeping the focus, the folds and what is being typed.
 
+// Text that has been typed, and not yet sent.
+const unsent = new WeakSet();
+addEventListener("input", ({ target }) => target && unsent.add(target));
+for (const type of ["change", "focusout"]) {
+  addEventListener(type, ({ target }) => target && unsent.delete(target));
+}
+
 /** @param {Node} node */
 const keyOf = (node) =>
   node instanceof HTMLElement
@@ -19,7 +26,7 @@ export function morph(old, fresh) {
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
-  const typed = old instanceof HTMLInputElement && isBeingTyped(old) ? old.value : null;
+  const typed = old instanceof HTMLInputElement && unsent.has(old) ? old.value : null;
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
@@ -31,9 +38,6 @@ export function morph(old, fresh) {
     if (old.type !== "file" && old.value !== value) old.value = value;
   }
 }
-
-/** @param {HTMLInputElement} input */
-const isBeingTyped = (input) => input === document.activeElement && input.type === "text";
 
 /**
  * @param {Element} old
