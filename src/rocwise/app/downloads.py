@@ -55,5 +55,5 @@ def made(analysis: Analysis, name: str, asked: Mapping[str, str]) -> bytes:
     takes = ("kind", "unit") if name in FIGURES else ("unit",) if name.endswith("x") else ()
     given: dict[str, Any] = {key: asked[key] for key in ("lang", *takes) if asked.get(key)}
     with DRAWING:
-        analysis.save(file := Buffer(name), **given)
-    return file.getvalue()
+        analysis.save(buffer := Buffer(name), **given)
+    return buffer.file.getvalue()
