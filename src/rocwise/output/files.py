@@ -13,15 +13,15 @@ from rocwise.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
-class Buffer(io.BytesIO):
-    """In place of a path: what would be written to a file of this name stays in memory."""
+class Buffer:
+    """In place of a path: what would be written to a file of this name goes to `file`."""
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.name = name
+        # A writer gets only this. ZipFile, for one, opens whatever has a path on the disk.
+        self.name, self.file = name, io.BytesIO()
 
     def __fspath__(self) -> str:
-        return str(self.name)
+        return self.name
 
 
 def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
@@ -54,7 +54,7 @@ def check_output(path: PathLike, inputs: Iterable[Path] = ()) -> Path:
 def replacing(path: PathLike, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended well."""
     if isinstance(path, Buffer):
-        yield path
+        yield path.file
         return
     target = check_output(path, inputs)
     with _explained(path):
