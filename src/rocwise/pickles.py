@@ -17,6 +17,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 import rocwise as rw
+from rocwise.engine.arrays import StaysReadOnly
 from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.compare import comparison
@@ -232,6 +233,8 @@ def _upgrading(cls: Any, upgrade: Callable[[State], State]) -> type:
             state[each.name] = each.default if make is dataclasses.MISSING else make()
         for name, value in ({"__class__": cls} | state).items():
             object.__setattr__(self, name, value)
+        if isinstance(self, StaysReadOnly):
+            self.__setstate__(state)
 
     return type(cls.__name__, (cls,), {"__slots__": (), "__setstate__": set_state})
 

@@ -334,7 +334,7 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} new", "Repeat --score"),
         (f"{STUDY} --score OLD", "twice"),
         (f"{STUDY} --all-scores", "cannot go with --score"),
-        (f"{STUDY} --by site --by fold", "given twice"),
+        (f"{STUDY} --cluster site --cluster fold", "given twice"),
         (f"{STUDY} --lower od", 'Did you mean "old"?'),
         (f"{STUDY} --level 95", "--level is 95"),
         (f"{STUDY} --weight w", "--weight-kind frequency"),

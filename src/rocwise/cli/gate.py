@@ -16,7 +16,7 @@ COMMAND = Command(
             "of the difference lies above minus the margin, is a regression if the interval lies "
             "below, and is otherwise inconclusive."),
     [FILE, *GATE_OPTIONS, *forms("json", "markdown")],
-    [_EXAMPLE, f"{_EXAMPLE} --fpr 1%", f"{_EXAMPLE} --cutoff 0.8 --by country"],
+    [_EXAMPLE, f"{_EXAMPLE} --fpr 1%", f"{_EXAMPLE} --by site"],
     Message("exit codes: 0 pass, 1 regression, 3 inconclusive, 2 bad input or usage, 70 a fault in "
             "rocwise"),
 )  # fmt: skip

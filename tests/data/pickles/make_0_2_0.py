@@ -9,11 +9,11 @@ import lzma
 import pickle
 from pathlib import Path
 
-import make
-
 import rocwise as rw
 
 if __name__ == "__main__":
+    import make
+
     assert rw.__version__ == "0.2.0"
     results = make.curves() | make.points() | make.comparisons() | make.others() | make.analyses()
     for name in ("accumulator, empty", "error"):

@@ -37,6 +37,9 @@ def saved(ax, **options):
 @pytest.mark.parametrize(("lang", "text"), [("ja", NAME), ("en", LONG)], ids=["ja", "long"])
 def test_every_glyph_exists_and_nothing_runs_off_the_page(name, lang, text):
     data, options = ({text: CURVE}, {}) if name == "forest" else (CURVE, {"name": text})
+    if name == "auc_by_time":
+        times, status = np.arange(1, 61), np.arange(60) % 3 > 0
+        data, options = rw.survival_roc(times, status, {text: times % 7}, horizons=30), {}
     ax = getattr(plot, name)(data, lang=lang, title=text, **options)
     grey = np.asarray(Image.open(saved(ax, format="png", dpi=200)).convert("L"))
     assert grey[[0, -1]].min() == grey[:, [0, -1]].min() == 255
