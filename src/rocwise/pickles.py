@@ -311,9 +311,8 @@ def _plan(state: State) -> State:
 
 
 def _analysis(state: State) -> State:
-    from rocwise.study.run import findings_for
-
-    return state | {"versions": {"rocwise": "0.1.0"}, "findings": findings_for(state["plan"])}
+    findings = tuple(part() for part in state["plan"].parts)
+    return state | {"versions": {"rocwise": "0.1.0"}, "findings": findings}
 
 
 # By the paths of 0.1.0.

@@ -9,7 +9,6 @@ import rocwise as rw
 from rocwise.cli import analyze as command
 from rocwise.message import Message
 from rocwise.output.document import Paragraph, Section
-from rocwise.study import run
 from rocwise.study.part import Part
 from rocwise.study.parts import OPTIONS, PARTS
 from rocwise.study.plan import make_plan
@@ -61,7 +60,7 @@ def test_a_new_part_is_heard_in_every_form(monkeypatch):
         def record(self, study):
             return {"spread": self.spread}
 
-    monkeypatch.setattr(run, "PARTS", (*PARTS, Spread))
+    monkeypatch.setattr("rocwise.study.plan.PARTS", (*PARTS, Spread))
     found = rw.analyze(TABLE, truth="y")
     for text in (found.to_text(), found.to_markdown(), found._repr_html_()):
         assert "It spans 3." in text

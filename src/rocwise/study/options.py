@@ -20,6 +20,8 @@ HEADINGS = (COLUMNS, SHAPES, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
 
 # Fields of `tables.wanted.Roles`, which says how each is read.
 FURTHER = ("groups", "amounts", "covariates", "identifiers")
+# Whatever these do to one set of rows, they do to each of several.
+_FOR_ANY_ROWS = ("weight", "weight_kind", "cluster", "partial_fpr", "partial_tpr")
 Role = Literal[
     "column", "reading", "groups", "amounts", "covariates", "identifiers", "period", "shape", "",
     "rows",
@@ -114,6 +116,35 @@ def column_names(option: str, names: Any) -> None:
             )
 
 
+def each_once(option: str, plan: "Plan") -> None:
+    """For an option that names several columns."""
+    from rocwise.tables.spelling import name_key, quoted
+
+    seen = set()
+    for name in plan.given[option]:
+        if name_key(name) in seen:
+            raise InputError(
+                "{option} names {name} twice. Name each column once.",
+                option=Argument(option), name=quoted(name),
+            )  # fmt: skip
+        seen.add(name_key(name))
+
+
+def scores_named(option: str, plan: "Plan") -> list[str]:
+    """The scores that an option names, as they are spelt among the scores."""
+    from rocwise.tables.spelling import name_key, nearest, quoted
+
+    scores, given = {name_key(score): score for score in plan.scores}, getattr(plan, option)
+    names = [given] if isinstance(given, str) else given
+    for name in (name for name in names if name_key(name) not in scores):
+        raise InputError(
+            "{option} names {name}, which is not one of the scores.{hint}",
+            option=Argument(option), name=quoted(name),
+            hint=nearest(name_key(name), scores) or Message(" Add it to {@scores}."),
+        )  # fmt: skip
+    return [scores[name_key(name)] for name in names]
+
+
 def only_with(*able: str) -> Callable[[str, "Plan"], None]:
     """For an option that goes only with these, and with those that say how to read its rows."""
 
@@ -123,6 +154,19 @@ def only_with(*able: str) -> Callable[[str, "Plan"], None]:
             raise clash(other, option)
 
     return check
+
+
+def refuse_other_designs(option: str | Message, plan: "Plan", *able: str) -> None:
+    """Refuse every design that is not known to suit `option`, including those yet to come."""
+    from rocwise.study.parts import OPTIONS
+
+    for name in plan.given:
+        if OPTIONS[name].heading == DESIGN and name not in (option, *able, *_FOR_ANY_ROWS):
+            raise clash(name, option)
+
+
+def only_with_designs(*able: str) -> Callable[[str, "Plan"], None]:
+    return lambda option, plan: refuse_other_designs(option, plan, *able)
 
 
 def no_resampling(option: str, plan: "Plan") -> None:

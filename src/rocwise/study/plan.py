@@ -11,8 +11,10 @@ from rocwise.message import Argument
 from rocwise.stats.auc.interval import DEFAULT_METHOD
 from rocwise.stats.bootstrap.intervals import Bootstrap
 from rocwise.study.options import FURTHER, Option, column_names
-from rocwise.study.parts import OPTIONS
+from rocwise.study.part import Part
+from rocwise.study.parts import OPTIONS, PARTS
 from rocwise.study.parts.aucs import RESAMPLING_INTERVALS
+from rocwise.study.parts.data import Data
 from rocwise.tables import phrases
 from rocwise.tables.phrases import Condition, Names
 from rocwise.tables.spelling import name_key
@@ -42,6 +44,22 @@ class Plan:
     def direction(self, score: str) -> Direction:
         """Which way a score points."""
         return "lower" if name_key(score) in map(name_key, self.lower) else "higher"
+
+    @property
+    def parts(self) -> list[type[Part]]:
+        """Those that it asks for, and those that always run."""
+        asked = [part for part in PARTS if self.given.keys() & part.asked_by]
+        is_plain = not any(part.stands_alone for part in asked)
+        usual = [part for part in PARTS if not part.asked_by] if is_plain else [Data]
+        return [part for part in PARTS if part in asked or part in usual]
+
+    @property
+    def row_unit(self) -> str:
+        """What one row is, as a key of `paper.units`."""
+        if self.weight_kind == "frequency":
+            return "record"
+        named = [part.unit for part in self.parts if part.unit]
+        return named[-1] if named else "patient" if self.cluster is None else "sample"
 
     @property
     def bootstrap(self) -> Bootstrap | None:

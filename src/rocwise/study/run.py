@@ -12,9 +12,8 @@ from rocwise.engine.arrays import WeightKind
 from rocwise.errors import InputError, speaking
 from rocwise.message import Lang
 from rocwise.study.options import FURTHER
-from rocwise.study.part import Part
-from rocwise.study.parts import OPTIONS, PARTS
-from rocwise.study.parts.data import MOST_SCORES, Data
+from rocwise.study.parts import OPTIONS
+from rocwise.study.parts.data import MOST_SCORES
 from rocwise.study.plan import Plan, make_plan, unchecked_plan
 from rocwise.study.results import Analysis
 from rocwise.study.shaping import shaped
@@ -201,7 +200,7 @@ def analyze(
             options["scores"], passed_over = _numeric_columns(source, options)
         work = Work(source, make_plan(may_ask=True, **options), progress or (lambda *_: None))
         work.progress("reading", 0, 1)
-        findings = findings_for(work.plan)
+        findings = tuple(part() for part in work.plan.parts)
         for finding in findings:
             finding.start(work)
         for finding in findings:
@@ -210,14 +209,6 @@ def analyze(
             work.account["origin"] = replace(work.account["origin"], passed_over=passed_over)
     found = work.account | work.found
     return Analysis(scores=tuple(work.scores), notes=tuple(work.notes), findings=findings, **found)
-
-
-def findings_for(plan: Plan) -> tuple[Part, ...]:
-    """One of each part that the plan asks for."""
-    asked = [part for part in PARTS if plan.given.keys() & part.asked_by]
-    is_plain = not any(part.stands_alone for part in asked)
-    usual = [part for part in PARTS if not part.asked_by] if is_plain else [Data]
-    return tuple(part() for part in PARTS if part in asked or part in usual)
 
 
 def _with_grades(found: tables.ScoreColumns, plan: Plan) -> tables.ScoreColumns:

@@ -15,8 +15,8 @@ from rocwise.bibliography import Cited
 from rocwise.cli import main
 from rocwise.output import formats
 from rocwise.output.document import Paragraph, Section, Table
-from rocwise.study import run
 from rocwise.study.part import Exhibit, Part
+from rocwise.study.parts import PARTS
 from rocwise.study.present import kinds
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -234,7 +234,7 @@ def test_a_new_part_is_heard_in_the_paper(monkeypatch, study, paper):
         def plots(self, planner, kind, plots):
             return [planner.forest()] if kind == "spread" else plots
 
-    monkeypatch.setattr(run, "PARTS", (*run.PARTS, Spread))
+    monkeypatch.setattr("rocwise.study.plan.PARTS", (*PARTS, Spread))
     monkeypatch.setattr(kinds, "PLOT_KINDS", (*kinds.PLOT_KINDS, "spread"))
     found = paper(study("m0"))
     number = re.search(r"The range was taken \[(\d+)\]\.", found.methods)[1]

@@ -25,10 +25,6 @@ def paper_language(analysis: Analysis, lang: Lang, unit: str | None = None) -> L
     """The language with rows as `unit`s: by default patients, unless a row is not one patient."""
     if isinstance(lang, Naming):
         return lang
-    if unit is None:
-        plan = analysis.plan
-        usual = "patient" if plan.cluster is None else "sample"
-        named = [each.unit for each in analysis.findings if each.unit]
-        unit = "record" if plan.weight_kind == "frequency" else named[-1] if named else usual
+    unit = analysis.plan.row_unit if unit is None else unit
     check_choice("unit", unit, tuple(UNITS))
     return Naming(lang, UNITS[unit](lang))

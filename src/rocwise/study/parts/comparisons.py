@@ -13,7 +13,7 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.options import COLUMNS, Option, column_names
+from rocwise.study.options import COLUMNS, Option, column_names, scores_named
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.cutoffs import leads_with_rates
 from rocwise.study.present.method_names import about_methods, with_method
@@ -84,22 +84,13 @@ _SAY_OVERALL = {
 
 def reference_of(plan: Plan) -> str | None:
     """The score that the others are compared with, as the scores spell it."""
-    from rocwise.tables.spelling import name_key, nearest, quoted
-
     if plan.reference is None:
         return None
-    scores = {name_key(score): score for score in plan.scores}
-    if (key := name_key(plan.reference)) not in scores:
-        raise InputError(
-            "{@reference} names {name}, which is not one of the scores.{hint}",
-            name=quoted(plan.reference),
-            hint=nearest(key, scores) or Message(" Add it to {@scores}."),
-        )
-    if len(scores) < 2:
+    (found,) = scores_named("reference", plan)
+    if len(plan.scores) < 2:
         raise InputError(
             "{@reference} has no other score to be compared with. Add one to {@scores}."
         )
-    found: str = scores[key]
     return found
 
 

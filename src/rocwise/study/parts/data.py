@@ -9,7 +9,16 @@ from rocwise.errors import InputError
 from rocwise.message import LANGUAGES, Lang, Message, say
 from rocwise.output import terms
 from rocwise.output.document import Section
-from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, READING, Option, column_names
+from rocwise.study.options import (
+    COLUMNS,
+    DESIGN,
+    OUTPUT,
+    READING,
+    Option,
+    column_names,
+    each_once,
+    scores_named,
+)
 from rocwise.study.paper import flow
 from rocwise.study.part import Part
 from rocwise.study.present import account
@@ -63,29 +72,15 @@ _SAY_CENSORED = Message(
 )
 
 
-def _check_scores(_: str, plan: Plan) -> None:
-    from rocwise.tables.spelling import name_key, nearest, quoted
-
+def _check_scores(option: str, plan: Plan) -> None:
     if len(plan.scores) > MOST_SCORES:
         raise InputError(
             "There are {n:,} scores, and the limit is {most:,}. Analyse them in several runs.",
             n=len(plan.scores),
             most=MOST_SCORES,
         )
-    spellings: dict[str, str] = {}
-    for score in plan.scores:
-        if name_key(score) in spellings:
-            raise InputError(
-                "{@scores} names {name} twice. Name each column once.", name=quoted(score)
-            )
-        spellings[name_key(score)] = score
-    for name in plan.lower:
-        if name_key(name) not in spellings:
-            raise InputError(
-                "{@lower} names {name}, which is not one of the scores.{hint}",
-                name=quoted(name),
-                hint=nearest(name_key(name), spellings) or Message(" Add it to {@scores}."),
-            )
+    each_once(option, plan)
+    scores_named("lower", plan)
 
 
 def _check_weights(_: str, plan: Plan) -> None:

@@ -142,7 +142,7 @@ def direction_fact(account: Account, target: str, lang: Lang) -> Fact:
 
 def is_one_case(plan: Plan) -> bool:
     """Whether a row is one patient, whom Japanese counts with another word than a record."""
-    return plan.cluster is plan.reader is None and plan.weight_kind != "frequency"
+    return plan.row_unit == "patient"
 
 
 def _rows(account: Account, lang: Lang) -> Iterator[Fact]:

@@ -13,7 +13,7 @@ from rocwise.errors import InputError
 from rocwise.message import OR, Lang, Listed, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Section, Table
-from rocwise.study.options import DESIGN, Option, no_resampling
+from rocwise.study.options import DESIGN, Option, each_once, no_resampling
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.comparisons import comparison_blocks, comparison_methods, comparison_record
 from rocwise.study.parts.groups.tables import gap_table, own_rule, rate_tables, subset_table
@@ -70,12 +70,8 @@ _SAY_OWN_CUTOFFS = Message("The cut-offs chosen within the groups were {rules}."
 
 
 def _check_keys(option: str, plan: Plan) -> None:
-    from rocwise.tables.spelling import name_key, quoted
-
     no_resampling(option, plan)
-    keys = list(map(name_key, plan.by))
-    for name in (name for name in plan.by if keys.count(name_key(name)) > 1):
-        raise InputError("{@by} names {name} twice. Name each column once.", name=quoted(name))
+    each_once(option, plan)
 
 
 def _check_rule(_: str, plan: Plan) -> None:

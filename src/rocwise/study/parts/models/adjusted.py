@@ -13,9 +13,9 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.options import DESIGN, Option
+from rocwise.study.options import DESIGN, Option, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, fits_with
+from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
 
@@ -74,7 +74,8 @@ class Adjusted(Part):
     default_plot = "adjusted"
     options = (
         Option("adjust", DESIGN, "COL", Message("a covariate to adjust for; repeat for more"),
-               repeats=True, agrees=fits_with(), excludes=NOT_WITH, role="covariates"),
+               repeats=True, agrees=refuse_other_designs, excludes=NOT_WITH,
+               role="covariates"),
     )  # fmt: skip
     curves: dict[str, rw.AdjustedCurve]
     aucs: dict[str, Estimate]

@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note
-from rocwise.study.parts.rows.naming import refuse_other_designs
 from rocwise.study.present.shared import some
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Plan
     from rocwise.tables import Table
 
 # A regression here takes independent, unweighted rows in memory.
@@ -21,15 +19,6 @@ NOT_WITH = ("weight", "cluster", "engine", "partial_fpr", "partial_tpr")
 _SAY_LIMITS = Note("at_limit", "In the regression, {column} {text} was taken as {limit}.")
 _SAY_GRADES = Note("as_places", "In the regression, {column} was coded as {codes}.")
 _SAY_REFERENCES = Message("Categories were entered as indicators, against {references}.")
-
-
-def fits_with(*able: str) -> Any:
-    """The `agrees` of an option that goes with no design but these."""
-
-    def check(option: str, plan: Plan) -> None:
-        refuse_other_designs(option, plan, *able, "reference")
-
-    return check
 
 
 def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:

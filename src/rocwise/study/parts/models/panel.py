@@ -15,13 +15,13 @@ from rocwise.checks import check_share
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Section
-from rocwise.study.options import CUTOFF, DESIGN, Option, share
+from rocwise.study.options import CUTOFF, DESIGN, Option, only_with_designs, share
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.cutoffs.tables import MAIN
 from rocwise.study.parts.models import panel_tables as tables
 from rocwise.study.parts.models import panel_text as text
 from rocwise.study.parts.models.calibration import calibration_exhibit
-from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, fits_with
+from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of
 from rocwise.study.parts.models.panel_text import IN_VALIDATION, PANEL
 from rocwise.study.present import shared
 
@@ -45,7 +45,7 @@ _LEGEND_OF_COHORTS = Message(
     "In the derivation cohort the panel's curve is that of the rows to which it was fitted, and "
     "its area is the apparent AUC. In the validation cohort it is that of the frozen panel."
 )
-_FITS = fits_with("combine", "base", "correction", "validate")
+_FITS = only_with_designs("combine", "base", "correction", "validate")
 
 
 def _needs_a_panel(option: str, plan: Plan) -> None:

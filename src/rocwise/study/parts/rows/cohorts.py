@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say
 from rocwise.output.document import Block, Section
-from rocwise.study.options import DESIGN, Option
+from rocwise.study.options import DESIGN, Option, only_with_designs
 from rocwise.study.part import Part
 from rocwise.study.parts.rows import side_by_side
-from rocwise.study.parts.rows.naming import check_phrases, refuse_other_designs
+from rocwise.study.parts.rows.naming import check_phrases
 from rocwise.study.present.account import conditions
 from rocwise.study.present.shared import DERIVATION_COHORT, VALIDATION_COHORT, class_name, size
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Analysis, Plan, Work
+    from rocwise.study.part import Analysis, Work
     from rocwise.tables import BinaryTable
 
 
@@ -41,10 +41,6 @@ _SAY_FROZEN = Message(
 _SAY_SHARED = Message("The two cohorts shared {n:,} {n:value|values} of {column}.")
 
 
-def _check_plan(option: str, plan: Plan) -> None:
-    refuse_other_designs(option, plan, "combine", "base", "correction")
-
-
 class Cohorts(Part):
     """It starts before any part has seen a row. `Validation` ends what it begins."""
 
@@ -53,7 +49,8 @@ class Cohorts(Part):
     options = (
         Option("validate", DESIGN, "COL=VALUE",
                Message("these rows only judge what the others chose; also != < <= > >="),
-               repeats=True, check=check_phrases, agrees=_check_plan),
+               repeats=True, check=check_phrases,
+               agrees=only_with_designs("combine", "base", "correction")),
     )  # fmt: skip
 
     def start(self, work: Work) -> None:

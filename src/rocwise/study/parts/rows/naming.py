@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rocwise.checks import clash
 from rocwise.message import Lang, Message
-from rocwise.study.options import COLUMNS, DESIGN, OUTPUT, Option
+from rocwise.study.options import COLUMNS, OUTPUT, Option
 from rocwise.study.part import Part
 
 if TYPE_CHECKING:
-    from rocwise.study.part import Analysis, Plan
+    from rocwise.study.part import Analysis
 
-
-# Whatever these do to one set of rows, they do to each of several.
-_FOR_ANY_ROWS = ("weight", "weight_kind", "cluster", "partial_fpr", "partial_tpr")
 
 # For the methods paragraph, in the past tense and the plain style of papers.
 _SAY_GRADES = Message("{score} was ordered as {grades}.")
@@ -27,15 +23,6 @@ def check_phrases(option: str, texts: Any) -> None:
 
     readers: dict[str, Any] = {"order": phrases.orders, "rename": phrases.renamings}
     readers.get(option, phrases.conditions)(option, texts)
-
-
-def refuse_other_designs(option: str | Message, plan: Plan, *able: str) -> None:
-    """Refuse every design that is not known to suit `option`, including those yet to come."""
-    from rocwise.study.parts import OPTIONS
-
-    for name in plan.given:
-        if OPTIONS[name].heading == DESIGN and name not in (option, *able, *_FOR_ANY_ROWS):
-            raise clash(name, option)
 
 
 class Naming(Part):

@@ -10,11 +10,10 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.options import DESIGN, Option
+from rocwise.study.options import DESIGN, Option, refuse_other_designs
 from rocwise.study.paper import flow
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.comparisons import lead_of
-from rocwise.study.parts.rows.naming import refuse_other_designs
 from rocwise.study.present.shared import (
     best_first,
     class_name,

@@ -9,9 +9,9 @@ import rocwise as rw
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message
 from rocwise.output import formats
-from rocwise.study.options import COLUMNS, Option
+from rocwise.study.options import COLUMNS, Option, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.rows.naming import check_phrases, refuse_other_designs
+from rocwise.study.parts.rows.naming import check_phrases
 
 if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, ScoreResult, Work

@@ -203,12 +203,11 @@ def _judged(work: Work) -> Analysis:
     from dataclasses import replace
 
     from rocwise.study.results import Analysis
-    from rocwise.study.run import findings_for
     from rocwise.tables import RowAccount
 
     used, labels = work.held_out.rows.used, work.held_out.rows.labels
     held = work.on(replace(work.held_out, rows=RowAccount(read=used, used=used, labels=labels)))
-    findings = tuple(each for each in findings_for(work.plan) if not each.spans_cohorts)
+    findings = tuple(part() for part in work.plan.parts if not part.spans_cohorts)
     for score in work.scores:
         with work.about(score.name):
             held.scores.append(_frozen(score, held))
