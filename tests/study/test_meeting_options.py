@@ -7,6 +7,8 @@ from oracles import all_pairs_auc
 
 import rocwise as rw
 from rocwise.output.figures.sheet import Sheet
+from rocwise.study.paper.legends import exhibit
+from rocwise.study.paper.units import paper_language
 from rocwise.study.present.figure import fill, plan_figure
 
 RNG = np.random.default_rng(5)
@@ -154,3 +156,48 @@ def test_a_long_name_splits_the_main_table_no_further():
         return str(study(rename={"a": name}, scores=["a", "b", "days"], lang="ja")).count("\n─")
 
     assert parts("可溶性CD14サブタイプ プレセプシン (pg/mL)") == parts("PCT")
+
+
+@pytest.mark.parametrize(
+    ("targets", "opening"),
+    [
+        ({"rule_out": 0.95, "rule_in": 0.95}, "There, ruling out at b <"),
+        ({"rule_out": 0.95}, "There, ruling out at b <"),
+        ({"rule_out": 0.5, "rule_in": 0.5}, "There, the one cut-off for both targets, b ≥"),
+    ],
+)
+def test_it_is_the_cutoffs_that_rule_out_and_in_that_are_validated(targets, opening):
+    found = study("b", validate="site=B", **targets)
+    zones = found["b"].zones
+    threshold = (zones.both or zones.rule_out).threshold
+    sensitivity = f"{(FRAME['b'].filter(HELD & ILL) >= threshold).mean():.1%}"
+    lead = found.to_markdown().split("\n\n")[1].replace("\\", "").replace("&lt;", "<")
+    assert sensitivity in lead.split(opening)[1]
+    assert sensitivity in results(found).split(opening)[1]
+
+
+def test_the_live_report_has_the_frozen_panel(panel):
+    series = {own.title: own for each in panel.findings for own in each.series(panel, "en")}
+    frozen = series["Panel, validation cohort"]
+    assert frozen.curve.auc == panel.to_dict()["panel"]["validation"]["auc"]["value"]
+
+
+def test_calibration_may_be_asked_of_a_validated_panel():
+    found = study(combine=True, validate="site=B", calibration=True)
+    assert "Calibration of the panel in the validation cohort" in found.to_markdown()
+
+
+def test_a_japanese_paper_renames_its_rows_and_no_other_word():
+    readings = pl.concat(
+        FRAME.select("y", rating=pl.col(name), reader=pl.lit(name), case=pl.int_range(N))
+        for name in "ab"
+    )
+    found = rw.analyze(readings, truth="y", scores="rating", reader="reader", case="case")
+    lang = paper_language(found, "ja")
+    methods = "".join(said for each in found.findings for said in each.methods(found, lang))
+    assert f"全 {2 * N} 読影" in methods
+    assert f"全 {N} 症例" in methods
+    assert exhibit("roc", study(), lang).legend[0].startswith("凡例に")
+    (flow,) = plan_figure(found, kind="flow", lang="en")[0]
+    (cases,) = flow.draw.keywords["top"].below
+    assert [box.lines[1] for box in (cases, *cases.below)] == ["n = 160", "n = 54", "n = 106"]
