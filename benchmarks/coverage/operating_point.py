@@ -3,9 +3,11 @@
 from collections import defaultdict
 
 import numpy as np
+from scipy.optimize import brentq
 
 from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.studies import DESIGNS, coverage, curves, prevalence, print_spans
+from rocwise.stats.cutoffs.choice import equal_error_interval
 
 SIZES = ((30, 30), (30, 300), (100, 100))
 STATED = 0.05
@@ -23,7 +25,8 @@ def simulate(scenario, design, replicates):
     """At the threshold that lies halfway between the classes' medians."""
     threshold = float(scenario.positive(np.array(0.0)) + scenario.negative(np.array(0.0))) / 2
     fpr, tpr = scenario.rates(threshold)
-    points = [curve.at(threshold) for curve in curves(scenario, design, replicates)]
+    studies = list(curves(scenario, design, replicates))
+    points = [curve.at(threshold) for curve in studies]
     true = {
         "sensitivity": tpr,
         "specificity": 1 - fpr,
@@ -37,6 +40,8 @@ def simulate(scenario, design, replicates):
     points = [point.at_prevalence(STATED) for point in points]
     for name, value in truths(tpr, fpr, STATED).items():
         yield f"{name} at 5%", coverage((getattr(point, name) for point in points), value)
+    equal = brentq(lambda rate: 1 - float(scenario.tpr(np.array(rate))) - rate, 1e-6, 0.5)
+    yield "equal error rate", coverage((equal_error_interval(c, 0.95) for c in studies), equal)
 
 
 def main(replicates: int = 2000, designs=DESIGNS) -> None:

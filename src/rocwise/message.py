@@ -150,7 +150,7 @@ class Naming(str):
 
 
 # Not the name of a field or an option. The brace is spelt out, as templates may hold no lone one.
-_ROW = Message.within("a regular expression for the word", r"(?<![\x7b@-])\b[Rr]ow(?=s?\b)")
+_ROW = Message.within("a regular expression for the whole word", r"(?<![\x7b@-])\b[Rr]ow(?=s?\b)")
 
 
 class Argument(str):

@@ -188,8 +188,12 @@ def test_a_censored_cell_or_a_grade_is_matched_before_a_sign_is_read():
 def test_the_equal_error_rate_comes_with_its_cut_off():
     found = rw.analyze(ROOT / "tests/data/cases/eer.csv", truth="label", cutoff="eer")
     record = found.to_dict()["scores"][0]
-    assert record["equal_error_rate"] == {"value": pytest.approx(0.2), "threshold": 0.5}
-    assert "Equal error rate: 20.0%" in found.to_markdown()
+    cells, rate = record["cutoff"], record["equal_error_rate"]
+    errors = [(cells["fn"], cells["tp"]), (cells["fp"], cells["tn"])]
+    ends = [stats.binomtest(k, k + rest).proportion_ci(method="wilson") for k, rest in errors]
+    expected = {"value": 0.2, "low": np.min(ends), "high": np.max(ends), "threshold": 0.5}
+    assert rate == pytest.approx(expected)
+    assert f"Equal error rate: 20.0% ({rate['low']:.1%} to " in found.to_markdown()
     assert (record["cutoff"]["threshold"], found.notes) == (0.5, ())
 
 

@@ -47,7 +47,8 @@ class Trace:
 
     def bins(self) -> Histogram:
         tally = self.curve.tally
-        return histogram(tally, axis=self.beside and merge_tallies([tally, self.beside.tally]))
+        both = tally if self.beside is None else merge_tallies([tally, self.beside.tally])
+        return histogram(tally, axis=both)
 
     def points(self, view: View) -> Columns:
         """The sweep at the origin, whose threshold means nothing, and at each drawn point."""

@@ -25,8 +25,9 @@ from rocwise.stats.cutoffs.optimism import Choice
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at, share_called
 from rocwise.stats.cutoffs.rule import TARGETS, Rule
 from rocwise.stats.cutoffs.search import SweepFunction, best_points
+from rocwise.stats.estimate import Estimate
 from rocwise.stats.tallied import Tallied
-from rocwise.stats.views.trade_offs import equal_error_threshold
+from rocwise.stats.views.trade_offs import equal_error_rate, equal_error_threshold
 
 Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost", "eer"]
 
@@ -196,6 +197,20 @@ def _equal_errors(
         raise clash(next(iter(limits)), Message("{@criterion:eer}"))
     index = point_of(tally, Cutoff(equal_error_threshold(tally)[0], tally.direction))
     return point_at(tally, index, Rule("eer"), level, stated)
+
+
+def equal_error_interval(curve: Tallied, level: float) -> Estimate:
+    """The equal error rate, between the outer limits of the two error rates at its cut-off.
+
+    At any threshold the true rate lies between the two true errors, so this errs on the wide side.
+    """
+    point = _equal_errors(curve.tally, {}, level, None)
+    rates = (point.sensitivity, point.specificity)
+    return Estimate(
+        value=equal_error_rate(curve), low=1 - float(np.max([each.high for each in rates])),
+        high=1 - float(np.min([each.low for each in rates])), method=rates[0].method,
+        confidence_level=level, reason=rates[0].reason or rates[1].reason,
+    )  # fmt: skip
 
 
 def _check_options(code: str, **options: Any) -> dict[str, Any]:

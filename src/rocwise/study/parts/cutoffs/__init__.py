@@ -94,6 +94,9 @@ _SAY_AT_CUTOFF = {
         "truly met, and allowed for the estimated threshold."
     ),
 }
+_SAY_EQUAL_ERRORS = Message(
+    "The equal error rate's interval spanned those of the two error rates at its cut-off."
+)
 _SAY_AGAINST_CHANCE = Message(
     "Each AUC was tested against 0.5, two-sided, by inverting its confidence interval, with no "
     "adjustment for the number of tests."
@@ -197,6 +200,8 @@ class Cutoffs(Part):
             yield (_SAY_ROUGHLY_GUARANTEED if has_design(plan) else _SAY_GUARANTEED)(lang)
         if plan.prevalence is None and any(point.rule.code == "cost" for point in chosen):
             yield say(lang, "Costs were weighed at the sample's own prevalence.")
+        if any(cut.point.rule.code == "eer" for cut in cuts):
+            yield _SAY_EQUAL_ERRORS(lang)
         if any(point.n_ties > 1 for point in chosen):
             yield say(lang, "Among equally good cut-offs the most sensitive was taken.")
         if counts := [score.corrected.n_resamples for score in scores if score.corrected]:

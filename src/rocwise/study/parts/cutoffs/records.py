@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rocwise.output import terms
 from rocwise.study.part import Record
-from rocwise.study.parts.cutoffs.tables import MEASURES, Cut
+from rocwise.study.parts.cutoffs.tables import MEASURES, Cut, equal_errors
 from rocwise.study.present.shared import estimate_record, fields, threshold_text
 
 if TYPE_CHECKING:
@@ -35,4 +35,5 @@ def equal_errors_record(score: ScoreResult) -> Record | None:
     """A thinned curve may have lost the points round the crossing."""
     if score.is_thinned:
         return None
-    return {"value": score.curve.equal_error_rate, "threshold": score.curve.best("eer").threshold}
+    threshold = score.curve.best("eer").threshold
+    return fields(equal_errors(score), "value", "low", "high") | {"threshold": threshold}

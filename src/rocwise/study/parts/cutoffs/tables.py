@@ -14,6 +14,7 @@ from rocwise.study.present import shared
 if TYPE_CHECKING:
     from rocwise.stats.cutoffs.optimism import Corrected, Stability
     from rocwise.stats.cutoffs.point import OperatingPoint
+    from rocwise.stats.estimate import Estimate
     from rocwise.study.plan import Plan
     from rocwise.study.results import Analysis, ScoreResult
 
@@ -165,6 +166,12 @@ def _main_row(score: ScoreResult, lang: Lang) -> list[str]:
     return [*row, *cutoff, *measure_cells(point, MAIN, lang)]
 
 
+def equal_errors(score: ScoreResult) -> Estimate:
+    from rocwise.stats.cutoffs.choice import equal_error_interval
+
+    return equal_error_interval(score.curve, score.cutoff.confidence_level)
+
+
 def chosen_on(plan: Plan | None) -> Message:
     is_split = plan is not None and plan.validate
     return Message("in the derivation cohort") if is_split else Message("on these data")
@@ -194,7 +201,7 @@ def _how_chosen(cut: Cut, where: Message, lang: Lang) -> str:
     if point.n_ties > 1 and not point.is_forced:
         said.append(say(lang, "Of equally good cut-offs, this is the most sensitive."))
     if point.rule.code == "eer" and point is not score.cutoff:
-        rate = formats.percent(score.curve.equal_error_rate)
+        rate = formats.estimate(equal_errors(score), lang, formats.percent)
         said.append(say(lang, "{name}: {value}.", name=_EQUAL_ERRORS, value=rate))
     if score.folds is not None:
         said.append(say(lang, "It treats the folds' scores as one set."))
@@ -214,7 +221,9 @@ def _further(cut: Cut, lang: Lang) -> dict[str, str]:
             heading = _AT_TARGET(lang, rate=terms.RATES[rate], aimed=aimed, target=target)
             found[heading] = formats.estimate(estimate, lang, formats.percent)
     if point.rule.code == "eer":
-        found[_EQUAL_ERRORS(lang)] = formats.percent(cut.score.curve.equal_error_rate)
+        found[_EQUAL_ERRORS(lang)] = formats.estimate(
+            equal_errors(cut.score), lang, formats.percent
+        )
     return found
 
 

@@ -60,13 +60,29 @@ _OUTCOMES = {
             "sensitivity of {sensitivity} and a specificity of {specificity}."
         ),
     ),
+    "frozen": (
+        Message(
+            "The one cut-off for both targets, {score} {into}, gives sensitivity {sensitivity} and "
+            "specificity {specificity}."
+        ),
+        Message(
+            "The one cut-off for both targets, {score} {into}, had a sensitivity of {sensitivity} "
+            "and a specificity of {specificity}."
+        ),
+    ),
     "rule_out": (
         Message("Ruling out at {score} {out} (sensitivity {sensitivity}) settles {share} of rows."),
-        Message("{score} {out} ruled out {share} of rows, at a sensitivity of {sensitivity}."),
+        Message(
+            "Ruling out at {score} {out} settled {share} of rows, at a sensitivity of "
+            "{sensitivity}."
+        ),
     ),
     "rule_in": (
         Message("Ruling in at {score} {into} (specificity {specificity}) settles {share} of rows."),
-        Message("{score} {into} ruled in {share} of rows, at a specificity of {specificity}."),
+        Message(
+            "Ruling in at {score} {into} settled {share} of rows, at a specificity of "
+            "{specificity}."
+        ),
     ),
 }
 _UNMET = {
@@ -137,11 +153,11 @@ class Zoning(Part):
         return [self._cut(score, point) for score in _zoned(analysis) for point in points_of(score)]
 
     def about_best(self, analysis: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        return _outcome(ranked[0], lang, is_result=False)
+        return outcome(ranked[0], lang, is_result=False)
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         for score in shared.best_first(_zoned(analysis))[:_MOST_TOLD]:
-            yield _outcome(score, lang, is_result=True) or _ratios(score, lang)
+            yield outcome(score, lang, is_result=True) or _ratios(score, lang)
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         if not (scores := _zoned(analysis)):
@@ -224,17 +240,21 @@ def _zoned(analysis: Analysis) -> list[ScoreResult]:
     return [score for score in analysis.scores if score.zones and not score.is_reversed]
 
 
-def _outcome(score: ScoreResult, lang: Lang, *, is_result: bool) -> str:
-    """What the targets came to, if there are any."""
+def outcome(
+    score: ScoreResult, lang: Lang, *, is_result: bool, chosen: ScoreResult | None = None
+) -> str:
+    """What the targets came to, if there are any. `chosen` is the score where they were set."""
     if (zones := score.zones) is None or not (roles := roles_of(score)):
         return ""
-    ends = {"rule_out": zones.zones[0], "rule_in": zones.zones[-1]}
+    ends, first = {"rule_out": 0, "rule_in": -1}, ((chosen and chosen.zones) or zones).zones
     aims = [] if zones.both else [role for role in ends if role in roles]
-    met = [role for role in aims if ends[role].positives + ends[role].negatives]
-    said = [_UNMET[role](lang, score=shared.label(score)) for role in aims if role not in met]
+    met = [role for role in aims if first[ends[role]].positives + first[ends[role]].negatives]
+    unmet = [] if chosen else [role for role in aims if role not in met]
+    said = [_UNMET[role](lang, score=shared.label(score)) for role in unmet]
     if zones.both or met:
-        case = "both" if zones.both else "grey" if len(met) > 1 else met[0]
-        values = _quoted(score, zones, ends.get(case, zones.zones[1]), lang, is_result)
+        one = "frozen" if chosen else "both"
+        case = one if zones.both else "grey" if len(met) > 1 else met[0]
+        values = _quoted(score, zones, zones.zones[ends.get(case, 1)], lang, is_result)
         said.insert(0, _OUTCOMES[case][is_result](lang, score=shared.label(score), **values))
     if met and (stated := zones.points[0].prevalence) is not None:
         said.insert(1, _AT_STATED(lang, share=formats.share(stated)))

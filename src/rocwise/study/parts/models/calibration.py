@@ -155,7 +155,8 @@ class Calibrations(Part):
             for score in work.scores
             if score.name in wanted and not score.grades and holds_probabilities(score.curve.tally)
         }
-        if plan.calibration and not self.checked:
+        is_of_panel = plan.validate and (plan.combine or plan.base)  # Which reports its own.
+        if plan.calibration and not (self.checked or is_of_panel):
             raise InputError(
                 "{@calibration} needs probabilities of the positive class, from 0 to 1, and no "
                 "score holds those. Divide percentages by 100, or leave it out."

@@ -142,17 +142,26 @@ class Combined(Part):
         return {"panel": found}
 
     def series(self, analysis: Analysis, lang: Lang) -> Iterator[Series]:
+        from dataclasses import replace
+
         from rocwise.output.series import Series
 
         curve, call = self.panel.curve, self.calls[0]
         classes = shared.class_names(analysis.plan, analysis.scores[0])
-        yield Series(
+        fitted = Series(
             title=PANEL(lang), score=say(lang, "the panel's probability"), curve=curve,
             auc=self.auc, positive=classes["positive"], negative=classes["negative"],
             average_precision=curve.average_precision, cutoff=call.accuracy.apparent,
             cutoff_text="" if call.threshold is None else formats.threshold(call.threshold),
             is_pooled=True, remark=_REMARK(lang),  # Its area is not `auc`, and it has no band.
         )  # fmt: skip
+        yield fitted
+        if (held := self.validation) is not None:
+            yield replace(
+                fitted, title=shared.WITHIN(lang, name=PANEL, cohort=shared.VALIDATION_COHORT),
+                curve=held.curve, auc=held.auc, average_precision=held.curve.average_precision,
+                cutoff=held.points[0], is_pooled=False, remark="",
+            )  # fmt: skip
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         level = formats.share(analysis.plan.confidence_level)

@@ -115,6 +115,4 @@ class Readers(Part):
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.study.parts.readers.plots import plots_of
 
-        if kind == "flow":
-            return plots
         return plots_of(View(planner.analysis, planner.lang), planner, kind)

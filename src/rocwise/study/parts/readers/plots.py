@@ -14,6 +14,7 @@ from rocwise.output.figures.panel import Panel
 from rocwise.output.figures.roc_plot import draw_roc
 from rocwise.output.figures.traces import Trace, area_text, entry
 from rocwise.stats.curve import RocCurve
+from rocwise.study.paper.flow import counted, flow_plot
 from rocwise.study.parts.readers.curves import is_graded, points_of
 from rocwise.study.parts.readers.view import RATES, Arm, View
 from rocwise.study.present.plots import Plot, StudyPlots
@@ -25,6 +26,8 @@ _MARKERS = "osD^vP"
 def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
     """Other kinds would pool the readings, and so have none."""
     arms = [arm for arm in view.arms if arm.score in planner.scores]
+    if kind == "flow":
+        return [_flow(view)]
     if planner.band:
         raise InputError("A band cannot allow for other readers. Leave {@band} out.")
     if kind == "forest":
@@ -39,6 +42,15 @@ def plots_of(view: View, planner: StudyPlots, kind: str) -> list[Plot]:
         Plot(partial(_draw, view=view, arms=some, log_fpr=planner.log_fpr), [some[-1].score])
         for some in (groups if groups and len(arms) > _MOST_TOGETHER else [arms])
     ]
+
+
+def _flow(view: View) -> Plot:
+    """The readings, and the cases that they were of."""
+    study, lang = view.study, view.lang
+    sizes = (study.n_positive, study.n_negative)
+    classes = [*map(counted, view.classes.values(), sizes)]
+    rated = say(lang, "Cases, each rated by {n:,} readers", n=study.n_readers)
+    return flow_plot(view.analysis, lang, [counted(rated, sum(sizes), classes)])
 
 
 def _forest(view: View, arm: Arm, models: list[Row]) -> Plot:

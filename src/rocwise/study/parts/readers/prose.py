@@ -71,7 +71,7 @@ _DESIGN = Message("To tell {positive} from {negative}, {n:,} readers each rated 
 
 # For a paper, in the past tense and the plain style.
 _SAY_CROSSED = Message(
-    "Each of {readers:,} readers rated all {cases:,} cases ({m:,} positive and {n:,} negative)."
+    "Each of {readers:,} readers rated all {cases:,} cases ({m:,} positive, {n:,} negative)."
 )
 _SAY_MODALITIES = Message("The design was fully crossed, over {n} modalities ({names}).")
 _SAY_AUC = Message(

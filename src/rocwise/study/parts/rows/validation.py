@@ -14,6 +14,7 @@ from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.cutoffs import interval_methods, is_its_own_call, leads_with_rates
 from rocwise.study.parts.cutoffs.paired import verdicts
 from rocwise.study.parts.cutoffs.zones import roles_of
+from rocwise.study.parts.cutoffs.zoning import outcome
 from rocwise.study.parts.rows.side_by_side import (
     DERIVATION,
     VALIDATION,
@@ -52,6 +53,7 @@ _RESULT_OF_TEST = Message(
     "In the validation cohort, {score} had a sensitivity of {sensitivity} and a specificity of "
     "{specificity}."
 )
+_THERE = Message("There, {clause}")
 _SAY_THERE = Message("In the validation cohort, {clause}")
 _LEGEND = Message(
     "The derivation and the validation cohort are shown side by side, and any cut-off is that of "
@@ -89,7 +91,9 @@ class Validation(Part):
         elif not analysis.reversals:
             auc = formats.quoted(judged.auc, lang)
             yield _AUC(lang, **there, score=judged.name, auc=auc)
-            if chosen.cutoff.threshold is not None:
+            if zoned := outcome(judged, lang, is_result=False, chosen=chosen):
+                yield shared.continued(_THERE, zoned, lang)
+            elif chosen.cutoff.threshold is not None:
                 rule = shared.cutoff_rule(chosen, lang)
                 phrase = _OF_TEST if is_its_own_call(chosen) else _AT_CUTOFF
                 yield phrase(lang, rule=rule, **shared.rates_at_cutoff(judged))
@@ -120,6 +124,8 @@ class Validation(Part):
             rule = shared.cutoff_rule(chosen, lang)
             phrase = _RESULT_OF_TEST if is_its_own_call(chosen) else _RESULT
             yield phrase(lang, score=judged.name, auc=auc, rule=rule, **rates)
+            if zoned := outcome(judged, lang, is_result=True, chosen=chosen):
+                yield shared.continued(_THERE, zoned, lang)
         _, validation = cohorts(analysis)
         for each in _judges(validation):
             for text in each.results(validation, lang):
