@@ -224,6 +224,6 @@ def quoted(of: Any, lang: Lang, style: Style = decimal) -> str:
     return estimate(of, lang, style, of.confidence_level)
 
 
-def with_level(heading: Message, confidence_level: float, lang: Lang) -> str:
+def with_level(heading: str | Message, confidence_level: float, lang: Lang) -> str:
     """What stands over a column of estimates: "Odds ratio (95% CI)"."""
     return say(lang, "{measure} ({level})", measure=heading, level=level(confidence_level, lang))

@@ -65,8 +65,7 @@ def draw_dots(panel: Panel, trace: Trace, marks: Sequence[tuple[OperatingPoint, 
         text = f"{trace.cutoff_text(lang)}\n{rates_text(point, lang)}"
         panel.note(text, (0.5, 1), (0, 3), ha="center", va="bottom", size=0.75 * panel.size)
         ax.set_title(ax.get_title(), pad=3 * panel.size, **text_style(panel.size))
-    if panel.sheet:
-        panel.sheet.plot_sizes[ax] = (WIDTH * SIDE, 0.85 * SIDE)
+    panel.resize(WIDTH * SIDE, 0.85 * SIDE)
 
 
 def _draw_marks(panel: Panel, bins: Histogram, marks: Sequence[tuple[OperatingPoint, str]]) -> None:

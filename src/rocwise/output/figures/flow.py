@@ -69,8 +69,7 @@ def draw_flow(panel: Panel, top: Box) -> None:
         y = fork + _DROP / 2
     bounds = ax.dataLim.padded(0.02)
     ax.set(xlim=(bounds.x0, bounds.x1), ylim=(bounds.y1, bounds.y0))
-    if panel.sheet:
-        panel.sheet.plot_sizes[ax] = (bounds.width, bounds.height)
+    panel.resize(bounds.width, bounds.height)
 
 
 def _label(panel: Panel, lines: Sequence[str], letters: int) -> _Label:

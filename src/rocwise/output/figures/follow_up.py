@@ -41,5 +41,4 @@ def draw_auc_by_time(
     ax.yaxis.set_label_text(terms.AUC(panel.lang))
     ax.spines[["right", "top"]].set_visible(False)
     panel.corners = ("lower left", "lower right", "upper right", "upper left")
-    if panel.sheet:
-        panel.sheet.plot_sizes[ax] = (_WIDTH, _HEIGHT)
+    panel.resize(_WIDTH, _HEIGHT)

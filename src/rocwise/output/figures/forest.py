@@ -102,8 +102,7 @@ def _draw_named(panel: Panel, rows: Sequence[Row], heading: str) -> None:
         sizes = ["{:,} / {:,}".format(*row.sizes) if row.sizes else "" for row in rows]
         columns[say(panel.lang, "Pos. / neg.")] = sizes
     _write_columns(panel, columns, y)
-    if panel.sheet:
-        panel.sheet.plot_sizes[ax] = (0.8 * SIDE, heights.sum() * 1.2 * panel.small["size"] / 72)
+    panel.resize(0.8 * SIDE, heights.sum() * 1.2 * panel.small["size"] / 72)
 
 
 def _write_columns(panel: Panel, columns: dict[str, list[str]], y: Any) -> None:

@@ -81,6 +81,11 @@ class Panel:
         for name in names:
             self.ax.set(**{f"{name}ticks": _FIFTHS, f"{name}lim": UNIT})
 
+    def resize(self, width: float, height: float) -> None:
+        """Make the plot this many inches, if it is on a sheet of ours."""
+        if self.sheet:
+            self.sheet.plot_sizes[self.ax] = (width, height)
+
     def series(self, x: Any, y: Any, label: str, *, marked: bool = False, **given: Any) -> Line2D:
         """Draw a line in the next style. If `marked`, its legend entry shows the style's marker."""
         number = sum((line.get_gid() or "").startswith(_SERIES) for line in self.ax.lines)

@@ -53,9 +53,7 @@ def draw_timeline(
         for each in (*ax.lines, *ax.collections):
             each.set_rasterized(True)  # A page has no room for so many corners.
     _name_periods(panel, lines)
-    named = say(
-        panel.lang, "{measure} ({level})", measure=labels[1], level=formats.level(level, panel.lang)
-    )
+    named = formats.with_level(labels[1], level, panel.lang)
     ax.xaxis.set_label_text(literal(labels[0], 60))
     ax.yaxis.set_label_text(named if has_room else labels[1])
     low, high = ax.get_ylim()
@@ -64,8 +62,7 @@ def draw_timeline(
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.spines[["right", "top"]].set_visible(False)
     panel.corners = ("lower left", "upper right", "upper left", "lower right")
-    if panel.sheet:
-        panel.sheet.plot_sizes[ax] = (_WIDTH, _HEIGHT)
+    panel.resize(_WIDTH, _HEIGHT)
 
 
 def _draw_line(panel: Panel, line: Line, has_room: bool) -> None:
