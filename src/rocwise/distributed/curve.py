@@ -1,17 +1,16 @@
-"""The result of a distributed analysis, added up from its score ranges."""
+"""The ROC curve of rows that stay on a cluster."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, Literal, Unpack
 
-from rocwise.checks import check_share
-from rocwise.distributed.ranges import Share, Summary
+from rocwise.checks import check_share, only_one
+from rocwise.distributed.exchange import find_tallies
+from rocwise.distributed.passes import WHOLE, Surveyed
+from rocwise.distributed.results.points import find_points
 from rocwise.engine.arrays import Array, Direction, FloatArray
-from rocwise.engine.condense.merge import Census, merge_tallies
 from rocwise.engine.design import Variance
-from rocwise.engine.tally import Tally, Weighting
-from rocwise.engine.variance import require_weight_kind, variance_from_squares
+from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
@@ -39,13 +38,14 @@ def _of_thinned(name: str) -> Any:
 class DistributedCurve(Result):
     """Exact statistics of all the rows, and a few thousand exact points of their ROC curve.
 
-    `rocwise.distributed.roc` makes one. It holds no rows, and its methods need no cluster.
+    `rocwise.distributed.roc` makes one. It holds no rows, and only `at` needs the cluster.
 
     Attributes:
         auc: The chance that a positive row outranks a negative one, a tie counting half.
         average_precision: The precision at each distinct score, weighted by the recall it adds.
         n_scores: How many distinct scores there are.
-        thinned: The kept points as an ordinary curve, for drawing. Its own areas are approximate.
+        thinned: The kept points as an ordinary curve, for drawing. Its AUC and average precision
+            are those of all the rows; whatever else it computes sees only the kept points.
         n_positive, n_negative: How many such rows were used, each repeated by any frequency weight.
         n_omitted: How many rows were left out for a missing value.
         prevalence: The positives' share of the rows, or of their weight.
@@ -68,6 +68,7 @@ class DistributedCurve(Result):
     n_scores: int
     thinned: RocCurve
     _variance: Variance = field(compare=False)
+    _rows: Surveyed | None = field(default=None, compare=False)
     _DERIVED = "n_positive n_negative n_omitted prevalence pos_label direction notes"
     n_positive: ClassVar[int] = _of_thinned("n_positive")
     n_negative: ClassVar[int] = _of_thinned("n_negative")
@@ -78,6 +79,10 @@ class DistributedCurve(Result):
     fpr: ClassVar[FloatArray] = _of_thinned("fpr")
     tpr: ClassVar[FloatArray] = _of_thinned("tpr")
     thresholds: ClassVar[Array] = _of_thinned("thresholds")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A stored curve lets go of its frame."""
+        return vars(self) | {"_rows": None}
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -113,6 +118,59 @@ class DistributedCurve(Result):
         refuse_bootstrap(method, "A distributed AUC")
         require_weight_kind(self.thinned.tally)
         return auc_estimate(self.auc, self._variance, confidence_level, method)
+
+    def at(
+        self,
+        threshold: Any = None,
+        *,
+        sensitivity: float | None = None,
+        specificity: float | None = None,
+        fpr: float | None = None,
+        tpr: float | None = None,
+        recall: float | None = None,
+        inclusive: bool = True,
+        prevalence: float | None = None,
+        confidence_level: float = 0.95,
+    ) -> OperatingPoint:
+        """The exact operating point at a threshold, or at one target, as `RocCurve.at` gives it.
+
+        Each call reads the frame again; a target under sampling weights reads it twice. A target
+        gives an observed score that meets it, and the point's proportions have Wilson's intervals.
+
+        Args:
+            threshold: A row is called positive at this score and beyond. Or a `Cutoff` or an
+                `OperatingPoint` from other data, which is then applied here unchanged.
+            sensitivity, tpr, recall: The least share of the positives to find, by any of its names.
+            specificity: The least share of the negatives to clear.
+            fpr: The most of the negatives, as a share, to call positive.
+            inclusive: False applies a `threshold` by `>`, or by `<` where lower scores are positive.
+            prevalence: The prevalence where the score will be used, if it is not the sample's.
+            confidence_level: The level of the intervals, such as 0.95 for 95%.
+
+        References:
+            Wilson (1927), Journal of the American Statistical Association 22, 209.
+
+        >>> import dask.dataframe as dd
+        >>> from rocwise import distributed
+        >>> frame = dd.from_dict({"y": [1, 1, 0, 1, 0, 0], "p": [6, 5, 4, 3, 2, 1]}, npartitions=2)
+        >>> point = distributed.roc(frame, truth="y", score="p").at(fpr=0)
+        >>> point.threshold, point.tp
+        (5, 2)
+        """
+        name, given = only_one(
+            "at", threshold=threshold, sensitivity=sensitivity, specificity=specificity, fpr=fpr,
+            tpr=tpr, recall=recall,
+        )  # fmt: skip
+        if self._rows is None:
+            raise InputError(
+                "A stored curve no longer has its frame, which an exact point needs. Call "
+                "distributed.roc again; or for the nearest kept point, use .thinned.at."
+            )
+        choose = partial(
+            RocCurve.at, **{name: given}, inclusive=inclusive, prevalence=prevalence,
+            confidence_level=confidence_level,
+        )  # fmt: skip
+        return find_points(self._rows, [choose])[0][0]
 
     def best(
         self, criterion: Literal["youden"] = "youden", *, confidence_level: float = 0.95
@@ -177,30 +235,11 @@ class DistributedCurve(Result):
         )
 
 
-def add_up(
-    summaries: Sequence[Summary], weighting: Weighting | None, pos_label: Any, census: Census
-) -> DistributedCurve:
-    """The whole curve from its ranges. `weighting` has the rows of the whole frame."""
-    tally = merge_tallies([summary.thinned for summary in summaries])
-    if weighting is not None:
-        tally = replace(tally, weighting=weighting.with_squares(*tally.squares))
-    shares = [share for summary in summaries for share in summary.shares]
-    auc = _auc(shares, tally)
-    by_kind = zip(*(share.placements for share in shares), strict=True)
-    squares = [math.fsum(each.squares_about(auc) for each in own) for own in by_kind]
+def find_curve(rows: Surveyed) -> DistributedCurve:
+    """That of the one score."""
+    census, (tally,) = rows.survey.census, find_tallies(rows, [WHOLE])[WHOLE].tallies
     return DistributedCurve(
-        auc=auc,
-        average_precision=min(math.fsum(s.precision for s in shares) / tally.positive_total, 1.0),
-        n_scores=sum(summary.n_scores for summary in summaries),
-        thinned=RocCurve(tally, pos_label, census.n_omitted),
-        _variance=variance_from_squares(tally, *squares),
-    )
-
-
-def _auc(shares: Sequence[Share], thinned: Tally) -> float:
-    areas = [share.area for share in shares]
-    if isinstance(areas[0], int):
-        return float(sum(areas) / (2 * thinned.positive_total * thinned.negative_total))
-    # Thinning keeps the best cut-off, so it shows a perfect separation that rounding would hide.
-    is_perfect = thinned.fp[thinned.tp.searchsorted(thinned.positive_total)] == 0
-    return 1.0 if is_perfect else min(math.fsum(areas), 1.0)
+        auc=tally.auc, average_precision=tally.average_precision, n_scores=tally.n_scores,
+        thinned=RocCurve(tally, census.positive_label(rows.survey.pos_label), census.n_omitted),
+        _variance=tally.variance, _rows=rows,
+    )  # fmt: skip

@@ -19,13 +19,25 @@ class DaskCluster:
     def collect(self, split: Split) -> list[bytes]:
         return _bodies(self._messages(split).compute())
 
-    def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
-        shuffled = self._messages(split).shuffle(on="key", npartitions=n_keys, ignore_index=True)
-        combined = shuffled.map_partitions(_combined, combine, meta=message_frame([]))
-        return _bodies(combined.compute())
+    def exchange(
+        self, split: Split, n_keys: int, combine: Combine, finish: Combine | None = None
+    ) -> list[bytes]:
+        messages = _step(self._messages(split), n_keys, combine)
+        if finish is not None:
+            messages = _step(messages, self.frame.npartitions, finish)
+        return _bodies(messages.compute())
 
     def _messages(self, split: Split) -> Any:
         return self.frame.map_partitions(_split, split, meta=message_frame([]))
+
+
+def _step(messages: Any, n_keys: int, combine: Combine) -> Any:
+    return routed(messages, n_keys).map_partitions(_combined, combine, meta=message_frame([]))
+
+
+def routed(messages: Any, n_keys: int) -> Any:
+    """Key k in partition k. A hash would leave a third of them empty, and crowd others."""
+    return messages.set_index("key", divisions=list(range(n_keys + 1)))
 
 
 def message_frame(messages: list[tuple[int, bytes]]) -> Any:
@@ -40,10 +52,10 @@ def _bodies(messages: Any) -> list[bytes]:
     return bodies
 
 
-def _split(chunk: Any, split: Split) -> Any:
-    return message_frame(split(chunk))
+def _split(chunk: Any, split: Split, partition_info: Any = None) -> Any:
+    return message_frame(split(chunk, partition_info["number"]))
 
 
 def _combined(messages: Any, combine: Combine) -> Any:
-    groups = messages.groupby("key")
-    return message_frame([(key, combine(int(key), _bodies(own))) for key, own in groups])
+    found = combine(int(messages.index[0]), _bodies(messages)) if len(messages) else []
+    return message_frame(found)

@@ -38,16 +38,20 @@ class SparkCluster:
     def collect(self, split: Split) -> list[bytes]:
         return _bodies(self._messages(split))
 
-    def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
+    def exchange(
+        self, split: Split, n_keys: int, combine: Combine, finish: Combine | None = None
+    ) -> list[bytes]:
+        messages = self._step(self._messages(split), combine)
+        return _bodies(messages if finish is None else self._step(messages, finish))
+
+    def _step(self, messages: Any, combine: Combine) -> Any:
         schema = self.schema  # The function travels, and `self` cannot.
 
-        def combined(messages: Any) -> Any:
-            key = messages["key"][0].as_py()
-            result = combine(key, messages["body"].to_pylist())
-            return pa.Table.from_batches([_batch([(key, result)], schema)])
+        def combined(own: Any) -> Any:
+            found = combine(own["key"][0].as_py(), own["body"].to_pylist())
+            return pa.Table.from_batches([_batch(found, schema)])
 
-        groups = self._messages(split).groupBy("key")
-        return _bodies(groups.applyInArrow(combined, _SPARK_SCHEMA))
+        return messages.groupBy("key").applyInArrow(combined, _SPARK_SCHEMA)
 
     def _messages(self, split: Split) -> Any:
         function = partial(_split, split, self.columns, self.schema)
@@ -59,12 +63,16 @@ def _bodies(messages: Any) -> list[bytes]:
 
 
 def _batch(messages: list[tuple[int, bytes]], schema: Any) -> Any:
-    return pa.record_batch(list(zip(*messages, strict=True)), schema=schema)
+    return pa.record_batch([[each[at] for each in messages] for at in (0, 1)], schema=schema)
 
 
 def _split(split: Split, names: list[str], schema: Any, batches: Iterable[Any]) -> Iterator[Any]:
-    for chunk in _chunks(batches):
-        yield _batch(split(pa.Table.from_batches(chunk).rename_columns(names)), schema)
+    from pyspark import TaskContext
+
+    task = TaskContext.get()
+    assert task is not None
+    for number, chunk in enumerate(_chunks(batches), task.partitionId() << 32):
+        yield _batch(split(pa.Table.from_batches(chunk).rename_columns(names), number), schema)
 
 
 def _chunks(batches: Iterable[Any]) -> Iterator[list[Any]]:

@@ -1,32 +1,40 @@
-"""The two passes over the rows: a survey that checks them, then an exchange by score range."""
+"""What an engine must do, and the first pass over the rows: a survey that checks them."""
 
-import itertools
 import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from rocwise.distributed import ranges
-from rocwise.distributed.curve import DistributedCurve, add_up
 from rocwise.engine.arrays import Array, Direction
 from rocwise.engine.condense.merge import Census
+from rocwise.engine.inputs.labels import Groups
 from rocwise.engine.inputs.sample import Sample
-from rocwise.engine.tally import Weighting, build_tally
+from rocwise.engine.tally import Weighting
 from rocwise.engine.threads import on_one_thread
 from rocwise.errors import InputError
+from rocwise.stats.designs.rates import rows_of_groups, sample_of
 
 _Result = TypeVar("_Result")
 
-# From a chunk of rows to messages, each with a key from 0 on; and from one key's messages to one.
-Split = Callable[[Any], list[tuple[int, bytes]]]
-Combine = Callable[[int, list[bytes]], bytes]
+# Each chunk tallies its groups one by one.
+MOST_GROUPS = 10_000
+
+Messages = list[tuple[int, bytes]]
+# From a chunk of rows and its number to messages, each with a key from 0 on.
+Split = Callable[[Any, int], Messages]
+# From a key and its messages, in any order, to others.
+Combine = Callable[[int, list[bytes]], Messages]
 # A chunk's usable rows, and counts of the others under keys of the reader's choice.
 Checked = tuple[Sample, Mapping[Any, int]]
 Reader = Callable[[Any], Checked]
+# A group's value of each key. With no key, it is all the rows.
+Subset = tuple[Any, ...]
+WHOLE: Subset = ()
 
 
 class Cluster(Protocol):
@@ -35,20 +43,123 @@ class Cluster(Protocol):
     def collect(self, split: Split) -> list[bytes]:
         """Split every chunk, and bring the messages to the driver in the order of the chunks."""
 
-    def exchange(self, split: Split, n_keys: int, combine: Combine) -> list[bytes]:
-        """Split every chunk, combine each key's messages on a worker, and collect the results."""
+    def exchange(
+        self, split: Split, n_keys: int, combine: Combine, finish: Combine | None = None
+    ) -> list[bytes]:
+        """Split every chunk, combine each key's messages on a worker, and collect the results.
+
+        With `finish`, those results have chunks' numbers for keys, and are combined again by it.
+        """
+
+
+@dataclass
+class Extent:
+    """A subset's positives and negatives, as rows and as weight; and each chunk's probes."""
+
+    rows: list[int] = field(default_factory=lambda: [0, 0])
+    totals: list[Any] = field(default_factory=lambda: [0, 0])
+    probes: list[list[ranges.Probes]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Extent":
+        classes = sample.positive, ~sample.positive
+        rows, weights = [int(np.count_nonzero(own)) for own in classes], sample.weights
+        totals = rows if weights is None else [weights[own].sum().item() for own in classes]
+        return cls(rows, totals, [[*map(ranges.draw_probes, sample.scores)]])
+
+    def add(self, other: "Extent") -> None:
+        self.rows = [a + b for a, b in zip(self.rows, other.rows, strict=True)]
+        self.totals = [a + b for a, b in zip(self.totals, other.totals, strict=True)]
+        self.probes += other.probes
+
+    def probes_of(self, score: int) -> list[ranges.Probes]:
+        return [own[score] for own in self.probes]
 
 
 @dataclass
 class Survey:
-    """What the first pass learns. `probes` has an entry for each chunk, then for each score."""
+    """What the first pass learns."""
 
     census: Census
     left_out: Counter[Any]
-    probes: list[list[ranges.Probes]]
+    extents: dict[Subset, Extent]
+    """Of the subsets that have rows."""
     weighting: Weighting | None = None
     """The kind of the weights, if there are any. Its rows are yet to be filled in."""
     pos_label: Any = None
+
+    @property
+    def groups(self) -> list[Subset]:
+        return [name for name in self.extents if name != WHOLE]
+
+    def sizes(self, subset: Subset) -> tuple[int, int]:
+        """The positive and the negative rows, repeated by any frequency weights."""
+        extent = self.extents.get(subset, Extent())
+        is_counted = self.weighting is None or self.weighting.kind == "frequency"
+        m, n = extent.totals if is_counted else extent.rows
+        return int(m), int(n)
+
+
+@dataclass(frozen=True, eq=False)
+class Surveyed:
+    """Rows on a cluster that have been checked, and the direction of each of their scores."""
+
+    cluster: Cluster
+    read: Reader
+    survey: Survey
+    directions: Sequence[Direction]
+
+    @cached_property
+    def probed(self) -> list[Array]:
+        """Some values of each score, from its least to its greatest."""
+        whole = self.survey.extents[WHOLE]
+        return [ranges.probed_scores(whole.probes_of(at)) for at in range(len(self.directions))]
+
+    @property
+    def subsets_of(self) -> Callable[[Any], Iterator[tuple[Subset, Sample]]]:
+        """For the workers: a chunk's rows of each subset, with each score in its common type."""
+        return partial(_typed_subsets, self.read, [each.dtype for each in self.probed])
+
+
+def _typed_subsets(read: Reader, dtypes: list[Any], chunk: Any) -> Iterator[tuple[Subset, Sample]]:
+    sample, _ = read(chunk)
+    return _subsets(sample._replace(scores=tuple(map(np.asarray, sample.scores, dtypes))))
+
+
+def _subsets(sample: Sample) -> Iterator[tuple[Subset, Sample]]:
+    if not len(sample.positive):
+        return
+    yield WHOLE, sample
+    if sample.groups is not None:
+        check_groups(len(sample.groups.names))
+        for name, rows in zip(
+            sample.groups.names, rows_of_groups(sample.groups.codes), strict=True
+        ):
+            yield name, sample_of(sample, rows)
+
+
+def as_subsets(groups: Groups, n_keys: int) -> Groups:
+    """With tuples for names, even of one key."""
+    if n_keys > 1:
+        return groups
+    names = groups.names if groups.names.dtype.kind in "mM" else groups.names.tolist()
+    return groups._replace(names=np.fromiter(zip(names), object, len(names)))
+
+
+def check_groups(count: int) -> None:
+    if count > MOST_GROUPS:
+        raise InputError(
+            "{@by} makes more than {most:,} groups, which is the limit on a cluster. Name coarser "
+            "ones.",
+            most=MOST_GROUPS,
+        )
+
+
+def changed_rows() -> InputError:
+    return InputError(
+        "The frame gave different rows when it was read again, as after unseeded sampling. "
+        "Persist it first."
+    )
 
 
 def map_chunks(cluster: Cluster, function: Callable[[Any], _Result]) -> list[_Result]:
@@ -59,7 +170,7 @@ def map_chunks(cluster: Cluster, function: Callable[[Any], _Result]) -> list[_Re
     return results
 
 
-def _answer(function: Callable[[Any], Any], chunk: Any) -> list[tuple[int, bytes]]:
+def _answer(function: Callable[[Any], Any], chunk: Any, _: int) -> Messages:
     try:
         with on_one_thread():
             return [(0, pickle.dumps(function(chunk)))]
@@ -67,66 +178,26 @@ def _answer(function: Callable[[Any], Any], chunk: Any) -> list[tuple[int, bytes
         return [(0, pickle.dumps(error))]
 
 
+def packed(value: Any) -> bytes:
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
 def survey(cluster: Cluster, read: Reader, pos_label: Any) -> Survey:
     """Check every row, and the labels across chunks."""
-    whole = Survey(Census(), Counter(), [], pos_label=pos_label)
+    whole = Survey(Census(), Counter(), {}, pos_label=pos_label)
     for part in map_chunks(cluster, partial(_survey_chunk, read)):
         whole.census.add(part.census, pos_label)
         whole.left_out.update(part.left_out)
-        whole.probes += part.probes
         whole.weighting = part.weighting
+        for name, extent in part.extents.items():
+            whole.extents.setdefault(name, Extent()).add(extent)
+        check_groups(len(whole.extents) - 1)
     return whole
 
 
 def _survey_chunk(read: Reader, chunk: Any) -> Survey:
     sample, left_out = read(chunk)
-    probes = [ranges.draw_probes(scores) for scores in sample.scores]
+    extents = {name: Extent.of(own) for name, own in _subsets(sample)}
     unfilled = Weighting(kind=sample.weight_kind, positive_rows=0, negative_rows=0)
     weighting = None if sample.weights is None else unfilled
-    return Survey(Census.of(sample), Counter(left_out), [probes], weighting)
-
-
-def compute_curves(
-    cluster: Cluster, read: Reader, found: Survey, directions: Sequence[Direction]
-) -> list[DistributedCurve]:
-    """The curve of each of the reader's scores, from one exchange."""
-    label = found.census.positive_label(found.pos_label)
-    m = found.census.labels[label]
-    n = found.census.n_rows - m
-    weighting = found.weighting and replace(found.weighting, positive_rows=m, negative_rows=n)
-    by_score = zip(zip(*found.probes, strict=True), directions, strict=True)
-    plans = [(ranges.choose_edges(probes, direction), direction) for probes, direction in by_score]
-    key_directions = [direction for edges, direction in plans for _ in range(len(edges) + 1)]
-    combine = partial(_combine, key_directions, found.weighting)
-    results = cluster.exchange(partial(_split, read, plans), len(key_directions), combine)
-    by_key = dict(map(pickle.loads, results))
-    summaries = (by_key[key] for key in range(len(key_directions)))
-    curves = []
-    for edges, _ in plans:
-        own = list(itertools.islice(summaries, len(edges) + 1))
-        if own[0].all_rows != [m, n]:
-            raise InputError(
-                "The frame gave different rows when it was read again, as after unseeded sampling. "
-                "Persist it first."
-            )
-        curves.append(add_up(own, weighting, label, found.census))
-    return curves
-
-
-def _split(
-    read: Reader, plans: Iterable[tuple[Array, Direction]], chunk: Any
-) -> list[tuple[int, bytes]]:
-    pieces: list[bytes] = []
-    with on_one_thread():
-        sample, _ = read(chunk)
-        for scores, (edges, direction) in zip(sample.scores, plans, strict=True):
-            common = np.asarray(scores, edges.dtype)
-            pieces += ranges.cut(build_tally(sample, common, direction), edges)
-    return list(enumerate(pieces))
-
-
-def _combine(
-    directions: Sequence[Direction], weighting: Weighting | None, key: int, pieces: list[bytes]
-) -> bytes:
-    with on_one_thread():
-        return pickle.dumps((key, ranges.summarise(pieces, directions[key], weighting)))
+    return Survey(Census.of(sample), Counter(left_out), extents, weighting)

@@ -7,14 +7,13 @@ stretch of the curve yields its share of every statistic, and the shares add up.
 
 import itertools
 import math
-import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from rocwise.engine.areas import doubled_pairs, precision_sum, trapezoid_area
-from rocwise.engine.arrays import Array, Direction, FloatArray, dot
+from rocwise.engine.arrays import Array, Direction, FloatArray, IntArray, dot
 from rocwise.engine.condense.merge import join_exactly, keep_points, merge_tallies
 from rocwise.engine.condense.thinning import View, thin_counts
 from rocwise.engine.inputs.sample import LARGEST_COUNT
@@ -25,36 +24,42 @@ from rocwise.engine.threads import map_blocks
 from rocwise.engine.thresholds import points_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import best_points
+from rocwise.stats.effective_size import END, PROBED_RATES
 
 # A range needs about 100 bytes a row while it is merged.
 ROWS_PER_RANGE = 2_000_000
 _PROBES_PER_RANGE = 200
-_PIXELS = 800
 
-# Scores drawn from a chunk, and how many rows each stands for.
+# Scores drawn from a chunk and then its two extremes, and how many rows each drawn one stands for.
 Probes = tuple[Array, float]
+# Points of a range that must reach the driver. It is given the range as a whole curve, in which the
+# rows before it are one level and those after it another.
+Keep = Callable[[Tally], IntArray]
 
 
 def draw_probes(scores: Array) -> Probes:
     """A random few of a chunk's scores. Its extremes join them, to fix the common type."""
-    if len(scores) == 0:
-        return scores, 0.0
     count = 1 + len(scores) * _PROBES_PER_RANGE // ROWS_PER_RANGE
     rows = np.random.default_rng(len(scores)).integers(len(scores), size=count)
-    return scores[[*rows, scores.argmin(), scores.argmax()]], len(scores) / (count + 2)
+    return scores[[*rows, scores.argmin(), scores.argmax()]], len(scores) / count
 
 
-def choose_edges(probes: Sequence[Probes], direction: Direction) -> Array:
-    """The last score of each range but the last, in a type that holds every chunk's scores."""
-    scores = join_exactly([drawn for drawn, _ in probes])
+def choose_edges(probes: Sequence[Probes], direction: Direction, dtype: Any) -> Array:
+    """The last score of each range but the last. Scores that rank alike are cut alike."""
+    scores = np.concatenate([drawn[:-2] for drawn, _ in probes], dtype=dtype, casting="unsafe")
     order = rank(scores, direction).order
-    rows = np.concatenate([np.full(len(drawn), each) for drawn, each in probes])[order].cumsum()
+    rows = np.concatenate([np.full(len(drawn) - 2, each) for drawn, each in probes])[order].cumsum()
     marks = np.linspace(0, rows[-1], math.ceil(round(rows[-1]) / ROWS_PER_RANGE) + 1)[1:-1]
     edges = np.unique(scores[order[rows.searchsorted(marks)]])
     return edges[::-1] if direction == "higher" else edges
 
 
-class _Piece(NamedTuple):
+def probed_scores(probes: Sequence[Probes]) -> Array:
+    """The distinct ones, rising, in a type that holds every chunk's scores."""
+    return np.unique(join_exactly([drawn for drawn, _ in probes]))
+
+
+class Piece(NamedTuple):
     """One chunk's rows in one range. Pairs hold the positives' value, then the negatives'."""
 
     scores: Array
@@ -65,12 +70,12 @@ class _Piece(NamedTuple):
     chunk_rows: tuple[int, int]
 
 
-def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
+def cut(tally: Tally, edges: Array) -> Iterator[Piece]:
     """A piece for every range, however empty: each carries the counts before its range."""
     totals = (tally.positive_total, tally.negative_total)
     steps = [_narrowed(own) for own in (tally.positives, tally.negatives)]
     for start, stop in itertools.pairwise([0, *points_at(tally, edges), len(tally.scores)]):
-        piece = _Piece(
+        yield Piece(
             tally.scores[start:stop],
             tuple(own[start:stop] for own in steps),
             tuple(own[start:stop] for own in tally.squares),
@@ -78,7 +83,6 @@ def cut(tally: Tally, edges: Array) -> Iterator[bytes]:
             totals,
             tally.class_rows,
         )
-        yield pickle.dumps(piece, pickle.HIGHEST_PROTOCOL)
 
 
 def _narrowed(steps: Array) -> Array:
@@ -88,7 +92,7 @@ def _narrowed(steps: Array) -> Array:
     return steps.astype(np.min_scalar_type(most))
 
 
-def _as_tally(piece: _Piece, direction: Direction, weighting: Weighting | None) -> Tally:
+def _as_tally(piece: Piece, direction: Direction, weighting: Weighting | None) -> Tally:
     tp, fp = (np.zeros(len(own) + 1, np.result_type(own, np.int64)) for own in piece.steps)
     for running, own in zip((tp, fp), piece.steps, strict=True):
         own.cumsum(dtype=running.dtype, out=running[1:])
@@ -143,23 +147,35 @@ class Summary(NamedTuple):
     all_rows: list[int]
 
 
-def summarise(packed: list[bytes], direction: Direction, weighting: Weighting | None) -> Summary:
-    """Merge a range's pieces, and take its share of the statistics and its points to draw."""
-    # Pieces arrive in any order, which must not show in the rounding of fractional weights.
-    pieces: list[_Piece] = [pickle.loads(each) for each in sorted(packed)]
+class Range(NamedTuple):
+    """A range's own tally; and its counts from the whole curve's origin, out of `totals`."""
+
+    tally: Tally
+    tp: Array
+    fp: Array
+    totals: tuple[Any, Any]
+    all_rows: list[int]
+
+
+def merge(pieces: Sequence[Piece], direction: Direction, weighting: Weighting | None) -> Range:
+    """The pieces come in the order of the chunks, so fractional weights always round alike."""
     before = [sum(own) for own in zip(*(piece.before for piece in pieces), strict=True)]
     m, n = (sum(own) for own in zip(*(piece.totals for piece in pieces), strict=True))
     rows = [sum(own) for own in zip(*(piece.chunk_rows for piece in pieces), strict=True)]
     if isinstance(m + n, float) or m + n >= LARGEST_COUNT:
         before, m, n = [float(own) for own in before], float(m), float(n)
     tally = merge_tallies([_as_tally(piece, direction, weighting) for piece in pieces])
-    del pieces
-    if len(tally.scores) == 0:
+    return Range(tally, tally.tp + before[0], tally.fp + before[1], (m, n), rows)
+
+
+def summarise(merged: Range, keeps: Sequence[Keep], pixels: int) -> Summary:
+    """A range's share of the statistics, and its points to draw or to keep."""
+    tally, tp, fp, totals, rows = merged
+    if len(tally.scores) == 0 or 0 in rows:
         return Summary([], tally, 0, rows)
-    tp, fp = tally.tp + before[0], tally.fp + before[1]
-    shares = map_blocks(lambda at: _share(tally, tp, fp, (m, n), at), len(tally.scores))
-    best = _youden(tally, tp, fp, (m, n))
-    points = thin_counts(tp, fp, (m, n), get_args(View), pixels=_PIXELS, keep=best)
+    shares = map_blocks(lambda at: _share(tally, tp, fp, totals, at), len(tally.scores))
+    kept = _kept(merged, [_youden, *keeps, *([_weighed] if tally.squares else [])])
+    points = thin_counts(tp, fp, totals, get_args(View), pixels=pixels, keep=kept)
     return Summary(shares, keep_points(tally, points), len(tally.scores), rows)
 
 
@@ -180,11 +196,28 @@ def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: 
     )
 
 
-def _youden(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any]) -> list[int]:
-    """The range's best point, unless the end of the whole curve is as good."""
+def _kept(merged: Range, keeps: Sequence[Keep]) -> IntArray:
+    """With the score after each, and the range's first, which say how many digits matter."""
+    tally, tp, fp, totals, _ = merged
     tp = np.concatenate([[0], tp, [max(totals[0], tp[-1])]])
     fp = np.concatenate([[0], fp, [max(totals[1], fp[-1])]])
     scores = np.pad(tally.scores, 1, "edge")
     in_context = Tally(scores=scores, tp=tp, fp=fp, direction=tally.direction)
-    best = int(best_points(in_context, Rule("youden"))[0]) - 1
-    return [best] if 0 <= best <= len(tally.scores) else []
+    points = np.concatenate([[1], *(keep(in_context) for keep in keeps)]) - 1
+    return np.concatenate([points, points + 1]).clip(0, len(tally.scores))
+
+
+def best_by(rule: Rule, tally: Tally) -> IntArray:
+    """A `Keep`: the best point of the whole curve is the best of its range."""
+    return best_points(tally, rule)[:1]
+
+
+def _youden(tally: Tally) -> IntArray:
+    return best_by(Rule("youden"), tally)
+
+
+def _weighed(tally: Tally) -> IntArray:
+    """Where effective sizes look at how heavy the sampling weights are."""
+    rates = np.array([END, 1 - END, *PROBED_RATES])
+    marks = np.concatenate([rates * (1 - 1e-9), rates + 1e-9 * END])
+    return np.concatenate([own.searchsorted(marks * own[-1]) - 1 for own in (tally.tp, tally.fp)])

@@ -1,0 +1,1 @@
+"""From what the passes find to the results that rocwise gives in memory."""
