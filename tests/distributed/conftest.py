@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from rocwise.distributed import ranges
+from rocwise.distributed.reading import frames, opening
 from rocwise.distributed.session import local_cluster
+from rocwise.study import gate
 
 
 @pytest.fixture(autouse=True)
@@ -46,3 +48,12 @@ def spark(tmp_path_factory):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         with builder.config(map=settings).getOrCreate() as session:
             yield session
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Take an `InProcess` for a frame on a cluster."""
+    for module in (frames, opening, gate):
+        monkeypatch.setattr(module, "library_of", lambda frame: hasattr(frame, "chunks") or None)
+    for module in (frames, opening):
+        monkeypatch.setattr(module, "cluster_of", lambda frame, names: frame)

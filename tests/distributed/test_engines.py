@@ -10,10 +10,12 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from in_process import assert_close, make_table, without_row_numbers
 from oracles import EDGE_CASES, edge_case
 
 import rocwise as rw
 from rocwise import distributed
+from rocwise.distributed import ranges
 
 
 @pytest.fixture(params=["dask", "spark"])
@@ -105,6 +107,43 @@ def test_labels_are_checked_across_partitions(frame_of, labels, partitions, mess
         distributed.roc(frame, truth="y", score="s")
     with pytest.raises(rw.InputError, match="score='p' names none of the frame's columns"):
         distributed.roc(frame, truth="y", score="p")
+
+
+def test_a_paired_test_and_a_gate(frame_of, monkeypatch):
+    monkeypatch.setattr(ranges, "ROWS_PER_RANGE", 1500)
+    table = pa.table(make_table(3000, missing=True))
+    frame = frame_of(table, [range(2000), [], range(2000, 3000)])
+    options = {"nan_policy": "omit", "direction": {"tied": "lower"}, "weight_kind": "sampling"}
+    found = distributed.compare(
+        frame, truth="y", scores=["huge", "tied"], weight="share", **options
+    )
+    whole = rw.compare(
+        table["y"], table.select(["huge", "tied"]), sample_weight=table["share"], **options
+    )
+    assert_close(found.to_dict(), whole.to_dict())
+    asked = {
+        "truth": "y",
+        "baseline": "a",
+        "candidate": "b",
+        "by": "site",
+        "fpr": 0.1,
+        "resamples": 40,
+    }
+    assert_close(
+        *(without_row_numbers(rw.gate(each, **asked).to_dict()) for each in (frame, table))
+    )
+
+
+@pytest.mark.parametrize("n_keys", [1, 2, 100])
+def test_each_range_has_a_dask_partition_of_its_own(client, n_keys):
+    import dask.dataframe as dd
+
+    from rocwise.distributed.on_dask import message_frame, routed
+
+    sent = [[(key, b"%d" % chunk) for key in range(n_keys)] for chunk in range(3)]
+    messages = routed(dd.from_map(message_frame, sent, meta=message_frame([])), n_keys)
+    held = messages.map_partitions(lambda own: pd.Series([[*own.index]]), meta=(None, object))
+    assert held.compute().tolist() == [[key] * 3 for key in range(n_keys)]
 
 
 def test_a_frame_in_memory_is_refused():

@@ -7,10 +7,16 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
+from in_process import assert_close, without_row_numbers
 
 import rocwise as rw
 from rocwise import tables
-from rocwise.distributed.parquet import read_rocs
+
+
+def on_dask(source, cluster=None, **options):
+    return rw.analyze(
+        source, engine="dask", scheduler=cluster and cluster.scheduler_address, **options
+    )
 
 
 @pytest.fixture
@@ -25,6 +31,7 @@ def folder(tmp_path):
                 "Ill": np.char.upper(labels) if number == 2 else labels,
                 "a": a.round().astype(int) if number == 3 else a,
                 "b": np.where(rng.random(rows) < 0.1, np.nan, rng.normal(size=rows) - a),
+                "site": rng.choice(["North", "NORTH" if number == 3 else "south", ""], rows),
                 "w": rng.integers(0, 4, rows),
             }
         )
@@ -32,35 +39,30 @@ def folder(tmp_path):
     return tmp_path
 
 
+ASKED = {"truth": "ill", "positive": "yes", "negative": "no", "lower": "b", "by": "site"}
+ASKED |= {"weight": "w", "weight_kind": "frequency"}
+
+
 def test_the_answers_and_the_account_are_those_in_memory(folder, cluster):
-    asked = {
-        "truth": "ill",
-        "scores": ["a", "b"],
-        "positive": "yes",
-        "negative": "no",
-        "weight": "w",
-    }
-    directions = {"a": "higher", "b": "lower"}
-    found = read_rocs(
-        folder,
-        **asked,
-        weight_kind="frequency",
-        direction=directions,
-        scheduler=cluster.scheduler_address,
+    asked = ASKED | {"scores": ["a", "b"], "fpr": 0.2}
+    studies = on_dask(folder, cluster, **asked), rw.analyze(folder, resamples=0, **asked)
+    found, whole = (without_row_numbers(each.to_dict()) for each in studies)
+    assert found["labels"] == {"positive": ["Yes"], "negative": ["No"]}
+    for key in ("rows", "comparison"):
+        assert_close(found[key], whole[key], key)
+    for ours, theirs in zip(found["scores"], whole["scores"], strict=True):
+        for key in ("auc", "cutoff", "groups", "group_comparison"):
+            assert_close(ours[key], theirs[key], key)
+    assert [note.code for note in studies[0].notes] == ["dask_only"]
+
+
+def test_the_gate_is_that_in_memory(folder, cluster):
+    asked = ASKED | {"baseline": "a", "candidate": "b", "cutoff": [0.5, -0.5]}
+    found = rw.gate(folder, engine="dask", scheduler=cluster.scheduler_address, **asked)
+    assert_close(
+        *(without_row_numbers(each.to_dict()) for each in (found, rw.gate(folder, **asked)))
     )
-    table = tables.read(folder, **asked)
-    assert (found.read, found.used) == (table.rows.read, table.rows.used)
-    assert found.left_out == {(e.reason, e.column): len(e.rows) for e in table.rows.left_out}
-    assert (found.positive, found.negative) == ("Yes", "No")
-    for name, direction in directions.items():
-        options = {
-            "sample_weight": table.weights,
-            "weight_kind": "frequency",
-            "direction": direction,
-        }
-        whole = rw.roc(table.is_positive, table.scores[name], **options)
-        assert found.curves[name].auc == whole.auc
-        assert found.curves[name].auc_ci().low == pytest.approx(whole.auc_ci().low)
+    assert [each.name for each in found.segments] == ["North", "south", ""]
 
 
 @pytest.mark.parametrize(
@@ -78,15 +80,13 @@ def test_bad_files(columns, message, tmp_path, cluster):
         tmp_path / "a.pq"
     )
     with pytest.raises(rw.InputError, match=message):
-        read_rocs(
-            tmp_path, truth="y", scores=["s"], weight="w", scheduler=cluster.scheduler_address
-        )
+        on_dask(tmp_path, cluster, truth="y", scores="s", weight="w", weight_kind="frequency")
 
 
 def test_other_formats_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text("y,s\n0,1\n1,2\n")
     with pytest.raises(rw.InputError, match="not Parquet"):
-        read_rocs(tmp_path / "a.csv", truth="y", scores=["s"])
+        on_dask(tmp_path / "a.csv", truth="y", scores=["s"])
 
 
 def test_the_command_starts_its_own_cluster(folder):
@@ -98,6 +98,7 @@ def test_the_command_starts_its_own_cluster(folder):
     found = json.loads(done.stdout)
     assert found["scores"][0]["auc"]["value"] == rw.roc_auc(table.is_positive, table.scores["a"])
     assert (found["rows"]["used"], done.stderr) == (table.rows.used, "")
+    assert "fits_in_memory" in [note["code"] for note in found["notes"]]
 
 
 @pytest.mark.parametrize("path", ["", "*.parquet", "0.parquet"])
@@ -109,8 +110,8 @@ def test_folder_names_overwrite_no_column(tmp_path, cluster, path):
     pl.DataFrame({"y": [1], "unused": [{"a": 1}]}).write_parquet(run / "1.parquet")
     assert tables.read(run / path, truth="y", scores=["p"]).scores["p"].tolist() == rows["p"]
     assert tables.read(tmp_path, truth="y", scores=["p"]).scores["p"].tolist() == [*rows["p"], 0.5]
-    found = read_rocs(run / path, truth="y", scores=["p"], scheduler=cluster.scheduler_address)
-    assert (found.used, found.curves["p"].auc) == (4, 0.75)
+    found = on_dask(run / path, cluster, truth="y", scores=["p"])
+    assert (found.rows.used, found["p"].auc.value) == (4, 0.75)
 
 
 def test_the_truth_can_be_a_folder_name(tmp_path, cluster):
@@ -118,6 +119,6 @@ def test_the_truth_can_be_a_folder_name(tmp_path, cluster):
         (folder := tmp_path / f"is%20ill={label}").mkdir()
         pl.DataFrame({"p": scores}).write_parquet(folder / "0.parquet")
     asked = {"truth": "is ill", "scores": ["p"]}
-    found = read_rocs(tmp_path, **asked, scheduler=cluster.scheduler_address)
-    assert (found.read, found.used, found.curves["p"].auc) == (5, 4, 0.75)
+    found = on_dask(tmp_path, cluster, **asked)
+    assert (found.rows.read, found.rows.used, found["p"].auc.value) == (5, 4, 0.75)
     assert rw.analyze(tmp_path, **asked).scores[0].auc.value == 0.75

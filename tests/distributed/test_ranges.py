@@ -1,42 +1,19 @@
 """The range arithmetic, on a stand-in for an engine, against all-pairs counting and memory."""
 
 import pickle
-from collections import defaultdict
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from in_process import InProcess
 from oracles import all_pairs_auc, stepwise_average_precision
 
 import rocwise as rw
 from rocwise import distributed
 from rocwise.distributed import ranges
 
-
-class InProcess:
-    def __init__(self, chunks):
-        self.chunks = chunks
-        self.to_driver = 0
-
-    def collect(self, split):
-        return self._counted([body for chunk in self.chunks for _, body in split(chunk)])
-
-    def exchange(self, split, n_keys, combine):
-        by_key = defaultdict(list)
-        for chunk in self.chunks:
-            for key, body in split(chunk):
-                by_key[key].append(body)
-        return self._counted([combine(key, by_key[key]) for key in reversed(range(n_keys))])
-
-    def _counted(self, bodies):
-        self.to_driver += sum(map(len, bodies))
-        return bodies
-
-
-@pytest.fixture(autouse=True)
-def in_process(monkeypatch):
-    monkeypatch.setattr(distributed, "_cluster_of", lambda frame, names: frame)
+pytestmark = pytest.mark.usefixtures("in_process")
 
 
 def roc(chunks, **options):

@@ -137,7 +137,7 @@ def compare(
         return comparison.at_one_point(rows, [WHOLE], measure)[WHOLE].compared(
             rows, names, chosen, level
         )
-    found = find_tallies(rows, [WHOLE], is_paired=True)[WHOLE]
+    found = find_tallies(rows, [WHOLE], paired=[WHOLE])[WHOLE]
     numbers = {name: at for at, name in enumerate(names)}
     return comparison.compare_aucs(rows, found, numbers, chosen, level)
 

@@ -143,7 +143,7 @@ class DistributedCurve(Result):
             sensitivity, tpr, recall: The least share of the positives to find, by any of its names.
             specificity: The least share of the negatives to clear.
             fpr: The most of the negatives, as a share, to call positive.
-            inclusive: False applies a `threshold` by `>`, or by `<` where lower scores are positive.
+            inclusive: False applies a `threshold` by `>`, or by `<` if lower scores are positive.
             prevalence: The prevalence where the score will be used, if it is not the sample's.
             confidence_level: The level of the intervals, such as 0.95 for 95%.
 

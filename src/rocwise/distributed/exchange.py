@@ -6,13 +6,14 @@ workers, and the ranges of small groups share a key.
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.distributed import pairs, ranges
+from rocwise.distributed.pairs import Pairs
 from rocwise.distributed.passes import WHOLE, Messages, Subset, Surveyed, changed_rows, packed
 from rocwise.distributed.thinned import Thinned, add_up
 from rocwise.engine.arrays import Array, Direction
@@ -32,7 +33,7 @@ class Found(NamedTuple):
     """One subset's tally of each score, and if they were paired, their differences."""
 
     tallies: list[Thinned]
-    pairs: pairs.Pairs | None = None
+    pairs: Pairs | None = None
 
 
 class _Lane(NamedTuple):
@@ -67,7 +68,7 @@ class _Job:
     directions: Sequence[Direction]
     keeps: Sequence[Sequence[ranges.Keep]]
     weighting: Weighting | None
-    is_paired: bool
+    paired: frozenset[int]
 
     def split(self, chunk: Any, number: int) -> Messages:
         parcels: list[dict[_Unit, Any]] = [{} for _ in range(self.n_keys)]
@@ -75,9 +76,10 @@ class _Job:
         with on_one_thread():
             for name, sample in self.subsets_of(chunk):
                 if (subset := self.numbers.get(name)) is not None:
-                    homes[subset] = self._cut(sample, subset, number, parcels, report)
+                    own = self._cut(sample, subset, number, parcels, report)
+                    homes |= {subset: own} if subset in self.paired else {}
         # Spread over the keys, a chunk's own rows come back to it and crowd no worker on the way.
-        home = packed((homes, report)) if self.is_paired else b""
+        home = packed((homes, report)) if self.paired else b""
         size = -(-len(home) // self.n_keys)
         return [
             (key, packed((number, parcel, home[key * size : (key + 1) * size])))
@@ -90,7 +92,7 @@ class _Job:
         home = pairs.Home(sample.positive, sample.weights, [])
         for score, (edges, keys) in enumerate(self.lanes[subset]):
             given, filled, start = (sample, sample.scores[score], self.directions[score]), None, 0
-            if self.is_paired:
+            if subset in self.paired:
                 tally, filled, cells = pairs.trace(*given)
                 home.cells.append(cells)
                 report.digests[subset, score, -1, number] = pairs.digest(filled, cells)
@@ -115,7 +117,7 @@ class _Job:
                 found = self._merge(unit, *zip(*map(entries.pop, numbers), strict=True), report)
                 for number, own in zip(numbers, found, strict=False):
                     placed[number][unit] = own
-        if not self.is_paired:
+        if not self.paired:
             return [(key, packed(report))]
         carrier = list(placed)[key % len(placed)]
         return [
@@ -127,7 +129,7 @@ class _Job:
         subset, score, _ = unit
         merged = ranges.merge(pieces, self.directions[score], self.weighting)
         report.summaries[unit] = ranges.summarise(merged, self.keeps[score], self.pixels[subset])
-        if not self.is_paired:
+        if subset not in self.paired:
             return ()
         found, report.digests[unit] = pairs.place(merged, pieces, filled)
         return found
@@ -154,30 +156,33 @@ def find_tallies(
     rows: Surveyed,
     subsets: Iterable[Subset],
     keeps: Sequence[Sequence[ranges.Keep]] | None = None,
-    *,
-    is_paired: bool = False,
+    paired: Collection[Subset] = (),
 ) -> dict[Subset, Found]:
-    """For those of the subsets that have both classes. `keeps` has some for each score."""
+    """For those of the subsets that have both classes.
+
+    `keeps` has some for each score. In the `paired` subsets, the scores are also compared.
+    """
     extents = {name: own for name in subsets if all((own := rows.survey.extents[name]).rows)}
     if not extents:
         return {}
     lanes, n_keys = _lanes(rows, list(extents))
+    numbers = {name: at for at, name in enumerate(extents)}
     are_drawn = len(rows.survey.groups) <= _MOST_DRAWN
     job = _Job(
-        rows.subsets_of, {name: at for at, name in enumerate(extents)}, lanes,
+        rows.subsets_of, numbers, lanes,
         [_PIXELS if are_drawn or name == WHOLE else 2 for name in extents],
         [own.totals for own in extents.values()], n_keys, rows.directions,
-        keeps or [()] * len(rows.directions), rows.survey.weighting, is_paired,
+        keeps or [()] * len(rows.directions), rows.survey.weighting,
+        frozenset(numbers[name] for name in paired if name in numbers),
     )  # fmt: skip
-    report, finish = _Report(), job.finish if is_paired else None
+    report, finish = _Report(), job.finish if job.paired else None
     for body in rows.cluster.exchange(job.split, n_keys, job.combine, finish):
         report.update(pickle.loads(body))
     tallies = [
         [_added_up(job, report, (subset, score), own.rows) for score in range(len(job.directions))]
         for subset, own in enumerate(extents.values())
     ]
-    paired = _pairs(report, tallies) if is_paired else [None] * len(tallies)
-    return dict(zip(extents, map(Found, tallies, paired), strict=True))
+    return dict(zip(extents, map(Found, tallies, _pairs(report, tallies)), strict=True))
 
 
 def _lanes(rows: Surveyed, subsets: list[Subset]) -> tuple[list[list[_Lane]], int]:
@@ -210,16 +215,18 @@ def _added_up(job: _Job, report: _Report, lane: tuple[int, int], rows: list[int]
     return add_up([report.summaries[unit] for unit in units], weighting)
 
 
-def _pairs(report: _Report, tallies: list[list[Thinned]]) -> list[pairs.Pairs]:
+def _pairs(report: _Report, tallies: list[list[Thinned]]) -> list[Pairs | None]:
     moments, digests = defaultdict(list), defaultdict(list)
     for subset, number in sorted(report.moments):
         moments[subset].append(report.moments[subset, number])
     for key in sorted(report.digests):
         digests[key[:2]].append(report.digests[key])
     return [
-        pairs.Pairs(
+        Pairs(
             pairs.add_squares(moments[subset], [each.auc for each in own]),
             [tuple(digests[subset, score]) for score in range(len(own))],
         )
+        if subset in moments
+        else None
         for subset, own in enumerate(tallies)
     ]

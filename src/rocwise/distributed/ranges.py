@@ -198,11 +198,12 @@ def _share(tally: Tally, tp: Array, fp: Array, totals: tuple[Any, Any], levels: 
 
 def _kept(merged: Range, keeps: Sequence[Keep]) -> IntArray:
     """With the score after each, and the range's first, which say how many digits matter."""
-    tally, tp, fp, totals, _ = merged
+    tally, tp, fp, totals, (m, n) = merged
     tp = np.concatenate([[0], tp, [max(totals[0], tp[-1])]])
     fp = np.concatenate([[0], fp, [max(totals[1], fp[-1])]])
     scores = np.pad(tally.scores, 1, "edge")
-    in_context = Tally(scores=scores, tp=tp, fp=fp, direction=tally.direction)
+    rows = tally.weighting and Weighting(kind=None, positive_rows=m, negative_rows=n)
+    in_context = Tally(scores=scores, tp=tp, fp=fp, direction=tally.direction, weighting=rows)
     points = np.concatenate([[1], *(keep(in_context) for keep in keeps)]) - 1
     return np.concatenate([points, points + 1]).clip(0, len(tally.scores))
 

@@ -86,17 +86,12 @@ class _Reader:
     def _explained(self, error: InputError) -> InputError:
         roles = {"y_true": self.truth, "y_score": self.scores.get("y_score")}
         roles |= {"sample_weight": self.weight}
+        given = [(role, name) for role, name in roles.items() if name is not None]
         meaning = Message("{role} is column {name}")
         return InputError(
             "{error} (Rows are those of one partition; {meanings}.)",
             error=error.message,
-            meanings=Listed(
-                [
-                    meaning.of(role=Argument(r), name=repr(n))
-                    for r, n in roles.items()
-                    if n is not None
-                ]
-            ),
+            meanings=Listed([meaning.of(role=Argument(r), name=repr(n)) for r, n in given]),
         )
 
 

@@ -1,4 +1,4 @@
-"""A table on a cluster, read by the rules of the command: its labels, groups and incomplete rows."""
+"""A table on a cluster, whose labels, groups and incomplete rows are read as the command's are."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -177,7 +177,7 @@ def _merged(spellings: Counter[str], place: Place) -> Labels:
 
 @dataclass(frozen=True)
 class _Reader:
-    """`keys` has the `label_key`s of each column of groups. A group is named by its places there."""
+    """`keys` has the `label_key`s of each column of groups. A group goes by its places there."""
 
     source: Source
     roles: Roles

@@ -168,7 +168,7 @@ def at_one_point(
     found = find_tallies(rows, subsets, [[partial(_for_resampling, measure), *keeps]] * 2)
     # Only scores of equal AUC can rank alike, so the others are spared the pairing.
     level = [name for name, (own, _) in found.items() if own[0].auc == own[1].auc]
-    for name, paired in find_tallies(rows, level, is_paired=True).items():
+    for name, paired in find_tallies(rows, level, paired=level).items():
         found[name] = found[name]._replace(pairs=paired.pairs)
     cuts = {
         name: [_coarse(at, tally, measure) for at, tally in enumerate(own.tallies)]

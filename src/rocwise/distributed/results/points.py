@@ -1,9 +1,8 @@
 """Exact cut-offs: the ranges keep the very points that the functions for a whole curve read."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -54,7 +53,10 @@ def keeps_at(places: Iterable[Cutoff | Rule]) -> list[Keep]:
 
 
 def find_points(
-    rows: Surveyed, chosen: Sequence[Choose], subsets: Iterable[Subset] = (WHOLE,), **options: Any
+    rows: Surveyed,
+    chosen: Sequence[Choose],
+    subsets: Iterable[Subset] = (WHOLE,),
+    paired: Collection[Subset] = (),
 ) -> tuple[list[OperatingPoint], dict[Subset, Found]]:
     """Each score's point on all the rows, and what `find_tallies` gives."""
 
@@ -62,7 +64,7 @@ def find_points(
         return [choose(curve) for choose, curve in zip(chosen, curves, strict=True)]
 
     places = [*map(_places, points_on(stand_in(rows, at) for at in range(len(chosen))))]
-    found = find_tallies(rows, subsets, [*map(keeps_at, places)], **options)
+    found = find_tallies(rows, subsets, [*map(keeps_at, places)], paired)
     points = points_on(map(RocCurve, found[WHOLE].tallies))
     # Under sampling weights, how far a target's interval looks depends on the point itself.
     if points[0].tally.squares and any(each.rule.code in TARGETS for each in points):
