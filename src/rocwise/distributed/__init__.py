@@ -175,7 +175,8 @@ def roc_auc_by(
         weight_kind: "frequency" if a weight counts repeated rows; "sampling" for survey and
             importance weights. With `weight`, intervals need it.
         confidence_level: The level of the intervals, such as 0.95 for 95%.
-        method: "logit-wilson", "logit" or "delong", as for `DistributedCurve.auc_ci`.
+        method: "logit-wilson" takes the outer limits of the logit interval and of a Wilson score
+            interval. "logit" is the first alone, and "delong" is AUC ± z·SE, as pROC prints it.
 
     References:
         DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837.

@@ -72,7 +72,7 @@ class _Job:
 
     def split(self, chunk: Any, number: int) -> Messages:
         parcels: list[dict[_Unit, Any]] = [{} for _ in range(self.n_keys)]
-        homes, report = {}, _Report()
+        homes, report = dict[int, pairs.Home](), _Report()
         with on_one_thread():
             for name, sample in self.subsets_of(chunk):
                 if (subset := self.numbers.get(name)) is not None:
@@ -105,7 +105,8 @@ class _Job:
         return home
 
     def combine(self, key: int, bodies: list[bytes]) -> Messages:
-        stripes, units, report = {}, defaultdict(dict), _Report()
+        units: dict[_Unit, dict[int, Any]] = defaultdict(dict)
+        stripes, report = {}, _Report()
         while bodies:
             number, parcel, stripes[number] = pickle.loads(bodies.pop())
             for unit, entry in parcel.items():
@@ -114,7 +115,8 @@ class _Job:
         with on_one_thread():
             for unit, entries in units.items():
                 numbers = sorted(entries)
-                found = self._merge(unit, *zip(*map(entries.pop, numbers), strict=True), report)
+                pieces, filled = zip(*map(entries.pop, numbers), strict=True)
+                found = self._merge(unit, pieces, filled, report)
                 for number, own in zip(numbers, found, strict=False):
                     placed[number][unit] = own
         if not self.paired:

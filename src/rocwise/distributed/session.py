@@ -22,6 +22,8 @@ _ALLOCATOR = {
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
 }
+# By default a shuffle may hold 1 GiB that waits to be sent, and cannot be spilled.
+_SHUFFLE = {"distributed.p2p.comm.buffer": "100 MiB"}
 _FILE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOENT)
 
 
@@ -113,7 +115,8 @@ def _cannot_spill(error: BaseException, is_local: bool) -> InputError:
     remedy = Message("set TMPDIR to another folder")
     return InputError(
         "Dask's workers cannot write their temporary files: {cause}. They need about 10 bytes for "
-        "each row and score, and up to 40 with weights. Make room, or {remedy}.",
+        "each row and score, up to 40 with weights, and 30 more to compare scores. Make room, or "
+        "{remedy}.",
         cause=getattr(error, "strerror", None) or os.strerror(errno.ENOSPC),
         remedy=remedy if is_local else Message("give them another --local-directory"),
     )
@@ -130,7 +133,8 @@ def local_cluster(workers: int | None = None, memory_limit: int | None = None) -
     with ExitStack() as stack:
         with signals.held_back(), signals.children_deaf_to_ctrl_c():
             folder = stack.enter_context(_scratch_folder())
-            stack.enter_context(dask.config.set({**_ALLOCATOR, "temporary-directory": folder}))
+            settings = {**_ALLOCATOR, **_SHUFFLE, "temporary-directory": folder}
+            stack.enter_context(dask.config.set(settings))
             cluster = distributed.LocalCluster(  # type: ignore[no-untyped-call]
                 n_workers=workers,
                 threads_per_worker=1,

@@ -18,7 +18,7 @@ _BYTES_A_CELL = 60
 FITS_IN_MEMORY = Note(
     "fits_in_memory",
     "These {rows:,} rows should fit in this machine's memory, where the same answer comes sooner: "
-    "leave out --engine dask. Here it pays from about {least:,} million rows.",
+    "leave out --engine dask. Here it pays from about {least:,} rows.",
 )
 
 
@@ -43,8 +43,8 @@ def _size_notes(rows: int, columns: int) -> list[Note]:
     """A local cluster is never the faster, so it pays only once memory runs out."""
     from distributed.system import MEMORY_LIMIT
 
-    least = MEMORY_LIMIT // (_BYTES_A_CELL * columns * 10**6)
-    return [FITS_IN_MEMORY.of(rows=rows, least=least)] if rows < least * 10**6 else []
+    least = int(float(f"{MEMORY_LIMIT / (_BYTES_A_CELL * columns):.1e}"))
+    return [FITS_IN_MEMORY.of(rows=rows, least=least)] if rows < least else []
 
 
 def choosers(plan: Plan) -> list[Choose]:

@@ -91,7 +91,7 @@ def _cells_of(sample: Sample, start: int, coarse: Sequence[Coarse]) -> _Cells:
     levels = [each.level_of(sample.scores[each.score]) for each in coarse]
     codes = np.ravel_multi_index([sample.positive, *levels], _shape(coarse)) + start
     ones = np.ones(len(codes), np.int64)
-    weights = ones if sample.weights is None else sample.weights
+    weights: Array = ones if sample.weights is None else sample.weights
     return _Cells(codes, weights, ones, weights).merged()
 
 

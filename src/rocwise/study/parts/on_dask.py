@@ -117,9 +117,9 @@ def _add_scores(
         work.add(
             name, curve, labels.positive, negative=labels.negative, cutoff=point, is_thinned=True,
             auc=curve.auc_ci(plan.confidence_level, method=plan.auc_method),
-            average_precision=tally.average_precision,
-            notes=(*beyond_scores([point], curve), *notes),
+            average_precision=tally.average_precision, notes=tuple(notes),
         )  # fmt: skip
+    work.update(lambda score: {"notes": (*beyond_scores(score, [score.cutoff]), *score.notes)})
 
 
 def _compare(work: Work, table: ClusterTable, found: Found) -> None:

@@ -34,7 +34,8 @@ class ClusterGroups(GroupFinder):
         return aucs_of(self._rows, self._groups, self._found, self._plan.scores.index(score.name))
 
     def _rates(self, score: ScoreResult) -> Fourfolds:
-        return self._tables[self._plan.scores.index(score.name)]
+        at: int = self._plan.scores.index(score.name)
+        return self._tables[at]
 
     def _curves(self, score: ScoreResult) -> dict[str, RocCurve]:
         at = self._plan.scores.index(score.name)
