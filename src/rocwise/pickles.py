@@ -59,6 +59,8 @@ _OURS = {
     "stats.readers.study": "ReaderReason",
     "stats.views.calibration": "CalibrationReason",
     "distributed.curve": "DistributedCurve",
+    "distributed.results.comparison": "DistributedComparison",
+    "distributed.thinned": "Thinned",
     "tables.spelling": "Shown",
     "tables.results": "Censored LeftOut Origin RowAccount",
     "study.gating.result": "Entry Point",

@@ -262,7 +262,7 @@ def test_the_dask_engine_gives_the_answer_from_memory(rocwise):
         found = rocwise(f"{line} --json --report out.txt").json
     assert (found["rows"]["used"], found["rows"]["left_out"][0]["count"]) == (239, 1)
     assert "127.0.0.1" not in json.dumps(found)
-    assert "does not compare scores" in " ".join(Path("out.txt").read_text("utf-8").split())
+    assert "does not correct cut-offs" in " ".join(Path("out.txt").read_text("utf-8").split())
     for ours, theirs in zip(found["scores"], expected["scores"], strict=True):
         assert ours["auc"] == pytest.approx(theirs["auc"])
         for key in ("threshold", "tp", "fp", "ppv"):
@@ -354,7 +354,7 @@ def test_the_manual_names_every_option(rocwise):
         (f"{STUDY} --fold id", "one class only"),
         (f"{STUDY} --by site --interval bca", "--interval bca cannot go with --by"),
         (f"{STUDY} --multiclass", "each of the 2 classes"),
-        (f"{STUDY} --engine dask --by site --cutoff 1", "cannot do --by, --cutoff"),
+        (f"{STUDY} --engine dask --fold site --cutoff mcc", "cannot do --fold, this --cutoff"),
         (f"{STUDY} --engine dask --table t.csv", "cannot do --table"),
         (f"{STUDY} --scheduler here", "without --engine dask"),
         (f"{STUDY} --json --markdown", "--json cannot go with --markdown"),

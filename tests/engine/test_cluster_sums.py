@@ -73,5 +73,5 @@ def test_a_seed_gives_the_same_interval_as_going_through_every_row(
         return found.value, found.low, found.high
 
     summed = limits()
-    monkeypatch.setattr(resampling, "_WORTH_MERGING", 10**9)
+    monkeypatch.setattr(resampling, "WORTH_MERGING", 10**9)
     assert summed == pytest.approx(limits(), abs=1e-12)

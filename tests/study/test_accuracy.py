@@ -245,7 +245,6 @@ def test_a_useless_yes_or_no_test_is_not_turned_into_all_positive():
         ("ab", {"reference": "c"}, 'names "c", which is not one of the scores'),
         ("a", {"reference": "a"}, "no other score"),
         ("ab", {"reference": "a", "fold": "third"}, "cannot go with reference"),
-        ("ab", {"reference": "a", "engine": "dask"}, "cannot do reference"),
         ("a", {"rule_out": 0.9, "engine": "dask"}, "cannot do .*rule_out"),
         ("a", {"rule_in": 0.9, "sensitivity": 0.9, "guarantee": True}, "cannot go with rule_in"),
         ("a", {"rule_out": 95}, "rule_out is 95"),

@@ -20,7 +20,7 @@ Cells = tuple[int, ...]
 # For each cell, the other one of its class.
 OTHER = (FN, TP, TN, FP)
 
-_PROBED_RATES = np.array([0.03, 0.15, 0.5, 0.85, 0.97])
+PROBED_RATES = np.array([0.03, 0.15, 0.5, 0.85, 0.97])
 # The share of a class that stands in for a smaller cell, which may hold no row at all.
 END = 0.1
 
@@ -187,7 +187,7 @@ def effective_sizes(tally: Tally) -> tuple[int, int]:
 
 def _class_size(tally: Tally, cell: int) -> int:
     counts = tally.tp if cell == TP else tally.fp
-    reached = counts.searchsorted(_PROBED_RATES * counts[-1])
+    reached = counts.searchsorted(PROBED_RATES * counts[-1])
     # Where a tie or a small class ends at a probe, the point before it still splits the class.
     points = np.unique(np.where(counts[reached] < counts[-1], reached, reached - 1))
     size = float(tally.class_sizes[cell // 2])

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
 from rocwise.checks import check_choice, check_lang, clash, is_number, needs, refusal
+from rocwise.distributed.reading.frames import library_of
 from rocwise.engine.arrays import WeightKind
 from rocwise.errors import InputError, speaking
 from rocwise.message import Lang, Message
@@ -30,6 +31,9 @@ from rocwise.study.shaping import shaped
 from rocwise.study.work import Progress, Work
 from rocwise.tables import Key, RowAccount, Table
 from rocwise.tables.results import spellings_of
+
+if TYPE_CHECKING:
+    from rocwise.study.gating.on_cluster import OnCluster
 
 MOST_SEGMENTS = 1_000
 _CLOSED_FORMS = ("mover", "delong")
@@ -81,6 +85,8 @@ def gate(
     confidence_level: float = 0.95,
     resamples: int | None = None,
     seed: int = 0,
+    engine: Literal["memory", "dask"] | None = None,
+    scheduler: str | None = None,
     lang: Lang = "en",
     progress: Progress | None = None,
     **reading: Unpack[Reading],
@@ -111,6 +117,10 @@ def gate(
             `fpr`, "bootstrap" (their default), "bca" or "percentile". A `cutoff` has Tango's.
         confidence_level: That of the two-sided intervals.
         resamples, seed: For a bootstrap. By default 2,000, falling to 200 on large tables.
+        engine, scheduler: "dask" reads Parquet beyond memory, on a local cluster or this one. A
+            Dask or Spark frame stays on its own cluster, unless `engine` is "memory". The verdict
+            is the same, but clusters of rows, partial areas and `reading` beyond the two labels
+            are refused there.
         lang: The language of the result and of any error.
         progress: Called with the step ("reading" or "scoring"), the parts done and their total.
         reading: These, each a keyword:
@@ -142,10 +152,15 @@ def gate(
         metrics = _metrics(work.plan, interval, margin)
         rules = rules_for(metrics, margin, relative_margin, confidence_level)
         work.progress("reading", 0, 1)
+        on_cluster = _gathered(work)
         if work.plan.resamples is None:
             count = _resamples_for(work.table.rows.used)
             work.plan = replace(work.plan, given=work.plan.given | {"resamples": count})
-        return _judged(work, rules)
+        if on_cluster is not None:
+            rows = replace(on_cluster, plan=work.plan)
+            return _judged(work, rules, rows, on_cluster.table.unscored)
+        unscored = _lacking_only(work.plan.scores[-1], work.table.rows)
+        return _judged(work, rules, InMemory.of(work), unscored)
 
 
 _NAMES = {each.name for each in GATE_OPTIONS}
@@ -183,12 +198,24 @@ def _planned(source: Any, options: dict[str, Any], progress: Progress) -> Work:
     if interval in ("bca", "percentile") and options["by"]:
         # The adjusted level can lie beyond the last resample, where these have no limit to give.
         raise clash(Message("{@interval:{method}}", method=interval), "by")
+    options["engine"] = options["engine"] or ("dask" if library_of(source) else "memory")
     source, options = shaped(source, options | {"scores": scores})
+    # What a cluster can do for a gate is not what it can do for a study.
+    names = ("engine", "scheduler") if options["engine"] == "dask" else ()
+    place = {name: value for name in names if (value := options.pop(name)) is not None}
     # A study refuses to resample its groups, so the plan's checks are not told.
     plan = make_plan(**options, interval=None if options["by"] or interval == "mover" else interval)
     if interval not in (None, "mover"):
         plan = replace(plan, given=plan.given | {"interval": interval})
-    return _WholeWork(source, plan, progress)
+    return _WholeWork(source, replace(plan, given=plan.given | place), progress)
+
+
+def _gathered(work: Work) -> "OnCluster | None":
+    if work.plan.engine != "dask":
+        return None
+    from rocwise.study.gating.on_cluster import gathered
+
+    return gathered(work, _segment_key)
 
 
 def _metrics(plan: Plan, interval: str | None, margin: float | None) -> tuple[Metric, ...]:
@@ -230,8 +257,8 @@ def _resamples_for(rows: int) -> int:
     return min(max(round(10**8 // rows, -2), 200), 2000)
 
 
-def _judged(work: Work, rules: Rules) -> Gate:
-    plan, table, rows = work.plan, work.table, InMemory.of(work)
+def _judged(work: Work, rules: Rules, rows: InMemory, unscored: int) -> Gate:
+    plan, table = work.plan, work.table
     key = _segment_key(table, plan) if plan.by else None
     names, curves = (plan.scores[0], plan.scores[-1]), rows.curves
     points = _points(plan, table, curves)
@@ -255,9 +282,10 @@ def _judged(work: Work, rules: Rules) -> Gate:
         checks=checks,
         segments=() if key is None else rules.segments(rows.segments(key)),
         matching=_shown(curves[1].at(fpr=points[0].fpr), names[1], table) if plan.cutoff else None,
-        unscored=0 if names[0] == names[1] else _lacking_only(names[1], table.rows),
+        unscored=0 if names[0] == names[1] else unscored,
         relative_margin=rules.relative_margin,
         reversals=tuple(reversals.values()),
+        notes=tuple(work.notes),
         **work.account,
     )
 

@@ -9,7 +9,15 @@ import numpy as np
 
 from rocwise.checks import check_choice, needs
 from rocwise.engine import arrays
-from rocwise.engine.arrays import Array, BoolArray, ColumnLike, IntArray, NanPolicy, WeightKind
+from rocwise.engine.arrays import (
+    Array,
+    BoolArray,
+    ColumnLike,
+    FloatArray,
+    IntArray,
+    NanPolicy,
+    WeightKind,
+)
 from rocwise.engine.inputs.column import is_numeric_vector, read_column
 from rocwise.engine.inputs.keys import crossed
 from rocwise.engine.inputs.labels import Groups, describe_values, find_classes, find_groups
@@ -51,6 +59,8 @@ class Sample(NamedTuple):
         n_omitted, n_weightless: Rows left out for a missing value, and for zero weight.
         grades: If the first score counts places among ordered categories, those categories.
         roster: With `groups`, an account of the rows that each one lost.
+        merged: If each row stands for several whose weights it adds up: how many, and the sum of
+            their squared shares of it. Only tables of calls take such a sample.
     """
 
     positive: BoolArray
@@ -65,6 +75,7 @@ class Sample(NamedTuple):
     n_weightless: int = 0
     grades: tuple[Any, ...] = ()
     roster: Roster | None = None
+    merged: tuple[IntArray, FloatArray] | None = None
 
 
 def check_sample(

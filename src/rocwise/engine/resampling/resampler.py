@@ -25,7 +25,7 @@ from rocwise.errors import InputError
 # Array elements in a block of resamples. It fixes the random streams, so threads cannot change it.
 _BLOCK = 1 << 16
 # Leaving out fewer points than this saves less than it costs.
-_WORTH_MERGING = 10_000
+WORTH_MERGING = 10_000
 # A table of the pairs among this many clusters takes as long to make as a few hundred resamples.
 _MOST_TABULATED = 1024
 
@@ -42,7 +42,7 @@ def corners(tally: Tally) -> IntArray:
 def corners_near(axis: str, low: float, high: float, tally: Tally) -> IntArray:
     """Both ends, and the corners that a resample could bring into a range of "fpr" or "tpr"."""
     points = corners(tally)
-    if len(points) < _WORTH_MERGING or (tally.rows is not None and not tally.is_clustered):
+    if len(points) < WORTH_MERGING or (tally.rows is not None and not tally.is_clustered):
         return points
     running = tally.fp if axis == "fpr" else tally.tp
     total = float(running[-1])
@@ -138,7 +138,7 @@ class _Path(NamedTuple):
         """With a cluster's rows between two points added up, if that halves the work."""
         rows = int(self.ends[-1])
         fewest = np.count_nonzero(np.diff(self.ends))
-        if isinstance(self.cells, slice) or rows < _WORTH_MERGING or 2 * fewest > rows:
+        if isinstance(self.cells, slice) or rows < WORTH_MERGING or 2 * fewest > rows:
             return self
         shorter = _Path(self.urn, *merged_rows(self.cells, self.ends, self.weights))
         return shorter if 2 * shorter.ends[-1] <= rows else self
@@ -192,7 +192,7 @@ class Resampler:
         ]
         rows = sum(len(side.cluster) for side in sides)
         clusters = max((side.n_clusters for side in sides), default=0)
-        if rows < max(_WORTH_MERGING, clusters**2 // 2) or not 0 < clusters <= _MOST_TABULATED:
+        if rows < max(WORTH_MERGING, clusters**2 // 2) or not 0 < clusters <= _MOST_TABULATED:
             return None
         return PairTable.of(sides[0], sides[1], self._ahead[score])
 
@@ -317,7 +317,7 @@ def paired_resampler(
 
 def _merged_between(ranking: Ranking, points: IntArray | None) -> tuple[Ranking, IntArray | None]:
     """Tie the rows between neighbouring points, so that they can share a cell of the urn."""
-    if points is None or ranking.n_levels - len(points) < _WORTH_MERGING:
+    if points is None or ranking.n_levels - len(points) < WORTH_MERGING:
         return ranking, points
     last = np.zeros_like(ranking.last)
     last[ranking.last.nonzero()[0][points[points > 0] - 1]] = True

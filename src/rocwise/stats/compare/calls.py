@@ -189,7 +189,8 @@ class _Table(NamedTuple):
             return cls(cells)
         shares = (np.ones(len(cell)) if sample.weights is None else sample.weights) / cells.sum()
         if sample.cluster is None:
-            return cls(cells, np.diag(np.sqrt(np.bincount(cell, shares * shares, 8))))
+            squares = shares * shares * (1 if sample.merged is None else sample.merged[1])
+            return cls(cells, np.diag(np.sqrt(np.bincount(cell, squares, 8))))
         units = np.bincount(8 * sample.cluster + cell, shares, 8 * (int(sample.cluster.max()) + 1))
         return cls(cells, units.reshape(-1, 8), is_clustered=True)
 

@@ -98,15 +98,25 @@ def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
 
     map_columns(fill, len(tallies), len(sample.positive))
     size = float(design.sizes.min())
-    spread, df = spread_of(deviations, pairing.kinds, _ROUNDING**2 / size), design.df_of(size)
+    spread, df = spread_of(deviations, pairing.kinds, noise_at(size)), design.df_of(size)
     spread_df = size - 1
     if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
         negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
         n, m = design.sizes[0]
-        variance = Variance(positive, negative, 0.0, m, n, math.inf)
-        spread_df = variance.total**2 / _unsteadiness_of(variance)
+        spread_df = satterthwaite(positive, negative, m, n)
     aucs = np.array([tally.auc for tally in tallies])
     return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
+
+
+def noise_at(size: float) -> float:
+    """The variance that rounding can feign, if the smaller class has this effective size."""
+    return _ROUNDING**2 / size
+
+
+def satterthwaite(positive: float, negative: float, m: float, n: float) -> float:
+    """The degrees of freedom of a variance, from each class's part and size."""
+    variance = Variance(positive, negative, 0.0, m, n, math.inf)
+    return float(variance.total**2 / _unsteadiness_of(variance))
 
 
 def overall_test(statistic: float, rank: int, excess: float, df: float) -> OverallTest:

@@ -83,7 +83,7 @@ def compare(
     """
     columns = named_columns(scores, "scores")
     level = check_share("confidence_level", confidence_level)
-    measure, chosen = _choose(statistic, where, method, len(columns), "paired")
+    measure, chosen = choose_method(statistic, where, method, len(columns), "paired")
     directions = check_directions(direction, list(columns))
     sample = check_sample(
         y_true, {f"scores[{name!r}]": column for name, column in columns.items()},
@@ -104,11 +104,11 @@ def compare(
         resampler = paired_resampler(sample, rankings, points, measure.stratified)
         contrasts, why = resampled([resampler], tallies, measure, chosen)
     else:
-        contrasts, why = paired(pairing, tallies), _lone_unit(tallies)
+        contrasts, why = paired(pairing, tallies), why_no_variance(tallies)
     curves = [RocCurve(tally, sample.pos_label, sample.n_omitted) for tally in tallies]
     return Comparison(
         curves=dict(zip(columns, curves, strict=True)), statistic=measure.name,
-        confidence_level=level, _contrasts=contrasts, _method=_method_name(chosen, tallies),
+        confidence_level=level, _contrasts=contrasts, _method=method_name(chosen, tallies),
         _pairing=pairing, _no_variance=why,
     )  # fmt: skip
 
@@ -157,20 +157,20 @@ def compare_independent(
             example='{"north": roc(y_north, score_north), "south": roc(y_south, score_south)}',
         )
     level = check_share("confidence_level", confidence_level)
-    measure, chosen = _choose(statistic, where, method, len(curves), "independent")
+    measure, chosen = choose_method(statistic, where, method, len(curves), "independent")
     tallies = [curve.tally for curve in curves.values()]
     if isinstance(chosen, Bootstrap):
         resamplers = [resampler_of(t, measure.points(t), measure.stratified) for t in tallies]
         contrasts, why = resampled(resamplers, tallies, measure, chosen)
     else:
-        contrasts, why = IndependentContrasts.of(tallies), _lone_unit(tallies)
+        contrasts, why = IndependentContrasts.of(tallies), why_no_variance(tallies)
     return Comparison(
         curves=dict(curves), statistic=measure.name, confidence_level=level, _contrasts=contrasts,
-        _method=_method_name(chosen, tallies), _pairing=None, _no_variance=why,
+        _method=method_name(chosen, tallies), _pairing=None, _no_variance=why,
     )  # fmt: skip
 
 
-def _choose(
+def choose_method(
     statistic: str, where: Mapping[str, Any], method: Any, count: int, design: str
 ) -> tuple[Measure, Any]:
     """The statistic, and a `Bootstrap`, a closed form's code, or None for the default form."""
@@ -211,11 +211,11 @@ def check_directions(direction: Any, names: list[str]) -> list[Direction]:
     return [direction.get(name, "higher") for name in names]
 
 
-def _method_name(method: Any, tallies: Sequence[Tally]) -> str | None:
+def method_name(method: Any, tallies: Sequence[Tally]) -> str | None:
     if isinstance(method, Bootstrap):
         return name_of(method, any(tally.is_clustered for tally in tallies))
     return _CLOSED_FORMS.get(method)
 
 
-def _lone_unit(tallies: Sequence[Tally]) -> Reason:
+def why_no_variance(tallies: Sequence[Tally]) -> Reason:
     return lone_unit(is_clustered=all(min(tally.class_sizes) > 1 for tally in tallies))

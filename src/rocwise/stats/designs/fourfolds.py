@@ -127,7 +127,8 @@ class Fourfolds:
         """
         assert self._sample.weights is not None
         shares = self._sample.weights / self._of_class[self._cell, self._group]
-        each = (shares, shares**2, None)
+        counts, spread = self._sample.merged or (None, 1)
+        each = (shares, shares**2 * spread, counts)
         weights, squares, rows = (self._totals(self._group, self._count, w) for w in each)
         typical, class_rows = (own + own[list(OTHER)] for own in (squares, rows))
         tilt = tilt_of(squares / (weights + TINY), typical + TINY)

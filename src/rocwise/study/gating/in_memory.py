@@ -24,7 +24,7 @@ from rocwise.study.plan import Plan
 from rocwise.study.work import Work
 from rocwise.tables import Key
 
-_ROLES = ("baseline", "candidate")
+ROLES = ("baseline", "candidate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class InMemory:
     @classmethod
     def of(cls, work: Work) -> "InMemory":
         table, plan = work.table, work.plan
-        scores = dict(zip(_ROLES, (table.scores[plan.scores[at]] for at in (0, -1)), strict=True))
+        scores = dict(zip(ROLES, (table.scores[plan.scores[at]] for at in (0, -1)), strict=True))
         return cls(check_sample(table.is_positive, scores, **work.design), plan)
 
     def segments(self, key: Key) -> list[tuple[str, "InMemory"]]:
@@ -80,7 +80,7 @@ class InMemory:
     @property
     def _directions(self) -> dict[str, Any]:
         ends = (self.plan.direction(self.plan.scores[at]) for at in (0, -1))
-        return dict(zip(_ROLES, ends, strict=True))
+        return dict(zip(ROLES, ends, strict=True))
 
     @cached_property
     def _comparison(self) -> Comparison:
@@ -94,7 +94,7 @@ class InMemory:
             # A raw area over a narrow range is under any usual margin, and would always pass.
             statistic = {"statistic": "partial_auc", "standardize": True, "method": plan.resampling}
         return rw.compare(
-            sample.positive, dict(zip(_ROLES, sample.scores, strict=True)),
+            sample.positive, dict(zip(ROLES, sample.scores, strict=True)),
             direction=self._directions, sample_weight=sample.weights,
             weight_kind=sample.weight_kind, cluster=sample.cluster,
             confidence_level=plan.confidence_level, **statistic, **plan.partial,
@@ -102,7 +102,7 @@ class InMemory:
 
     def _test(self, margin: float, level: float) -> Difference:
         found = self._comparison.non_inferiority(
-            *_ROLES[::-1], margin=margin, confidence_level=level
+            *ROLES[::-1], margin=margin, confidence_level=level
         )
         if not (self.is_segment and found.reason is ComparisonReason.ZERO_VARIANCE):
             return found
@@ -125,7 +125,7 @@ class InMemory:
         weights: Array = of_class if sample.weights is None else of_class * sample.weights
 
         def test(_: float, level: float) -> Difference:
-            return replace(paired_rate(sample, new, old, level), first=_ROLES[1], second=_ROLES[0])
+            return replace(paired_rate(sample, new, old, level), first=ROLES[1], second=ROLES[0])
 
         rates = (float(weights[calls].sum() / weights.sum()) for calls in (old, new))
         return Measurement(next(rates), next(rates), test, np.array_equal(old, new))

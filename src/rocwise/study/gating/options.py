@@ -7,6 +7,7 @@ from rocwise.study.parts import OPTIONS
 _METRIC = Message("what is compared (default: the AUC)")
 _AS_IN_A_STUDY = (
     "truth", "positive", "negative", "negative_rest", "lower", "weight", "weight_kind", "cluster",
+    "engine", "scheduler",
     "confidence_level", "resamples", "seed", "where", "order", "rename", "long", "id",
     "positive_file", "negative_file", "positive_counts", "negative_counts",
 )  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rocwise.checks import check_lang
 from rocwise.engine.arrays import Direction
-from rocwise.message import Lang
+from rocwise.message import Lang, Note
 from rocwise.stats.compare.difference import Difference
 from rocwise.study.gating.rules import Check, Metric, Segment, Verdict, combined
 from rocwise.study.results import Account, Reversal
@@ -43,6 +43,7 @@ class Gate(Account):
         relative_margin: The share of the baseline's value that each margin is, if it was set so.
         unscored: How many rows are left out only because the candidate has no score for them.
         reversals: Those of the two scores that clearly run the other way.
+        notes: Advice that does not bear on the verdict.
         positive, negative, n_positive, n_negative: The classes' labels and sizes.
         plan: The options that it was given.
         origin, inputs: How the table was read, and from which files.
@@ -68,6 +69,7 @@ class Gate(Account):
     unscored: int = 0
     relative_margin: float | None = None
     reversals: tuple[Reversal, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def verdict(self) -> Verdict:

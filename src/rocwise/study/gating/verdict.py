@@ -103,8 +103,9 @@ def verdict_document(gate: Gate, lang: Lang) -> Document:
     details = _rate_blocks(gate, lang) if gate.plan.cutoff else [_facts(gate, lang)]
     counts = gate.n_positive, gate.n_negative
     classes = class_facts(gate, (gate.positive, gate.negative), counts, lang)
+    notes = [Paragraph(terms.note_text(note, lang), "aside") for note in gate.notes]
     sections = [
-        Section("answer", "", [Paragraph(_lead(gate, lang), "lead"), *details]),
+        Section("answer", "", [Paragraph(_lead(gate, lang), "lead"), *details, *notes]),
         *_segment_section(gate, lang),
         data_section(gate, classes, [], lang),
     ]
@@ -281,6 +282,7 @@ def verdict_record(gate: Gate) -> dict[str, Any]:
             "difference": checks[0]["difference"],
             "checks": checks,
             "by": plan.by,
+            "notes": [{"code": n.code, "text": terms.note_text(n, plan.lang)} for n in gate.notes],
             "segments": segments if plan.by else None,
             **account_record(gate),
             **fields(gate, "positive", "negative", "n_positive", "n_negative"),

@@ -94,7 +94,9 @@ def threshold_text(score: ScoreResult, value: Any, point: OperatingPoint | None 
         return str(text)
     if not rule.is_chosen:
         return formats.threshold(value)
-    return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned)
+    # A cluster keeps the score after the cut-off's, though it did not for a study stored by 0.2.
+    has_next = value == score.cutoff.threshold and hasattr(score.curve.tally, "n_scores")
+    return short_threshold(value, score.curve.tally, is_thinned=score.is_thinned and not has_next)
 
 
 def cutoff_rule(score: ScoreResult, lang: Lang, point: OperatingPoint | None = None) -> str:

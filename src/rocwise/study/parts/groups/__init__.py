@@ -96,6 +96,8 @@ class Groups(Part):
     def run(self, work: Work) -> None:
         from rocwise.study.parts.groups.finding import GroupFinder
 
+        if not work.has_rows:
+            return
         finder = GroupFinder(work)
         work.notes += finder.notes
         work.update(finder.fields)

@@ -17,7 +17,13 @@ from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.drift import Drift, find_drift
 from rocwise.stats.designs.fourfolds import Fourfolds
-from rocwise.stats.designs.groups import auc_gaps, group_aucs, listed_in_full, spans_groups
+from rocwise.stats.designs.groups import (
+    GroupAucs,
+    auc_gaps,
+    group_aucs,
+    listed_in_full,
+    spans_groups,
+)
 from rocwise.stats.designs.rates import curve_of, rate_columns, rows_of_groups, sample_of
 from rocwise.stats.designs.rest import Shares
 from rocwise.stats.notes import is_reversed
@@ -40,6 +46,7 @@ class GroupFinder:
         self._work, self._plan = work, work.plan
         self._grouping = grouping(work.table, work.plan)
         self._key = self._grouping.key
+        self._checked: dict[str, Sample] = {}
         self._has_periods = work.plan.every is not None
         self._are_apart = work.table.identifier_across_groups is None
         self._has_curves = len(self._key.names) <= MOST_GROUPS_COMPARED and not self._has_periods
@@ -69,23 +76,22 @@ class GroupFinder:
 
     def fields(self, score: ScoreResult) -> dict[str, Any]:
         """What a score's result gains."""
-        plan, sample = self._plan, self._sample(score)
-        level, direction = plan.confidence_level, plan.direction(score.name)
+        plan, level = self._plan, self._plan.confidence_level
         is_tested = self._are_apart and not self._has_periods and not score.is_reversed
-        aucs = group_aucs(sample, rank(sample.scores[0], direction, self._key.codes), True)
+        aucs = self._aucs(score)
         columns = aucs.columns(level, plan.auc_method)
         gaps = auc_gaps(aucs.shares, level) if is_tested else {}
         lost = {"n_omitted": self._grouping.roster.n_omitted} if self._key.omitted else {}
         found: dict[str, Any] = {"groups": self._table(columns | gaps, lost | self._grouping.about)}
         if self._has_curves:
-            found["group_curves"] = self._curves(sample, score)
+            found["group_curves"] = self._curves(score)
         if score.is_reversed:
             return found
-        rates = Fourfolds(sample, score.cutoff.predict(sample.scores[0]))
+        rates = self._rates(score)
         gaps = rates.gaps(level) if is_tested else {}
         found["group_rates"] = self._table(rates.columns(level) | gaps | {"reason": rates.reasons})
         if plan.group_cutoffs:
-            found["group_cutoffs"] = self._own_cutoffs(sample, score)
+            found["group_cutoffs"] = self._own_cutoffs(self._sample(score), score)
         if self._has_periods:
             shares = {
                 name: aucs.shares if name == "auc" else rates.shares(name) for name in WATCHED
@@ -98,16 +104,29 @@ class GroupFinder:
         return found | self._pairs({name: found["group_curves"][name] for name in testable}, score)
 
     def _sample(self, score: ScoreResult) -> Sample:
-        table, key = self._work.table, self._key
-        given = table.is_positive, {"y_score": table.scores[score.name]}
-        groups = Groups(key.codes, np.array(key.names, object))
-        return check_sample(*given, **self._work.design)._replace(groups=groups)
+        if score.name not in self._checked:
+            table, key = self._work.table, self._key
+            given = table.is_positive, {"y_score": table.scores[score.name]}
+            groups = Groups(key.codes, np.array(key.names, object))
+            sample = check_sample(*given, **self._work.design)._replace(groups=groups)
+            self._checked = {score.name: sample}
+        return self._checked[score.name]
 
     def _table(self, columns: dict[str, Array], more: dict[str, Array] | None = None) -> Columns:
         level = self._plan.confidence_level
         return Columns(listed_in_full(columns, self._grouping.roster, level) | (more or {}))
 
-    def _curves(self, sample: Sample, score: ScoreResult) -> dict[str, RocCurve]:
+    def _aucs(self, score: ScoreResult) -> GroupAucs:
+        sample = self._sample(score)
+        ranking = rank(sample.scores[0], self._plan.direction(score.name), self._key.codes)
+        return group_aucs(sample, ranking, True)
+
+    def _rates(self, score: ScoreResult) -> Fourfolds:
+        sample = self._sample(score)
+        return Fourfolds(sample, score.cutoff.predict(sample.scores[0]))
+
+    def _curves(self, score: ScoreResult) -> dict[str, RocCurve]:
+        sample = self._sample(score)
         each = (
             curve_of(sample_of(sample, rows), score.curve.direction)
             for rows in rows_of_groups(self._key.codes)
