@@ -46,7 +46,7 @@ def test_a_files_gaps_are_conditions_and_cost_no_rows(frame, tmp_path):
     text = " ".join(str(study).split())
     assert f"new is weak where {own.slice[0]}: its AUC in those {own.n[0]} rows" in text
     assert "No weak slice of age, site and day is seen for old." in text
-    assert f"over {2 * new['slices_tried']:,} tests" in study.methods()
+    assert f"over {2 * new['possible_slices']:,} possible tests" in study.methods()
     assert "robust" not in study.methods()
     assert str(rw.load(io.BytesIO(pickle.dumps(study)))) == str(study)
 

@@ -68,6 +68,8 @@ def test_a_shift_for_each_group_changes_no_ranking():
     frame = clicks()
     found = rw.compare_grouped(frame.y, {"a": frame.a, "b": frame.a + frame.user}, by=frame.user)
     assert found.pair("a", "b").same_ranking
+    with pytest.raises(rw.InputError, match="no curve"):
+        found.venkatraman("a", "b")
 
 
 def test_perfect_groups_have_an_interval_and_one_group_has_none():

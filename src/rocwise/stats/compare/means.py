@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -25,10 +25,14 @@ _NOISE = 1e-28
 class MeanComparison(Comparison):
     """Models side by side, made by `compare_grouped` or `compare_multilabel`.
 
-    It answers as a `Comparison` does. A mean of AUCs has no curve, so `curves` is empty.
+    It answers as a `Comparison` does.
 
     Attributes:
         results: Each model's own result, by name.
+        curves: Empty, as a mean of AUCs has no curve.
+        statistic: "Grouped AUC" or "Multilabel AUC".
+        confidence_level: The level of the intervals, such as 0.95 for 95%.
+        reference: After `against`, the model that each of the others is compared with.
 
     >>> import rocwise as rw
     >>> y, scores = [1, 0] * 3, {"old": [2, 1, 1, 2, 1, 1], "new": [2, 1] * 3}
@@ -53,20 +57,6 @@ class MeanComparison(Comparison):
     def n_omitted(self) -> int:
         """What was left out under `nan_policy="omit"`, which is the same for every model."""
         return int(self.results[self.names[0]].n_omitted)
-
-    def venkatraman(self, first: str, second: str, **_: Any) -> NoReturn:
-        """Refused, as there are no curves to compare.
-
-        Args:
-            first, second: The names of two models.
-
-        >>> import rocwise as rw
-        >>> y, scores = [1, 0] * 2, {"old": [2, 1, 1, 2], "new": [2, 1] * 2}
-        >>> rw.compare_grouped(y, scores, by=list("aabb")).venkatraman("new", "old")
-        Traceback (most recent call last):
-        rocwise.errors.InputError: A mean of AUCs has no curve to compare. Use pair.
-        """
-        raise InputError("A mean of AUCs has no curve to compare. Use pair.")
 
     @cached_property
     def _variances(self) -> Variance:

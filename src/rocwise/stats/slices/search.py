@@ -53,7 +53,7 @@ class Search:
         self._pairs = list(itertools.combinations([cut for cut in cuts if len(cut.coarse)], 2))
 
     @property
-    def n_tried(self) -> int:
+    def n_possible(self) -> int:
         """How many slices the chance of a false finding is shared among."""
         families = (*self._singles, *self._pairs)
         return sum(math.prod(len(cut.spans) for cut in cuts) for cuts in families)

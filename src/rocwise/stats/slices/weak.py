@@ -34,11 +34,11 @@ _TYPES |= {"n_positive": np.int64, "expected": float, "pvalue": float, "reason":
 
 
 class Findings(NamedTuple):
-    """The table of `weak_slices`, each line's conditions, and how many slices were tried."""
+    """The table of `weak_slices`, each line's conditions, and how many slices were possible."""
 
     table: Columns
     conditions: list[list[Condition]]
-    n_tried: int
+    n_possible: int
 
     def texts(self, lang: Lang) -> list[str]:
         return [_described(each).said(lang) for each in self.conditions]
@@ -164,7 +164,7 @@ def find_slices(
             is_in = ranking.gather(found.rows())
             rows, levels = ranking.order[is_in], ranking.level[is_in]
             curve = _curve(sample, scores, direction, rows, levels)
-            parts = (own[rows] for own in (search.weights, sample.positive, search.chance))
+            parts = search.weights[rows], sample.positive[rows], search.chance[rows]
             expected = expected_auc(Counts.of(np.unique(levels, return_inverse=True)[1], *parts))
             # The test saw bands of scores, and the order within them may make up for it.
             if (auc := curve.auc_ci(level)).value < expected:
@@ -178,7 +178,7 @@ def find_slices(
         name: np.array([line[at] for _, line in found], kind)
         for at, (name, kind) in enumerate(_TYPES.items())
     }
-    return Findings(Columns(table), [said for said, _ in found], search.n_tried)
+    return Findings(Columns(table), [said for said, _ in found], search.n_possible)
 
 
 def _described(conditions: Sequence[Condition]) -> Message:

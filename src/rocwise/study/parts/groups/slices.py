@@ -32,13 +32,13 @@ _WORST = Message(
     "{score} is weak where {slice}: its AUC in those {n:,} rows is {auc}, and {expected} was "
     "expected ({p})."
 )
-_OTHERS = Message("{n:,} more {n:slice is|slices are} weak too.")
+_OTHERS = Message("It is also weak in {n:,} more {n:slice|slices}.")
 _NONE = Message("No weak slice of {columns} is seen for {scores}.")
 _NOTHING_TO_TRY = Message(
     "No slice can be tried: no condition on {columns} has 10 rows on each side of it."
 )
 _TRIED = Message(
-    "{n:,} {n:slice was|slices were} tried, with at most a {alpha} chance of any false finding."
+    "Over {n:,} possible {n:slice|slices}, the chance of any false finding is at most {alpha}."
 )
 _MEANING = Message(
     "The expected AUC is what the slice's own scores would give if they meant there what they mean "
@@ -60,9 +60,9 @@ _SAY_TEST = Message(
 )
 _SAY_ROBUST = Message("A slice had also to pass a score test with a robust variance.")
 _SAY_ADJUSTED = Message(
-    "A weighted Bonferroni adjustment over {n:,} {n:test|tests} held the chance of any false "
-    "finding to {alpha}, and a slice was kept only if it remained weak without the rows of those "
-    "found before it."
+    "A weighted Bonferroni adjustment over {n:,} possible {n:test|tests} held the chance of any "
+    "false finding to {alpha}, and a slice was kept only if it remained weak without the rows of "
+    "those found before it."
 )
 _SAY_WORST = Message(
     "The search found {count:,} weak {count:slice|slices} for {score}; the lowest AUC, where "
@@ -133,8 +133,8 @@ class Slices(Part):
         return [name for name, own in self.found.items() if len(own.table)]
 
     @property
-    def _n_tried(self) -> int:
-        return sum(own.n_tried for own in self.found.values())
+    def _n_possible(self) -> int:
+        return sum(own.n_possible for own in self.found.values())
 
     def _sentences(self, analysis: Analysis, lang: Lang, *phrases: Message) -> Iterator[str]:
         """The worst slices of the best scores, and the scores that have none."""
@@ -150,7 +150,7 @@ class Slices(Part):
             if worst is _WORST and len(table) > 1:
                 yield _OTHERS(lang, n=len(table) - 1)
         if sound := [name for name in self.found if name not in self._weak]:
-            said = none if self._n_tried else nothing_to_try
+            said = none if self._n_possible else nothing_to_try
             yield said(lang, columns=columns, scores=shared.some(sound, lang))
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
@@ -161,9 +161,9 @@ class Slices(Part):
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
         plan = analysis.plan
-        for name, found in self.found.items() if self._n_tried else ():
+        for name, found in self.found.items() if self._n_possible else ():
             title = _TITLE(lang, score=name)
-            tried = _TRIED(lang, n=found.n_tried, alpha=_alpha(plan))
+            tried = _TRIED(lang, n=found.n_possible, alpha=_alpha(plan))
             if name in self._weak:
                 blocks = [*_blocks(found, tried, plan, lang)]
                 blocks.append(chart(analysis, title, lang=lang, kind="slices", score=name))
@@ -173,13 +173,13 @@ class Slices(Part):
             yield Section("slices", title, blocks)
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        if self._n_tried:
+        if self._n_possible:
             plan = analysis.plan
             yield _SAY_SEARCH(lang, columns=_columns(plan, lang))
             yield _SAY_TEST(lang)
             if plan.cluster is not None or plan.weight_kind == "sampling":
                 yield _SAY_ROBUST(lang)
-            yield _SAY_ADJUSTED(lang, n=self._n_tried, alpha=_alpha(plan))
+            yield _SAY_ADJUSTED(lang, n=self._n_possible, alpha=_alpha(plan))
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         title = _TITLE(lang, score=shared.some(self._weak, lang))
@@ -189,14 +189,14 @@ class Slices(Part):
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         if (found := self.found.get(score.name)) is None:
-            return {"slices": None, "slices_tried": 0}
+            return {"slices": None, "possible_slices": 0}
         columns = found.table.to_dict()
         lines = [
             {name: own[at] for name, own in columns.items()}
             | {"conditions": [each.record() for each in conditions]}
             for at, conditions in enumerate(found.conditions)
         ]
-        return {"slices": lines, "slices_tried": found.n_tried}
+        return {"slices": lines, "possible_slices": found.n_possible}
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.output.figures.forest import OVERALL, Row, row_of
