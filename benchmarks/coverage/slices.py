@@ -24,6 +24,8 @@ def _null(case, rng, rows):
     risk = 1.5 * age + 0.5 * columns["sex"] + 0.5 * rng.normal(size=rows) - 1
     if case == "a function of one column, rescaled":
         risk = 3 * age
+    elif case == "a leap in risk":
+        risk = 6 * (age > 0.3) - 3 + 0.01 * np.nan_to_num(columns["dose"])
     elif case == "rare positives":
         risk = 1.5 * risk - 6.5
     elif case == "five grades":
@@ -49,7 +51,7 @@ def _null(case, rng, rows):
 
 _CASES = (
     "perfect model", "a function of one column, rescaled", "rare positives", "five grades",
-    "useless", "prevalence differs", "clusters", "sampling weights",
+    "a leap in risk", "useless", "prevalence differs", "clusters", "sampling weights",
 )  # fmt: skip
 
 

@@ -99,6 +99,22 @@ def test_a_perfect_model_has_no_weak_slice_on_the_column_that_it_uses(shape):
     assert found.to_pandas().columns[:5].tolist() == ["slice", "auc", "low", "high", "n"]
 
 
+def test_a_leap_in_a_perfect_models_risk_is_no_finding():
+    rng = np.random.default_rng(0)
+    columns = dict(zip("ab", rng.normal(size=(2, 100_000)), strict=True))
+    for edge in (0.2, 0.3, 0.4):
+        risk = 8 * (columns["a"] > edge) - 4 + 0.01 * columns["b"]
+        assert len(rw.weak_slices(rng.random(100_000) < expit(risk), risk, columns)) == 0
+
+
+def test_dates_that_come_as_objects_are_cut_in_order():
+    frame, y, risk = traffic(4000)
+    is_late = (frame.day >= "2025-10-01").to_numpy()
+    for days in (frame.day.dt.date, frame.day.dt.tz_localize("Asia/Tokyo")):
+        (text,) = rw.weak_slices(y, np.where(is_late, -risk, risk), {"day": days}).slice
+        assert text.startswith(("day >= 2025-09-2", "day >= 2025-09-3", "day >= 2025-10-0"))
+
+
 def test_false_findings_are_rare_with_few_positives_and_tiny_slices():
     rng, alarms = np.random.default_rng(0), 0
     for _ in range(100):

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, time, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
+from rocwise.engine.inputs.labels import find_groups
 from rocwise.engine.inputs.numbering import number
 from rocwise.engine.inputs.values import Column, either
 from rocwise.message import Message
@@ -129,8 +131,12 @@ def cut(name: str, column: Column, repeats: Array | None) -> Cut:
     absent = either(column.missing, np.isnan(values) if values.dtype.kind == "f" else None)
     known = slice(None) if absent is None else ~absent
     places, distinct = number(values[known])
+    is_ranked = column.ordered or (categories is None and values.dtype.kind in "iufmMO")
+    if categories is not None and not is_ranked and all(map(_is_time, categories[distinct])):
+        places, categories = find_groups(Column(places, None, categories[distinct]))
+        distinct, is_ranked = np.arange(len(categories)), True
     counts = np.bincount(places, None if repeats is None else repeats[known])
-    if column.ordered or (categories is None and values.dtype.kind in "iufmMO"):
+    if is_ranked:
         bins, limits, spans, coarse = _at_quantiles(distinct, counts, categories is None)
     else:
         bins, limits, spans, coarse = _by_label(distinct, counts)
@@ -148,6 +154,11 @@ def cut(name: str, column: Column, repeats: Array | None) -> Cut:
     is_exact = np.bincount(bins, minlength=missing) == 1
     shown = limits if categories is None else [categories[at] for at in limits]
     return Cut(name, codes, shown, is_exact, worth_trying(spans), worth_trying(coarse))
+
+
+def _is_time(value: Any) -> bool:
+    """Times with a zone, Python's dates and pandas' periods come as objects."""
+    return isinstance(value, date | time | timedelta) or hasattr(value, "ordinal")
 
 
 _Bins = tuple[IntArray, list[Any], IntArray, IntArray]

@@ -18,6 +18,8 @@ from rocwise.stats.distributions import TINY
 
 _MOST_BANDS = 32
 _MOST_STEPS = 40
+# A stratum is split at a step of this many standard errors, so many times over.
+_CLEAR_STEP, _MOST_SPLITS = 3.0, 3
 
 
 class Counts(NamedTuple):
@@ -77,16 +79,39 @@ def calibrate(sample: Sample, ranking: Ranking) -> tuple[IntArray, FloatArray, F
     """
     rows, is_sampled = len(sample.positive), sample.weight_kind == "sampling"
     weights = np.ones(rows) if sample.weights is None else sample.weights.astype(np.float64)
-    sizes = np.bincount(ranking.level, None if is_sampled else ranking.gather(weights))
-    ahead = sizes.cumsum()
-    arc = np.arcsin(np.sqrt((ahead - sizes / 2) / ahead[-1])) * (2 / np.pi)
-    arc, strata = ranking.scatter(arc.take(ranking.level)), math.isqrt(int(min(ahead[-1], 1e12)))
-    stratum, band = ((arc * n).astype(np.intp).clip(0, n - 1) for n in (strata, _MOST_BANDS))
     if is_sampled:
         weights /= weights.max()
         weights *= weights.sum() / np.square(weights).sum()
-    share = np.bincount(stratum, weights * sample.positive) / (np.bincount(stratum, weights) + TINY)
-    return band, weights, share.take(stratum)
+    level = ranking.scatter(ranking.level)
+    totals, positives = (np.bincount(level, own) for own in (weights, weights * sample.positive))
+    sizes = np.bincount(level) if is_sampled else totals
+    ahead = sizes.cumsum()
+    arc = np.arcsin(np.sqrt((ahead - sizes / 2) / ahead[-1])) * (2 / np.pi)
+    strata = math.isqrt(int(min(ahead[-1], 1e12)))
+    stratum, band = ((arc * n).astype(np.intp).clip(0, n - 1) for n in (strata, _MOST_BANDS))
+    starts = np.diff(stratum, prepend=-1).nonzero()[0]
+    return band.take(level), weights, _chances(totals, positives, starts).take(level)
+
+
+def _chances(totals: Array, positives: Array, starts: IntArray) -> FloatArray:
+    """At each level, its stratum's share of positives, once those with a clear step are split.
+
+    A tree's calibration can leap between neighbouring scores, and a slice can end at that leap.
+    """
+    for turn in range(_MOST_SPLITS + 1):
+        lengths = np.diff(starts, append=len(totals))
+        size, found = np.add.reduceat(totals, starts), np.add.reduceat(positives, starts)
+        chance: FloatArray = (found / (size + TINY)).repeat(lengths)
+        before = totals.cumsum() - (size.cumsum() - size).repeat(lengths)
+        variance = chance * (1 - chance) * before * (1 - before / (size + TINY).repeat(lengths))
+        # The excess comes back to 0 at the end of each stratum. One row of it is no evidence.
+        excess = np.maximum(np.abs((positives - totals * chance).cumsum()) - 1, 0)
+        steps = excess * excess / (np.abs(variance) + 1e-9)
+        most = np.maximum(np.maximum.reduceat(steps, starts), _CLEAR_STEP**2)
+        if turn == _MOST_SPLITS or not len(ends := (steps == most.repeat(lengths)).nonzero()[0]):
+            break
+        starts = np.union1d(starts, ends[ends < len(totals) - 1] + 1)
+    return chance
 
 
 def rough_deviates(counts: Counts) -> FloatArray:
