@@ -10,10 +10,9 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.options import DESIGN, Option
+from rocwise.study.options import DESIGN, Option, each_once, only_with_designs
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.groups.worst import adjusted_p
-from rocwise.study.parts.rows.naming import refuse_other_designs
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
 
@@ -23,8 +22,10 @@ if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots, Work
 
 # The designs that leave the scores and the rows as they are.
-ALONGSIDE = ("by", "every", "group_cutoffs", "slices", "within", "within_average", "calibration",
-             "no_calibration")  # fmt: skip
+check_alongside = only_with_designs(
+    "by", "every", "group_cutoffs", "slices", "within", "within_average", "calibration",
+    "no_calibration",
+)  # fmt: skip
 _MOST_SCORES, _MOST_TOLD = 20, 3
 
 _TITLE = Message("Weak slices of {score}")
@@ -78,14 +79,11 @@ _LEGEND = Message(
 )
 
 
-def check_alongside(option: str, plan: Plan) -> None:
-    refuse_other_designs(option, plan, *ALONGSIDE)
-
-
 def _check_columns(option: str, plan: Plan) -> None:
     from rocwise.tables.spelling import name_key, quoted
 
     check_alongside(option, plan)
+    each_once(option, plan)
     if name_key(plan.truth or "") in map(name_key, plan.slices):
         raise InputError(
             "{@slices} names {name}, which is the truth, so no slice of it has an AUC. Name other "
@@ -261,7 +259,7 @@ def _aucs(table: Any) -> list[shared.Limits]:
 
 
 def _columns(plan: Plan, lang: Lang) -> str:
-    return shared.some([*dict.fromkeys(plan.slices)], lang)
+    return shared.some([*plan.slices], lang)
 
 
 def _alpha(plan: Plan) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -102,7 +101,7 @@ class Within(Part):
         return sorted(self.aucs, key=lambda name: -self.aucs[name].value)
 
     def _quoted(self, name: str, plan: Plan, lang: Lang) -> dict[str, str]:
-        auc = formats.estimate(self.aucs[name], lang, at=plan.confidence_level)
+        auc = formats.quoted(self.aucs[name], lang)
         return {"column": plan.within, "score": name, "auc": auc}
 
     def remarks(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
@@ -153,14 +152,13 @@ class Within(Part):
         yield from (
             _SAY_RESULT(lang, **self._quoted(own, plan, lang)) for own in ranked[:_MOST_TOLD]
         )
-        gap = comparisons.lead_of(self.comparison, [analysis[name] for name in ranked])
-        if gap is not None and not math.isnan(gap.low):
-            p = shared.p_equals(gap.holm_pvalue)
-            yield _SAY_GAP(
-                lang, first=gap.first, second=gap.second,
-                gap=formats.estimate(gap, lang, at=plan.confidence_level),
-                p=say(lang, "Holm {p}", p=p) if len(ranked) > 2 else p,
-            )  # fmt: skip
+        found, scores = self.comparison, [analysis[name] for name in ranked]
+        if found is not None and (gap := comparisons.lead_of(found, scores)) is not None:
+            told = {
+                "gap": formats.quoted(gap, lang),
+                "p": shared.holm_p(gap, len(ranked) > 2, lang),
+            }
+            yield _SAY_GAP(lang, first=gap.first, second=gap.second, **told)
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
         plan = analysis.plan
