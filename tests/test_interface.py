@@ -299,6 +299,8 @@ RESULTS = [
     CURVE.best().rule, COMPARED, COMPARED.pair("a", "b"), COMPARED.overall,
     COMPARED.venkatraman("a", "b", n_permutations=20), FOLDS, CLASSES, rw.sample_size(0.8),
     rw.rate_sample_size(sensitivity=0.9, width=0.2),
+    rw.grouped_auc(Y, A, by=np.arange(100) // 9), rw.roc_auc_multilabel(np.c_[Y, Y], np.c_[A, B]),
+    rw.compare_grouped(Y, {"a": A, "b": B}, by=np.arange(100) // 9),
     rw.reader_study(Y, {"a": A, "b": B > 0}, reader=np.arange(100) // 20, case=np.arange(100) % 20),
     rw.roc(DAYS, A, pos_label=DAYS[1]), rw.roc([1, 0, 0], [np.inf, 1, 0]),
     rw.roc([1, 0], [Decimal("0.3"), Fraction(1, 7)]).best(), rw.roc(Y, A, sample_weight=B**2).at(0),

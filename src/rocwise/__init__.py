@@ -28,6 +28,7 @@ _NAMES_BY_MODULE = {
     "stats.compare.calls": "PairedTests compare_tests",
     "stats.compare.comparison": "Comparison",
     "stats.compare.difference": "Difference OverallTest",
+    "stats.compare.means": "MeanComparison",
     "stats.compare.scores": "compare compare_independent",
     "stats.compare.venkatraman": "CurveTest",
     "stats.curve": "RocCurve roc",
@@ -37,9 +38,11 @@ _NAMES_BY_MODULE = {
     "stats.cutoffs.rule": "Rule",
     "stats.cutoffs.zones": "Zone Zones",
     "stats.designs.folds": "CrossValidatedAuc roc_auc_cv",
+    "stats.designs.grouped": "GroupedAuc compare_grouped grouped_auc",
     "stats.designs.groups": "roc_auc_by",
     "stats.designs.rates": "operating_point_by",
     "stats.designs.multiclass": "MulticlassAuc roc_auc_multiclass",
+    "stats.designs.multilabel": "MultilabelAuc compare_multilabel roc_auc_multilabel",
     "stats.estimate": "Estimate Reason",
     "stats.metrics": "average_precision roc_auc",
     "stats.panels.accuracy": "PanelAccuracy",
@@ -50,6 +53,7 @@ _NAMES_BY_MODULE = {
     "stats.planning.precision": "RateSampleSize rate_sample_size",
     "stats.readers.analysis": "reader_study",
     "stats.readers.study": "ReaderStudy",
+    "stats.slices.weak": "weak_slices",
     "stats.stream.accumulator": "Accumulator",
     "stats.stream.one_pass": "brier_score operating_point",
     "stats.survival.concordance": "concordance",
@@ -82,6 +86,7 @@ if TYPE_CHECKING:
     from rocwise.stats.compare.comparison import Comparison as Comparison
     from rocwise.stats.compare.difference import Difference as Difference
     from rocwise.stats.compare.difference import OverallTest as OverallTest
+    from rocwise.stats.compare.means import MeanComparison as MeanComparison
     from rocwise.stats.compare.scores import compare as compare
     from rocwise.stats.compare.scores import compare_independent as compare_independent
     from rocwise.stats.compare.venkatraman import CurveTest as CurveTest
@@ -93,10 +98,16 @@ if TYPE_CHECKING:
     from rocwise.stats.cutoffs.zones import Zone as Zone, Zones as Zones
     from rocwise.stats.designs.folds import CrossValidatedAuc as CrossValidatedAuc
     from rocwise.stats.designs.folds import roc_auc_cv as roc_auc_cv
+    from rocwise.stats.designs.grouped import GroupedAuc as GroupedAuc
+    from rocwise.stats.designs.grouped import compare_grouped as compare_grouped
+    from rocwise.stats.designs.grouped import grouped_auc as grouped_auc
     from rocwise.stats.designs.groups import roc_auc_by as roc_auc_by
     from rocwise.stats.designs.rates import operating_point_by as operating_point_by
     from rocwise.stats.designs.multiclass import MulticlassAuc as MulticlassAuc
     from rocwise.stats.designs.multiclass import roc_auc_multiclass as roc_auc_multiclass
+    from rocwise.stats.designs.multilabel import MultilabelAuc as MultilabelAuc
+    from rocwise.stats.designs.multilabel import compare_multilabel as compare_multilabel
+    from rocwise.stats.designs.multilabel import roc_auc_multilabel as roc_auc_multilabel
     from rocwise.stats.estimate import Estimate as Estimate, Reason as Reason
     from rocwise.stats.metrics import average_precision as average_precision, roc_auc as roc_auc
     from rocwise.stats.panels.accuracy import PanelAccuracy as PanelAccuracy
@@ -111,6 +122,7 @@ if TYPE_CHECKING:
     from rocwise.stats.planning.precision import rate_sample_size as rate_sample_size
     from rocwise.stats.readers.analysis import reader_study as reader_study
     from rocwise.stats.readers.study import ReaderStudy as ReaderStudy
+    from rocwise.stats.slices.weak import weak_slices as weak_slices
     from rocwise.stats.stream.accumulator import Accumulator as Accumulator
     from rocwise.stats.stream.one_pass import brier_score as brier_score
     from rocwise.stats.stream.one_pass import operating_point as operating_point

@@ -19,12 +19,12 @@ SHAPES, OUTPUT = Message("other shapes of table"), Message("output")
 HEADINGS = (COLUMNS, SHAPES, DESIGN, INTERVALS, CUTOFF, SWEEP, READING, OUTPUT)
 
 # Fields of `tables.wanted.Roles`, which says how each is read.
-FURTHER = ("groups", "amounts", "covariates", "identifiers")
+FURTHER = ("groups", "amounts", "covariates", "attributes", "identifiers")
 # Whatever these do to one set of rows, they do to each of several.
 _FOR_ANY_ROWS = ("weight", "weight_kind", "cluster", "partial_fpr", "partial_tpr")
 Role = Literal[
     "column", "reading", "groups", "amounts", "covariates", "identifiers", "period", "shape", "",
-    "rows",
+    "rows", "attributes",
 ]  # fmt: skip
 
 

@@ -43,6 +43,9 @@ def analyze(
     by: str | Sequence[str] = (),
     every: str | int | None = None,
     group_cutoffs: bool = False,
+    slices: str | Sequence[str] = (),
+    within: str | None = None,
+    within_average: Literal["rows", "equal", "positives"] | None = None,
     fold: str | None = None,
     time: str | None = None,
     horizon: Any = (),
@@ -134,6 +137,9 @@ def analyze(
         by: One column of groups or several, to give each group's AUC and rates and compare them.
         every: Cut the dates in `by` into periods, such as "1w", and test for a recent drop.
         group_cutoffs: Also choose a cut-off within each group.
+        slices: Columns to search for slices in which a score ranks badly. They may have gaps.
+        within, within_average: The column of users or queries within which to average the AUC;
+            and whether each weighs its "rows" (the default) or "positives", or all are "equal".
         fold: The column of cross-validation folds. The AUC is then the mean of the folds'.
         time, horizon: For follow-up, the column of its length and the times by which the event
             counts: numbers, durations or such as "5y". `truth` is then the status, `positive` the

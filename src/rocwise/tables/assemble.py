@@ -202,6 +202,7 @@ class _Columns:
             "rows": ledger.account,
             "scores": {name: values for name, (values, _) in scores.items()},
             "covariates": {name: values for name, (values, _) in found.items()},
+            "attributes": {name: self._attribute(name) for name in roles.attributes},
             "censored": {name: censored for name, (_, censored) in (found | scores).items()},
             "grades": {name: tuple(each) for name, each in grades.items()},
             "amounts": {name: self._amount(self.numbers[name]) for name in roles.amounts},
@@ -226,6 +227,12 @@ class _Columns:
             values, given = np.zeros(self.ledger.account.used, values.dtype), values
             values[scored[keep]] = given
         return values, censored
+
+    def _attribute(self, name: str) -> Array | Key:
+        column, keep = self._covariate(name), self.ledger.keep
+        if isinstance(column, Labels):
+            return column.with_blank(self._is_record()).key(keep)
+        return column.array(keep) if isinstance(column, Dates) else with_stand_ins(column, keep)[0]
 
     def _amount(self, numbers: Numbers) -> Array:
         values = exact(numbers, self.ledger.keep)

@@ -192,6 +192,8 @@ class Table:
     """Numbers, or `timedelta64` from a column of durations."""
     covariates: Mapping[str, NDArray[Any] | Key] = field(default_factory=dict)
     """Numbers, `datetime64` or labels."""
+    attributes: Mapping[str, NDArray[Any] | Key] = field(default_factory=dict)
+    """The same, with NaN, NaT or the label "" where a cell is empty."""
     unscored: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
     """With `per_score`: the rows that lack a score, where its array holds no real value."""
     held_out: NDArray[np.bool_] | None = None

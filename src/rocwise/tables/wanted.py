@@ -27,6 +27,8 @@ class Roles:
     """Numbers or durations that are no scores, such as follow-up time."""
     covariates: Sequence[str] = ()
     """Numbers if they are numbers, dates if they are dates, and otherwise labels."""
+    attributes: Sequence[str] = ()
+    """Like `covariates`, but an empty cell is no reason to leave its row out."""
     identifiers: Sequence[str] = ()
     """Like `cluster`, labels in which letter case counts."""
     keeps_dates: bool = False
@@ -56,13 +58,14 @@ class Roles:
     def labels(self) -> tuple[str, ...]:
         cluster = () if self.cluster is None else (self.cluster,)
         tested = (each.column for each in (*self.where, *self.validate))
-        return (self.truth, *self.groups, *cluster, *self.identifiers, *self.covariates, *tested)
+        either = (*self.covariates, *self.attributes)
+        return (self.truth, *self.groups, *cluster, *self.identifiers, *either, *tested)
 
     @property
     def numeric(self) -> tuple[str, ...]:
         """The `numbers`, and those of the `labels` that may turn out to be numbers."""
         ranked = (each.column for each in (*self.where, *self.validate) if each.is_ranked)
-        return (*self.numbers, *self.covariates, *ranked)
+        return (*self.numbers, *self.covariates, *self.attributes, *ranked)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -91,6 +94,7 @@ class Asked(Reading, total=False):
     subjects_by: str | None
     amounts: Sequence[str]
     covariates: Sequence[str]
+    attributes: Sequence[str]
     identifiers: Sequence[str]
     keeps_dates: bool
     keeps_blank_groups: bool

@@ -222,6 +222,8 @@ class Comparison(Result):
         >>> found.venkatraman("new", "old").method
         'paired Venkatraman'
         """
+        if not self.curves:
+            raise InputError("A mean of AUCs has no curve to compare. Use pair.")
         check_choice("method", method, (self._named("Venkatraman"), None))
         scores = self._positions(first, second)
         tallies = [self.curves[name].tally for name in (first, second)]
@@ -229,7 +231,7 @@ class Comparison(Result):
         return curve_test(tallies, self._pairing, scores, count, seed)
 
     def _position(self, name: str) -> int:
-        if not isinstance(name, Hashable) or name not in self.curves:
+        if not isinstance(name, Hashable) or name not in self.names:
             known = [*map(repr, self.names[:_LISTED]), "..."][: len(self.names)]
             raise InputError(
                 "No score is named {name!r}. Use one of {known}.", name=name, known=Listed(known)

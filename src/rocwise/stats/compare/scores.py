@@ -199,6 +199,11 @@ def choose_method(
     return measure, method if is_closed else check_bootstrap(method, auto="widened-percentile")
 
 
+def closed_form(method: Any) -> str | None:
+    """What a paired comparison of AUCs calls a `method` that is no bootstrap."""
+    return _CLOSED_FORMS.get(_choose("auc", {}, method, 2, "paired")[1])
+
+
 def check_directions(direction: Any, names: list[str]) -> list[Direction]:
     if not isinstance(direction, Mapping):
         direction = dict.fromkeys(names, direction)

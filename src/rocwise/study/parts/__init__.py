@@ -13,6 +13,8 @@ from rocwise.study.parts.folds import Folds
 from rocwise.study.parts.follow_up import FollowUp
 from rocwise.study.parts.groups import Groups
 from rocwise.study.parts.groups.periods import Periods
+from rocwise.study.parts.groups.slices import Slices
+from rocwise.study.parts.groups.within import Within
 from rocwise.study.parts.models.adjusted import Adjusted
 from rocwise.study.parts.models.calibration import Calibrations
 from rocwise.study.parts.models.panel import Combined
@@ -43,6 +45,8 @@ PARTS: tuple[type[Part], ...] = (
     Cutoffs,
     Groups,
     Periods,
+    Within,
+    Slices,
     Zoning,
     YesOrNo,
     Sweep,
