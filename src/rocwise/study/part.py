@@ -49,8 +49,8 @@ class Part:
     Attributes:
         asked_by: The options of which one must be given for it to run; empty if it always runs.
         plot_kinds: Kinds of figure of its own, which its `plots` gives.
-        unit: What a paper calls one of its rows, if that is no patient: a key of `paper.units`.
         default_plot: The one of those that is drawn when no kind is named, if any.
+        unit: What a paper calls one of its rows, if that is no patient: a key of `paper.units`.
         stands_alone: Whether its rows are no plain sample, so that it adds the scores' results
             itself. Of the parts that always run, only the account of the data then does.
         judges: Whether it only judges the scores as they are, and chooses nothing. It then runs
@@ -62,8 +62,8 @@ class Part:
     options: ClassVar[tuple[Option, ...]] = ()
     asked_by: ClassVar[tuple[str, ...]] = ()
     plot_kinds: ClassVar[tuple[str, ...]] = ()
-    unit: ClassVar[str] = ""
     default_plot: ClassVar[str] = ""
+    unit: ClassVar[str] = ""
     stands_alone: ClassVar[bool] = False
     judges: ClassVar[bool] = False
     spans_cohorts: ClassVar[bool] = False
@@ -75,8 +75,16 @@ class Part:
         """Compute, and add the results and notes to `work`."""
 
     def headline(self, study: Analysis, lang: Lang) -> str:
-        """An answer to take the place of the best score's."""
+        """The answer's first sentences, in place of the one that names the best score."""
         return ""
+
+    def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
+        """A sentence to follow that one, if it is said. The best score is `ranked[0]`."""
+        return ""
+
+    def remarks(self, study: Analysis, lang: Lang) -> Iterable[str]:
+        """Sentences that end the answer, however it began."""
+        return ()
 
     def summary(self, study: Analysis, lang: Lang) -> Iterable[Block]:
         """What stands under the headline, in place of the table of scores or an earlier part's."""
@@ -87,14 +95,6 @@ class Part:
 
         A part that gives some also says in its methods what the classes were.
         """
-        return ()
-
-    def about_best(self, study: Analysis, ranked: list[ScoreResult], lang: Lang) -> str:
-        """A sentence to follow the one that names the best score, which is `ranked[0]`."""
-        return ""
-
-    def remarks(self, study: Analysis, lang: Lang) -> Iterable[str]:
-        """Sentences that end the answer, whichever score is best."""
         return ()
 
     def sections(self, study: Analysis, lang: Lang) -> Iterable[Section]:

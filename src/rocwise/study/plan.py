@@ -78,6 +78,11 @@ class Plan:
         return self.bootstrap or self.interval or DEFAULT_METHOD
 
     @property
+    def comparison_method(self) -> Any:
+        """The `method` of a comparison of whole AUCs."""
+        return "delong" if self.interval == "delong" else self.bootstrap
+
+    @property
     def partial(self) -> dict[str, Any]:
         """The range of the partial AUC as keyword arguments; empty if there is none."""
         ranges = {"fpr": self.partial_fpr, "tpr": self.partial_tpr}

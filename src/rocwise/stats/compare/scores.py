@@ -201,7 +201,7 @@ def choose_method(
 
 def closed_form(method: Any) -> str | None:
     """What a paired comparison of AUCs calls a `method` that is no bootstrap."""
-    return _CLOSED_FORMS.get(_choose("auc", {}, method, 2, "paired")[1])
+    return _CLOSED_FORMS.get(choose_method("auc", {}, method, 2, "paired")[1])
 
 
 def check_directions(direction: Any, names: list[str]) -> list[Direction]:

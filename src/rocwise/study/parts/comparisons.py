@@ -176,13 +176,12 @@ def _against(found: Comparison) -> dict[str, Any]:
 def compared(work: Work, names: Sequence[str], **statistic: Any) -> Comparison:
     """These columns against each other, or against the reference."""
     plan = work.plan
-    whole_auc: Any = "delong" if plan.interval == "delong" else plan.bootstrap
     found = rw.compare(
         work.table.is_positive,
         {name: work.table.scores[name] for name in names},
         direction={name: plan.direction(name) for name in names},
         confidence_level=plan.confidence_level,
-        method=plan.resampling if statistic else whole_auc,
+        method=plan.resampling if statistic else plan.comparison_method,
         **work.design,
         **statistic,
     )
@@ -200,7 +199,7 @@ def comparison_section(title: Message, found: Comparison | None, lang: Lang) -> 
         yield Section("comparison", title(lang), [*comparison_blocks(found, lang)])
 
 
-def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
+def comparison_blocks(found: Comparison, lang: Lang, caption: str = "") -> Iterator[Block]:
     pairs, is_many = found.pairs, len(found.names) > 2
     shown = list(range(len(pairs)))
     best = max(found.values, key=found.values.__getitem__)
@@ -221,7 +220,7 @@ def comparison_blocks(found: Comparison, lang: Lang) -> Iterator[Block]:
         if delong is not None and pairs.reason[at] is None:
             lines.append([_BY_DELONG(lang), "", *_pair_row(delong, at, lang)[2:]])
     header = [PAIR(lang), terms.DIFFERENCE(lang), level, "p"]
-    yield Table([*header, say(lang, "Holm p")] if is_many else header, lines)
+    yield Table([*header, say(lang, "Holm p")] if is_many else header, lines, caption=caption)
     yield from why_undefined(zip((row[0] for row in rows), pairs.reason[shown], strict=True), lang)
     if len(shown) < len(pairs):
         yield Paragraph(_WITH_BEST(lang, best=best, n=len(pairs)), "aside")

@@ -12,7 +12,7 @@ from rocwise.bibliography import Cited
 from rocwise.errors import InputError
 from rocwise.message import OR, Lang, Listed, Message, say, sentences
 from rocwise.output import formats, terms
-from rocwise.output.document import Section, Table
+from rocwise.output.document import Section
 from rocwise.study.options import DESIGN, Option, each_once, no_resampling
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.comparisons import comparison_blocks, comparison_methods, comparison_record
@@ -121,10 +121,7 @@ class Groups(Part):
             blocks = list(subset_table(score.groups, column, plan.confidence_level, lang))
             if score.group_comparison is not None:
                 caption = say(lang, "The groups' AUCs in pairs")
-                for each in comparison_blocks(score.group_comparison, lang):
-                    blocks.append(
-                        each._replace(caption=caption) if isinstance(each, Table) else each
-                    )
+                blocks += comparison_blocks(score.group_comparison, lang, caption)
             blocks += [*rate_tables(score, column, plan, lang), *gap_table(score, plan, lang)]
             yield Section("groups", terms.SCORE_BY(lang, score=score.name, column=column), blocks)
 

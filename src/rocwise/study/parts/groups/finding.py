@@ -143,8 +143,7 @@ class GroupFinder:
             for name, curve in curves.items()
             if is_reversed(curve)
         )
-        method: Any = "delong" if self._plan.interval == "delong" else None
-        level = self._plan.confidence_level
+        level, method = self._plan.confidence_level, self._plan.comparison_method
         comparison = rw.compare_independent(curves, confidence_level=level, method=method)
         return {"notes": score.notes + reversed_groups, "group_comparison": comparison}
 

@@ -123,8 +123,7 @@ def _frozen(curve: rw.RocCurve, calls: Sequence[Call], plan: Plan) -> Iterator[O
 def _against(
     found: Validation, risk: FloatArray, base: FloatArray, y: Any, plan: Plan
 ) -> Validation:
-    level = plan.confidence_level
-    method: Any = "delong" if plan.interval == "delong" else plan.bootstrap
+    level, method = plan.confidence_level, plan.comparison_method
     both = rw.compare(y, {"panel": risk, "base": base}, confidence_level=level, method=method)
     base_auc = both.curves["base"].auc_ci(level, method=plan.auc_method)
     return found._replace(base_auc=base_auc, gain=both.pair("panel", "base"))
