@@ -201,3 +201,24 @@ def test_a_japanese_paper_renames_its_rows_and_no_other_word():
     (flow,) = plan_figure(found, kind="flow", lang="en")[0]
     (cases,) = flow.draw.keywords["top"].below
     assert [box.lines[1] for box in (cases, *cases.below)] == ["n = 160", "n = 54", "n = 106"]
+
+
+def test_a_concentration_that_passes_one_only_in_validation_is_no_probability():
+    level = 1 / (1 + np.exp(1 - FRAME["b"].to_numpy()))
+
+    def checked(last):
+        frame = FRAME.with_columns(level=np.append(level[:-1], last))
+        found = rw.analyze(frame, truth="y", scores="level", validate="site=B", resamples=0)
+        (record,) = found.to_dict()["scores"]
+        return [each["calibration"] is not None for each in (record, record["validation"])]
+
+    assert (checked(0.9), checked(2.07)) == ([True, True], [False, False])
+
+
+@pytest.mark.parametrize("reference", ["a", "b"])
+def test_follow_up_tests_the_best_score_whichever_is_the_reference(reference):
+    def lead(**options):
+        return study(time="days", horizon=30, **options).to_markdown().split("\n\n")[1]
+
+    assert "p " in lead(reference=reference)
+    assert lead(reference=reference).replace("the reference ", "") == lead()
