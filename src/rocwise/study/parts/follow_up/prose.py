@@ -148,7 +148,10 @@ def headline(view: View) -> str:
 
 def _lead(view: View, at: int, runs: list[str]) -> Difference | None:
     """The best score less the reference, or else less the next best."""
+    from rocwise.stats.compare.difference import turned
+
     pairs = view.part.pairs[at] if view.part.pairs and runs else []
+    pairs = [*pairs, *map(turned, pairs)]
     names = [view.part.columns[run][at] for run in runs]
     own = [gap for gap in pairs if gap.first == names[0] and not math.isnan(gap.holm_pvalue)]
     return min(own, key=lambda each: each.value, default=None)

@@ -150,6 +150,8 @@ class Calibrations(Part):
         # A validation cohort is never passed over for being badly calibrated.
         chosen = (work.parent or work).scores
         wanted = {score.name for score in chosen if plan.calibration or _seems_one(score, work)}
+        if (held := (work.parent or work).held_out) is not None:
+            wanted = {n for n in wanted if 0 <= held.scores[n].min() <= held.scores[n].max() <= 1}
         self.checked = {
             score.name: Checked.of(score.name, score.curve, plan.confidence_level)
             for score in work.scores
