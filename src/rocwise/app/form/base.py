@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from rocwise.app.form import controls, wording
 from rocwise.app.form.controls import Choices, Control, Known
 from rocwise.app.form.layout import Branch
-from rocwise.app.words import FAULT
+from rocwise.app.words import FAULT, FIGURE, FILE_LANGUAGE, UNIT
 from rocwise.errors import InputError
 from rocwise.message import Label, Lang, Message, say
 from rocwise.study.options import Option
 from rocwise.tables.spelling import quoted
 
 FLAG = re.compile(r"(?<![\w'\"-])--[a-z][a-z-]*", re.ASCII)
+# The arguments of a download.
+_FILES = {"kind": FIGURE, "unit": UNIT, "lang": FILE_LANGUAGE}
 
 
 class Remark(NamedTuple):
@@ -120,6 +122,9 @@ class Form:
         """A message with controls in place of arguments and flags, and which those are."""
         names = {key: n for n, each in self.offered.items() for key in (each.alias, n) if key}
         labels = _Labels({key: self.label(name) for key, name in names.items()})
+        labels |= {
+            key: Label(wording.QUOTED(self.lang, label=text)) for key, text in _FILES.items()
+        }
         labels.named = []
         text = message.said(self.lang, labels)
         flags = {each.flag: name for name, each in self.offered.items()}
