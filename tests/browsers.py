@@ -34,7 +34,7 @@ def chromium():
             args=[
                 "--disable-gpu",
                 "--disable-quic",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 *quiet,
             ],
             ignore_default_args=["--hide-scrollbars"],

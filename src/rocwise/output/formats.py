@@ -6,7 +6,7 @@ spreadsheet. Text that is joined to anything else is plain again.
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Self
 
 from rocwise.message import Lang, Message, say
@@ -108,6 +108,18 @@ def percent(value: float, digits: int = 3) -> str:
         return UNDEFINED
     digits = _short_of_one(1 - abs(value), _short_of_one(value, digits))
     return Number(f"{100 * value:z.{digits - 2}f}%", value)
+
+
+def percents(values: Iterable[float], digits: Iterable[int]) -> list[str]:
+    """`percent` of each as plain text, which is quicker. A live figure holds thousands.
+
+    >>> percents([0.7594, 0.99996, math.nan], [4, 3, 3])
+    ['75.94%', '99.996%', '–']
+    """
+    return [
+        "%.*f%%" % (n - 2, 100 * value) if 0.001 < value < 0.999 else percent(value, n)  # noqa: UP031
+        for value, n in zip(values, digits, strict=False)
+    ]
 
 
 def ratio(value: float, digits: int = 3) -> str:

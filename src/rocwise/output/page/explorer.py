@@ -135,7 +135,7 @@ def _best(curves: list[Series], most: int) -> list[Series]:
 def _longest(curves: list[dict[str, Any]], *names: str) -> int:
     """The most characters that any of the named texts has, on any curve and at any stop."""
     columns = ((data["facts"] | data["text"]).get(name, "") for data in curves for name in names)
-    return max(len(text) for column in columns for text in column.split(";"))
+    return max(max(map(len, column.split(";"))) for column in columns)
 
 
 def _two_lines(name: str) -> list[str]:

@@ -5,6 +5,8 @@ The script looks values up here, as text in the formats of the tables.
 
 import math
 from collections.abc import Iterable
+from functools import cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -56,7 +58,8 @@ def counts_at(tally: Tally, points: IntArray) -> Columns:
 
 def cell_text(counts: Columns) -> dict[str, Iterable[str]]:
     """The four cells of each matrix."""
-    return {cell: map(formats.count, counts[cell].tolist()) for cell in terms.CELLS}
+    text = cache(formats.count)
+    return {cell: map(text, counts[cell].tolist()) for cell in terms.CELLS}
 
 
 def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[str, Any]:
@@ -152,15 +155,16 @@ def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[
     shortened = short_thresholds(levels, tally, is_thinned=series.is_thinned)
     signs, shown, scores = [], [], []
     for point, score, text in zip(points.tolist(), tally.scores[levels], shortened, strict=True):
-        is_spelt = plain(score) in series.spellings
-        signs.append(_sign(series, plain(score) if point else None, lang))
-        text = series.spellings.get(plain(score), text) if point else ""
-        is_cutoff, exact = point == series.cutoff_point, formats.threshold(score)
+        value = plain(score)
+        is_spelt, is_cutoff = value in series.spellings, point == series.cutoff_point
+        signs.append(_sign(series, value if point else None, lang))
+        text = series.spellings.get(value, text) if point else ""
         if is_cutoff and series.cutoff_text and not series.cutoff.inclusive:
             signs[-1] = "<" if tally.direction == "lower" else ">"
         shown.append(one_cell(series.cutoff_text or text if is_cutoff else text))
         is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
-        scores.append(exact if point and is_needed and exact != shown[-1] else "")
+        exact = formats.threshold(score) if point and is_needed else ""
+        scores.append(exact if exact != shown[-1] else "")
     return {"sign": signs, "threshold": shown, "exact": scores}
 
 
@@ -175,28 +179,29 @@ def _sign(series: Series, score: Any, lang: Lang) -> str:
 
 def _rate_text(series: Series, counts: Columns, *, full: bool) -> dict[str, list[str]]:
     """Each rate in percent. The `full` figure adds intervals and likelihood ratios."""
-    digits = [_fpr_decimals(fpr, series.tally) for fpr in counts.fpr.tolist()]
-    columns = {rate: [*map(formats.percent, counts[rate].tolist())] for rate in _RATES}
-    columns["specificity"] = [*map(formats.percent, counts.specificity.tolist(), digits)]
-    columns["fpr"] = [text[:-1] for text in map(formats.percent, counts.fpr.tolist(), digits)]
+    digits = _fpr_decimals(counts.fpr, series.tally)
+    columns = {rate: formats.percents(counts[rate].tolist(), repeat(3)) for rate in _RATES}
+    columns["specificity"] = formats.percents(counts.specificity.tolist(), digits)
+    columns["fpr"] = [text[:-1] for text in formats.percents(counts.fpr.tolist(), digits)]
     if full and has_intervals(series):
         for rate in _RATES:
             columns |= _with_interval(rate, counts, series.auc.confidence_level)
     with np.errstate(all="ignore"):
         ratios = {"ppv": counts.tpr / counts.fpr, "npv": counts.specificity / (1 - counts.tpr)}
     if full:
-        columns |= {f"{rate}-ratio": [f"{x:.6g}" for x in ratios[rate]] for rate in ratios}
+        columns |= {f"{rate}-ratio": [f"{x:.6g}" for x in ratios[rate].tolist()] for rate in ratios}
     if stated := series.cutoff.prevalence:
         for rate, prior in (("ppv", stated), ("npv", 1 - stated)):
-            columns[rate] = [*map(formats.percent, _posterior(ratios[rate], prior).tolist())]
+            columns[rate] = formats.percents(_posterior(ratios[rate], prior).tolist(), repeat(3))
             columns.pop(f"{rate}-span", None)
     return columns
 
 
-def _fpr_decimals(fpr: float, tally: Tally) -> int:
+def _fpr_decimals(fprs: FloatArray, tally: Tally) -> list[int]:
     """Three significant digits, but none finer than the step of one false positive."""
     finest = math.ceil(math.log10(tally.negative_total)) if tally.is_counted else 9
-    return max(min(2 - math.floor(math.log10(fpr or 1)), finest, 9), 3)
+    wanted = 2 - np.floor(np.log10(np.where(fprs, fprs, 1))).astype(int)
+    return [*np.maximum(np.minimum(wanted, min(finest, 9)), 3).tolist()]
 
 
 def _posterior(ratio: FloatArray, prior: float) -> FloatArray:
@@ -211,16 +216,11 @@ def _with_interval(rate: str, counts: Columns, confidence_level: float) -> dict[
     limits = wilson_limits(counts[rate], size, critical_value(confidence_level))
     low, high = (ends.tolist() for ends in limits)
     digits = list(map(decimals_for, low, high))
+    ends = zip(formats.percents(low, digits), formats.percents(high, digits), strict=True)
     return {
-        rate: [*map(formats.percent, counts[rate].tolist(), digits)],
-        f"{rate}-span": [*map(_span, low, high, digits)],
+        rate: formats.percents(counts[rate].tolist(), digits),
+        f"{rate}-span": ["" if a == formats.UNDEFINED else f"{a[:-1]}–{b}" for a, b in ends],
     }
-
-
-def _span(low: float, high: float, digits: int) -> str:
-    if math.isnan(low):
-        return ""
-    return f"{formats.percent(low, digits)[:-1]}–{formats.percent(high, digits)}"
 
 
 def _slopes(corners: Columns) -> list[float]:
