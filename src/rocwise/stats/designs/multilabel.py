@@ -16,6 +16,7 @@ from rocwise.engine.inputs.matrix import map_columns
 from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.placements import row_terms
 from rocwise.engine.sort.ranking import rank
+from rocwise.engine.sort.scan import unweighted_auc
 from rocwise.engine.tally import build_tally, tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
@@ -259,6 +260,8 @@ def _mean(rows: LabelRows, average: Average, direction: Direction) -> Multilabel
         if own.pos_label is None or own.neg_label is None:
             return math.nan, 0.0
         weight = 1 if average == "macro" else np.bincount(own.positive, own.weights)[1]
+        if own.weights is None:
+            return unweighted_auc(own.scores[0], own.positive, direction), float(weight)
         auc = roc_auc(own.positive, own.scores[0], sample_weight=own.weights, direction=direction)
         return auc, float(weight)
 
