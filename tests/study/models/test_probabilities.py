@@ -68,6 +68,8 @@ def test_fitted_values_of_nested_models_get_no_verdict():
     found = rw.analyze(table, truth="y", resamples=0)
     lead = " ".join(found.to_text().split()).partition("Score")[0]
     assert "fitted to these very rows" in lead
+    results = " ".join(said for each in found.findings for said in each.results(found, "en"))
+    assert "a test between nested ones is not valid" in results
     assert "p =" not in lead
     assert [note.code for note in found["old"].notes] == ["fitted_here"]
 

@@ -53,6 +53,10 @@ _FITTED = Message(
     "flatter them, and the test of AUCs below is not valid if one model contains the other. To "
     "test what a marker adds, give the markers themselves, with --combine and --base."
 )
+_SAY_FITTED = Message(
+    "The calibration of {names} was as exact as that of a model on the rows that it was fitted to; "
+    "for such models the AUC is optimistic, and a test between nested ones is not valid."
+)
 FITTED_HERE = Note(
     "fitted_here",
     "The calibration is too exact for chance, as when a logistic model is judged on the rows that "
@@ -197,6 +201,8 @@ class Calibrations(Part):
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         defined = [own for own in self.checked.values() if len(own.found.smooth)]
+        if fitted := [own.name for own in defined if own.looks_fitted]:
+            yield _SAY_FITTED(lang, names=shared.some(fitted, lang))
         if len(defined) <= _MOST_QUOTED:
             yield from (calibration_result(own, lang) for own in defined)
             return
