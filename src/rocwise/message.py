@@ -227,6 +227,26 @@ class _Formatter(string.Formatter):
         return spec.split("|")[value != 1] if "|" in spec else format(value, spec)
 
 
+def for_shell(words: Iterable[str]) -> str:
+    """Words as they are typed in this system's shell, where each stays one word of plain text."""
+    import shlex
+
+    return " ".join(map(_for_command_prompt if os.name == "nt" else shlex.quote, words))
+
+
+def _for_command_prompt(word: str) -> str:
+    """The Command Prompt knows no single quotes, and `list2cmdline` leaves `&` and `>` bare."""
+    if re.fullmatch(r"[\w+=:,./\\-]+", word):
+        return word
+    # Within quotes it would still expand %NAME%, and PowerShell would run $(...).
+    pieces = re.split(r"(%(?=.*%)|\$(?=[\w({]))", word)
+    pieces[::2] = [
+        '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", piece).replace('"', '""') + '"'
+        for piece in pieces[::2]
+    ]
+    return "".join(pieces)
+
+
 def _spelt(name: str, value: str) -> str:
     """An argument and its value, as they are typed on the command or in Python."""
     if not value:
@@ -234,9 +254,7 @@ def _spelt(name: str, value: str) -> str:
     if isinstance(name, Label):
         return name if value in ("=", "True") else f"{name} = {value}"
     if name.startswith("-"):
-        import shlex
-
-        return name if value in ("=", "True") else f"{name} {shlex.quote(value)}"
+        return name if value in ("=", "True") else f"{name} {for_shell([value])}"
     if value == "=":
         return f"{name}="
     is_bare = re.fullmatch(r"True|False|None|-?\d+(\.\d+)?(e-?\d+)?", value)

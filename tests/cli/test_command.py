@@ -198,7 +198,8 @@ def test_the_suggestion_knows_a_diagnosis_of_three_values_and_is_one_line(rocwis
     rows = [f"{truth},{'FM'[n % 2]},{n * n}.5" for n, truth in enumerate("aaaabbbc")]
     Path("three.csv").write_text("\n".join(['diagnosis,sex,"CRP\n(mg/dL)"', *rows]))
     command = re.search(r"^  rocwise (.*)", rocwise("three.csv").out, re.MULTILINE)[1]
-    assert command == "three.csv --truth diagnosis --positive b --negative a --score 'CRP (mg/dL)'"
+    wanted = "three.csv --truth diagnosis --positive b --negative a --score 'CRP (mg/dL)'"
+    assert shlex.split(command) == shlex.split(wanted)
     assert rocwise(f"{command} --json").json["rows"]["used"] == 7
 
 

@@ -51,7 +51,7 @@ def test_a_drop_in_the_last_eight_weeks_is_said_and_drawn(tmp_path):
     assert ax.figure.get_figheight() < 3.5
     study.save(tmp_path / "report.html")
     *_, chart = re.findall(
-        r"image/svg\+xml;base64,([^\"]+)", (tmp_path / "report.html").read_text()
+        r"image/svg\+xml;base64,([^\"]+)", (tmp_path / "report.html").read_text("utf-8")
     )
     assert b"Mean: " in base64.b64decode(chart)
     assert rw.load(io.BytesIO(pickle.dumps(study))).to_json() == study.to_json()

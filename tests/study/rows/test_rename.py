@@ -86,7 +86,8 @@ def test_advice_and_errors_use_the_file_s_own_names():
     options = {"truth": "転帰", "positive": "生存", "rename": ENGLISH, "resamples": 0}
     table = pl.concat([SHEET] * 3)
     found = rw.analyze(table, **options | {"rename": "乳酸=Lactate"})
-    assert "Add --lower '乳酸 (mmol/L)' to the command. The score Lactate" in found.to_markdown()
+    advice = r"""Add --lower (['"])乳酸 \(mmol/L\)\1 to the command\. The score Lactate"""
+    assert re.search(advice, found.to_markdown())
     with pytest.raises(rw.InputError, match=r'Column "所見" holds "[低中高]" in row 1'):
         rw.analyze(table, scores="所見", **options)
 

@@ -1,10 +1,9 @@
 """A table's columns, and a command to try on them."""
 
-import shlex
 from dataclasses import asdict
 from typing import Any
 
-from rocwise.message import FULL_STOP, Lang, Message, listing, say, sentences
+from rocwise.message import FULL_STOP, Lang, Message, for_shell, listing, say, sentences
 from rocwise.output import formats
 from rocwise.output.cells import clipped
 from rocwise.output.document import Block, Document, Paragraph, Section, Table
@@ -99,9 +98,9 @@ def _advice(found: Glance, source: list[str], lang: Lang) -> Section:
 def _command(profile: Profile, found: Suggestion, source: list[str]) -> str:
     options = {"no_header": profile.lacks_header or None} | found.options
     if "positive_file" in options:
-        return shlex.join(["rocwise", *option_words(**found.options), *source[1:]])
+        return for_shell(["rocwise", *option_words(**found.options), *source[1:]])
     words = [
         ["--multiclass"] if name == "multiclass" else option_words(**{name: value})
         for name, value in options.items()
     ]
-    return shlex.join(["rocwise", *source, *(word for each in words for word in each)])
+    return for_shell(["rocwise", *source, *(word for each in words for word in each)])

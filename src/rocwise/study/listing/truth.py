@@ -1,10 +1,9 @@
 """Which column seems to be the truth, and which of its labels the class to detect."""
 
 import re
-import shlex
 from typing import Any
 
-from rocwise.message import Message
+from rocwise.message import Message, for_shell
 from rocwise.study.listing.advice import GUESSED, numeric, side
 from rocwise.study.parts.multiclass import class_in_name
 from rocwise.tables import ColumnProfile, Profile
@@ -118,7 +117,7 @@ def classes(truth: ColumnProfile) -> tuple[dict[str, Any], list[Message]]:
     if len(yes) + len(no) < truth.distinct:
         remarks.append(_OTHERS)
     if len(labels) > 2 and len(no) == 1:
-        remarks.append(_ORDERED.of(phrase=shlex.quote(phrase(truth.name, "A,B,C"))))
+        remarks.append(_ORDERED.of(phrase=for_shell([phrase(truth.name, "A,B,C")])))
     return options, remarks
 
 

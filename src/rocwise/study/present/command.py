@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
+from rocwise.message import for_shell
 from rocwise.study.parts import OPTIONS
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ def command_line(analysis: Analysis) -> str:
     """The command, with the file's name but no folder or address: reports get passed around."""
     name = file_name(analysis) or "FILE"
     given = analysis.plan.given | (analysis.plan.as_typed or {}) | {"scheduler": None}
-    return shlex.join(
+    return for_shell(
         ["rocwise", *([] if "positive_file" in given else [name]), *option_words(**given)]
     )
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from rocwise.message import Lang, Message, say, sentences
+from rocwise.message import Lang, Message, for_shell, say, sentences
 from rocwise.output import formats
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
@@ -51,7 +50,7 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
 
 def _changes(found: Sequence[Reversal], lang: Lang, most: int) -> list[str]:
     said = [
-        phrase(lang, options=shlex.join(option_words(lower=names)))
+        phrase(lang, options=for_shell(option_words(lower=names)))
         for direction, phrase in _CHANGES.items()
         if (names := _named(found[:most], direction))
     ]

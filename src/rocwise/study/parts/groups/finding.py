@@ -1,7 +1,6 @@
 """Work out each score's groups: their AUCs, their rates, and how they differ or drift."""
 
 import re
-import shlex
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +12,7 @@ from rocwise.engine.arrays import Array
 from rocwise.engine.inputs.labels import Groups
 from rocwise.engine.inputs.sample import Sample, check_sample
 from rocwise.engine.sort.ranking import rank
+from rocwise.message import for_shell
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.drift import Drift, find_drift
@@ -62,8 +62,8 @@ class GroupFinder:
     def _obstacle(self) -> rw.Note | None:
         """What keeps the groups from being compared two at a time."""
         if (column := self._work.table.identifier_across_groups) is not None:
-            pairing = shlex.join(["--long", typed(self._plan.by[0]), "--id", column])
-            option = shlex.join(["--cluster", column])
+            pairing = for_shell(["--long", typed(self._plan.by[0]), "--id", column])
+            option = for_shell(["--cluster", column])
             return notes.GROUPS_SHARE_SUBJECTS.of(
                 column=column, by=self._plan.by[0], pairing=pairing, option=option
             )
