@@ -77,11 +77,22 @@ def test_the_mean_within_groups_is_the_librarys(frame):
 @pytest.mark.parametrize(
     "other",
     [{"fold": "site"}, {"multiclass": True}, {"engine": "dask"}, {"validate": "site=north"},
-     {"combine": True}, {"per_score": True}],
+     {"combine": True}, {"per_score": True}, {"interval": "bootstrap"}],
 )  # fmt: skip
 def test_other_designs_are_refused_by_name(frame, option, other):
     with pytest.raises(rw.InputError, match=next(iter(option))):
         rw.analyze(frame, truth="y", scores=["old", "new"], **option, **other)
+
+
+def test_a_reversed_score_is_neither_searched_nor_compared(frame):
+    table = frame.assign(flipped=-frame.old)
+    scores = ["old", "flipped", "new"]
+    study = rw.analyze(table, truth="y", scores=scores, slices="site", within="user")
+    record = json.loads(study.to_json())
+    assert len(record["within"]["comparison"]["pairs"]) == 1
+    old, flipped, _ = record["scores"]
+    assert flipped["slices"] is None
+    assert flipped["grouped_auc"]["value"] == pytest.approx(1 - old["grouped_auc"]["value"])
 
 
 def test_the_truth_is_no_column_to_slice_by(frame):

@@ -19,6 +19,7 @@ from rocwise.engine.tally import tally_ranked
 from rocwise.engine.variance import unknown_weight_kind
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message
+from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.designs.groups import lacks_weight_kind
@@ -117,7 +118,7 @@ def weak_slices(
         read = [_only(own, kept) for own in read]
     cuts = cut_all(dict(zip(given, read, strict=True)), sample)
     sample = sample._replace(scores=(scores,))
-    return find_slices(sample, 0, cuts, direction, level, int(max_slices)).table
+    return find_slices(sample, 0, cuts, direction, level, most=int(max_slices)).table
 
 
 def _only(column: Column, rows: Array) -> Column:
@@ -149,6 +150,7 @@ def find_slices(
     cuts: Sequence[Cut],
     direction: Direction,
     level: float,
+    method: AucMethod = DEFAULT_METHOD,
     most: int = MOST_SLICES,
 ) -> Findings:
     """One score's weak slices. The sample's scores share the chance of a false finding."""
@@ -167,7 +169,7 @@ def find_slices(
             parts = search.weights[rows], sample.positive[rows], search.chance[rows]
             expected = expected_auc(Counts.of(np.unique(levels, return_inverse=True)[1], *parts))
             # The test saw bands of scores, and the order within them may make up for it.
-            if (auc := curve.auc_ci(level)).value < expected:
+            if (auc := curve.auc_ci(level, method=method)).value < expected:
                 terms = sorted(found.terms, key=lambda term: places[id(term[0])])
                 said, (m, n) = [own.condition(span) for own, span in terms], curve.tally.class_sizes
                 tested = expected, shares * math.exp(found.log_p), auc.reason

@@ -10,7 +10,7 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
-from rocwise.study.options import DESIGN, Option, each_once, only_with_designs
+from rocwise.study.options import DESIGN, Option, each_once, no_resampling, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.groups.worst import adjusted_p
 from rocwise.study.present import shared
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots, Work
 
 # The designs that leave the scores and the rows as they are.
-check_alongside = only_with_designs(
+_ALONGSIDE = (
     "by", "every", "group_cutoffs", "slices", "within", "within_average", "calibration",
     "no_calibration",
 )  # fmt: skip
@@ -79,6 +79,11 @@ _LEGEND = Message(
 )
 
 
+def check_alongside(option: str, plan: Plan) -> None:
+    refuse_other_designs(option, plan, *_ALONGSIDE)
+    no_resampling(option, plan)
+
+
 def _check_columns(option: str, plan: Plan) -> None:
     from rocwise.tables.spelling import name_key, quoted
 
@@ -123,7 +128,7 @@ class Slices(Part):
         }
         cuts = weak.cut_all(columns, sample)
         for at, name in enumerate(names):
-            how = plan.direction(name), plan.confidence_level
+            how = plan.direction(name), plan.confidence_level, plan.auc_method
             self.found[name] = weak.find_slices(sample, at, cuts, *how)
 
     @property

@@ -73,18 +73,20 @@ class Within(Part):
         plan, table = work.plan, work.table
         design = {name: work.design[name] for name in ("sample_weight", "cluster")}
         design |= {"by": table.keys[plan.within].codes, "average": plan.within_average or "rows"}
-        directions = {name: plan.direction(name) for name in plan.scores}
-        self.comparison, self.means = None, {}
+        # As in the pooled comparison, a reversed score is left out.
+        sound = {own.name: plan.direction(own.name) for own in work.scores if not own.is_reversed}
+        self.comparison, means, reference = None, {}, comparisons.reference_of(plan)
         try:
-            if 1 < len(directions) <= comparisons.MOST_COMPARED:
+            if 1 < len(sound) <= comparisons.MOST_COMPARED and reference in (None, *sound):
                 found = rw.compare_grouped(
-                    table.is_positive, table.scores, direction=directions,
-                    confidence_level=plan.confidence_level, **design,
+                    table.is_positive, {name: table.scores[name] for name in sound},
+                    direction=sound, confidence_level=plan.confidence_level, **design,
                 )  # fmt: skip
-                self.means, reference = found.results, comparisons.reference_of(plan)
+                means = found.results
                 self.comparison = found if reference is None else found.against(reference)
-            self.means = self.means or {
-                name: rw.grouped_auc(table.is_positive, own, direction=directions[name], **design)
+            alone = partial(rw.grouped_auc, table.is_positive, **design)
+            self.means = {
+                name: means.get(name) or alone(y_score=own, direction=plan.direction(name))
                 for name, own in table.scores.items()
             }
         except InputError as error:
@@ -143,7 +145,7 @@ class Within(Part):
             yield _SAY_INTERVAL(lang, column=plan.cluster or plan.within)
             if self.comparison is not None:
                 yield _SAY_COMPARED(lang)
-            if self.comparison is not None and len(self.aucs) > 2:
+            if self.comparison is not None and len(self.comparison.names) > 2:
                 said = say(lang, "The pairs' p-values were adjusted by Holm's method.")
                 yield Cited(said, HOLM_1979)
 
@@ -156,7 +158,7 @@ class Within(Part):
         if found is not None and (gap := comparisons.lead_of(found, scores)) is not None:
             told = {
                 "gap": formats.quoted(gap, lang),
-                "p": shared.holm_p(gap, len(ranked) > 2, lang),
+                "p": shared.holm_p(gap, len(found.names) > 2, lang),
             }
             yield _SAY_GAP(lang, first=gap.first, second=gap.second, **told)
 
