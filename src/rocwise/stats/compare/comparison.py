@@ -1,8 +1,9 @@
 """The result of comparing scores, and the questions that it can be asked."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -231,12 +232,7 @@ class Comparison(Result):
         return curve_test(tallies, self._pairing, scores, count, seed)
 
     def _position(self, name: str) -> int:
-        if not isinstance(name, Hashable) or name not in self.names:
-            known = [*map(repr, self.names[:_LISTED]), "..."][: len(self.names)]
-            raise InputError(
-                "No score is named {name!r}. Use one of {known}.", name=name, known=Listed(known)
-            )
-        return self.names.index(name)
+        return self.names.index(check_named(name, self.names))
 
     def _positions(self, first: str, second: str) -> tuple[int, int]:
         found = self._position(first), self._position(second)
@@ -328,6 +324,16 @@ class Comparison(Result):
         table = Columns({name: self.pairs[name] for name in names})
         intervals = f"Differences with {100 * self.confidence_level:g}% CI, {self.method}:"
         return f"{heading}\nOverall: {self.overall}\n{intervals}\n{table}"
+
+
+def check_named(name: str, scores: Collection[str]) -> str:
+    """The name, if it is one of the scores'."""
+    if not isinstance(name, Hashable) or name not in scores:
+        known = [*map(repr, islice(scores, _LISTED)), "..."][: len(scores)]
+        raise InputError(
+            "No score is named {name!r}. Use one of {known}.", name=name, known=Listed(known)
+        )
+    return name
 
 
 def _pvalues(deviates: FloatArray, df: FloatArray, alternative: Alternative) -> FloatArray:

@@ -171,8 +171,7 @@ class IndependentContrasts(Contrasts):
         if len(self.values) == 2 or not self.variances.any():
             return super().overall()
         aucs, sizes, rank = self.values, self.sizes, len(self.values) - 1
-        # Each sample's effective size, A(1 - A) / variance, with 3/4 of a misranked row added.
-        weights = (aucs * (1 - aucs) + 0.75 / sizes) / (self.variances + 0.5 / sizes**2)
+        weights = auc_worth(aucs, self.variances, sizes)
         common = np.average(aucs, weights=weights)
         statistic = float(np.sum(weights * (aucs - common) ** 2) / (common * (1 - common)))
         excess = float(np.sum((1 - weights / weights.sum()) ** 2 / np.maximum(sizes - 1, 1)))
@@ -191,6 +190,14 @@ def _unsteadiness_of(variance: Variance) -> Any:
         return variance.total**2 / variance.df
     parts = (variance.positive, variance.positive_size), (variance.negative, variance.negative_size)
     return sum(part**2 / max(size - 1, 1) for part, size in parts)
+
+
+def auc_worth(auc: FloatArray, variance: FloatArray, fewer: FloatArray) -> FloatArray:
+    """The effective size A(1 - A) / variance, with 3/4 of a misranked row added.
+
+    `fewer` is the size of the smaller class.
+    """
+    return (auc * (1 - auc) + 0.75 / fewer) / (variance + 0.5 / fewer**2)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -26,6 +26,7 @@ from rocwise.message import Message
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_limits
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
+from rocwise.stats.compare.contrasts import auc_worth
 from rocwise.stats.designs.rest import Overlap, Shares, adjusted, against_rest
 from rocwise.stats.estimate import Reason, VarianceReason, lone_unit
 
@@ -190,7 +191,7 @@ def auc_shares(auc: FloatArray, variance: Variance, overlap: Overlap | None = No
     m = np.maximum(variance.positive_size / variance.positive_tilt, 1.0)
     n = np.maximum(variance.negative_size / variance.negative_tilt, 1.0)
     fewer, weight = np.minimum(m, n), m * n / (m + n)
-    size = (auc * (1 - auc) + 0.75 / fewer) / (variance.total + 0.5 / fewer**2)
+    size = auc_worth(auc, variance.total, fewer)
     return Shares(auc, np.minimum(size, _MOST_WORTH * weight), weight, variance.df, overlap)
 
 

@@ -1,6 +1,6 @@
 """Scores against follow-up, at one or more horizons."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,18 +10,19 @@ import numpy as np
 from rocwise.checks import check_share
 from rocwise.engine.arrays import Array, ColumnLike, Direction, IntArray, NanPolicy
 from rocwise.engine.design import Variance
-from rocwise.engine.inputs.matrix import has_names, matrix_columns, named_columns
+from rocwise.engine.inputs.matrix import has_names, named_columns
 from rocwise.engine.sort.blockwise import take
 from rocwise.engine.sort.ranking import rank
 from rocwise.errors import InputError
 from rocwise.message import Listed
 from rocwise.stats.auc.interval import AucEstimate
 from rocwise.stats.columns import Columns
-from rocwise.stats.compare.comparison import Comparison
+from rocwise.stats.compare.comparison import Comparison, check_named
 from rocwise.stats.compare.difference import Alternative, Difference
 from rocwise.stats.compare.scores import check_directions
 from rocwise.stats.result import Result
 from rocwise.stats.survival.cohort import Cohort, Horizon, as_one_of
+from rocwise.stats.survival.columns import horizons_of, split_score, suffixes
 from rocwise.stats.survival.curve import (
     DEFAULT_NAME,
     PAIRED_NAME,
@@ -241,12 +242,7 @@ class SurvivalRoc(Result):
     def _name(self, score: Any) -> str:
         if score is None and len(self.names) == 1:
             return self.names[0]
-        if not isinstance(score, Hashable) or score not in self._columns:
-            known = Listed([*map(repr, self.names[:_LISTED]), "..."][: len(self.names)])
-            raise InputError(
-                "No score is named {name!r}. Use one of {known}.", name=score, known=known
-            )
-        return score
+        return check_named(score, self._columns)
 
     def _time(self, horizon: Any) -> float:
         if horizon is None and len(self.horizons) > 1:
@@ -341,11 +337,11 @@ def survival_roc(
     if not named:
         raise InputError("{@scores} is empty. Pass a column of scores.")
     directions = dict(zip(named, check_directions(direction, list(named)), strict=True))
-    split = {name: _split(name, given) for name, given in named.items()}
+    split = {name: split_score(name, given) for name, given in named.items()}
     columns = {
         (f"scores[{name!r}]" if has_names(scores) else "scores") + key: column
         for name, own in split.items()
-        for key, column in zip(_suffixes(own), own.values(), strict=True)
+        for key, column in zip(suffixes(own), own.values(), strict=True)
     }
     labels = {"pos_label": pos_label, "competing": competing, "censored": censored}
     rows = check_follow_up(time, status, columns, nan_policy, **labels)
@@ -357,7 +353,7 @@ def survival_roc(
     ranked = {
         name: {
             key: _ranked(take(next(checked), order), directions[name])
-            for key in _times_of(name, own, list(times), rows.are_durations)
+            for key in horizons_of(name, own, list(times), rows.are_durations)
         }
         for name, own in split.items()
     }
@@ -366,54 +362,6 @@ def survival_roc(
         pos_label=rows.pos_label, n_omitted=rows.n_omitted,
         _cohort=cohort, _columns=ranked, are_durations=rows.are_durations,
     )  # fmt: skip
-
-
-class _Place(int):
-    """The key of a column that is matched with a horizon by its position."""
-
-
-def _split(name: str, given: Any) -> dict[Any, ColumnLike]:
-    """A score's columns: by horizon, by `_Place`, or the only one under None."""
-    if isinstance(given, Mapping):
-        return dict(given)
-    argument = f"scores[{name!r}]"
-    if has_names(given):
-        columns = list(named_columns(given, argument).values())
-    elif (
-        np.ndim(given[:1]) if isinstance(given, list | tuple) else getattr(given, "ndim", 1)
-    ) == 2:
-        columns = matrix_columns(given, argument)
-    else:
-        return {None: given}
-    return (
-        {None: columns[0]} if len(columns) == 1 else {_Place(n): c for n, c in enumerate(columns)}
-    )
-
-
-def _suffixes(columns: Mapping[Any, Any]) -> list[str]:
-    return ["" if key is None else f"[{key}]" for key in columns]
-
-
-def _times_of(
-    name: str, columns: Mapping[Any, Any], times: list[float], are_durations: bool
-) -> list[float | None]:
-    """The horizon of each of a score's columns."""
-    keys = list(columns)
-    if keys == [None]:
-        return keys
-    found = [
-        times[key % len(times)]
-        if isinstance(key, _Place)
-        else check_time("scores", key, are_durations)
-        for key in keys
-    ]
-    if sorted(found) != sorted(times):
-        raise InputError(
-            "The {n:,} columns of {name!r} do not match the horizons, {times}. Give it one column, "
-            "or one for each horizon.",
-            n=len(keys), name=name, times=Listed([*map(spelt, times[:_LISTED])]),
-        )  # fmt: skip
-    return [*found]
 
 
 def _numbers(found: list[AucEstimate]) -> dict[str, Array]:

@@ -65,13 +65,14 @@ def from_columns(
 def class_positions(grid: Grid, classes: Classes) -> list[int]:
     names = [*classes[0], *classes[1]]
     found = positions(grid.header, names, grid.origin)
-    return check_distinct([found[name] for name in names], names)
-
-
-def check_distinct(at: list[int], names: Sequence[str]) -> list[int]:
-    if twice := [name for name, each in zip(names, at, strict=True) if at.count(each) > 1]:
-        raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
+    check_distinct(at := [found[name] for name in names], names)
     return at
+
+
+def check_distinct(found: Sequence[object], names: Sequence[str]) -> None:
+    """Refuse two names for which the same column or file was `found`."""
+    if twice := [name for name, each in zip(names, found, strict=True) if found.count(each) > 1]:
+        raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
 
 
 def class_labels(names: Sequence[str], classes: Classes) -> tuple[str, str]:

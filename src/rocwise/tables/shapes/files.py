@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path, PurePath
 
-from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import Habit, is_missing, written
 from rocwise.tables.formats.opening import Piped, drained, open_grid
@@ -15,7 +14,14 @@ from rocwise.tables.grid import Grid
 from rocwise.tables.header import found_at, may_be_data, positions
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import FORMATS_OF_ROWS, Origin, Shape, ShapePart
-from rocwise.tables.shapes.classes import GROUP, SCORE, Classes, class_labels, labelled
+from rocwise.tables.shapes.classes import (
+    GROUP,
+    SCORE,
+    Classes,
+    check_distinct,
+    class_labels,
+    labelled,
+)
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.reshaped import Reshaped, Strand, Strands, fresh
 from rocwise.tables.shapes.turning import Turned
@@ -34,8 +40,7 @@ def from_files(
     """Each row of those files is a case. With no `scores`, every column of numbers is one."""
     paths = [*classes[0], *classes[1]]
     names = short_names([each.name if isinstance(each, Piped) else each for each in paths])
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError("{name} is named twice. Give each class its own.", name=quoted(twice[0]))
+    check_distinct(names, names)
     grids, scores = _as_lists([_opened(path, scores, options) for path in paths], scores, options)
     scores, passed_over = (scores, ()) if scores else scores_in(grids[0], taken, options)
     strands = []
