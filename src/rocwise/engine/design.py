@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray, WeightKind
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, WeightKind
 from rocwise.engine.inputs.labels import find_groups
 from rocwise.engine.inputs.values import Column
+from rocwise.engine.sort.blockwise import largest
+from rocwise.engine.threads import blocks
 
 # Terms that differ by rounding alone have a spread far below this.
 _NO_SPREAD = 1e-20
@@ -215,6 +217,14 @@ class Design:
             return self.shares * correction.take(self.stratum)
         scale: FloatArray = (correction / self.totals).take(self.stratum)
         return scale if self._weights is None else scale * np.sqrt(self._weights)
+
+
+def count_clusters(cluster: IntArray, positive: BoolArray) -> tuple[int, int]:
+    """How many clusters hold a positive, and how many a negative."""
+    holds = np.zeros(2 * int(largest(cluster)) + 2, np.bool_)
+    for at in blocks(len(cluster)):
+        holds[2 * cluster[at] + positive[at]] = True
+    return int(np.count_nonzero(holds[1::2])), int(np.count_nonzero(holds[::2]))
 
 
 def _bessel(units: IntArray) -> FloatArray:

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, BoolArray, FloatArray, dot
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, by_class, dot
 from rocwise.engine.sort.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_blocks
@@ -43,13 +43,6 @@ def auc_influence(tally: Tally) -> tuple[FloatArray, Array]:
     v, w = _centred(tally, tally.auc, tally.tp, tally.fp)
     effects = np.concatenate([v / tally.positive_total, w / tally.negative_total])
     return effects, np.concatenate([tally.positives, tally.negatives])
-
-
-def by_class(positive: BoolArray, v: FloatArray, w: FloatArray) -> FloatArray:
-    """`v` for positives and `w` for negatives, both overwritten. `where` stalls on branches."""
-    v *= positive
-    w *= ~positive
-    return np.add(v, w, out=v)
 
 
 def row_terms(tally: Tally, ranking: Ranking, positive: BoolArray) -> FloatArray:

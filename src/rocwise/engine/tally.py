@@ -51,6 +51,10 @@ class Rows:
     weights: Array | None
     cluster: IntArray | None
 
+    def weights_of(self, at: slice) -> Any:
+        """Those of a block of rows, or 1."""
+        return 1.0 if self.weights is None else self.weights[at]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tally(arrays.StaysReadOnly):

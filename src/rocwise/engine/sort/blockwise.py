@@ -1,12 +1,13 @@
 """A few NumPy operations, done in cache-sized blocks on threads."""
 
 import itertools
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from rocwise.engine import threads
-from rocwise.engine.arrays import Array, BoolArray, IntArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
 from rocwise.engine.threads import map_blocks
 
 # Up to here a reduction takes longer to set up than a search takes to finish.
@@ -64,3 +65,17 @@ def compress(values: Array, kept: BoolArray) -> Array:
 
     threads.map_threads(fill, range(len(blocks)), len(kept))
     return result
+
+
+def sums_by_bin(blocks: Iterable[tuple[IntArray, Any]], bins: int) -> list[FloatArray]:
+    """`np.bincount` of columns that are never whole. A block is its rows' bins, and the columns.
+
+    >>> sums_by_bin([(np.array([1, 0]), [1, [0.5, 2]]), (np.array([1]), [1, [3]])], 2)
+    [array([1., 2.]), array([2. , 3.5])]
+    """
+    totals: list[FloatArray] = []
+    for index, columns in blocks:
+        totals = totals or [np.zeros(bins) for _ in columns]
+        for total, column in zip(totals, columns, strict=True):
+            np.add.at(total, index, np.asarray(column, np.float64))
+    return totals

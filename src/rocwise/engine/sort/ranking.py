@@ -7,6 +7,7 @@ were cut off, so crowded scores cost one or two more sorts and never a quadratic
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -154,7 +155,8 @@ class _Steps:
         if self.clips:
             ordinals = ordinals.clip(*self.clips)
         ordinals = ordinals.view(np.uint64) if ordinals.itemsize == 8 else ordinals
-        ends = (self.first, ordinals) if self.direction == "higher" else (ordinals, self.first)
+        ends: tuple[Any, Any] = self.first, ordinals
+        ends = ends if self.direction == "higher" else ends[::-1]
         steps: Array = np.subtract(*ends, out=out, dtype=np.uint64, casting="unsafe")
         return steps
 
