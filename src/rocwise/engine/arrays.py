@@ -25,6 +25,13 @@ def dot(left: Array, right: Array) -> Any:
     return np.einsum("...i,...i->...", left, right)
 
 
+def by_class(positive: BoolArray, v: FloatArray, w: FloatArray) -> FloatArray:
+    """`v` for positives and `w` for negatives, both overwritten. `where` stalls on branches."""
+    v *= positive
+    w *= ~positive
+    return np.add(v, w, out=v)
+
+
 def read_only(values: _ArrayT) -> _ArrayT:
     """Lock an array that a frozen result is about to hand out."""
     values.flags.writeable = False

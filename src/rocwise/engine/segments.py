@@ -7,10 +7,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from rocwise.engine import threads
-from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray
+from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, by_class
 from rocwise.engine.design import Design
 from rocwise.engine.inputs.sample import Sample
-from rocwise.engine.placements import by_class
 from rocwise.engine.sort.blockwise import contiguous
 from rocwise.engine.sort.ranking import Ranking
 

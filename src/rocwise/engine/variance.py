@@ -10,10 +10,12 @@ from functools import singledispatch
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, dot
+from rocwise.engine.arrays import Array, FloatArray, IntArray, by_class, dot
 from rocwise.engine.design import Design, tilt_from
 from rocwise.engine.design import Variance as Variance
+from rocwise.engine.sort.blockwise import largest, sums_by_bin
 from rocwise.engine.tally import Rows, Tally
+from rocwise.engine.threads import blocks
 from rocwise.errors import InputError
 
 # Given TP and FP along a stretch of the curve (see `Tally.map_stretches`) and the stretch's
@@ -42,7 +44,15 @@ def variance_of(tally: Tally, terms: Terms) -> Variance:
     """
     require_weight_kind(tally)
     if tally.rows is not None and tally.is_clustered:
-        return _clustered(tally, tally.rows, terms)
+        found = _clustered(tally, tally.rows, terms)
+        if tally.squares:  # Tilts compare rows, whatever their clusters.
+            *_, positive, negative = _of_independent_rows(tally, terms)
+            return found._replace(positive_tilt=positive, negative_tilt=negative)
+        return found
+    return _of_independent_rows(tally, terms)
+
+
+def _of_independent_rows(tally: Tally, terms: Terms) -> Variance:
     m, n, squares = tally.positive_total, tally.negative_total, tally.squares
 
     def sums(tp: Array, fp: Array, levels: slice) -> tuple[float, ...]:
@@ -74,8 +84,22 @@ def _unbiased(sum_of_squares: float, units: int) -> float:
 
 
 def _clustered(tally: Tally, rows: Rows, terms: Terms) -> Variance:
-    v, w = terms(tally.tp, tally.fp, slice(0, len(tally.scores)))
-    kind = None if tally.weighting is None else tally.weighting.kind
-    design = Design(rows.positive, (1, 2), rows.weights, kind, rows.cluster)
-    found = design.variance(np.stack([w, v], axis=1).take(2 * rows.level + rows.positive))
+    """A cluster's rows of one class count as one row, with their weight and their mean term."""
+    cluster = rows.cluster
+    assert cluster is not None
+
+    def block(levels: slice) -> tuple[IntArray, tuple[Array, Array]]:
+        at = slice(*rows.level.searchsorted([levels.start, levels.stop]))
+        own, positive = rows.level[at] - levels.start, rows.positive[at]
+        points = slice(levels.start, levels.stop + 1)
+        v, w = (each.take(own) for each in terms(tally.tp[points], tally.fp[points], levels))
+        weights = rows.weights_of(at)
+        return 2 * cluster[at] + positive, (weights, by_class(positive, v, w) * weights)
+
+    bins = 2 * int(largest(cluster)) + 2
+    weights, sums = sums_by_bin(map(block, blocks(len(tally.scores))), bins)
+    cells = weights.nonzero()[0]
+    weights = weights[cells]
+    design = Design(cells & 1, (1, 2), weights, "frequency", cells >> 1)
+    found = design.variance(sums[cells] / weights)
     return Variance(*(float(part[0]) for part in found))

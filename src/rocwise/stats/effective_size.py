@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray
+from rocwise.engine.arrays import Array, FloatArray, IntArray
 from rocwise.engine.design import tilt_of
+from rocwise.engine.sort.blockwise import largest, sums_by_bin
 from rocwise.engine.tally import Rows, Tally
+from rocwise.engine.threads import blocks
 from rocwise.engine.variance import require_weight_kind
 from rocwise.stats.distributions import TINY
 
@@ -89,11 +91,15 @@ class Clustered(Counted):
     """Independent clusters, known through the summed products of their four cell totals."""
 
     def __init__(self, tally: Tally, point: int, rows: Rows) -> None:
-        assert rows.cluster is not None
+        cluster = rows.cluster
+        assert cluster is not None
         super().__init__(tally, point)
-        cell = 4 * rows.cluster + 2 * ~rows.positive
-        cell[rows.level.searchsorted(point) :] += 1
-        totals = np.bincount(cell, rows.weights, 4 * (int(rows.cluster.max()) + 1))
+
+        def block(at: slice) -> tuple[IntArray, list[Any]]:
+            within = 2 * (~rows.positive[at]).view(np.uint8) + (rows.level[at] >= point)
+            return 4 * cluster[at] + within, [rows.weights_of(at)]
+
+        (totals,) = sums_by_bin(map(block, blocks(len(cluster))), 4 * int(largest(cluster)) + 4)
         classes = np.array([tally.positive_total, tally.negative_total], np.float64)
         shares = totals.reshape(-1, 4) / classes.repeat(2)
         self._products = np.einsum("ui,uj->ij", shares, shares)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocwise.engine.arrays import plain
+from rocwise.engine.design import count_clusters
 from rocwise.engine.tally import Tally
 from rocwise.engine.thresholds import points_at
 from rocwise.message import Note
@@ -114,10 +115,7 @@ def _chance_se(m: int, n: int) -> float:
 def _design_notes(tally: Tally) -> Iterator[Note]:
     rows = tally.rows
     if rows is not None and rows.cluster is not None:
-        m, n = (
-            int(np.count_nonzero(np.bincount(rows.cluster, own)))
-            for own in (rows.positive, ~rows.positive)
-        )
+        m, n = count_clusters(rows.cluster, rows.positive)
         if min(m, n) < _FEW:
             yield FEW_CLUSTERS.of(n_positive=m, n_negative=n)
     sizes = [1 / float(own.sum()) for own in tally.squares]

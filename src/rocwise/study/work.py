@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from rocwise import tables
+from rocwise.engine.design import count_clusters
 from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.curve import RocCurve
@@ -168,12 +169,7 @@ def input_files(source: Any) -> tuple[Path, ...]:
 
 
 def _clusters(table: tables.Table, key: tables.Key) -> Clusters:
-    sizes = np.bincount(key.codes)
     if not isinstance(table, tables.BinaryTable):
-        return Clusters(total=len(sizes))
-    positives = np.bincount(key.codes, table.is_positive)
-    return Clusters(
-        total=len(sizes),
-        with_positives=int(np.count_nonzero(positives)),
-        with_negatives=int(np.count_nonzero(sizes - positives)),
-    )
+        return Clusters(total=len(key.names))
+    m, n = count_clusters(key.codes, table.is_positive)
+    return Clusters(total=len(key.names), with_positives=m, with_negatives=n)

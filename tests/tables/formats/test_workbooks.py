@@ -200,3 +200,10 @@ def test_a_note_far_down_a_narrow_sheet_does_no_harm(tmp_path):
         sheet.write_column("B1", ["s", 1, 2])
         sheet.write("A300000", "checked")
     assert read(tmp_path / "a.xlsx").rows.footnotes == (300_000,)
+
+
+@pytest.mark.usefixtures("any_blocks")
+def test_text_and_digits_are_kept_when_both_are_parsed_at_once(tmp_path):
+    rows = [[None, "y", "s"], [None, 1, 1.9e-17], [None, 0, 1.2e-17], [None, 1, "０．１３"]]
+    path = write(tmp_path / "two.xlsx", cover=[["Notes"]], data=rows)
+    assert read(path).scores["s"].tolist() == [1.9e-17, 1.2e-17, 0.13]

@@ -47,11 +47,14 @@ def _in_narrow_range(values: Array) -> tuple[IntArray, Array] | None:
     if (span := int(largest(values)) - int(low)) > 2 * len(values):
         return None
     offsets = np.subtract(values, low, dtype=np.intp, casting="unsafe")
-    used = np.bincount(offsets[:_LONG], minlength=span + 1).astype(np.bool_)
+    used = np.zeros(span + 1, np.bool_)
+    used[offsets[:_LONG]] = True
     if not used.all():
-        used = np.bincount(offsets).astype(np.bool_)
-    names = np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
-    return (offsets if used.all() else (used.cumsum() - 1)[offsets]), names
+        used[offsets] = True
+    if not used.all():
+        places = used.cumsum() - 1
+        threads.map_blocks(lambda at: np.copyto(offsets[at], places.take(offsets[at])), len(values))
+    return offsets, np.add(used.nonzero()[0], low, dtype=values.dtype, casting="unsafe")
 
 
 def _by_ranking(values: Array) -> tuple[IntArray, Array]:

@@ -1,14 +1,16 @@
 """Regressions of the class on the logit of its predicted probability, under any study design."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.engine.arrays import Array, FloatArray, dot
+from rocwise.engine.sort.blockwise import largest, sums_by_bin
 from rocwise.engine.tally import Tally
+from rocwise.engine.threads import blocks, map_blocks
 from rocwise.stats import logistic
 from rocwise.stats.logistic import expit
 
@@ -85,33 +87,44 @@ class Predictions:
             squares = hits * expit(-linear) ** 2 + (trials - hits) * expit(linear) ** 2
             covariance = covariance @ logistic.cross_products(x, squares[None])[0] @ covariance
         covariance, df = back @ covariance @ back.T, np.full(len(back), np.inf)
-        if self.has_design:
-            at = logit(self.tally.scores[self.inner])
+
+        def at_risks(risks: FloatArray) -> tuple[FloatArray, FloatArray]:
+            has_logit = (risks > 0) & (risks < 1)
+            at = logit(np.where(has_logit, risks, 0.5))
             whole = np.vstack([np.ones_like(at), expand(at)])
-            fitted, effects = np.zeros(len(self.tally.scores)), covariance @ whole
-            fitted[self.inner] = expit(coefficients @ whole + slope * at)
-            ends = (self.inner.start, len(fitted) - self.inner.stop)
-            covariance, df = self.sandwich(fitted, (np.pad(each, ends) for each in effects))
+            return expit(coefficients @ whole + slope * at), bread @ whole * has_logit
+
+        if self.has_design:
+            bread = covariance
+            covariance, df = self.sandwich(at_risks)
         method = "sandwich" if slope or self.has_design else "wald"
         return Regression(coefficients, covariance, df, "firth" if found.is_separated else method)
 
     def sandwich(
-        self, fitted: FloatArray, effects: Iterable[FloatArray]
+        self, at_risks: Callable[[FloatArray], tuple[FloatArray, FloatArray]]
     ) -> tuple[Array, FloatArray]:
         """The covariance of sums of weighted residuals, each times its level's effect, and the df.
 
+        `at_risks` gives the fitted values at some probabilities, and a row of effects for each sum.
         A variance that rests on a few rows or clusters has few degrees of freedom: these are
         Satterthwaite's, from how much the units' squares differ (Pan and Wall 2002).
         """
-        rows = self.tally.rows
+        rows, scores = self.tally.rows, self.tally.scores
         assert rows is not None
-        residuals = rows.positive - fitted[rows.level]
-        if rows.weights is not None:
-            residuals *= rows.weights * self._unit
-        terms = (residuals * effect[rows.level] for effect in effects)
-        sums = np.array(
-            [t if rows.cluster is None else np.bincount(rows.cluster, t) for t in terms]
-        )
+
+        def terms(at: slice) -> FloatArray:
+            level = rows.level[at]
+            levels, own = slice(level[0], level[-1] + 1), level - level[0]
+            fitted, effects = at_risks(scores[levels].astype(np.float64, copy=False))
+            residuals = (rows.positive[at] - fitted.take(own)) * (rows.weights_of(at) * self._unit)
+            found: FloatArray = effects.take(own, axis=1) * residuals
+            return found
+
+        if (cluster := rows.cluster) is None:
+            sums = np.hstack(map_blocks(terms, len(rows.level)))
+        else:
+            parts = ((cluster[at], terms(at)) for at in blocks(len(cluster)))
+            sums = np.array(sums_by_bin(parts, int(largest(cluster)) + 1))
         units, squares = sums.shape[1], sums * sums
         shares = squares / (squares.sum(axis=1, keepdims=True) + 1e-300)
         df = np.clip(1 / ((shares * shares).sum(axis=1) + 1e-300), 1, max(units - 1, 1))
@@ -134,8 +147,10 @@ class Predictions:
         if not self.has_design:
             spread = observed - 2 * ratio * crossed + ratio * (ratio * squared)
             return ratio, math.sqrt(max(spread, 0)) / observed, math.inf
-        effect = np.full(len(tally.scores), 1 / (observed * self._unit))
-        variance, df = self.sandwich(ratio * tally.scores.astype(np.float64), [effect])
+        effect = 1 / (observed * self._unit)
+        variance, df = self.sandwich(
+            lambda risks: (ratio * risks, np.full((1, len(risks)), effect))
+        )
         return ratio, math.sqrt(variance.item()), df.item()
 
     @cached_property

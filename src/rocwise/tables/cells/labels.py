@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rocwise.engine.arrays import BoolArray, IntArray
+from rocwise.engine.inputs.numbering import number
 from rocwise.errors import InputError
 from rocwise.message import Listed
 from rocwise.tables.cells.missing import missing_labels
@@ -142,6 +143,10 @@ def _encoded(
             return codes, values, counts
     if len(column) > most:
         _check_count(column.head(2 * int(most)).unique().drop_nulls(), place, most)
+    if column.dtype in (pl.Int32, pl.Int64) and not column.has_nulls():
+        wide, numbers = number(column.to_numpy())  # Serial numbers need no hashing.
+        _check_count(values := pl.Series(numbers), place, most)
+        return wide, values, np.bincount(wide)
     values = column.unique().drop_nulls()
     _check_count(values, place, most)
     values = values.sort()
@@ -166,7 +171,7 @@ def _as_text(values: pl.Series) -> pl.Series:
 
 def _natural(key: str) -> tuple[float, str]:
     try:
-        number = float(key)
+        value = float(key)
     except ValueError:
         return math.inf, key
-    return (math.inf if math.isnan(number) else number), key
+    return (math.inf if math.isnan(value) else value), key

@@ -2,15 +2,19 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import fastexcel
 import polars as pl
 
+from rocwise.engine.threads import map_threads, threads_for
 from rocwise.errors import InputError
 from rocwise.message import Message
+from rocwise.tables import limits
 from rocwise.tables.cells.notation import written
 from rocwise.tables.formats import decoding
 from rocwise.tables.formats.packages import checked_package
@@ -22,16 +26,24 @@ from rocwise.tables.wanted import Options
 
 _GLANCE_ROWS = 20
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_READINGS: tuple[fastexcel.DType, ...] = ("string", "float")
+
+
+class _Parsed(NamedTuple):
+    """A sheet without its `first` columns, which are empty."""
+
+    cells: pl.DataFrame
+    first: int
+    is_visible: bool
 
 
 @dataclass(frozen=True)
 class Worksheet(Grid):
-    book: fastexcel.ExcelReader
-    index: int
+    sheets: tuple[str, ...]
     body: pl.DataFrame
     """The cells under the header, as text."""
-    first_column: int
-    """How many empty columns, which fastexcel leaves out, stand at the start of `body`."""
+    floats: Mapping[int, pl.Series]
+    """The same as numbers, by column: as text, fastexcel rounds them to nine decimals."""
     held: int
     """How many of the names asked for are in the header."""
 
@@ -41,27 +53,14 @@ class Worksheet(Grid):
         cells = (cell for row in self.body.head(_GLANCE_ROWS).rows() for cell in row if cell)
         return sum(map(bool, self.header)) > 1 and any(map(written, cells))
 
-    @property
-    def sheets(self) -> tuple[str, ...]:
-        return tuple(self.book.sheet_names)
-
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         body = self.body.slice(0, limit)
         text = {each: body.to_series(each) for each in numbers | labels}
-        floats = self._floats(sorted(each for each in numbers if each >= self.first_column), limit)
-        typed = {at: _without_stray_flags(values, text[at]) for at, values in floats.items()}
+        typed = {
+            at: _without_stray_flags(self.floats[at].slice(0, limit), text[at])
+            for at in sorted(numbers & self.floats.keys())
+        }
         return Cells(typed=typed, text=text, whole_rows=body.lazy)
-
-    def _floats(self, columns: list[int], limit: int | None) -> dict[int, pl.Series]:
-        """As text, fastexcel rounds numbers to nine decimals; so they are read again as numbers."""
-        if not columns:
-            return {}
-        with _parsing(self.origin.name):
-            sheet = self.book.load_sheet(
-                self.index, header_row=None, skip_rows=0, dtypes="float", use_columns=columns
-            )
-            floats = sheet.to_polars().slice(self.origin.first_row - 1, limit)
-        return dict(zip(columns, floats, strict=True))
 
 
 def _without_stray_flags(values: pl.Series, text: pl.Series) -> pl.Series:
@@ -76,13 +75,13 @@ def open_workbook(
     """The sheet asked for; else the first that holds the named columns, or the most of them."""
     data = decoding.in_memory(content)
     with _parsing(name):
-        data, kind = checked_package(data, name) if is_zip else (data, "xls")
+        data, kind, size = checked_package(data, name) if is_zip else (data, "xls", 0)
         origin = Origin(name=name, format=kind)
         if not is_zip and _ENCRYPTED in data:
             raise unreadable(name, Message("it has a password. Save a copy without one"))
         book = fastexcel.read_excel(data)
         tried, by_name = [], bool(names) and not options.no_header
-        for sheet in _sheets(book, origin, names, options):
+        for sheet in _sheets(book, partial(_parsed, book, data, size), origin, names, options):
             if sheet.held == len(names) and (len(sheet.body) if by_name else sheet.is_table):
                 return sheet
             tried.append(sheet)
@@ -96,27 +95,48 @@ def open_workbook(
     return max(tried, key=lambda sheet: (sheet.held, sheet.is_table))
 
 
+def _parsed(book: fastexcel.ExcelReader, data: bytes, size: int, index: int) -> list[_Parsed]:
+    """A sheet as text and as numbers. fastexcel gives one or the other, so it parses twice.
+
+    Both go at once, each with a reader of its own, if two sheets of this `size` are within limits.
+    """
+    work = size if 2 * size <= limits.SHEET_CELLS else 0
+
+    def parse(dtype: fastexcel.DType) -> _Parsed:
+        reader = fastexcel.read_excel(data) if is_shared and dtype == "float" else book
+        # Without skip_rows=0, leading empty rows vanish and every row number is off.
+        sheet = reader.load_sheet(index, header_row=None, skip_rows=0, dtypes=dtype)
+        if not sheet.width:
+            return _Parsed(pl.DataFrame(), 0, False)
+        first = sheet.selected_columns[0].absolute_index
+        return _Parsed(sheet.to_polars(), first, sheet.visible == "visible")
+
+    is_shared = threads_for(work) > 1
+    return map_threads(parse, _READINGS, work)
+
+
 def _sheets(
-    book: fastexcel.ExcelReader, origin: Origin, names: Sequence[str], options: Options
+    book: fastexcel.ExcelReader,
+    parsed: Callable[[int], list[_Parsed]],
+    origin: Origin,
+    names: Sequence[str],
+    options: Options,
 ) -> Iterator[Worksheet]:
     """Each with its cells from A1 on. Empty sheets are passed over, and hidden ones not chosen."""
     is_chosen = options.sheet is not None
     indexes = [_chosen(book, options.sheet)] if is_chosen else range(len(book.sheet_names))
     for index in indexes:
-        # Without skip_rows=0, leading empty rows vanish and every row number is off.
-        sheet = book.load_sheet(index, header_row=None, skip_rows=0, dtypes="string")
-        if not sheet.width or (sheet.visible != "visible" and not is_chosen):
+        (text, first, is_visible), (floats, *_) = parsed(index)
+        if not text.width or not (is_visible or is_chosen):
             continue
-        first = sheet.selected_columns[0].absolute_index
         blanks = (pl.lit(None, pl.String).alias(str(at)) for at in range(first))
-        text = sheet.to_polars().select(*blanks, pl.all())
+        text = text.select(*blanks, pl.all())
         rows = text.head(options.rows_for_header).fill_null("").rows()
         if header := find_header(rows, names, options):
             yield Worksheet(
-                book=book,
-                index=index,
+                sheets=tuple(book.sheet_names),
                 body=text.slice(header.at + 1),
-                first_column=first,
+                floats=dict(enumerate(floats.slice(header.at + 1), first)),
                 held=header.held,
                 origin=header.noted_in(replace(origin, sheet=book.sheet_names[index])),
                 header=header.cells,
