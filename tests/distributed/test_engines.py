@@ -160,6 +160,19 @@ def test_spark_vectors_get_the_way_out(spark):
         distributed.roc(frame, truth="id", score="probability")
 
 
+def test_groups_of_ordered_categories_and_of_times():
+    """Only the last partition has a time that is not midnight."""
+    table = pd.DataFrame(make_table(300))
+    table["size"] = pd.Categorical(np.resize(["small", "big"], 300), ["small", "big"], ordered=True)
+    table["when"] = pd.to_datetime(["2024-01-01 00:00"] * 280 + ["2024-01-01 12:00"] * 20)
+    frame = pytest.importorskip("dask.dataframe").from_pandas(table, npartitions=3)
+    found = distributed.roc_auc_by(frame, truth="y", score="a", by="size")
+    assert found.group.tolist() == ["small", "big"]
+    segments = rw.gate(frame, truth="y", baseline="a", candidate="b", by=["size", "when"]).segments
+    assert [each.name[:3] for each in segments] == ["sma", "sma", "big", "big"]
+    assert [each.n_positive + each.n_negative for each in segments] == [140, 10, 140, 10]
+
+
 def test_dask_without_a_cluster():
     table, _ = hard_rows()
     frame = pytest.importorskip("dask.dataframe").from_pandas(table.to_pandas(), npartitions=3)

@@ -195,7 +195,7 @@ def roc_auc_by(
     options = {"pos_label": pos_label, "weight_kind": weight_kind, "nan_policy": nan_policy}
     rows = surveyed(frame, truth, [score], [direction], weight, keys, **options)
     rows.survey.census.positive_label(pos_label)
-    listing = groups.Listing.of(rows, keys)
+    listing = groups.Listing.of(frame, rows, keys)
     aucs = groups.aucs_of(rows, listing.groups, find_tallies(rows, listing.groups), 0)
     columns = aucs.columns(level, method) | (auc_gaps(aucs.shares, level) if has_gaps else {})
     return listing.table(columns, level, nan_policy)
@@ -256,7 +256,7 @@ def operating_point_by(
     keys = _names("by", by)
     options = {"pos_label": pos_label, "weight_kind": weight_kind, "nan_policy": nan_policy}
     rows = surveyed(frame, truth, [score], [direction], weight, keys, **options)
-    listing = groups.Listing.of(rows, keys)
+    listing = groups.Listing.of(frame, rows, keys)
     return listing.table(groups.rates_of(rows, listing, cutoff, level, has_gaps), level, nan_policy)
 
 

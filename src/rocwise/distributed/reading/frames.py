@@ -7,8 +7,10 @@ from typing import Any
 from rocwise.checks import check_choice, needs
 from rocwise.distributed.passes import Checked, Cluster, Surveyed, as_subsets, survey
 from rocwise.engine.arrays import Direction
+from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import Groups
 from rocwise.engine.inputs.sample import check_sample
+from rocwise.engine.inputs.values import Column
 from rocwise.errors import InputError
 from rocwise.message import Argument, Listed, Message
 
@@ -37,6 +39,16 @@ def cluster_of(frame: Any, names: Sequence[tuple[str, Any]]) -> Cluster:
     from rocwise.distributed.on_spark import SparkCluster
 
     return SparkCluster(frame, columns)
+
+
+def as_key(frame: Any, name: str, values: list[Any]) -> Column:
+    """Some values of a column, which keep the order of any ordered categories."""
+    dtype = frame[name].dtype if library_of(frame) == "dask" else None
+    if dtype is not None and getattr(dtype, "ordered", False) and {*values} <= {*dtype.categories}:
+        import pandas as pd
+
+        return read_column(pd.Series(values, dtype=dtype), "by")
+    return read_column(values, "by")
 
 
 def _check_names(names: Sequence[tuple[str, Any]], columns: list[Any]) -> None:

@@ -38,6 +38,9 @@ class _Partitions:
             if columns[name].null_count() == len(columns[name]):
                 columns[name] = columns[name].cast(pl.Float64)
             check_numeric(name, columns[name].dtype)
+        # A partition of midnights alone is read as dates, so the others must spell them alike.
+        for name in (name for name in names if columns[name].dtype == pl.Datetime):
+            columns[name] = columns[name].cast(pl.String).str.replace(r" 00:00:00\.0+$", "")
         return columns
 
     def place_of(self, chunk: Any) -> Message:

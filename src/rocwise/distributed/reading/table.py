@@ -32,6 +32,7 @@ from rocwise.tables import limits
 from rocwise.tables.account import Counts, Ledger, too_few
 from rocwise.tables.body import Body
 from rocwise.tables.cells.classes import two_classes
+from rocwise.tables.cells.grades import in_order
 from rocwise.tables.cells.labels import Labels, labels_of
 from rocwise.tables.cells.numbers import from_typed
 from rocwise.tables.grid import Place
@@ -142,35 +143,44 @@ def _labels(origin: Origin, roles: Roles, name: str, column: pl.Series) -> Label
     return found.with_blank(np.ones(len(column), np.bool_)) if roles.keeps_blank_groups else found
 
 
+class _Seen(NamedTuple):
+    """How often each spelling of a column's labels occurs, and any ordered categories."""
+
+    spellings: Counter[str]
+    grades: dict[str, None]
+
+
 def _all_labels(cluster: Cluster, source: Source, roles: Roles) -> tuple[dict[str, Labels], int]:
     """The labels of the truth and of each key, with no codes; and the number of rows."""
-    names = list(dict.fromkeys((roles.truth, *roles.groups)))
-    spellings, n_rows = {name: Counter[str]() for name in names}, 0
-    for counts, rows in map_chunks(cluster, partial(_count_labels, source, roles, names)):
+    seen, n_rows = {name: _Seen(Counter(), {}) for name in roles.labels}, 0
+    for found, rows in map_chunks(cluster, partial(_count_labels, source, roles, list(seen))):
         n_rows += rows
-        for name in names:
-            spellings[name].update(counts[name])
-    return {name: _merged(spellings[name], Place(source.origin, name)) for name in names}, n_rows
+        for name, own in seen.items():
+            own.spellings.update(found[name].spellings)
+            own.grades.update(found[name].grades)
+    return {name: _merged(own, Place(source.origin, name)) for name, own in seen.items()}, n_rows
 
 
 def _count_labels(
     source: Source, roles: Roles, names: list[str], chunk: Any
-) -> tuple[dict[str, dict[str, int]], int]:
-    columns, counts = source.load(chunk, names), {}
+) -> tuple[dict[str, _Seen], int]:
+    columns, seen = source.load(chunk, names), {}
     for name, column in columns.items():
-        labels = _labels(source.origin, roles, name, column)
-        counts[name] = dict(zip(labels.names, labels.counts.tolist(), strict=True))
-    return counts, len(columns[roles.truth])
+        labels, dtype = _labels(source.origin, roles, name, column), column.dtype
+        grades = dtype.categories if isinstance(dtype, pl.Enum) and name != roles.truth else ()
+        counts = dict(zip(labels.names, labels.counts.tolist(), strict=True))
+        seen[name] = _Seen(Counter(counts), dict.fromkeys(grades))
+    return seen, len(columns[roles.truth])
 
 
-def _merged(spellings: Counter[str], place: Place) -> Labels:
-    """Each label under its commonest spelling, in natural order, with any blank one last."""
+def _merged(seen: _Seen, place: Place) -> Labels:
+    """Each label under its commonest spelling, in order, with any blank one last."""
     commonest: dict[str, str] = {}
     totals: Counter[str] = Counter()
-    for spelling, count in spellings.most_common():
+    for spelling, count in seen.spellings.most_common():
         totals[commonest.setdefault(label_key(spelling), spelling)] += count
-    names = labels_of(pl.Series(list(totals), dtype=pl.String), place).names
-    names += [""] if "" in totals else []
+    natural = labels_of(pl.Series(list(totals), dtype=pl.String), place)
+    names = in_order(natural, list(seen.grades)).names + ([""] if "" in totals else [])
     counts = np.array([totals[name] for name in names], np.int64)
     return Labels(place, np.empty(0, np.int8), names, counts)
 

@@ -1,16 +1,16 @@
 """Groups on a cluster, in the forms that their tables are made from in memory."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.distributed.exchange import Found
 from rocwise.distributed.passes import Subset, Surveyed
+from rocwise.distributed.reading.frames import as_key
 from rocwise.distributed.results.cells import calls, merged_samples
 from rocwise.engine.arrays import Array, NanPolicy
 from rocwise.engine.design import Variance
-from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.keys import crossed
 from rocwise.engine.inputs.labels import Groups
 from rocwise.engine.inputs.sample import Roster, Sample
@@ -31,14 +31,15 @@ class Listing(NamedTuple):
     keys: Sequence[str]
 
     @classmethod
-    def of(cls, rows: Surveyed, keys: Sequence[str]) -> "Listing":
+    def of(cls, frame: Any, rows: Surveyed, keys: Sequence[str]) -> "Listing":
         omitted, extents = rows.survey.left_out, rows.survey.extents
         if not extents:
             raise InputError(
                 "There are no complete rows. Pass rows with a label, a score and a group."
             )
         named = list(omitted)
-        codes, names = crossed([read_column(list(own), "by") for own in zip(*named, strict=True)])
+        columns = (as_key(frame, key, [own[at] for own in named]) for at, key in enumerate(keys))
+        codes, names = crossed(list(columns))
         named = [named[at] for at in codes.argsort()]
         has_rows = np.array([name in extents for name in named])
         roster = Roster(names, np.array([omitted[name] for name in named]), has_rows)
