@@ -22,8 +22,9 @@ _ALLOCATOR = {
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
 }
-# By default a shuffle may hold 1 GiB that waits to be sent, and cannot be spilled.
-_SHUFFLE = {"distributed.p2p.comm.buffer": "100 MiB"}
+# By default a shuffle may hold 1 GiB that waits to be sent, and messages that wait for their task
+# are spilled only at 60% of a worker's memory, which leaves too little for the task that runs.
+_SHUFFLE = {"distributed.p2p.comm.buffer": "100 MiB", "distributed.worker.memory.target": 0.25}
 _FILE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOENT)
 
 

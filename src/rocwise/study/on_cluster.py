@@ -13,12 +13,12 @@ from rocwise.study.plan import Plan
 from rocwise.study.work import Work
 from rocwise.tables.wanted import Roles
 
-# The most that a study in memory was measured to need for each row and column, in bytes.
-_BYTES_A_CELL = 60
+# What a study of two scores was measured to need in memory, for each row and score.
+_BYTES_A_CELL = 70
 FITS_IN_MEMORY = Note(
     "fits_in_memory",
-    "These {rows:,} rows should fit in this machine's memory, where the same answer comes sooner: "
-    "leave out --engine dask. Here it pays from about {least:,} rows.",
+    "These {rows:,} rows should fit in this machine's memory, where the same answer is likely to "
+    "come sooner: leave out --engine dask. Here it pays from about {least:,} rows.",
 )
 
 
@@ -35,12 +35,12 @@ def opened(work: Work, scores: Sequence[str]) -> Iterator[tuple[ClusterTable, Wo
         outline = work.on(table.outline)
         work.account = outline.account | {"exclusions": dict(table.left_out)}
         if work.inputs and plan.scheduler is None:
-            work.notes += _size_notes(table.outline.rows.read, len(roles.names))
+            work.notes += _size_notes(table.outline.rows.read, max(len(roles.names) - 1, 1))
         yield table, outline
 
 
 def _size_notes(rows: int, columns: int) -> list[Note]:
-    """A local cluster is never the faster, so it pays only once memory runs out."""
+    """A local cluster was never the faster. `columns` are those besides the truth."""
     from distributed.system import MEMORY_LIMIT
 
     least = int(float(f"{MEMORY_LIMIT / (_BYTES_A_CELL * columns):.1e}"))
