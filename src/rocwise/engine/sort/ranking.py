@@ -49,8 +49,11 @@ class Ranking:
     @cached_property
     def level(self) -> IntArray:
         """The level of each place."""
-        is_untied = self.n_levels == len(self.order)
-        return np.arange(self.n_levels) if is_untied else levels_of(self.last)
+        if self.n_levels == len(self.order):
+            return np.arange(self.n_levels)
+        level = np.zeros(len(self.order), np.intp)
+        level[1:] = self.last[:-1]
+        return level.cumsum(out=level)
 
     def gather(self, by_row: Array) -> Array:
         """Values by row, put in the order of the places."""
@@ -63,11 +66,13 @@ class Ranking:
         return by_row
 
 
-def levels_of(last: BoolArray) -> IntArray:
-    """Each place's level, from whether each is the last of its own."""
-    level = np.zeros(len(last), np.intp)
-    level[1:] = last[:-1]
-    return level.cumsum(out=level)
+def tied_runs(last: BoolArray) -> tuple[IntArray, IntArray]:
+    """The first and the last place of each level that has several."""
+    # A run starts where `last` turns off, and ends where it turns on again.
+    turns = ~last
+    np.not_equal(last[1:], last[:-1], out=turns[1:])
+    places = turns.nonzero()[0]
+    return places[::2], places[1::2]
 
 
 def rank(scores: Array, direction: Direction, groups: IntArray | None = None) -> Ranking:
@@ -217,9 +222,7 @@ def _repair(ranking: Ranking, scores: Array, steps: _Steps, cut: int) -> None:
     wrong = np.concatenate(map_blocks(false_ties, len(order) - 1))
     if len(wrong) == 0:
         return
-    # A run starts where `last` turns off, and ends where it turns on again.
-    turns = np.diff(last, prepend=True).nonzero()[0]
-    starts, ends = turns[::2], turns[1::2]
+    starts, ends = tied_runs(last)
     dirty = wrong.searchsorted(starts) < wrong.searchsorted(ends)
     lengths = ends[dirty] + 1 - starts[dirty]
     starts = starts[dirty]

@@ -12,7 +12,7 @@ from rocwise.engine.areas import doubled_pairs
 from rocwise.engine.arrays import Array, BoolArray, Direction, IntArray
 from rocwise.engine.sort.blockwise import contiguous, count_neighbours
 from rocwise.engine.sort.collapse import collapse
-from rocwise.engine.sort.ranking import levels_of, rank
+from rocwise.engine.sort.ranking import rank, tied_runs
 from rocwise.engine.sort.sorting import trend
 
 # Up to here the number of NumPy calls sets the time, and sorting indices takes the fewest.
@@ -40,10 +40,14 @@ def weighted_auc(scores: Array, positive: BoolArray, weights: Array, direction: 
         positive, weights = contiguous(positive), contiguous(weights)
 
     def area(at: slice) -> _Area:
+        # Two rows serve every step, with room for the origin and an even length.
+        size = at.stop - at.start
+        scratch = np.empty((2, size + 2 - size % 2), weights.dtype)
+        scratch[:, :: scratch.shape[1] - 1] = 0
         if order is None:
-            return _area(positive[at], weights[at], last[at])
-        rows = order[at]
-        return _area(positive.take(rows, mode="wrap"), weights.take(rows, mode="wrap"), last[at])
+            return _area(positive[at], weights[at], last[at], scratch)
+        own = weights.take(order[at], mode="wrap", out=scratch[1, 1 : size + 1])
+        return _area(positive.take(order[at], mode="wrap"), own, last[at], scratch)
 
     return _joined(threads.map_threads(area, _between_ties(last), len(last)))
 
@@ -81,40 +85,41 @@ def _between_ties(last: BoolArray) -> list[slice]:
     return [*pieces, slice(start, rows)] if start < rows else pieces
 
 
-def _area(positive: BoolArray, weights: Array, last: BoolArray) -> _Area:
+def _area(positive: BoolArray, weights: Array, last: BoolArray, scratch: Array) -> _Area:
     """Of rows along the curve."""
-    ends = None if np.count_nonzero(last) == len(last) else last.nonzero()[0]
+    rows, lanes = len(weights), scratch[0]
+    positives = np.multiply(weights, positive, out=lanes[1 : rows + 1])
+    negatives = np.subtract(weights, positives, out=scratch[1, 1 : rows + 1])
+    has_ties = np.count_nonzero(last) < rows
     if weights.dtype.kind == "i":
-        return _whole_area(positive, weights, ends)
+        return _whole_area(scratch, last.nonzero()[0] if has_ties else None)
     # Each float addition waits for the one before. As complex numbers, the odd and the even rows
-    # are added up side by side, in half the time. The first entry is the origin.
-    rows = len(weights)
-    lanes = np.zeros(rows + 2 - rows % 2)
-    negatives = weights - np.multiply(weights, positive, out=lanes[1 : rows + 1])
+    # are added up side by side, in half the time.
     both = lanes.view(np.complex128)
     np.add.accumulate(both, out=both)
-    above = lanes[:rows] + lanes[1 : rows + 1]
+    above = np.add(lanes[:rows], positives, out=lanes[:rows])
     m, n = above.item(-1), float(np.add.reduce(negatives))
     if not (m and n):
         return _Area(m, n, 0.0)
-    if ends is not None:
-        above = _halfway(above.take(ends)).take(levels_of(last), mode="wrap")
+    if has_ties:
+        _halve_ties(above, last)
     # Past the last positive the share is exactly 1, so rounding cannot hide a perfect separation.
     above /= m
     above *= negatives
     return _Area(m, n, float(np.add.reduce(above)) / n)
 
 
-def _halfway(running: Array) -> Array:
-    """The middle of each step of a running sum from 0."""
-    middles: Array = running * 0.5
-    middles[1:] += running[:-1] * 0.5
-    return middles
+def _halve_ties(running: Array, last: BoolArray) -> None:
+    """Give each tied row the middle of its tie's step in a running sum."""
+    starts, ends = tied_runs(last)
+    middles = running[ends] * 0.5 + running[starts - 1] * np.where(starts > 0, 0.5, 0)
+    is_tied = ~last
+    is_tied[ends] = True
+    running[is_tied] = middles.repeat(ends + 1 - starts)
 
 
-def _whole_area(positive: BoolArray, weights: Array, ends: IntArray | None) -> _Area:
-    counts = np.zeros((2, len(weights) + 1), np.int64)
-    np.subtract(weights, np.multiply(weights, positive, out=counts[0, 1:]), out=counts[1, 1:])
+def _whole_area(counts: IntArray, ends: IntArray | None) -> _Area:
+    """From the positives' and the negatives' weights, each after a 0."""
     np.add.accumulate(counts, axis=1, out=counts)
     if ends is not None:
         counts = counts.take(np.concatenate([[0], ends + 1]), axis=1)
