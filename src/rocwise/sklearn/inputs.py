@@ -14,6 +14,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, BoolArray, ColumnLike, plain
 from rocwise.engine.inputs.column import read_column, refuse_lazy
 from rocwise.engine.inputs.labels import find_groups, two_values
+from rocwise.engine.inputs.sample import ready_classes
 from rocwise.engine.inputs.tensors import to_host
 from rocwise.engine.inputs.values import Column
 from rocwise.engine.threads import map_blocks
@@ -67,6 +68,9 @@ class Target(NamedTuple):
 
 def read_target(y_true: ColumnLike) -> Target:
     """Binary, multiclass or multilabel truth."""
+    if ready := ready_classes(y_true):
+        positive, one, zero = ready
+        return Target("binary", [zero, one], positive)
     if hasattr(type(y_true), "to_numpy") and len(getattr(y_true, "shape", ())) <= 1:
         return _one_column(read_column(y_true, "y_true"))
     values = as_array(y_true, "y_true")
@@ -206,7 +210,7 @@ def read_weights(sample_weight: Any, rows: int) -> Array | None:
     if sample_weight is None:
         return None
     weights = as_column(read_numbers(sample_weight, "sample_weight", rows), "sample_weight")
-    if not weights.any():
+    if not (weights[0] or weights.any()):
         raise InputError("Sample weights must contain at least one non-zero number.")
     return weights.astype(np.float64, copy=False)
 

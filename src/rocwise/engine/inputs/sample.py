@@ -114,18 +114,26 @@ def check_sample(
 
 def _ready_sample(labels: Any, weights: Any, scores: Any) -> Sample | None:
     """A shortcut for short, flawless arrays of 0/1 labels, which are called for in tight loops."""
-    if not (is_numeric_vector(labels) and is_numeric_vector(scores)):
+    if not is_numeric_vector(scores) or (classes := ready_classes(labels)) is None:
         return None
-    if not len(labels) == len(scores) <= BLOCK or _has_nan(scores):
+    if len(labels) != len(scores) or _has_nan(scores):
+        return None
+    if weights is not None and (weights := _ready_weights(weights, len(labels))) is None:
+        return None
+    positive, pos_label, neg_label = classes
+    return Sample(positive, (scores,), weights, pos_label=pos_label, neg_label=neg_label)
+
+
+def ready_classes(labels: Any) -> tuple[BoolArray, Any, Any] | None:
+    """Of a short array of 0 and 1, with both: the rows of 1, that label and the other."""
+    if not is_numeric_vector(labels) or len(labels) > BLOCK:
         return None
     positive = labels if labels.dtype.kind == "b" else labels == 1
     positives = np.count_nonzero(positive)
     if not 0 < positives < len(labels) or positives != np.count_nonzero(labels):
         return None
-    if weights is not None and (weights := _ready_weights(weights, len(labels))) is None:
-        return None
     label_type = type(labels.item(0))
-    return Sample(positive, (scores,), weights, pos_label=label_type(1), neg_label=label_type(0))
+    return positive, label_type(1), label_type(0)
 
 
 def _ready_weights(weights: Any, rows: int) -> Array | None:
