@@ -24,7 +24,8 @@ COMMAND = """
 import logging, resource, signal, sys, time
 import distributed, polars as pl
 from rocwise.cli import main
-from rocwise.distributed import parquet
+from rocwise.distributed import ranges
+from rocwise.distributed.reading import table
 
 def stall(*_):
     open("working", "w").close()
@@ -38,7 +39,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 {prepare}
 sys.exit(main())
 """
-STALL = "parquet._count_labels = stall"
+STALL = "table._count_labels = stall"
 
 
 @contextlib.contextmanager
@@ -92,6 +93,7 @@ def test_a_stopped_command_is_silent_and_leaves_nothing(stage, name, tmp_path):
 @posix_only
 def test_a_spill_that_cannot_be_written_is_named_after_the_workers_own_log(tmp_path):
     limit = "resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))"
+    limit += "; ranges.ROWS_PER_RANGE = 50_000"  # One range of one chunk needs no shuffle.
     with command(tmp_path, limit) as process:
         *log, last = process.communicate(timeout=120)[1].splitlines()
     assert process.returncode == 2
