@@ -216,6 +216,38 @@ def test_another_truth_brings_its_own_classes(files):
     assert (page.form.options["positive"], "negative" in page.form.options) == (("男",), False)
 
 
+def test_a_guess_says_so_until_it_is_changed(files):
+    page = Page(EXAMPLES / "cohort_synthetic.csv")
+    assert "died is only a guess" in page.html
+    assert page.choose(positive="transplant").form.advice == {}
+    page = Page(files / "two-columns.csv")
+    assert [*page.form.advice] == ["shape"]
+    assert page.choose(shape="cases").form.advice == {}
+
+
+def test_a_header_that_looks_like_data_can_be_named(files):
+    page = Page(files / "no-header.csv")
+    assert "the columns are numbered" in page.html
+    assert page.choose(header_row="1").form.table.profile.rows == 7
+
+
+def test_the_stages_of_an_outcome_share_one_direction(files):
+    page = Page(files / "stages.csv")
+    truth = page.form.first("truth")
+    stages = {"order.0": ["none", "mild", "severe"], "negative": [], "positive": []}
+    page.choose(order=truth, negative_rest=[], **stages).confirm()
+    assert page.form.scores == [*page.form.options["scores"]]
+    assert len(page.run().scores) == 2
+
+
+def test_the_report_s_flags_are_put_into_the_form_s_words():
+    form = Page(CANCER).confirm().form
+    assert [*form.controls_for(["--cluster", "--by", "--json"])] == [
+        ("--cluster", "cluster", "“Patient identifier”"),
+        ("--by", "use-by", "“Compare subgroups”"),
+    ]
+
+
 def test_a_horizon_is_asked_for_and_not_assumed():
     form = Page(EXAMPLES / "cohort_synthetic.csv").confirm().form
     assert (form.options["time"], [each.control for each in form.to_do]) == ("months", ["horizon"])

@@ -148,6 +148,13 @@ def test_follow_up_from_a_chosen_file(visit, command):
     assert "“Figure”" in page.inner_text("#download-error:not(:empty)")
 
 
+def test_a_marker_the_wrong_way_round_leads_to_its_control(visit):
+    page = confirm(paste(visit(), CELLS.replace("\t2", "\t5")), crp="lower")
+    page.get_by_role("link", name="choose “Higher” under it").click()
+    page.keyboard.press("ArrowRight")
+    assert ("1.000" in lead(page), page.locator("#reversals").count()) == (True, 0)
+
+
 def test_two_dropped_files_are_a_class_each(visit):
     page = drop(visit(), **{"ill.txt": "3.5\n5\n6\n", "well.txt": "1.5\n2\n4\n"})
     page.get_by_label("File of the positive class").select_option(label="ill.txt")
@@ -198,7 +205,7 @@ def test_an_error_reload_back_and_another_tab_lose_nothing(visit):
     page.reload()
     assert lead(page) == answer
     page.get_by_role("link", name="Sample size").click()
-    type_in(page, "#auc-0-0", "0.75")
+    page.fill("#auc-0-0", "0.75")  # A pause is enough.
     plan = page.inner_text("#answer .lead")
     page.reload()
     assert page.inner_text("#answer .lead") == plan

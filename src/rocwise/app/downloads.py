@@ -39,6 +39,8 @@ _KINDS = {
     "adjusted": Message("Adjusted ROC curve"),
     "timeline": Message("AUC by period"),
     "rates-timeline": Message("Sensitivity and specificity by period"),
+    "within": Message("AUCs within the sets"),
+    "slices": Message("Weak subgroups"),
     "auc-by-time": Message("AUC over follow-up"),
 }
 

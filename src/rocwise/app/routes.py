@@ -131,7 +131,7 @@ class App:
         else:
             job = study.job(arguments)
             analysis = await _finished(job, form, _WAIT_SECONDS)
-        values = {"study": study, "form": form, "job": job, "analysis": analysis}
+        values: dict[str, Any] = {"study": study, "form": form, "job": job, "analysis": analysis}
         command = "" if analysis is None else command_line(analysis)
         return self._page(request, "study.html", command=command, **values)
 

@@ -61,6 +61,10 @@ ALL_ROWS, FIRST_ROWS = Message("{n:,} {n:row|rows}."), Message("From the first {
 NOT_DATA = Message("Titles, notes and summaries are not counted{rows}.")
 MORE_COLUMNS = Message("{n:,} more {n:column is|columns are} not listed.")
 DOUBTFUL = Message("The encoding is a guess. If any text looks wrong, choose another.")
+NUMBERED = Message(
+    "The first row looks like data, so the columns are numbered. If it holds their names, give its "
+    "number as “Row of the column names”."
+)
 KINDS = {
     "number": Message("numbers"),
     "text": Message("text"),
@@ -78,6 +82,10 @@ DIRECTIONS = {"higher": Message("Higher"), "lower": Message("Lower")}
 PICTURE = Message("How {name} is spread in each class, from {low} to {high}")
 LOG_SCALE = Message("log scale")
 REVERSED = Message("In these data it clearly runs the other way. Check the direction.")
+REVERSED_ONE = Message(
+    "{name} clearly runs the other way in these data. If that is as it should be, choose "
+    "“{direction}” under it."
+)
 RULE, RARE_DESIGNS = Message("How to choose the cut-off"), Message("Other kinds of study")
 MORE_OPTIONS = Message("More options")
 NEXT, CANNOT = Message("To see the report"), Message("There is no report yet")

@@ -45,6 +45,7 @@ class Form:
         options: Their values, where one is chosen.
         error: The first reason that those cannot be used.
         to_do: What must still be chosen.
+        advice: What to check in what was filled in for the user, by control.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Form:
         self.options: dict[str, Any] = {}
         self.error: Remark | None = None
         self.to_do: list[Remark] = []
+        self.advice: dict[str, Message] = {}
 
     def control(self, name: str) -> Control:
         return controls.control(self.offered[name], self.choices, self.known, self.words)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rocwise.app.form import wording
 from rocwise.app.form.controls import stays_inside
 from rocwise.message import Message
-from rocwise.study.options import Option
+from rocwise.study.options import HEADINGS, Option
 from rocwise.study.part import Part
 from rocwise.study.parts.shapes import KINDS
 
@@ -79,7 +79,8 @@ def layout(parts: Sequence[type[Part]]) -> Layout:
     designs = _nested(_designs(parts, options.keys() - placed), options)
     placed |= {name for each in designs.values() for name in (*each.options, each.implies)}
     rest: dict[Message, list[str]] = {}
-    for option in (each for name, each in options.items() if name not in placed):
+    unplaced = (each for name, each in options.items() if name not in placed)
+    for option in sorted(unplaced, key=lambda each: HEADINGS.index(each.heading)):
         rest.setdefault(option.heading, []).append(option.name)
     featured = [designs.pop(key) for key in _FEATURED if key in designs]
     return Layout(options, reading, shapes, rules, featured, [*designs.values()], rest)

@@ -10,7 +10,8 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message
 
 _OPTIONS = {each.name: each for each in COMMAND.options}
-_TEST = ("prevalence", "power", "alpha", "one_sided")
+_MIX = ("prevalence", "negatives_per_positive")
+_TEST = (*_MIX, "power", "alpha", "one_sided")
 _RATES = ("sensitivity", "specificity")
 # Each question, and what it cannot do without besides one of its `asked_by`.
 _QUESTIONS = {
@@ -20,7 +21,7 @@ _QUESTIONS = {
            ("auc", "baseline_auc", "correlation", "margin", *_TEST), ("auc",)):
         ("baseline_auc", "correlation"),
     Branch("width", Message("Estimate an AUC precisely"),
-           ("auc", "width", "prevalence", "alpha"), ("auc",)): ("width",),
+           ("auc", "width", *_MIX, "alpha"), ("auc",)): ("width",),
     Branch("rates", Message("Estimate a sensitivity or a specificity precisely"),
            (*_RATES, "width", "prevalence", "alpha"), _RATES): ("width",),
     Branch("at_hand", Message("See what the patients at hand can show"),

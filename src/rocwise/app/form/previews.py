@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.output import formats
 from rocwise.output.cells import clipped
 from rocwise.stats.views.histogram import histogram
 from rocwise.study.results import ScoreResult
@@ -39,17 +38,19 @@ def first_rows(table: Glance) -> list[tuple[str, ...]]:
 
 def sketches(**arguments: Any) -> list[Sketch]:
     """One for each score that these arguments of `analyze` make."""
-    scores = analyze(resamples=0, **arguments).scores
-    return [*{each.name: each for each in map(_sketch, reversed(scores))}.values()][::-1]
+    analysis = analyze(resamples=0, **arguments)
+    if analysis.origin.shape is None:
+        # Each split of ordered classes has a result, and they share the column's direction.
+        return [_sketch(analysis.scores[0])._replace(name=arguments["scores"])]
+    return [*map(_sketch, analysis.scores)]
 
 
 def _sketch(score: ScoreResult) -> Sketch:
     bins = histogram(score.curve.tally, _MOST_BINS)
     paths = (_bars(bins.positives, _HEIGHT), _bars(bins.negatives, 2 * _HEIGHT + 4))
     values = score.curve.tally.scores[[-1, 0]]
-    ends = tuple(score.spellings.get(end) or formats.threshold(end) for end in values.tolist())
-    name = score.column or score.name
-    return Sketch(name, score.positive, score.negative, paths, ends, bins.is_log)
+    ends = tuple(score.spellings.get(end) or f"{end:.5g}" for end in values.tolist())
+    return Sketch(score.name, score.positive, score.negative, paths, ends, bins.is_log)
 
 
 def _bars(counts: Any, floor: int) -> str:

@@ -39,7 +39,6 @@ class StudyForm(Form):
         table: The first file as it was read, unless it could not be.
         markers, other_markers: The columns of numbers and those that are ticked; and the rest.
         remembered: What this form read from the files, which the next may use again.
-        advice: What to check in what the table suggested, by control.
     """
 
     def __init__(
@@ -55,7 +54,6 @@ class StudyForm(Form):
         self._earlier, self.remembered = remembered, dict[object, Any]()
         self.markers: list[Marker] = []
         self.other_markers: list[Marker] = []
-        self.advice: dict[str, list[str]] = {}
         self.table = self._read()
         if self.table is not None:
             self._follow_table(self.table, is_new=choices is None)
@@ -85,14 +83,14 @@ class StudyForm(Form):
         """Each flag that is one of the form's, with where its control is and what it is called."""
         names = {each.flag: name for name, each in self.offered.items()}
         designs = (*self.layout.designs, *self.layout.rare_designs)
-        for flag in filter(names.__contains__, flags):
+        # A marker that runs the other way has a remark of its own.
+        for flag in (each for each in flags if each in names and each != "--lower"):
             name = names[flag]
             unused = (d for d in designs if name in (*d.options, d.key) and name not in self.active)
             if branch := next(unused, None):
                 yield flag, f"use-{branch.key}", wording.QUOTED(self.lang, label=branch.title)
             else:
-                place = "scores" if name == "lower" else name if name in self.active else "rule"
-                yield flag, place, self.label(name)
+                yield flag, name if name in self.active else "rule", self.label(name)
 
     def kept(self) -> list[tuple[str, str]]:
         """The choices that have no control just now, and must come back with the next form."""
@@ -131,9 +129,8 @@ class StudyForm(Form):
         self.choices |= {"seen.columns": [seen], "seen.truth": [self.first("truth")]}
         # The listing numbers the columns of a table that has no header, and so must the study.
         if table.profile.lacks_header:
-            self.choices["no_header"], self.options["no_header"] = ["on"], True
-        if guess := prefill.guess(columns.get(self.first("truth")), self.choices):
-            self.advice["positive"] = [guess(self.lang)]
+            self.options["no_header"] = True
+        self.advice = prefill.doubts(columns.get(self.first("truth")), self.choices)
 
     def _take_study(self, table: Glance) -> None:
         layout = self.layout

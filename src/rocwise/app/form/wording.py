@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rocwise.message import Lang, Message, Names
-from rocwise.study.options import Option
+from rocwise.study.options import COLUMNS, Option
 
 Words = tuple[Message, Message | str]
 
@@ -70,10 +70,12 @@ STUDY = Wording({
     "id": Message("Column that identifies the patient"),
     "truth": (Message("True outcome"), Message("The column with the final diagnosis or outcome.")),
     "positive": (Message("Positive class"), Message("What the markers should detect.")),
-    "negative": (Message("Negative class"), Message("Rows with any other label are left out.")),
+    "negative": (
+        Message("Negative class"), Message("Rows with a label that is not chosen are left out."),
+    ),
     "negative_rest": Message("Count every other label as negative"),
     "scores": Message("Markers"),
-    "lower": Message("Lower, under the marker"),
+    "lower": Message("Lower"),
     "order": (
         Message("Order of grades"),
         Message("For a marker in words, such as −, ±, +; or for stages of the outcome."),
@@ -133,6 +135,9 @@ STUDY = Wording({
     "rule_in": (Message("Specificity to rule in"), _AS_SHARE),
     "by": Message("Column of the subgroups"),
     "group_cutoffs": Message("Also choose a cut-off within each subgroup"),
+    "within": Message("Column of the sets, such as users or queries"),
+    "within_average": Message("What each set weighs in the mean"),
+    "slices": Message("Columns to search"),
     "every": (
         Message("Length of a period"),
         Message("Only if that column holds dates: such as 1w or 1mo."),
@@ -184,8 +189,11 @@ DESIGNS: dict[str, Words] = {
         Message("Each marker is one class's score, and higher values point to that class."),
     ),
     "fold": (Message("The rows are from cross-validation folds"), ""),
+    "within": (Message("Take the mean of the AUCs within many small sets"), ""),
+    "slices": (Message("Search for subgroups in which a marker is weak"), ""),
     "thresholds": (Message("List the results at several thresholds"), ""),
 }
+HEADINGS = {COLUMNS: Message("Rows to use")}
 SHAPES = {
     "cases": Message("One row for each patient"),
     "columns": Message("A column of values for each class"),
@@ -215,6 +223,9 @@ CHOICES = {
     "harrell": Message("Harrell's bootstrap"),
     "ovo": Message("Each pair of classes"),
     "ovr": Message("Each class against the rest"),
+    "rows": Message("Its rows"),
+    "positives": Message("Its positives"),
+    "equal": Message("Each the same"),
     "macro": Message("Every class counts the same"),
     "weighted": Message("Weighted by the classes' sizes"),
 }
@@ -255,6 +266,9 @@ PLANNER = Wording({
     "prevalence": (
         Message("Share of positives among the patients"),
         Message("Leave it empty if the classes are recruited separately."),
+    ),
+    "negatives_per_positive": (
+        Message("Negatives for each positive"), Message("In that case; by default 1."),
     ),
     "n_positive": Message("Positives at hand"),
     "n_negative": Message("Negatives at hand"),

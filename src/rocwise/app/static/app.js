@@ -131,9 +131,10 @@ const ACTIONS = {
   },
   visit: (link) => {
     const field = document.getElementById(link.getAttribute("href")?.slice(1) ?? "");
-    const control = field?.querySelector(".wanted input") ?? field?.querySelector("input, select");
+    const control =
+      field?.querySelector(".score.wanted input") ?? field?.querySelector("input, select");
     field?.closest("details")?.setAttribute("open", "");
-    field?.scrollIntoView({ block: "center" });
+    (control ?? field)?.scrollIntoView({ block: "center" });
     if (control instanceof HTMLElement) control.focus();
   },
 };
@@ -163,13 +164,23 @@ addEventListener("change", (event) => {
     update();
   }
 });
+
+// What is typed counts at Enter, on leaving its box, or after a pause.
+let pause = 0;
+for (const type of ["input", "compositionend", "change"]) {
+  addEventListener(type, (event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const isComposing = event instanceof InputEvent && event.isComposing;
+    clearTimeout(pause);
+    if (type === "change" || isComposing || input.type !== "text" || !input.value) return;
+    pause = setTimeout(() => input.dispatchEvent(new Event("change", { bubbles: true })), 900);
+  });
+}
 addEventListener("submit", (event) => event.preventDefault());
 
 // The controls for reading the table belong beside it.
-document.getElementById("reading")?.addEventListener("toggle", ({ newState }) => {
-  if (newState === "open" && document.activeElement?.closest("#reading")) {
-    byId("preview")?.setAttribute("open", "");
-  }
+document.querySelector("#reading summary")?.addEventListener("click", () => {
+  if (!byId("reading").hasAttribute("open")) byId("preview")?.setAttribute("open", "");
 });
 
 addEventListener("dragover", (event) => {
