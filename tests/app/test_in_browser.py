@@ -155,6 +155,25 @@ def test_a_marker_the_wrong_way_round_leads_to_its_control(visit):
     assert ("1.000" in lead(page), page.locator("#reversals").count()) == (True, 0)
 
 
+def test_grades_in_words_outlast_a_wrong_header(visit):
+    cells = "outcome\tage\tdipstick\n" + "yes\t1\tmuch\nyes\t3\tsome\nno\t2\tsome\nno\t4\tfew\n" * 5
+    page = paste(visit(), cells)
+    page.get_by_label("age", exact=True).uncheck()
+    settled(page).click("#other-columns summary")
+    page.get_by_label("dipstick", exact=True).check()
+    assert "“Order of grades”" in page.inner_text("#field-order .error")
+    assert page.evaluate("document.activeElement.value") == "dipstick"
+    page.select_option("#order-0-0", "dipstick")
+    for at, grade in enumerate(("few", "some", "much"), 1):
+        page.select_option(f"#order-0-{at}", grade)
+    assert "0.875" in (answer := lead(confirm(settled(page), dipstick="higher")))
+    page.click("#reading summary")
+    for row in ("900", "3", "1"):
+        type_in(page, "#header_row-0-0", row)
+        assert settled(page).locator("#error").count() == (row != "1")
+    assert lead(page) == answer
+
+
 def test_two_dropped_files_are_a_class_each(visit):
     page = drop(visit(), **{"ill.txt": "3.5\n5\n6\n", "well.txt": "1.5\n2\n4\n"})
     page.get_by_label("File of the positive class").select_option(label="ill.txt")

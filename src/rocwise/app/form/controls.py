@@ -87,7 +87,7 @@ def control(option: Option, choices: Choices, known: Known, words: wording.Wordi
 def _boxes(option: Option, row: list[str], at: int, known: Known) -> list[Box]:
     first, *rest = row
     boxes = [Box(option.name, first, _offer(option, known))]
-    further = _further(option, known.columns.get(first, Offer())) if first else []
+    further = _further(option, known.columns.get(first, Offer()), len(rest)) if first else []
     for (offer, label), value in zip(further, [*rest, *[""] * len(further)], strict=False):
         boxes.append(Box(f"{option.name}.{at}", value, offer, label))
     return boxes
@@ -107,15 +107,15 @@ def _offer(option: Option, known: Known) -> Offer:
     return Offer()
 
 
-def _further(option: Option, values: Offer) -> list[tuple[Offer, Text]]:
-    """The boxes that follow a column's, given that column's values."""
+def _further(option: Option, values: Offer, held: int) -> list[tuple[Offer, Text]]:
+    """The boxes that follow a column's, given its values and how many boxes there were."""
     if option.takes == CONDITION:
         return [
             (Offer(_SIGNS, False), wording.SIGN),
             (values._replace(is_open=True), wording.VALUE),
         ]
-    if option.takes == GRADES and 0 < len(values.values) <= _MOST_GRADES:
-        return [(values, wording.GRADE.of(n=at + 1)) for at in range(len(values.values))]
+    if option.takes == GRADES and 1 < (grades := len(values.values) or held) <= _MOST_GRADES:
+        return [(values, wording.GRADE.of(n=at + 1)) for at in range(grades)]
     if option.takes == GRADES:
         return [(Offer(), wording.GRADES)]
     return [(Offer(), wording.NEW_NAME)] if option.takes == RENAMING else []

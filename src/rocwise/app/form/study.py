@@ -119,7 +119,9 @@ class StudyForm(Form):
         columns = {each.name: each for each in table.profile.columns}
         seen = hashlib.sha256(repr([*columns]).encode()).hexdigest()[:16]
         is_other = self.first("seen.columns") not in ("", seen)
-        if is_new or (is_other and self.first("truth") not in columns):
+        # Once a direction is confirmed there is work to lose, and a wrong header is soon mended.
+        has_work = any(name.startswith(DIRECTION) for name in self.choices)
+        if is_new or (is_other and not has_work and self.first("truth") not in columns):
             kept = {
                 name: self.choices[name] for name in self.layout.reading if name in self.choices
             }
