@@ -252,7 +252,7 @@ def _spelt(name: str, value: str) -> str:
     if not value:
         return name
     if isinstance(name, Label):
-        return name if value in ("=", "True") else f"{name} = {value}"
+        return name if value in ("=", "True") else f'{name} = "{value}"'
     if name.startswith("-"):
         return name if value in ("=", "True") else f"{name} {for_shell([value])}"
     if value == "=":

@@ -11,4 +11,4 @@ def percentage(value: float) -> str:
 def decimals_for(low: float, high: float) -> int:
     """Three decimals, or as many more as a narrow interval needs to show its width."""
     width = high - low
-    return min(max(3, math.ceil(-math.log10(width / 5))), 9) if 0 < width < math.inf else 3
+    return min(max(3, math.ceil(-math.log10(width / 5))), 9) if 0 < width < 0.01 else 3

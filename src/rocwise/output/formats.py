@@ -171,7 +171,13 @@ def threshold(value: Any) -> str:
     >>> threshold(15.05), threshold(3.0), threshold(np.float32(0.7)), threshold(True)
     ('15.05', '3', '0.7', '1')
     """
-    return _read_back({"True": "1", "False": "0"}.get(str(value), str(value)).removesuffix(".0"))
+    return _read_back(spelt(value))
+
+
+def spelt(value: Any) -> str:
+    """`threshold` as plain text."""
+    text = str(value)
+    return "1" if text == "True" else "0" if text == "False" else text.removesuffix(".0")
 
 
 def _read_back(text: str) -> str:

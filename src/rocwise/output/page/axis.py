@@ -41,7 +41,8 @@ class ScoreAxis:
         """Where each point's threshold divides the axis. A bar of one score is never cut."""
         bins, is_lower = self.bins, self._tally.direction == "lower"
         scores = self._tally.scores[np.maximum(points - 1, 0)]
-        values = np.array([bins.position(score) for score in scores])
+        is_plain = scores.dtype == np.float64 and not bins.origin
+        values = scores if is_plain else np.array([bins.position(score) for score in scores])
         is_outer = (values < bins.edges[0]) | (values > bins.edges[-1])
         bar = np.where(values == bins.edges[0], 1, bins.edges.searchsorted(values))
         beside = (self._right if is_lower else self._left)[bar]

@@ -154,16 +154,17 @@ def _thresholds(series: Series, points: IntArray, lang: Lang) -> dict[str, list[
     tally, levels = series.tally, np.maximum(points - 1, 0)
     shortened = short_thresholds(levels, tally, is_thinned=series.is_thinned)
     signs, shown, scores = [], [], []
+    spellings, cutoff_point = series.spellings, series.cutoff_point
     for point, score, text in zip(points.tolist(), tally.scores[levels], shortened, strict=True):
         value = plain(score)
-        is_spelt, is_cutoff = value in series.spellings, point == series.cutoff_point
+        is_spelt, is_cutoff = value in spellings, point == cutoff_point
         signs.append(_sign(series, value if point else None, lang))
-        text = series.spellings.get(value, text) if point else ""
+        text = spellings.get(value, text) if point else ""
         if is_cutoff and series.cutoff_text and not series.cutoff.inclusive:
             signs[-1] = "<" if tally.direction == "lower" else ">"
         shown.append(one_cell(series.cutoff_text or text if is_cutoff else text))
         is_needed = is_cutoff or is_spelt or len(points) == len(tally.tp)
-        exact = formats.threshold(score) if point and is_needed else ""
+        exact = formats.spelt(score) if point and is_needed else ""
         scores.append(exact if exact != shown[-1] else "")
     return {"sign": signs, "threshold": shown, "exact": scores}
 
