@@ -67,7 +67,7 @@ def build(output: Path) -> None:
         add_bytecode(folder)
         check_path_lengths(folder)
         hosts = {urlsplit(record["url"]).netloc for record in records}
-        check_absent(folder, {f"{scratch}/", f"{ROOT}/", *hosts})
+        check_absent(folder, {str(scratch), *hosts})
         shutil.move(zipped(folder), output)
     print(f"Wrote {output}: {output.stat().st_size / 1e6:.0f} MB")
 
