@@ -153,6 +153,7 @@ def test_no_tie_or_group_crowds_a_worker(score, monkeypatch):
         {"by": ["site", "arm"], "cutoff": 0.8},
         {"by": "site", "cutoff": [0.8, ">0.5"], "weight": "share", "weight_kind": "sampling"},
         {"by": "site", "fpr": 0.1, "weight": "count", "weight_kind": "frequency", "resamples": 40},
+        {"by": "site", "fpr": 0.1, "baseline": "b", "candidate": "a", "resamples": 40},
         {"fpr": 0.1, "interval": "bca", "resamples": 40, "seed": 3},
         {"candidate": "mirror", "lower": "mirror", "fpr": 0.1, "resamples": 40},
         {"candidate": "a", "by": "arm"},
@@ -225,3 +226,10 @@ def test_what_a_comparison_on_a_cluster_refuses():
         compare(["a", "a"])
     with pytest.raises(rw.InputError, match="needs the rows"):
         compare().venkatraman("a", "b")
+
+
+def test_a_group_called_na():
+    table = make_table(600)
+    table["site"][table["site"] == "big"] = "NA"
+    found = rw.gate(InProcess.of(table), truth="y", baseline="a", candidate="b", by="site")
+    assert "NA" in [each.name for each in found.segments]

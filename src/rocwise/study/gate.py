@@ -109,7 +109,8 @@ def gate(
             baseline's threshold and the candidate's.
         partial_fpr, partial_tpr: Compare the standardized partial AUC over this range.
         by: One column of segments or several. A regression in any segment, at a level adjusted for
-            their number, fails the gate. Otherwise the overall verdict stands.
+            their number, fails the gate. Otherwise the overall verdict stands. With `fpr`, a
+            candidate that would pass is also held to each segment's TPR at the threshold to deploy.
         lower: The scores whose *lower* values point to the positive class.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
@@ -262,9 +263,11 @@ def _judged(work: Work, rules: Rules, rows: InMemory, unscored: int) -> Gate:
     key = _segment_key(table, plan) if plan.by else None
     names, curves = (plan.scores[0], plan.scores[-1]), rows.curves
     points = _points(plan, table, curves)
-    if plan.cutoff:
-        rows = replace(rows, cutoffs=points)
+    rows = replace(rows, cutoffs=points)
     checks = rules.checks(rows)
+    if plan.fpr is not None and checks[0].verdict == "pass":
+        # Short of a pass, chance in the two thresholds could show as a loss in every segment.
+        rules = rules._replace(metrics=(*rules.metrics, "deployed_tpr"))
     reversals = {name: Reversal(name, own.auc, own.direction)
                  for name, own in zip(names, curves, strict=True) if is_reversed(own)}  # fmt: skip
     if names[0] not in reversals:

@@ -69,10 +69,12 @@ class Work:
     @cached_property
     def table(self) -> Any:
         """The rows, which are read when they are first needed."""
+        from rocwise.study.listing.suggestion import hints_at_design
+
         plan = self.plan
         by = plan.by[0] if len(plan.by) == 1 and plan.cluster is None else None
         asked = fields(plan, "positive", "negative", "negative_rest", "per_score")
-        return self.read(tables.read, subjects_by=by, **asked)
+        return self.read(tables.read, subjects_by=by, telltale=hints_at_design, **asked)
 
     def read(self, reader: Callable[..., tables.Table], **options: Any) -> Any:
         table = reader(self.source, **self.wanted, **options)

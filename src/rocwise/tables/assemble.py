@@ -1,6 +1,7 @@
 """From a source to its complete rows, with an account of the others."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -41,10 +42,14 @@ from rocwise.tables.results import (
     Key,
     MulticlassTable,
     Origin,
+    Profile,
 )
 from rocwise.tables.rows.selection import Met, Tested
 from rocwise.tables.spelling import called, label_key, quoted
+from rocwise.tables.survey import described
 from rocwise.tables.wanted import Options, Roles
+
+_MOST_CELLS_TO_REVISIT = 1_000_000
 
 
 class _Columns:
@@ -108,7 +113,8 @@ class _Columns:
         return blanked(column, self.wanted)
 
     def _labels(self, name: str, column: pl.Series, most: float = np.inf) -> Labels:
-        found = labels_of(column, place := self.places[name], most)
+        of_groups = name != self.roles.truth and name not in self.roles.covariates
+        found = labels_of(column, place := self.places[name], most, of_groups=of_groups)
         check_readable(place.origin, place.title, found.names)
         return found
 
@@ -156,7 +162,8 @@ class _Columns:
 
     def _covariate(self, name: str) -> Numbers | Dates | Labels:
         column, place = self._column(name), self.places[name]
-        if not self.order(name):
+        is_declared = name in self.roles.covariates and self.at[name] in self.cells.categorical
+        if not self.order(name) and not is_declared:
             if dates := dates_of(column, place):
                 return dates
             if holds_numbers(column):
@@ -186,6 +193,17 @@ class _Columns:
         if (group := self.keys.get(self.roles.subjects_by or "")) is None:
             return None
         return recurring_identifier(self.grid, self.at.values(), self.truth.codes, group.codes)
+
+    def telltale_profile(self) -> Profile | None:
+        is_telltale, grid = self.roles.telltale, self.grid
+        if is_telltale is None or self.end * len(grid.header) > _MOST_CELLS_TO_REVISIT:
+            return None
+        taken = {self.at[name] for name in self.roles.labels}
+        if not any(is_telltale(name) for at, name in enumerate(grid.header) if at not in taken):
+            return None
+        with suppress(InputError):  # A fault in a column that nobody asked for is no matter.
+            return described(grid, self.options).profile
+        return None
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields of a `Table`."""
@@ -283,6 +301,7 @@ def binary_table(
         positive=joined(labels[0]),
         negative=joined(labels[1]),
         identifier_across_groups=columns.recurring_identifier(),
+        profile=columns.telltale_profile(),
         **shared,
     )
 

@@ -32,6 +32,8 @@ class Cells:
     """False if the last rows are known to hold no word such as "mean"."""
     grades: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """Of each text column whose categories have a declared order: those categories."""
+    categorical: frozenset[int] = frozenset()
+    """The columns whose own type says that they hold categories, even if those are numbers."""
     overfull: int | None = None
     """The first row that has more cells than the header."""
     is_cut_short: bool = False

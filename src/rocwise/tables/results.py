@@ -214,6 +214,8 @@ class BinaryTable(Table):
     negative: str
     identifier_across_groups: str | None = None
     """An identifier column that shows the groups of `subjects_by` to be the same subjects."""
+    profile: "Profile | None" = None
+    """What every column holds, if the table is small and has a `telltale` column."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

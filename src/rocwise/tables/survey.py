@@ -60,15 +60,15 @@ def survey(source: object, options: Options) -> Profile:
 
 def glance(source: object, options: Options) -> Glance:
     source = drained(source)
-    found = _described(open_grid(source, (), options), options)
+    found = described(open_grid(source, (), options), options)
     has_header = found.profile.origin.header_row is not None
     if has_header and options.finds_header and _heads_are_data(found.profile):
-        found = _described(open_grid(source, (), replace(options, no_header=True)), options)
+        found = described(open_grid(source, (), replace(options, no_header=True)), options)
         return found._replace(profile=replace(found.profile, lacks_header=True))
     return found
 
 
-def _described(grid: Grid, options: Options) -> Glance:
+def described(grid: Grid, options: Options) -> Glance:
     places = _places(grid, options)
     undescribed = list(places)[_FIRST_COLUMNS:-_LAST_COLUMNS]
     for position in undescribed:

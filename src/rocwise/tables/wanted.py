@@ -1,6 +1,6 @@
 """What the caller asks of a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypedDict
 
@@ -45,6 +45,8 @@ class Roles:
     """Whether to keep the rows that have some of the scores."""
     shown: Names = field(default_factory=Names)
     """The names to give labels."""
+    telltale: Callable[[str], bool] | None = None
+    """Whether a column's name calls for a look at those that were not asked for."""
 
     def __post_init__(self) -> None:
         if not self.scores:
@@ -103,6 +105,7 @@ class Asked(Reading, total=False):
     order: Mapping[str, Sequence[str]]
     per_score: bool
     shown: Names
+    telltale: Callable[[str], bool] | None
 
 
 def split(truth: str, scores: Sequence[str], asked: Asked) -> tuple[Roles, "Options"]:

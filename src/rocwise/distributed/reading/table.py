@@ -139,7 +139,7 @@ def _labels(origin: Origin, roles: Roles, name: str, column: pl.Series) -> Label
     if name == roles.truth:
         return labels_of(column, Place(origin, name), limits.CLASSES)
     check_groups(column.head(100 * MOST_GROUPS).n_unique() // 2)  # Labels may have two spellings.
-    found = labels_of(column, Place(origin, name))
+    found = labels_of(column, Place(origin, name), of_groups=True)
     return found.with_blank(np.ones(len(column), np.bool_)) if roles.keeps_blank_groups else found
 
 
@@ -179,7 +179,7 @@ def _merged(seen: _Seen, place: Place) -> Labels:
     totals: Counter[str] = Counter()
     for spelling, count in seen.spellings.most_common():
         totals[commonest.setdefault(label_key(spelling), spelling)] += count
-    natural = labels_of(pl.Series(list(totals), dtype=pl.String), place)
+    natural = labels_of(pl.Series(list(totals), dtype=pl.String), place, of_groups=True)
     names = in_order(natural, list(seen.grades)).names + ([""] if "" in totals else [])
     counts = np.array([totals[name] for name in names], np.int64)
     return Labels(place, np.empty(0, np.int8), names, counts)

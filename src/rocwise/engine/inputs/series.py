@@ -30,6 +30,12 @@ def read_series(data: Any, name: str) -> Column:
     )
 
 
+def is_categorical(data: Any) -> bool:
+    """Whether a column's own type says that it holds categories, even if they are numbers."""
+    series = _as_series(data, "")
+    return series is not None and series.dtype in (nw.Categorical, nw.Enum)
+
+
 def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
     library = type(data).__module__.partition(".")[0]
     if library == "pyarrow" and hasattr(data, "to_pylist") and not hasattr(data, "schema"):

@@ -48,6 +48,8 @@ def read_variables(
     scores: Mapping[str, ColumnLike] | None = None,
 ) -> tuple[Sample, list[Variable]]:
     """The checked rows, with any `scores` first, and the columns of the argument `called`."""
+    from rocwise.engine.inputs.series import is_categorical
+
     named, scores = named_columns(table, called), scores or {}
     if not named:
         raise InputError("{name} has no columns. Pass at least one.", name=Argument(called))
@@ -55,7 +57,9 @@ def read_variables(
     others = {"y_true": y_true, **scores}
     read = {label: read_column(column, label) for label, column in (others | given).items()}
     check_alignment(others | given, read)
-    coded = {label: _coded(read[label], label) for label in given}
+    coded = {
+        label: _coded(read[label], label, is_categorical(data)) for label, data in given.items()
+    }
     sample = check_sample(
         y_true, {**scores, **{label: values for label, (values, _) in coded.items()}},
         pos_label=pos_label, nan_policy=nan_policy,
@@ -70,10 +74,10 @@ def read_variables(
     return sample, variables
 
 
-def _coded(column: Column, label: str) -> tuple[Any, Array | None]:
+def _coded(column: Column, label: str, is_declared: bool) -> tuple[Any, Array | None]:
     """Numbers as they are, or labels as their places among the levels; masked where missing."""
     levels = None
-    if column.categories is not None or column.values.dtype.kind in "USb":
+    if is_declared or column.categories is not None or column.values.dtype.kind in "USb":
         known = slice(None) if column.missing is None else ~column.missing
         codes = np.zeros(len(column.values), np.intp)
         codes[known], levels = find_groups(column._replace(values=column.values[known]))

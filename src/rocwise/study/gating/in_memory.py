@@ -32,7 +32,7 @@ class InMemory:
     """Rows with the baseline's score and the candidate's, in that order.
 
     Attributes:
-        cutoffs: If there are any, the rates are those of their calls.
+        cutoffs: The thresholds that were given, or chosen on all the rows.
     """
 
     sample: Sample
@@ -69,11 +69,14 @@ class InMemory:
         return [*filter(None, map(curve_of, samples, self._directions.values()))]
 
     def can_measure(self, metric: Metric) -> bool:
-        return self.sizes[metric == "fpr"] > 0 if self.cutoffs else min(self.sizes) > 1
+        return self.sizes[metric == "fpr"] > 0 if self._is_of_calls(metric) else min(self.sizes) > 1
+
+    def _is_of_calls(self, metric: Metric) -> bool:
+        return bool(self.plan.cutoff) or metric == "deployed_tpr"
 
     def measure(self, metric: Metric) -> Measurement:
-        if self.cutoffs:
-            return self._rate(self.sample.positive if metric == "tpr" else ~self.sample.positive)
+        if self._is_of_calls(metric):
+            return self._rate(~self.sample.positive if metric == "fpr" else self.sample.positive)
         baseline, candidate = self._comparison.values.values()
         return Measurement(baseline, candidate, self._test)
 

@@ -20,6 +20,7 @@ from rocwise.stats.bootstrap.measures import find_measure
 from rocwise.stats.compare.comparison import Comparison
 from rocwise.stats.compare.scores import choose_method
 from rocwise.stats.curve import RocCurve
+from rocwise.stats.cutoffs.cutoff import Cutoff
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.study.gating.in_memory import ROLES, InMemory
 from rocwise.study.on_cluster import choosers, opened
@@ -96,8 +97,10 @@ def gathered(work: Work, check_segments: Callable[[Table, Plan], Any]) -> OnClus
         measure = find_measure("tpr", {"fpr": plan.fpr})
         keeps = keeps_at([Rule("fpr", {"target": plan.fpr})])
         at_fpr = comparison.at_one_point(table.rows, subsets, measure, *keeps)
-    found = {name: each.found for name, each in at_fpr.items()}
-    return OnCluster(_NO_ROWS, plan, table=table, found=found, at_fpr=at_fpr)
+        found = {name: each.found for name, each in at_fpr.items()}
+        old, new = (RocCurve(tally).at(fpr=plan.fpr).cutoff for tally in found[WHOLE].tallies)
+        samples = _called(table, [*table.groups], old, new) if plan.by else {}
+    return OnCluster(_NO_ROWS, plan, table=table, found=found, samples=samples, at_fpr=at_fpr)
 
 
 def _check_plan(plan: Plan) -> None:
@@ -109,11 +112,17 @@ def _check_plan(plan: Plan) -> None:
         comparison.refuse_sampling(plan.weight_kind)
 
 
+def _called(
+    table: ClusterTable, subsets: list[Subset], old: Cutoff, new: Cutoff
+) -> dict[Subset, Sample]:
+    views = [(name, [calls(0, old), calls(1, new)]) for name in subsets]
+    return dict(zip(subsets, merged_samples(table.rows, views), strict=True))
+
+
 def _at_cutoffs(table: ClusterTable, plan: Plan, subsets: list[Subset]) -> OnCluster:
     rows, chosen = table.rows, choosers(plan)
     old, new = (chosen[-at](stand_in(rows, at)).cutoff for at in (0, 1))
-    views = [(name, [calls(0, old), calls(1, new)]) for name in subsets]
-    samples = dict(zip(subsets, merged_samples(rows, views), strict=True))
+    samples = _called(table, subsets, old, new)
     whole = samples[WHOLE]
     assert whole.weights is not None
     negatives = whole.weights * ~whole.positive

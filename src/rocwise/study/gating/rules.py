@@ -8,7 +8,8 @@ from rocwise.message import Message
 from rocwise.stats.compare.difference import ComparisonReason, Difference
 
 Verdict = Literal["pass", "regression", "inconclusive"]
-Metric = Literal["auc", "partial_auc", "tpr", "fpr"]
+# "deployed_tpr" is a segment's TPR at the thresholds that were chosen on all the rows.
+Metric = Literal["auc", "partial_auc", "tpr", "fpr", "deployed_tpr"]
 DEFAULT_MARGIN = 0.01
 # A rate at a strict threshold can itself be smaller than any fixed margin.
 DEFAULT_RELATIVE_MARGIN = 0.05

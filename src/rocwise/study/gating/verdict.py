@@ -72,11 +72,16 @@ _IN_SEGMENTS = Message(
 _OVERALL = Message("Over all the rows: {finding}")
 _NO_SEGMENT_FAILS = Message("No segment of {column} shows a regression.")
 _TOO_SMALL = Message("Too small to judge at this margin: {names}.")
+_NO_ROWS = Message("No row could be used where {column} is {names}.")
 _ADJUSTED = Message(
     "The intervals are widened by Bonferroni's rule, for the {n:,} {n:segment|segments} with rows "
     "enough to have one."
 )
 _OWN_THRESHOLDS = Message("Each segment is held to that FPR at a threshold of its own.")
+_DEPLOYED = Message(
+    "The deployed TPR is a segment's at the two thresholds that were chosen on all the rows."
+)
+_SHORT_NAMES = {"deployed_tpr": Message("Deployed TPR")}
 _AS_GIVEN = Message("As it is given, {finding}")
 _RELATIVE = Message("{margin} ({share} of the baseline)")
 _METRICS = {
@@ -118,7 +123,8 @@ def _lead(gate: Gate, lang: Lang) -> str:
         return sentences([mend, say(lang, "Until then, no candidate can pass.")], lang)
     names = {"baseline": gate.baseline.name, "candidate": gate.candidate.name}
     finding, *why = (_of_rates if gate.plan.cutoff else _of_metric)(gate, names, lang)
-    column, failed = by_name(gate.plan), _named(gate, "regression", lang)
+    column, filled = by_name(gate.plan), [s for s in gate.segments if s.n_positive + s.n_negative]
+    failed = _named(filled, "regression", lang)
     if failed and gate.overall_verdict != "regression":
         why = [_OVERALL(lang, finding=finding)]
         finding = _IN_SEGMENTS(lang, column=column, names=failed, **names)
@@ -126,13 +132,15 @@ def _lead(gate: Gate, lang: Lang) -> str:
         why.append(_IN_SEGMENTS(lang, column=column, names=failed, **names))
     elif any(segment.checks for segment in gate.segments):
         why.append(_NO_SEGMENT_FAILS(lang, column=column))
-    if unjudged := _named(gate, "inconclusive", lang):
+    if unjudged := _named(filled, "inconclusive", lang):
         why.append(_TOO_SMALL(lang, names=unjudged))
+    if empty := [s for s in gate.segments if not s.n_positive + s.n_negative]:
+        why.append(_NO_ROWS(lang, column=column, names=_named(empty, "inconclusive", lang)))
     return sentences([mend, _AS_GIVEN(lang, finding=finding) if mend else finding, *why], lang)
 
 
-def _named(gate: Gate, verdict: str, lang: Lang) -> str:
-    return some([_name(each, lang) for each in gate.segments if each.verdict == verdict], lang)
+def _named(segments: Sequence[Segment], verdict: str, lang: Lang) -> str:
+    return some([_name(each, lang) for each in segments if each.verdict == verdict], lang)
 
 
 def _name(segment: Segment, lang: Lang) -> str:
@@ -216,13 +224,20 @@ def _rate_blocks(gate: Gate, lang: Lang) -> list[Block]:
         for term, entry in ((_BASELINE, gate.baseline), (_CANDIDATE, gate.candidate))
         if entry.point is not None
     ]
-    rows = [[check.metric.upper(), *_cells(check, True, lang)] for check in gate.checks]
+    rows = [[_short_name(check, lang), *_cells(check, True, lang)] for check in gate.checks]
     table = Table([_METRIC(lang), *_header(gate.checks[0], lang)], rows, labels=2)
     return [Facts([*facts, (_METHOD(lang), _TANGO(lang))]), table]
 
 
+def _short_name(check: Check, lang: Lang) -> str:
+    return (
+        _SHORT_NAMES[check.metric](lang) if check.metric in _SHORT_NAMES else check.metric.upper()
+    )
+
+
 def _header(check: Check, lang: Lang) -> list[str]:
-    level = formats.level(round(check.difference.confidence_level, 7), lang)
+    alpha = float(f"{1 - check.difference.confidence_level:.2g}")
+    level = formats.level(round(1 - alpha, 9), lang)
     difference = say(lang, "{measure} ({level})", measure=terms.DIFFERENCE, level=level)
     return [_VERDICT(lang), _BASELINE(lang), _CANDIDATE(lang), difference, _MARGIN(lang)]
 
@@ -239,11 +254,13 @@ def _segment_section(gate: Gate, lang: Lang) -> Iterator[Section]:
     judged = sorted((s for s in gate.segments if s.checks), key=lambda s: s.verdict != "regression")
     if not judged:
         return
-    plan, is_rate = gate.plan, bool(gate.plan.cutoff)
+    plan = gate.plan
+    is_deployed = any(check.metric == "deployed_tpr" for each in judged for check in each.checks)
+    is_rate = bool(plan.cutoff) or is_deployed
     rows = [
         [
             _name(segment, lang),
-            *([check.metric.upper()] if is_rate else []),
+            *([_short_name(check, lang)] if is_rate else []),
             *_cells(check, is_rate, lang),
         ]
         for segment in judged
@@ -253,6 +270,7 @@ def _segment_section(gate: Gate, lang: Lang) -> Iterator[Section]:
     header = [*labels, *_header(judged[0].checks[0], lang)]
     shown = len(header) - (gate.relative_margin is None)  # A fixed margin is given above.
     notes = [_ADJUSTED(lang, n=len(judged)), "" if plan.fpr is None else _OWN_THRESHOLDS(lang)]
+    notes.append(_DEPLOYED(lang) if is_deployed else "")
     blocks: list[Block] = [
         Table(header[:shown], [row[:shown] for row in rows[:MOST_ROWS]], labels=len(labels) + 1),
         Paragraph(sentences(notes, lang), "aside"),

@@ -24,6 +24,10 @@ _FOLLOWED = Message(
 _HORIZON = Message("{horizon} is only an example: give the time that your question is about.")
 
 
+def may_be_time(name: str) -> bool:
+    return any(pattern.search(words_of(name)) for pattern in (_FOLLOW_UP, _TIME))
+
+
 def is_time(column: ColumnProfile, truth: ColumnProfile) -> bool:
     """By its own name; or by a vaguer one, beside a truth that is an event."""
     name, words = words_of(column.name), [words_of(label) for label in truth.labels]

@@ -1,11 +1,11 @@
 """The study that a table's columns seem to call for."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from rocwise.message import OR, Listed, Message
+from rocwise.message import OR, Listed, Message, Note
 from rocwise.study.listing import follow_up, layouts
 from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
 from rocwise.study.listing.truth import TRAIT, candidates, class_scores, classes, says_truth
@@ -13,7 +13,7 @@ from rocwise.tables import ColumnProfile, Profile
 from rocwise.tables.cells.grades import RESULTS
 from rocwise.tables.cells.identifiers import names_identifier
 from rocwise.tables.cells.notation import written
-from rocwise.tables.spelling import label_key, words_of
+from rocwise.tables.spelling import label_key, name_key, words_of
 from rocwise.tables.survey import Glance
 
 _MOST_SCORES = 3
@@ -41,6 +41,16 @@ _UNSURE = Message(
 _ONLY_ONE = Message(
     "Its name does not say that {truth} holds the true classes: it is only the likeliest column. "
     "Check that it does."
+)
+_NO_TIME = Note(
+    "follow_up_unused",
+    "{time} looks like follow-up time, but {truth} was taken as known for all, however soon their "
+    "follow-up ended. To allow for that, give {@time:{time}} and {@horizon}.",
+)
+_NO_READER = Note(
+    "readers_unused",
+    "Several readers seem to have rated the same cases, but their rows were pooled. For a reader "
+    "study, give {@reader:{reader}} and {@case:{case}}.",
 )
 
 
@@ -88,18 +98,40 @@ def _with_truth(found: Glance, truth: ColumnProfile) -> Suggestion:
 
 def _design(found: Glance, truth: ColumnProfile) -> tuple[Message, dict[str, str]]:
     """The columns that show the same cases to have several rows."""
-    profile = found.profile
+    if design := _reader_design(found.profile, truth):
+        return _READERS, design
+    if (pair := layouts.stacking(found, truth)) is not None:
+        design = {"long": pair[0], "id": pair[1]}
+        return _STACKED.of(**design), design
+    return _TRY, {}
+
+
+def hints_at_design(name: str) -> bool:
+    """Whether a column of this name could lead to one of the `overlooked` notes."""
+    return follow_up.may_be_time(name) or _READER.search(words_of(name)) is not None
+
+
+def overlooked(profile: Profile, truth: str, used: Iterable[str]) -> Iterator[Note]:
+    """What the listing would suggest for this truth, unless its column is already `used`."""
+    taken = {*map(name_key, (truth, *used))}
+    for outcome in (each for each in profile.columns if name_key(each.name) == name_key(truth)):
+        design = _reader_design(profile, outcome)
+        if design and name_key(design["reader"]) not in taken:
+            yield _NO_READER.of(**design)
+        free = (each for each in profile.columns if name_key(each.name) not in taken)
+        if not design and (times := [each for each in free if follow_up.is_time(each, outcome)]):
+            yield _NO_TIME.of(time=times[0].name, truth=outcome.name)
+
+
+def _reader_design(profile: Profile, truth: ColumnProfile) -> dict[str, str]:
     readers = [each for each in named(profile, _READER) if each.distinct > 1]
     who = [each for each in profile.columns if each.is_identifier and each not in (truth, *readers)]
     if readers and (cases := [each for each in who if each.distinct < profile.rows]):
         ways = [each for each in named(profile, _MODALITY) if each.distinct > 1]
         case = max(cases, key=lambda each: each.distinct)
         design = {"reader": readers[0].name, "case": case.name}
-        return _READERS, design | ({"modality": ways[0].name} if ways else {})
-    if (pair := layouts.stacking(found, truth)) is not None:
-        design = {"long": pair[0], "id": pair[1]}
-        return _STACKED.of(**design), design
-    return _TRY, {}
+        return design | ({"modality": ways[0].name} if ways else {})
+    return {}
 
 
 def _scores(

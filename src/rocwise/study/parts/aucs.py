@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import rocwise as rw
 from rocwise.bibliography import HANLEY_1982, Cited
 from rocwise.checks import check_share, is_whole, refusal
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, Note
 from rocwise.output import formats, terms
 from rocwise.study.options import INTERVALS, Option, share
 from rocwise.study.part import Part
@@ -68,6 +68,7 @@ class Aucs(Part):
         if not work.has_rows:
             return
         plan, table = work.plan, work.table
+        work.notes += _overlooked(work)
         curves = work.curves or (
             (rw.roc(**work.arguments(name)), table.positive, table.negative) for name in plan.scores
         )
@@ -110,6 +111,17 @@ class Aucs(Part):
 
     def series(self, analysis: Analysis, lang: Lang) -> list[Series]:
         return [series_of(score, analysis.plan, lang) for score in analysis.scores]
+
+
+def _overlooked(work: Work) -> Iterator[Note]:
+    """Notes on the designs that the table's other columns call for."""
+    from rocwise.study.listing.suggestion import overlooked
+    from rocwise.tables import BinaryTable
+
+    plan, table = work.plan, work.table
+    if work.parent is None and isinstance(table, BinaryTable) and table.profile is not None:
+        tested = (each.column for each in plan.conditions("where"))
+        yield from overlooked(table.profile, plan.truth, (*table.keys, *table.covariates, *tested))
 
 
 def reversal_methods(analysis: Analysis, lang: Lang) -> Iterator[str]:

@@ -15,7 +15,7 @@ from rocwise.errors import InputError
 from rocwise.message import Listed
 from rocwise.tables.cells.missing import missing_labels
 from rocwise.tables.grid import Place
-from rocwise.tables.results import Key
+from rocwise.tables.results import TYPED_FORMATS, Key
 from rocwise.tables.rows.subsets import occurring
 from rocwise.tables.spelling import MISSING, label_key, quoted
 
@@ -75,14 +75,19 @@ class Labels:
         return replace(self.key(keep), omitted=dict(zip(self.names, counts, strict=True)))
 
 
-def labels_of(column: pl.Series, place: Place, most: float = math.inf) -> Labels:
-    """Merge the spellings of each label, and name it by its commonest one."""
+def labels_of(
+    column: pl.Series, place: Place, most: float = math.inf, *, of_groups: bool = False
+) -> Labels:
+    """Merge the spellings of each label, and name it by its commonest one.
+
+    In a format that has nulls of its own, a group called NA is a group, such as North America.
+    """
     codes, values, counts = _encoded(_scalars(column, place), place, most)
     spellings = [
         _ZERO_FRACTION.sub(r"\1", str(value).strip()) for value in _as_text(values).to_list()
     ]
     keys = [label_key(each) for each in spellings]
-    absent = {*MISSING}
+    absent = {*MISSING} - ({"na"} if of_groups and place.origin.format in TYPED_FORMATS else set())
     if place.origin.missing_codes:
         absent |= missing_labels([k for k in keys if k not in absent], place.origin.missing_codes)
     names: dict[str, str] = {}

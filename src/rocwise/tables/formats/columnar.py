@@ -44,13 +44,15 @@ _NOT_FINITE = re.compile(rb'":(?<!\\":) ?(NaN|-?Infinity)(?=\s*[,}])')
 class Columnar(Grid):
     fetch: Callable[[list[int], int | None], Iterable[pl.Series]]
     files: Sequence[Content] = ()
+    is_categorical: Callable[[int], bool] | None = None
+    """Whether a column was so at its source, as Polars has no categories of numbers."""
 
     def __post_init__(self) -> None:
         check_columns(len(self.header), self.origin.name)
 
     def cells(self, numbers: set[int], labels: set[int], limit: int | None = None) -> Cells:
         wanted = sorted(numbers | labels)
-        typed, text, grades = {}, {}, {}
+        typed, text, grades, categorical = {}, {}, {}, set()
         for position, named in zip(wanted, self.fetch(wanted, limit), strict=True):
             # Polars would take a name such as "^a$" for a pattern.
             column = named.alias("")
@@ -58,11 +60,14 @@ class Columnar(Grid):
                 grades[position] = column.dtype.categories.to_list()
             elif column.dtype == pl.Categorical and position not in labels:
                 grades[position] = self._stored_order(self.header[position])
+            was_so = position in labels and self.is_categorical and self.is_categorical(position)
+            if was_so or column.dtype in (pl.Categorical, pl.Enum):
+                categorical.add(position)
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
                 text[position] = column.cast(pl.String)
             else:
                 typed[position] = column
-        return Cells(typed=typed, text=text, grades=grades)
+        return Cells(typed=typed, text=text, grades=grades, categorical=frozenset(categorical))
 
     def _stored_order(self, column: str) -> list[str]:
         """The order of categories, which Polars does not keep, if all the files declare one."""

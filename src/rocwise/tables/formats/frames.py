@@ -135,7 +135,12 @@ def _columns(keys: Sequence[Any], column: Callable[[Any], Any]) -> Columnar:
         columns = _aligned({keys[each]: column(keys[each]) for each in wanted})
         return [each.slice(0, limit) for each in columns]
 
-    return Columnar(fetch, origin=_FRAME, header=[str(key) for key in keys])
+    def has_categories(position: int) -> bool:
+        from rocwise.engine.inputs.series import is_categorical
+
+        return is_categorical(column(keys[position]))
+
+    return Columnar(fetch, (), has_categories, origin=_FRAME, header=[str(key) for key in keys])
 
 
 def _aligned(given: Mapping[Any, Any]) -> list[pl.Series]:

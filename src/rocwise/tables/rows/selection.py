@@ -76,7 +76,8 @@ class Tested(NamedTuple):
             if equal.any() or sign == "!=" or not self.is_strict:
                 return equal
         is_other = _surely_other(column, value, self.place)
-        labels = labels_of(blanked(column, None if is_other is None else ~is_other), self.place)
+        likely = blanked(column, None if is_other is None else ~is_other)
+        labels = labels_of(likely, self.place, of_groups=True)
         is_empty = pl.Series(
             labels.codes < 0 if is_other is None else (labels.codes < 0) & ~is_other
         )

@@ -15,7 +15,7 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.options import DESIGN, Option, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of
+from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, own_interval
 from rocwise.study.present import shared
 from rocwise.study.present.chart import chart
 
@@ -109,6 +109,7 @@ class Adjusted(Part):
                     direction=plan.direction(name), **resampling,
                 )  # fmt: skip
         self.aucs = {name: own.auc_ci(plan.confidence_level) for name, own in self.curves.items()}
+        work.notes += own_interval(plan)
         self.codings = tuple(codings(table, (*plan.scores, *plan.adjust) if is_regression else ()))
 
     @property

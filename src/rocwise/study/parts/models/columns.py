@@ -10,6 +10,7 @@ from rocwise.message import Lang, Message, Note
 from rocwise.study.present.shared import some
 
 if TYPE_CHECKING:
+    from rocwise.study.plan import Plan
     from rocwise.tables import Table
 
 # A regression here takes independent, unweighted rows in memory.
@@ -19,6 +20,18 @@ NOT_WITH = ("weight", "cluster", "engine", "partial_fpr", "partial_tpr")
 _SAY_LIMITS = Note("at_limit", "In the regression, {column} {text} was taken as {limit}.")
 _SAY_GRADES = Note("as_places", "In the regression, {column} was coded as {codes}.")
 _SAY_REFERENCES = Message("Categories were entered as indicators, against {references}.")
+_OWN_INTERVAL = Note(
+    "own_interval",
+    "{@interval:{method}} was used for each score's plain AUC. A corrected or adjusted AUC has "
+    "only its logit-Wilson interval, which allows for the fitting.",
+)
+
+
+def own_interval(plan: Plan) -> list[Note]:
+    """A note, if another interval was asked for."""
+    return (
+        [] if plan.interval in (None, "logit-wilson") else [_OWN_INTERVAL.of(method=plan.interval)]
+    )
 
 
 def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from rocwise.study.parts.cutoffs.tables import MAIN
 from rocwise.study.parts.models import panel_tables as tables
 from rocwise.study.parts.models import panel_text as text
 from rocwise.study.parts.models.calibration import calibration_exhibit
-from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of
+from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, own_interval
 from rocwise.study.parts.models.panel_text import IN_VALIDATION, PANEL
 from rocwise.study.present import shared
 
@@ -105,7 +105,7 @@ class Combined(Part):
             self.auc, self.calls = panel.auc_ci(), frozen.calls_of(panel, plan)
         self.coefficients = frozen.short_coefficients(panel, self.calls, columns)
         self.codings = tuple(codings(table, panel.levels))
-        work.notes += panel.notes
+        work.notes += [*panel.notes, *own_interval(plan)]
         if work.held_out is not None:
             kept = {name: columns[name] for name in base if name in panel.levels}
             models = [panel, *([fit(kept)] if kept else [])]
