@@ -1,5 +1,11 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it quotes, and its links lead somewhere.
 
+An output is quoted in an `output` block after a `python` one, in the lines after a command in a
+`console` block, or in a comment that starts with a digit, up to any colon or semicolon. A gate's
+command ends in a comment that gives its verdict.
+"""
+
+import ast
 import re
 import shlex
 import shutil
@@ -9,26 +15,95 @@ from oracles import ROOT
 
 from rocwise.cli import main
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-every_page = pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "examples/README.md"])
+every_page = pytest.mark.parametrize(
+    "page", PAGES, ids=[page.relative_to(ROOT).as_posix() for page in PAGES]
+)
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^(?:\$ |uv run )rocwise ((?:.*\\\n)*.*)", re.MULTILINE)
+COMMAND = re.compile(r"^(?:\$ |uv run )rocwise (.*)\n((?:(?!\$ |uv ).*\n)*)", re.MULTILINE)
+QUOTING_COMMENT = re.compile(r"  # (\d[^:;]*)")
+EXIT_CODES = {"pass": 0, "regression": 1, "inconclusive": 3}
 
 
-@every_page
-def test_examples_run(page, tmp_path, monkeypatch):
+def assert_quoted(quoted, printed):
+    """Each quoted line is there, in that order, however the output was wrapped."""
+    rest = f" {' '.join(printed.split())} "
+    for line in filter(str.strip, quoted.splitlines()):
+        found = re.search(rf"(?<![\w.]){re.escape(' '.join(line.split()))}(?!\w|\.\d)", rest)
+        assert found, f"{line!r} is not in:\n{printed}"
+        rest = rest[found.end() :]
+
+
+def run_python(code, namespace, capsys):
+    """Run a block as a notebook would, check its comments, and return what it printed."""
+    printed = ""
+    for statement in ast.parse(code).body:
+        value = None
+        if isinstance(statement, ast.Expr):
+            value = eval(compile(ast.Expression(statement.value), "example", "eval"), namespace)
+        else:
+            exec(compile(ast.Module([statement], []), "example", "exec"), namespace)
+        printed += (out := capsys.readouterr().out)
+        if comment := QUOTING_COMMENT.search(code.splitlines()[statement.end_lineno - 1]):
+            if isinstance(value, float):
+                value = f"{value:.{len(comment[1].partition('.')[2])}f}"
+            assert_quoted(comment[1], out or str(value))
+    return printed
+
+
+def run_commands(code, capsys):
+    for command, quoted in COMMAND.findall(code.replace("\\\n", " ")):
+        words = shlex.split(command.partition(" > ")[0], comments=True)
+        if words[0] == "app":  # It serves until it is stopped.
+            continue
+        verdict = command.rpartition("# ")[2] if words[0] == "gate" else "pass"
+        assert verdict in EXIT_CODES, f"End this with its verdict, as in `# pass`: {command}"
+        assert main(words) == EXIT_CODES[verdict], command
+        assert_quoted(quoted, capsys.readouterr().out)
+
+
+def run_page(text, capsys):
+    namespace, printed = {"__name__": "example"}, ""
+    for language, code in FENCE.findall(text):
+        if language == "python":
+            printed = run_python(code, namespace, capsys)
+        elif language == "output":
+            assert_quoted(code, printed)
+        elif language in ("console", "sh"):
+            run_commands(code, capsys)
+
+
+@pytest.fixture
+def among_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "Agg")
-    namespace = {"__name__": "example"}
-    for language, code in FENCE.findall(page.read_text(encoding="utf-8")):
-        if language == "python":
-            exec(compile(code, page.name, "exec"), namespace)
-        elif language in ("console", "sh"):
-            for command in COMMAND.findall(code):
-                words = shlex.split(command.replace("\\\n", " ").partition(" > ")[0], comments=True)
-                verdicts = (0, 1, 3) if words[0] == "gate" else (0,)
-                assert main(words) in verdicts, command
+
+
+@every_page
+@pytest.mark.usefixtures("among_examples")
+def test_examples_run_and_print_what_is_quoted(page, capsys):
+    run_page(page.read_text(encoding="utf-8"), capsys)
+
+
+GATE = "$ rocwise gate examples/breast_cancer.csv --truth diagnosis --positive malignant"
+
+
+@pytest.mark.parametrize(
+    "stale",
+    [
+        "```python\n11 / 12  # 0.916: rounded down\n```",
+        "```python\n20, 39  # 20, 3\n```",
+        "```python\nprint('a', 'b')\n```\n```output\nb\na\n```",
+        "```console\n$ rocwise --version\nrocwise 0.0.0\n```",
+        f"```console\n{GATE} --baseline radius --candidate texture  # pass\n```",
+        f"```console\n{GATE} --baseline texture --candidate radius\n```",
+    ],
+)
+@pytest.mark.usefixtures("among_examples")
+def test_a_stale_quotation_fails(stale, capsys):
+    with pytest.raises(AssertionError):
+        run_page(stale, capsys)
 
 
 @every_page
@@ -40,4 +115,11 @@ def test_links_lead_to_files_and_headings(page):
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+            anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+            assert anchor in anchors, target
+
+
+def test_paths_into_the_manual_exist():
+    for file in (*PAGES, *ROOT.glob("[bs]*/**/*.py"), *ROOT.glob(".ci/*.py")):
+        for path in re.findall(r"(?<![\w/])docs/[\w/.-]+\.\w+", file.read_text(encoding="utf-8")):
+            assert (ROOT / path).exists(), (file, path)
