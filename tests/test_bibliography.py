@@ -10,7 +10,7 @@ from rocwise.bibliography import Cited, Reference, references_of
 
 ROOT = Path(__file__).parent.parent
 WORKS = {name: each for name, each in vars(bibliography).items() if isinstance(each, Reference)}
-FILES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("src/rocwise/**/*.py")]
+FILES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/rocwise/**/*.py")]
 # A name, or "and others", before a year in brackets or after a comma within them.
 CITATION = re.compile(
     r"(?P<name>[A-Z][\w'-]*[a-z]|others)(?:'s|')?(?: \(|, )(?P<year>(?:19|20)\d\d)[);]"
@@ -82,7 +82,9 @@ def test_every_entry_is_cited():
 
 
 def test_the_manual_lists_the_bibliography():
-    listed = re.findall("^- (.*)", (ROOT / "docs/references.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(
+        "^- (.*)", (ROOT / "docs/reference/references.md").read_text("utf-8"), re.MULTILINE
+    )
     assert sorted(line.replace("`", "") for line in listed) == sorted(
         w.text for w in WORKS.values()
     )

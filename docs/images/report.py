@@ -1,4 +1,7 @@
-"""Remake report.png: `uv run python docs/images/report.py`. It needs Chromium on PATH."""
+"""Remake report.png and blog.png: `uv run python docs/images/report.py`.
+
+It needs Chromium on PATH.
+"""
 
 import io
 import shutil
@@ -12,6 +15,13 @@ import rocwise as rw
 
 HERE = Path(__file__).resolve().parent
 WIDTH = 1240
+
+
+def keep(name, screenshot):
+    picture = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    picture.save(HERE / f"{name}.png", optimize=True)
+
 
 study = rw.analyze(
     HERE.parents[1] / "examples" / "breast_cancer.csv",
@@ -29,5 +39,10 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     page.goto(report.as_uri())
     card = page.locator(".card").bounding_box()
     shown = {"x": 0, "y": 0, "width": WIDTH, "height": card["y"] + card["height"] + 13}
-    picture = Image.open(io.BytesIO(page.screenshot(clip=shown))).convert("RGB")
-picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(HERE / "report.png", optimize=True)
+    keep("report", page.screenshot(clip=shown))
+
+    curve = rw.roc([1, 1, 1, 0, 1, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1])
+    page = browser.new_page(viewport={"width": 760, "height": 900})
+    page.set_content(curve.embed(name="Spam score", classes=("spam", "ham")))
+    page.frame_locator("iframe").locator("svg").first.wait_for()
+    keep("blog", page.locator("iframe").screenshot())

@@ -316,13 +316,6 @@ def test_help_fits_and_its_examples_parse(rocwise, command, monkeypatch):
         )
 
 
-def test_the_manual_names_every_option(rocwise):
-    manual = (ROOT / "docs/command.md").read_text(encoding="utf-8")
-    for command in ("", "gate", "explain", "sample-size"):
-        for option in re.findall(r"^  (--[a-z-]+)", rocwise(f"{command} --help").out, re.MULTILINE):
-            assert re.search(rf"`{option}[ `]", manual), option
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [

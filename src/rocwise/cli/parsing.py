@@ -65,16 +65,19 @@ class Command(NamedTuple):
         """How errors spell each argument here."""
         return {name: each.flag for each in self.options for name in (each.name, each.alias)}
 
+    @property
+    def headings(self) -> list[Message]:
+        return sorted({each.heading: None for each in self.options}, key=_place)
+
     def help(self, lang: Lang) -> str:
         lines = [*self.usage(lang).split("\n"), "", *wrap(self.about(lang), _COLUMNS)]
-        headings = sorted({each.heading: None for each in self.options}, key=_place)
-        for heading in headings:
+        for heading in self.headings:
             lines += ["", f"{heading(lang)}:"]
             for each in (each for each in self.options if each.heading == heading):
-                typed = each.flag if each is FILE else f"{each.flag} {each.takes}"
+                shown = typed(each)
                 for text in wrap(each.help(lang), _COLUMNS - _FLAG_COLUMNS):
-                    lines.append(f"  {typed:{_FLAG_COLUMNS - 3}} {text}")
-                    typed = ""
+                    lines.append(f"  {shown:{_FLAG_COLUMNS - 3}} {text}")
+                    shown = ""
         lines += ["", Message("examples:")(lang), *(f"  {each}" for each in self.examples)]
         if self.exit_codes is not None:
             lines += ["", *wrap(self.exit_codes(lang), _COLUMNS)]
@@ -150,6 +153,11 @@ class Command(NamedTuple):
                 "There is no option {flag}. Did you mean --{close}?", flag=flag, close=close[0]
             )
         return InputError("There is no option {flag}.", flag=flag)
+
+
+def typed(option: Option) -> str:
+    """An option as the help and the manual show it."""
+    return option.flag if option is FILE else f"{option.flag} {option.takes}".rstrip()
 
 
 def _place(heading: Message) -> float:
