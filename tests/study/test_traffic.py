@@ -62,6 +62,8 @@ def test_categories_of_numbers_are_indicators(traffic, kind):
     study = rw.analyze(table, truth="y", scores="old", base="site").to_dict()
     found = {each["name"]: each["value"] for each in study["panel"]["coefficients"]}
     assert {*found} == {"(Intercept)", "site=2", "site=3", "old"}
+    as_score = rw.analyze(table, truth="y", scores=["site", "old"], combine=True).to_dict()
+    assert as_score["panel"]["formula"] == study["panel"]["formula"]
     assert found == pytest.approx(
         dict(zip(panel.coefficients.name, panel.coefficients.value, strict=True))
     )
