@@ -231,6 +231,11 @@ class _Columns:
             },
             "unscored": {name: rows[keep] for name, rows in ledger.unscored.items()},
             "held_out": None if self.held_out is None else self.held_out[keep],
+            "categorical": frozenset(
+                name
+                for name in scores
+                if self.at[name] in self.cells.categorical and not grades[name]
+            ),
             "origin": self._origin(),
         }
 

@@ -198,6 +198,8 @@ class Table:
     """With `per_score`: the rows that lack a score, where its array holds no real value."""
     held_out: NDArray[np.bool_] | None = None
     """With `validate`: the rows that meet it."""
+    categorical: frozenset[str] = frozenset()
+    """The scores whose own type says that their numbers name categories."""
 
     def censored_text(self, score: str, value: float | None) -> str | None:
         """The text that `value` stands in for, such as "<0.05"; None for any other value."""

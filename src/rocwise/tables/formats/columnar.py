@@ -60,7 +60,7 @@ class Columnar(Grid):
                 grades[position] = column.dtype.categories.to_list()
             elif column.dtype == pl.Categorical and position not in labels:
                 grades[position] = self._stored_order(self.header[position])
-            was_so = position in labels and self.is_categorical and self.is_categorical(position)
+            was_so = self.is_categorical is not None and self.is_categorical(position)
             if was_so or column.dtype in (pl.Categorical, pl.Enum):
                 categorical.add(position)
             if column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):

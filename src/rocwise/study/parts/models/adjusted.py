@@ -101,7 +101,7 @@ class Adjusted(Part):
             {"n_resamples": plan.resamples} if plan.resamples else {}
         )
         is_regression = not all(isinstance(table.covariates[name], Key) for name in covariates)
-        scores = columns_of(table, plan.scores) if is_regression else table.scores
+        scores = columns_of(table, plan.scores, as_terms=False) if is_regression else table.scores
         for name in plan.scores:
             with work.about(name):
                 self.curves[name] = rw.roc_adjusted(

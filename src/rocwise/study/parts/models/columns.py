@@ -34,8 +34,11 @@ def own_interval(plan: Plan) -> list[Note]:
     )
 
 
-def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:
-    """Numbers as they are, and labels in the table's order, whose first is the reference."""
+def columns_of(table: Table, names: Iterable[str], *, as_terms: bool = True) -> dict[str, Any]:
+    """Numbers as they are, and labels in the table's order, whose first is the reference.
+
+    A score that is a categorical of numbers is such labels too, where it is a term of the model.
+    """
     import numpy as np
     import polars as pl
 
@@ -45,6 +48,9 @@ def columns_of(table: Table, names: Iterable[str]) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     for name in names:
         column = table.scores[name] if name in table.scores else table.covariates[name]
+        if as_terms and name in table.categorical:
+            levels, codes = np.unique(table.scores[name], return_inverse=True)
+            column = Key(codes=codes, names=tuple(map(str, levels.tolist())))
         if isinstance(column, Key):
             labels = [*map(str, column.names)]
             columns[name] = pl.Series(labels, dtype=pl.Enum(labels)).gather(column.codes)
