@@ -18,14 +18,21 @@ from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.output.curve_arguments import check_class_names
 from rocwise.output.figures.arguments import check_named, quoted_auc, single_trace, traces_of
-from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
-from rocwise.output.figures.dots import draw_dots
-from rocwise.output.figures.follow_up import draw_auc_by_time
-from rocwise.output.figures.forest import MEAN, OVERALL, Row, draw_forest, row_of, table_rows
+from rocwise.output.figures.drawings.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.output.figures.drawings.dots import draw_dots
+from rocwise.output.figures.drawings.follow_up import draw_auc_by_time
+from rocwise.output.figures.drawings.forest import (
+    MEAN,
+    OVERALL,
+    Row,
+    draw_forest,
+    row_of,
+    table_rows,
+)
+from rocwise.output.figures.drawings.probabilities import draw_calibration, draw_decision
+from rocwise.output.figures.drawings.roc_plot import draw_folds, draw_roc
+from rocwise.output.figures.drawings.trade_offs import draw_det, draw_precision_recall
 from rocwise.output.figures.panel import Look, Panel, drawing
-from rocwise.output.figures.probabilities import draw_calibration, draw_decision
-from rocwise.output.figures.roc_plot import draw_folds, draw_roc
-from rocwise.output.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve

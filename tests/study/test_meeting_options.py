@@ -7,9 +7,9 @@ from oracles import all_pairs_auc
 
 import rocwise as rw
 from rocwise.output.figures.sheet import Sheet
+from rocwise.study.figures.whole import fill, plan_figure
 from rocwise.study.paper.legends import exhibit
 from rocwise.study.paper.units import paper_language
-from rocwise.study.present.figure import fill, plan_figure
 
 RNG = np.random.default_rng(5)
 N = 160

@@ -11,10 +11,10 @@ from rocwise.cli.parsing import FILE, Command, Options, forms, require, study_op
 from rocwise.errors import InputError
 from rocwise.message import OR, Listed, Message
 from rocwise.output.cells import printable
+from rocwise.study.figures.kinds import PLOT_KINDS
 from rocwise.study.options import COLUMNS, OUTPUT, Option
 from rocwise.study.paper.units import UNITS
 from rocwise.study.parts import OPTIONS
-from rocwise.study.present.kinds import PLOT_KINDS
 
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis

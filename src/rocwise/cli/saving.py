@@ -9,9 +9,9 @@ from rocwise.cli.parsing import Options
 from rocwise.errors import InputError
 from rocwise.message import Argument, Lang, Message
 from rocwise.output.files import check_output
+from rocwise.study.figures.kinds import check_kind
 from rocwise.study.paper.units import UNITS
 from rocwise.study.parts.on_dask import beyond_dask
-from rocwise.study.present.kinds import check_kind
 from rocwise.study.present.outputs import KEYWORDS, REPORTS, save_table
 from rocwise.study.results import Analysis
 from rocwise.study.work import input_files

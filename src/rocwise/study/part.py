@@ -11,8 +11,8 @@ from rocwise.study.options import Option
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
+    from rocwise.study.figures.plots import Plot, StudyPlots
     from rocwise.study.plan import Plan
-    from rocwise.study.present.plots import Plot, StudyPlots
     from rocwise.study.results import Analysis, ScoreResult
     from rocwise.study.work import Work
 

@@ -390,7 +390,7 @@ class Analysis(Account):
         >>> study = rw.analyze({"ill": [1, 1, 0, 0], "crp": [4, 2, 3, 1]}, truth="ill")
         >>> _ = study.plot(kind="histogram")  # doctest: +SKIP
         """
-        from rocwise.study.present.figure import plot_analysis
+        from rocwise.study.figures.whole import plot_analysis
 
         return plot_analysis(self, ax=ax, lang=self._lang(lang), **options)
 

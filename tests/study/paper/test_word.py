@@ -15,9 +15,9 @@ from rocwise.bibliography import Cited
 from rocwise.cli import main
 from rocwise.output import formats
 from rocwise.output.document import Paragraph, Section, Table
+from rocwise.study.figures import kinds
 from rocwise.study.part import Exhibit, Part
 from rocwise.study.parts import PARTS
-from rocwise.study.present import kinds
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 EMUS_AN_INCH = 914_400

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from rocwise.message import FULL_STOP, Lang, say, sentences
 from rocwise.output.figures.sheet import DPI, Sheet
 from rocwise.output.office.manuscript import PICTURE_HEIGHT, TEXT_WIDTH, NumberedFigure, Picture
+from rocwise.study.figures.plots import Plot
+from rocwise.study.figures.whole import fill, letter, plan_figure
 from rocwise.study.paper.legends import exhibit
 from rocwise.study.paper.tables import abbreviations
-from rocwise.study.present.figure import fill, letter, plan_figure
-from rocwise.study.present.plots import Plot
 from rocwise.study.present.shared import label, some
 
 if TYPE_CHECKING:

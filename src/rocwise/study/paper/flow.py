@@ -15,7 +15,7 @@ from rocwise.study.part import Exhibit
 from rocwise.study.present.shared import class_name, cutoff_rule, some
 
 if TYPE_CHECKING:
-    from rocwise.output.figures.flow import Box
+    from rocwise.output.figures.drawings.flow import Box
     from rocwise.study.part import Analysis, Plot, ScoreResult
 
 _MOST_TESTS, _MOST_CLASSES, _MOST_CAUSES = 4, 5, 8
@@ -49,16 +49,16 @@ def flow_exhibit(lang: Lang) -> Exhibit:
 
 def counted(text: str, n: float, below: Sequence[Box] = ()) -> Box:
     """A box of the diagram."""
-    from rocwise.output.figures.flow import Box
+    from rocwise.output.figures.drawings.flow import Box
 
     return Box([text, f"n = {formats.count(n)}"], below)
 
 
 def flow_plot(analysis: Analysis, lang: Lang, below: Sequence[Box] | None = None) -> Plot:
     """Those who were read, left out and analysed. `below` is what became of the last."""
-    from rocwise.output.figures.flow import draw_flow
+    from rocwise.output.figures.drawings.flow import draw_flow
+    from rocwise.study.figures.plots import Plot
     from rocwise.study.parts.data import exclusion_causes
-    from rocwise.study.present.plots import Plot
 
     lang, rows = paper_language(analysis, lang), analysis.rows
     below = _branches(analysis, lang) if below is None else below
@@ -80,7 +80,7 @@ def flow_plot(analysis: Analysis, lang: Lang, below: Sequence[Box] | None = None
 
 def _branches(analysis: Analysis, lang: Lang) -> list[Box]:
     """One test splits the rows before their diagnoses do. Several are listed under those."""
-    from rocwise.output.figures.flow import Box
+    from rocwise.output.figures.drawings.flow import Box
 
     plan, scores = analysis.plan, analysis.scores
     sizes = {class_name(plan, label): n for label, n in _class_sizes(analysis).items()}

@@ -94,7 +94,7 @@ _PLAIN: dict[str, tuple[Message, Message, Message, tuple[Reference, ...]]] = {
 
 def curve_exhibits(analysis: Analysis, lang: Lang) -> list[Exhibit]:
     """The curves, and dot plots of the best scores that take more than two values."""
-    from rocwise.study.present.plots import usual_kind
+    from rocwise.study.figures.plots import usual_kind
 
     found = [exhibit(usual_kind(analysis.scores), analysis, lang)]
     measured = [
@@ -173,7 +173,7 @@ def roc_title(analysis: Analysis, lang: Lang) -> str:
 
 
 def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhibit:
-    from rocwise.study.present.plots import MOST_CURVES, MOST_CUTOFFS
+    from rocwise.study.figures.plots import MOST_CURVES, MOST_CUTOFFS
 
     scores, plan = analysis.scores, analysis.plan
     level, is_alone = formats.share(plan.confidence_level), has_own_plots or len(scores) == 1
@@ -202,7 +202,7 @@ def _roc(analysis: Analysis, lang: Lang, *, has_own_plots: bool = False) -> Exhi
 
 
 def _dots(scores: Sequence[ScoreResult], analysis: Analysis, lang: Lang) -> Exhibit:
-    from rocwise.output.figures.dots import are_quantiles
+    from rocwise.output.figures.drawings.dots import are_quantiles
 
     if any(are_quantiles(score.curve.tally) for score in scores):
         legend = [say(lang, "The dots are equally spaced quantiles of each class.")]

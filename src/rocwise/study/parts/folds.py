@@ -91,8 +91,8 @@ class Folds(Part):
         return {"folds": rows_of(_of(score).folds, "fold", "auc", "n_positive", "n_negative")}
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.output.figures.forest import MEAN, row_of
-        from rocwise.output.figures.roc_plot import draw_folds
+        from rocwise.output.figures.drawings.forest import MEAN, row_of
+        from rocwise.output.figures.drawings.roc_plot import draw_folds
 
         plan, (first, *others) = planner.analysis.plan, planner.scores
         if kind == "forest" and not others:

@@ -115,7 +115,7 @@ class ManyClasses(Part):
         return {"multiclass": fields(analysis.multiclass, "scheme", "average") | found}
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.output.figures.forest import row_of
+        from rocwise.output.figures.drawings.forest import row_of
         from rocwise.output.figures.traces import area_text
 
         auc, lang = planner.analysis.multiclass_auc, planner.lang

@@ -1,1 +1,1 @@
-"""A study as a document, a record, a figure and a page."""
+"""A study as a document, a record and a page."""

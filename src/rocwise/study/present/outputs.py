@@ -75,7 +75,7 @@ def save(analysis: Analysis, path: PathLike, lang: Lang, **figure: Any) -> None:
 
     suffix = Path(path).suffix.lower()
     if suffix in SUFFIXES:
-        from rocwise.study.present.figure import save_analysis
+        from rocwise.study.figures.whole import save_analysis
 
         if "unit" in figure:
             lang = paper_language(analysis, lang, figure.pop("unit"))

@@ -211,7 +211,7 @@ class Zoning(Part):
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         def marking(plot: Plot, panel: Panel) -> None:
-            from rocwise.output.figures.marks import draw_marks
+            from rocwise.output.figures.drawings.marks import draw_marks
 
             plot.draw(panel)
             draw_marks(panel, [marks_of(score, planner.lang) for score in plot.scores])

@@ -97,8 +97,8 @@ def _titled(view: View, plot: Plot, at: int) -> Plot:
 
 
 def _over_time(view: View, runs: list[str]) -> Plot:
-    from rocwise.output.figures.follow_up import draw_auc_by_time
-    from rocwise.study.present.plots import Plot
+    from rocwise.output.figures.drawings.follow_up import draw_auc_by_time
+    from rocwise.study.figures.plots import Plot
 
     found, unit = view.part.found, view.part.time_unit
     label = UNITS[unit].axis if unit else view.analysis.plan.time
@@ -108,8 +108,8 @@ def _over_time(view: View, runs: list[str]) -> Plot:
 
 
 def _forest(view: View, runs: list[str]) -> Plot:
-    from rocwise.output.figures.forest import draw_forest, row_of
-    from rocwise.study.present.plots import Plot
+    from rocwise.output.figures.drawings.forest import draw_forest, row_of
+    from rocwise.study.figures.plots import Plot
 
     rows = [
         row_of(f"{view.part.columns[run][at]}, {view.horizon(at)}", view.auc(run, at))

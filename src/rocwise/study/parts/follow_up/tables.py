@@ -10,6 +10,7 @@ from typing import cast
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.figures.chart import chart
 from rocwise.study.parts.comparisons import OF_AUCS, PAIR
 from rocwise.study.parts.cutoffs.tables import (
     MAIN,
@@ -33,7 +34,6 @@ from rocwise.study.parts.follow_up.view import (
     UNO,
     View,
 )
-from rocwise.study.present.chart import chart
 from rocwise.study.present.shared import (
     MOST_ROWS,
     abridged,

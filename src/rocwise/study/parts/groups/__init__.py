@@ -219,7 +219,7 @@ def _results(score: ScoreResult, plan: Plan, lang: Lang) -> Iterator[str]:
 
 
 def _plots(score: ScoreResult, planner: StudyPlots, kind: str) -> list[Plot]:
-    from rocwise.output.figures.forest import OVERALL, table_rows
+    from rocwise.output.figures.drawings.forest import OVERALL, table_rows
 
     assert score.groups is not None
     plan = planner.analysis.plan

@@ -14,6 +14,7 @@ from rocwise.bibliography import Cited
 from rocwise.message import Lang, Message, say
 from rocwise.output import formats
 from rocwise.output.document import Block, Bullets, Section, Table
+from rocwise.study.figures.chart import chart
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.groups.changes import SPANS, Change, alarms, changes, key_names
@@ -21,11 +22,10 @@ from rocwise.study.parts.groups.every import parse_every
 from rocwise.study.parts.groups.tables import rate_tables, subset_table
 from rocwise.study.parts.groups.words import JOINER, MEASURES
 from rocwise.study.parts.groups.worst import written
-from rocwise.study.present.chart import chart
 from rocwise.study.present.shared import cutoff_rule, rows_of
 
 if TYPE_CHECKING:
-    from rocwise.output.figures.timeline import Line
+    from rocwise.output.figures.drawings.timeline import Line
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots
 
 _MOST_SHOWN, _MOST_SAID, _MOST_CHARTS, _MOST_LINES = 60, 3, 4, 7
@@ -151,8 +151,8 @@ def _title(score: ScoreResult, plan: Plan, lang: Lang) -> str:
 
 def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:
     """If there are too many lines, those that have changed come first."""
-    from rocwise.output.figures.timeline import draw_timeline
-    from rocwise.study.present.plots import Plot
+    from rocwise.output.figures.drawings.timeline import draw_timeline
+    from rocwise.study.figures.plots import Plot
 
     assert score.groups is not None
     plan, lang, names = planner.analysis.plan, planner.lang, [*dict.fromkeys(score.groups.line)]
@@ -168,7 +168,7 @@ def _plot(score: ScoreResult, measure: str, planner: StudyPlots) -> Plot:
 
 
 def _line(score: ScoreResult, measure: str, name: str, change: Change | None) -> Line:
-    from rocwise.output.figures.timeline import Line, Step
+    from rocwise.output.figures.drawings.timeline import Line, Step
 
     groups, table = score.groups, score.groups if measure == "auc" else score.group_rates
     assert groups is not None

@@ -10,11 +10,11 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.figures.chart import chart
 from rocwise.study.options import DESIGN, Option, each_once, no_resampling, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.groups.worst import adjusted_p
 from rocwise.study.present import shared
-from rocwise.study.present.chart import chart
 
 if TYPE_CHECKING:
     from rocwise.engine.inputs.values import Column
@@ -202,9 +202,9 @@ class Slices(Part):
         return {"slices": lines, "possible_slices": found.n_possible}
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.output.figures.forest import OVERALL, Row, row_of
-        from rocwise.output.figures.shortfalls import draw_shortfalls
-        from rocwise.study.present.plots import Plot
+        from rocwise.output.figures.drawings.forest import OVERALL, Row, row_of
+        from rocwise.output.figures.drawings.shortfalls import draw_shortfalls
+        from rocwise.study.figures.plots import Plot
 
         lang, level = planner.lang, planner.analysis.plan.confidence_level
 

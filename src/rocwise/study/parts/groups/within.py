@@ -176,8 +176,8 @@ class Within(Part):
         return {"grouped_auc": shared.estimate_record(self.aucs[score.name])}
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.output.figures.forest import draw_forest, row_of
-        from rocwise.study.present.plots import Plot
+        from rocwise.output.figures.drawings.forest import draw_forest, row_of
+        from rocwise.study.figures.plots import Plot
 
         if kind != "within":
             return plots

@@ -13,11 +13,11 @@ from rocwise.errors import InputError
 from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.figures.chart import chart
 from rocwise.study.options import DESIGN, Option, refuse_other_designs
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.parts.models.columns import NOT_WITH, codings, columns_of, own_interval
 from rocwise.study.present import shared
-from rocwise.study.present.chart import chart
 
 if TYPE_CHECKING:
     from rocwise.engine.arrays import FloatArray
@@ -197,7 +197,7 @@ class Adjusted(Part):
         }
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
-        from rocwise.study.present.plots import Plot
+        from rocwise.study.figures.plots import Plot
 
         if kind != "adjusted":
             return plots
@@ -206,7 +206,7 @@ class Adjusted(Part):
 
     def _draw(self, score: ScoreResult, name: str, panel: Panel) -> None:
         from rocwise.engine.condense.thinning import PIXELS
-        from rocwise.output.figures.roc_plot import draw_roc
+        from rocwise.output.figures.drawings.roc_plot import draw_roc
         from rocwise.output.figures.traces import Trace, area_text, entry
 
         lang = panel.lang

@@ -14,10 +14,10 @@ from rocwise.message import Lang, Message, Note, say, sentences
 from rocwise.output import formats
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.output.formats import coarse
+from rocwise.study.figures.chart import chart
 from rocwise.study.options import OUTPUT, Option
 from rocwise.study.part import Exhibit, Part, Record
 from rocwise.study.present import shared
-from rocwise.study.present.chart import chart
 
 if TYPE_CHECKING:
     from rocwise.stats.curve import RocCurve

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from rocwise.errors import InputError
 from rocwise.message import say
-from rocwise.output.figures.forest import row_of
-from rocwise.output.figures.probabilities import draw_calibration
-from rocwise.output.figures.roc_plot import draw_roc
+from rocwise.output.figures.drawings.forest import row_of
+from rocwise.output.figures.drawings.probabilities import draw_calibration
+from rocwise.output.figures.drawings.roc_plot import draw_roc
 from rocwise.output.figures.traces import Trace, area_text
+from rocwise.study.figures.plots import Plot, StudyPlots
 from rocwise.study.parts.models.frozen import Validation
 from rocwise.study.parts.models.panel_tables import APPARENT, CORRECTED, MOST_DRAWN
 from rocwise.study.parts.models.panel_text import PANEL
-from rocwise.study.present.plots import Plot, StudyPlots
 
 if TYPE_CHECKING:
     from rocwise.study.parts.models.panel import Combined

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rocwise.message import Lang, Message, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
+from rocwise.study.figures.chart import chart
 from rocwise.study.parts.cutoffs.tables import EACH_COHORTS_OWN, FIXED, MAIN, MEASURES
 from rocwise.study.parts.models import panel_text as text
 from rocwise.study.parts.models.calibration import calibration_blocks
@@ -16,7 +17,6 @@ from rocwise.study.parts.models.columns import references
 from rocwise.study.parts.models.panel_text import PANEL
 from rocwise.study.parts.rows.side_by_side import VALIDATION
 from rocwise.study.present import shared
-from rocwise.study.present.chart import chart
 from rocwise.study.present.summary import Line, answer_table, line_of
 
 if TYPE_CHECKING:

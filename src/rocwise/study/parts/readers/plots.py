@@ -9,15 +9,15 @@ from rocwise.engine.tally import Tally
 from rocwise.errors import InputError
 from rocwise.message import say
 from rocwise.output import formats, terms
-from rocwise.output.figures.forest import MEAN, Row, draw_forest, row_of
+from rocwise.output.figures.drawings.forest import MEAN, Row, draw_forest, row_of
+from rocwise.output.figures.drawings.roc_plot import draw_roc
 from rocwise.output.figures.panel import Panel
-from rocwise.output.figures.roc_plot import draw_roc
 from rocwise.output.figures.traces import Trace, area_text, entry
 from rocwise.stats.curve import RocCurve
+from rocwise.study.figures.plots import Plot, StudyPlots
 from rocwise.study.paper.flow import counted, flow_plot
 from rocwise.study.parts.readers.curves import is_graded, points_of
 from rocwise.study.parts.readers.view import RATES, Arm, View
-from rocwise.study.present.plots import Plot, StudyPlots
 
 _MOST_TOGETHER, _MOST_THIN_LINES = 4, 100
 _MARKERS = "osD^vP"

@@ -154,7 +154,7 @@ class PerScore(Part):
 
 def _flow(analysis: Analysis, lang: Lang) -> Plot:
     """Under each class, how many of its rows have each score."""
-    from rocwise.output.figures.flow import Box
+    from rocwise.output.figures.drawings.flow import Box
 
     boxes = []
     for at, (label, n) in enumerate(analysis.classes.items()):

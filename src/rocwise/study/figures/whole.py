@@ -17,8 +17,8 @@ from rocwise.output.figures.lettering import literal
 from rocwise.output.figures.panel import Look, Panel, drawing, new_sheet
 from rocwise.output.figures.sheet import Sheet
 from rocwise.output.files import PathLike, replacing
-from rocwise.study.present.kinds import check_kind
-from rocwise.study.present.plots import Plot, StudyPlots, usual_kind
+from rocwise.study.figures.kinds import check_kind
+from rocwise.study.figures.plots import Plot, StudyPlots, usual_kind
 from rocwise.study.present.reversal import advice
 from rocwise.study.present.shared import best_first
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.message import say
-from rocwise.output.figures.forest import Row, draw_forest
+from rocwise.output.figures.drawings.forest import Row, draw_forest
 from rocwise.output.figures.panel import COLOURS, Panel
 
 

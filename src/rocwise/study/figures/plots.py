@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from rocwise.errors import InputError
 from rocwise.message import Lang, Message, say
 from rocwise.output import terms
-from rocwise.output.figures.cutoff_plots import draw_confusion, draw_histogram, draw_rates
-from rocwise.output.figures.dots import WIDTH, draw_dots
-from rocwise.output.figures.forest import Row, draw_forest, row_of
+from rocwise.output.figures.drawings.cutoff_plots import draw_confusion, draw_histogram, draw_rates
+from rocwise.output.figures.drawings.dots import WIDTH, draw_dots
+from rocwise.output.figures.drawings.forest import Row, draw_forest, row_of
+from rocwise.output.figures.drawings.probabilities import draw_calibration, draw_decision
+from rocwise.output.figures.drawings.roc_plot import draw_roc
+from rocwise.output.figures.drawings.trade_offs import draw_det, draw_precision_recall
 from rocwise.output.figures.panel import Panel
-from rocwise.output.figures.probabilities import draw_calibration, draw_decision
-from rocwise.output.figures.roc_plot import draw_roc
 from rocwise.output.figures.traces import Trace, entry
-from rocwise.output.figures.trade_offs import draw_det, draw_precision_recall
 from rocwise.stats.bootstrap.measures import check_span
 from rocwise.stats.curve import RocCurve
 from rocwise.stats.estimate import Estimate

@@ -1,0 +1,1 @@
+"""What can be drawn on a `Panel`: a module for each kind of plot."""
