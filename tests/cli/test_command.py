@@ -251,7 +251,7 @@ def test_standard_input_and_a_folder_of_parquet_give_the_file_s_answer(rocwise, 
 
 
 def test_the_dask_engine_gives_the_answer_from_memory(rocwise):
-    distributed = pytest.importorskip("distributed")
+    distributed = pytest.importorskip("dask.distributed")
     pl.read_csv("study.csv").with_columns(old=pl.when(pl.col("id") != 7).then("old")).write_parquet(
         "s.parquet"
     )

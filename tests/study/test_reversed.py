@@ -134,7 +134,7 @@ def test_a_figure_marks_no_cut_off(kind, tmp_path):
 
 
 def test_the_dask_engine_says_the_same(tmp_path):
-    distributed = pytest.importorskip("distributed")
+    distributed = pytest.importorskip("dask.distributed")
     pl.read_csv(CASE).write_parquet(path := tmp_path / "case.parquet")
     options = {"n_workers": 1, "processes": False, "dashboard_address": None}
     with distributed.LocalCluster(**options) as cluster:
