@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,7 +25,12 @@ _ALLOCATOR = {
 }
 # By default a shuffle may hold 1 GiB that waits to be sent, and messages that wait for their task
 # are spilled only at 60% of a worker's memory, which leaves too little for the task that runs.
-_SHUFFLE = {"distributed.p2p.comm.buffer": "100 MiB", "distributed.worker.memory.target": 0.25}
+# A send to a worker whose disk is full would also be tried again for minutes.
+_SHUFFLE = {
+    "distributed.p2p.comm.buffer": "100 MiB",
+    "distributed.worker.memory.target": 0.25,
+    "distributed.p2p.comm.retry.count": 1,
+}
 _FILE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOENT)
 
 
@@ -105,6 +111,10 @@ def _explained(error: BaseException, client: Any, scheduler: str | None) -> Inpu
     # Our own reading reports its failures as bad input, so the files that remain are Dask's.
     cause: BaseException | None = error
     while cause is not None:
+        # At a shuffle's barrier, another worker's error arrives only as text.
+        if told := re.search(r"P2P barrier.*(?:Error\((\d+),|P2POutOfDiskError)", str(cause)):
+            number = int(told[1] or errno.ENOSPC)
+            cause = OSError(number, os.strerror(number))
         is_about_files = isinstance(cause, OSError) and cause.errno in _FILE_ERRORS
         if is_about_files or isinstance(cause, P2POutOfDiskError):
             return _cannot_spill(cause, is_local=not scheduler)

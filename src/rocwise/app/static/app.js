@@ -207,4 +207,8 @@ addEventListener("paste", (event) => {
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 if (document.getElementById("report")) showReport(byId("report"), false);
-if (form && "busy" in form.dataset) update();
+// On a slow computer, typing can start before this script listens.
+const isTyped = [...(form?.querySelectorAll("input") ?? [])].some(
+  (input) => input.type === "text" && input.value !== input.defaultValue,
+);
+if (form && (isTyped || "busy" in form.dataset)) update();
