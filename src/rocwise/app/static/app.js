@@ -94,6 +94,7 @@ const addCells = (text) => add(text.trim() ? [new File([text], "pasted.txt")] : 
 
 /** @param {HTMLButtonElement} button */
 async function download(button) {
+  await updating; // A page that came later would wipe out this download's error.
   button.setAttribute("aria-busy", "true");
   try {
     const answer = await ask(`${study}/download/${button.value}`, choices());
