@@ -251,10 +251,15 @@ def test_a_snippet_on_a_phone_shows_its_auc_and_whole_names(show):
     assert all(each in frame.inner_text("body") for each in ("AUC 0.500", "concavity", *names))
 
 
-def test_without_scripts_the_still_image_shows_through(show):
-    frame = show(post(rw.explain(lesson="ties").embed()), java_script_enabled=False).frames[1]
-    background = "getComputedStyle(document.documentElement).backgroundColor"
-    assert frame.evaluate(background) == "rgba(0, 0, 0, 0)"
+def test_without_scripts_the_still_image_shows_through(chromium):
+    # Playwright's own switch may reach a sandboxed frame only after its script has run.
+    snippet = rw.explain(lesson="ties").embed().replace('sandbox="allow-scripts"', "sandbox")
+    with chromium.new_context(offline=True) as context:
+        page = context.new_page()
+        page.set_content(post(snippet))
+        covered = page.screenshot()
+        page.locator("iframe").evaluate("frame => frame.remove()")
+        assert covered == page.screenshot()
 
 
 def test_the_axes_are_rates_and_a_grid_stops_on_the_one_curve(show):
