@@ -1,9 +1,14 @@
-"""Headless browsers, offline and with scrollbars that take room, for tests in any folder."""
+"""Headless browsers, offline and with scrollbars that take room, for tests in any folder.
+
+So that no test races the browser, a page is handed over once its snippets have inflated, and
+nothing in it is animated.
+"""
 
 import os
 import shutil
 
 import pytest
+import reader
 
 DESKTOP = {"width": 1280, "height": 1000}
 
@@ -34,6 +39,8 @@ def chromium():
             args=[
                 "--disable-gpu",
                 "--disable-quic",
+                # In a process of its own, a sandboxed frame learns its size and place late.
+                "--disable-site-isolation-trials",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 *quiet,
             ],
@@ -56,15 +63,16 @@ def show(chromium, tmp_path):
     contexts, faults = [], []
 
     def open_page(html, viewport=DESKTOP, **options):
-        url = _saved(html, tmp_path)
+        url, options = _saved(html, tmp_path), {"reduced_motion": "reduce", **options}
         contexts.append(chromium.new_context(offline=True, viewport=viewport, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append("a dialog"), dialog.dismiss()))
         page.on("request", lambda asked: asked.url == url or faults.append(asked.url))
         page.goto(url)
+        reader.await_frames(page)
         return page
 
     yield open_page
@@ -84,6 +92,7 @@ def show_in_each(request, tmp_path):
 
     def open_page(html, viewport=DESKTOP):
         pages.append(browser.open(_saved(html, tmp_path), viewport))
+        reader.await_frames(pages[-1])
         return pages[-1]
 
     yield open_page

@@ -19,6 +19,7 @@ PREFERENCES = {
     "network.dns.disabled": True,
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
+    "ui.prefersReducedMotion": 1,
     "widget.gtk.overlay-scrollbars.enabled": False,
 }
 KEYS = {
@@ -109,9 +110,6 @@ class View:
 
     def _ask(self, selector, question):
         return self.evaluate(f"it => (it = document.querySelector(it), {question})", selector)
-
-    def wait_for_selector(self, selector):
-        _wait(lambda: self._ask(selector, "it?.checkVisibility()"))
 
     def text_content(self, selector):
         return self._ask(selector, "it.textContent")

@@ -28,6 +28,20 @@ FAINT_TEXT = """() => {
 }"""
 
 _LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
+_FRAME_SIZE = """number => {
+  const { clientWidth, clientHeight } = document.querySelectorAll("iframe")[number];
+  return [clientWidth, clientHeight];
+}"""
+_SETTLED = """async ([width, height]) => {
+  const deadline = Date.now() + 50_000;
+  const gap = () => Math.abs(innerWidth - width) + Math.abs(innerHeight - height);
+  while (gap() >= 2 || document.querySelector("[data-packed]")) {
+    if (Date.now() > deadline) throw new Error("The frame never inflated, or has another size.");
+    await new Promise(resolve => setTimeout(resolve, 10));
+  }
+  // Its own resize event comes only with the next paint.
+  dispatchEvent(new Event("resize"));
+}"""
 _EVERY_STOP = """names => {
   const slider = document.querySelector("[name=stop]");
   return Array.from({ length: Number(slider.max) + 1 }, (_, stop) => {
@@ -49,35 +63,36 @@ def layout_faults(page, widths=WIDTHS):
     for width in widths or [None]:
         if width:
             page.set_viewport_size({"width": width, "height": 900})
+            await_frames(page)
         for number, view in enumerate(page.frames):
-            if number:
-                _await_resize(page, view, number - 1)
             faults += [f"{width} px, frame {number}: {each}" for each in view.evaluate(_LAYOUT)]
     return faults
 
 
-def _await_resize(page, frame, number):
-    """A sandboxed frame has a process of its own, which learns its size late, and once in view."""
-    size = page.evaluate(
-        """number => {
-          const frame = document.querySelectorAll("iframe")[number];
-          frame.scrollIntoView();
-          return [frame.clientWidth, frame.clientHeight];
-        }""",
-        number,
-    )
-    frame.evaluate(
-        """async ([width, height]) => {
-          const gap = () => Math.abs(innerWidth - width) + Math.abs(innerHeight - height);
-          const isReady = () => gap() < 2 && document.readyState === "complete"
-            && !document.querySelector("[data-packed]");
-          for (let tries = 0; tries < 500 && !isReady(); tries++)
-            await new Promise(resolve => setTimeout(resolve, 10));
-          // Its own resize event comes only with the next paint.
-          dispatchEvent(new Event("resize"));
-        }""",
-        size,
-    )
+def await_frames(page):
+    """Wait until each iframe has inflated its snippet, and fitted it to its present size."""
+    for number, frame in enumerate(page.frames[1:]):
+        frame.evaluate(_SETTLED, page.evaluate(_FRAME_SIZE, number))
+
+
+def swipe(page, *points):
+    """Draw a finger through the points, and wait until the page has heard how that ended."""
+    page.evaluate("""() => {
+      window.ended = false;
+      for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => ended = true);
+    }""")
+    device = page.context.new_cdp_session(page)
+    for at, (x, y) in enumerate(points):
+        kind = "touchMove" if at else "touchStart"
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("() => ended")
+
+
+def stop_clock(page):
+    """From now on the page's timers fire only in `page.clock.run_for`."""
+    page.clock.install(time=0)
+    page.clock.pause_at(86_400)
 
 
 def text(view, name):

@@ -47,8 +47,6 @@ def order(view):
 
 
 def centre(view, place):
-    # A row that is still gliding lies over other places, and would be the one that is picked up.
-    view.evaluate("() => document.getAnimations().forEach(each => each.finish())")
     script = """at => {
       const row = document.querySelectorAll(".rows button")[at];
       const { x, y, width, height } = row.getBoundingClientRect();
@@ -158,25 +156,28 @@ def drag(page, start, end):
 
 
 def test_a_finger_moves_a_row_sideways_and_scrolls_the_page_otherwise(show):
-    page = show(rw.explain(lesson="one-swap").to_html(), PHONE, has_touch=True, is_mobile=True)
-    device = page.context.new_cdp_session(page)
-
-    def swipe(start, end):
-        for at, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
-            kind = "touchMove" if at else "touchStart"
-            device.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(centre(page, 3), centre(page, 1))
+    html = rw.explain(lesson="one-swap").to_html()
+    page = show(html, PHONE, has_touch=True, is_mobile=True)
+    plot = page.locator(".plot").bounding_box()
+    starts = centre(page, 4), (plot["x"] + 60, plot["y"] + 60)
+    reader.swipe(page, *np.linspace(centre(page, 3), centre(page, 1), 8))
     assert order(page) == "1011100"
-    page.wait_for_function("() => !document.getAnimations().length")
-    counts, plot = reader.counts(page), page.locator(".plot").bounding_box()
-    for x, y in (centre(page, 4), (plot["x"] + 60, plot["y"] + 60)):
-        swipe((x, y), (x + 4, y - 60))
+    for x, y in starts:
+        # A page goes on scrolling after a swipe, so each has its own.
+        page = show(html, PHONE, has_touch=True, is_mobile=True)
+        reader.swipe(page, *np.linspace((x, y), (x + 4, y - 60), 8))
         page.wait_for_function("() => scrollY > 0")
-        assert (order(page), reader.counts(page)) == ("1011100", counts)
+        assert (order(page), reader.counts(page)) == ("1110100", (0, 4, 0, 3))
+
+
+@pytest.mark.parametrize(("motion", "gliding"), [("no-preference", 2), ("reduce", 0)])
+def test_rows_glide_unless_the_reader_wants_less_motion(show, motion, gliding):
+    page = show(rw.explain(lesson="one-swap").to_html(), reduced_motion=motion)
+    move = """row => {
+      row.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
+      return row.parentElement.getAnimations({ subtree: true }).length;
+    }"""
+    assert page.locator(row(3)).evaluate(move) == gliding
 
 
 def test_moving_within_a_tie_changes_no_pair(show):
@@ -192,7 +193,7 @@ def test_the_ends_disable_their_buttons_and_any_move_pauses_play(show):
     assert (page.is_disabled("[name=back]"), page.is_disabled("[name=next]")) == (True, False)
     page.press("[name=stop]", "End")
     assert (page.is_disabled("[name=back]"), page.is_disabled("[name=next]")) == (False, True)
-    page.clock.install()
+    reader.stop_clock(page)
     for control in ("[name=stop]", row(0)):
         page.click("[name=play]")
         page.press(control, "ArrowRight")
@@ -247,7 +248,6 @@ def test_a_snippet_on_a_phone_shows_its_auc_and_whole_names(show):
     names = ("プロカルシトニン（入院時）が高い", "concave points in the worst of the three images")
     explanation = explain_curve(rw.roc([1, 0, 1], [3, 2, 1]), name="concavity", labels=names)
     frame = show(post(explanation.embed()), PHONE).frames[1]
-    frame.wait_for_selector("[data-text=tp]:not(:empty)")
     assert all(each in frame.inner_text("body") for each in ("AUC 0.500", "concavity", *names))
 
 

@@ -165,7 +165,6 @@ def test_predictive_values_follow_the_prevalence(show_in_each):
     options = {"truth": "diagnosis", "positive": "malignant", "scores": "texture", "resamples": 0}
     study = rw.analyze(EXAMPLE, prevalence=0.02, **options)
     snippet = show_in_each(study.embed()).frames[1]
-    snippet.wait_for_selector(".figure")
     assert_predictive_values(snippet, 0.02)
     page = show_in_each(as_report(study))
     assert_predictive_values(page, 0.02)

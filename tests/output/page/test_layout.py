@@ -113,7 +113,6 @@ def test_a_notebook_as_markdown(show):
 
 def test_a_notebook_stays_light_on_a_dark_system(show, study):
     frame = show(BLOG + study._repr_html_(), color_scheme="dark").frames[1]
-    frame.wait_for_selector(".figure")
     paper = frame.evaluate("getComputedStyle(document.documentElement).backgroundColor")
     assert paper == "rgb(255, 255, 255)"
 

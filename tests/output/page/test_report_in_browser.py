@@ -99,30 +99,22 @@ def test_keys_typing_and_reset(show_in_each, report, study):
 def test_a_finger_moves_the_threshold_and_nothing_overflows_a_phone(show, report):
     page = show(report, **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.touchscreen.tap(*position(page, ".histogram", 0.8, 0.5))
-    tapped = float(reader.threshold(page))
-    assert tapped > 20
-    touch = page.context.new_cdp_session(page)
-    for kind, x in (("touchStart", 0.8), ("touchMove", 0.5), ("touchMove", 0.2), ("touchEnd", 0)):
-        points = [dict(zip("xy", position(page, ".histogram", x, 0.5), strict=True))] if x else []
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    reader.swipe(page, position(page, ".histogram", 0.8, 0.5))
+    assert float(reader.threshold(page)) > 20
+    reader.swipe(page, *(position(page, ".histogram", x, 0.5) for x in (0.8, 0.5, 0.2)))
     assert float(reader.threshold(page)) < 12
 
 
 @pytest.mark.parametrize("plot", [".roc .plot", ".histogram", ".rates", ".recall .plot"])
-def test_a_swipe_over_a_plot_scrolls_the_page_and_moves_nothing(show, report, plot):
+@pytest.mark.parametrize("on_marker", [False, True])
+def test_a_swipe_over_a_plot_scrolls_the_page_and_moves_nothing(show, report, plot, on_marker):
     page = show(report, **PHONE)
-    touch = page.context.new_cdp_session(page)
-    for start in ((0.7, 0.2), marked(page, plot, ":is(.cut, .dot) >> nth=-1")):
-        page.reload()
-        page.evaluate("plot => document.querySelector(plot).scrollIntoView({block:'center'})", plot)
-        (x, y), before = position(page, plot, *start), page.evaluate("scrollY")
-        for step, kind in enumerate(["touchStart", *["touchMove"] * 12]):
-            finger = {"x": x + step, "y": y - 6 * step}
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        page.wait_for_function(f"() => scrollY > {before + 20}")
-        assert reader.threshold(page) == "15.05"
+    page.locator(plot).evaluate("plot => plot.scrollIntoView({ block: 'center' })")
+    start = marked(page, plot, ":is(.cut, .dot) >> nth=-1") if on_marker else (0.7, 0.2)
+    (x, y), before = position(page, plot, *start), page.evaluate("scrollY")
+    reader.swipe(page, *((x + step, y - 6 * step) for step in range(13)))
+    page.wait_for_function(f"() => scrollY > {before + 20}")
+    assert reader.threshold(page) == "15.05"
 
 
 def test_prevalence_and_costs_give_the_librarys_best_cutoff(show):

@@ -34,13 +34,6 @@ CONVERTERS = {
 }
 
 
-def frames(page):
-    found = [frame.content_frame() for frame in page.query_selector_all("iframe")]
-    for frame in found:
-        frame.wait_for_selector("[data-text=tp]:not(:empty)")
-    return found
-
-
 @pytest.mark.parametrize("converter", CONVERTERS)
 def test_several_snippets_work_on_one_page_after_a_converter(show, study, converter):
     curve = study.scores[1].curve
@@ -52,7 +45,7 @@ def test_several_snippets_work_on_one_page_after_a_converter(show, study, conver
     # The second stands in a paragraph, where a converter looks for markup.
     post = "# A *post*\n\n{}\n\nSome _text_ {} more `text`\n\n{}\n\nThe end.\n".format(*snippets)
     page = show(CONVERTERS[converter](post))
-    whole, single, lesson = frames(page)
+    whole, single, lesson = page.frames[1:]
     reader.type_threshold(single, "25")
     assert reader.counts(single) == reader.library_counts(curve, "25")
     assert reader.text(single, "score") == f"{reader.HOSTILE[:39]}…{reader.HOSTILE[-20:]}"
@@ -69,7 +62,7 @@ def test_a_snippet_fills_its_frame_without_scrolling(show, study, width):
     long_lesson = rw.explain(study.scores[0].curve.fpr[1:] > 0.2, study.scores[0].curve.thresholds)
     post = long_lesson.embed() + rw.explain(lesson="reversed", lang="ja").embed()
     page = show(f"<body style='margin:0'>{post}", viewport={"width": width, "height": 900})
-    for frame in frames(page):
+    for frame in page.frames[1:]:
         spare = frame.evaluate("""[innerWidth - document.documentElement.scrollWidth,
           innerHeight - document.body.getBoundingClientRect().height]""")
         assert spare[0] == 0
@@ -97,7 +90,7 @@ def test_a_notebook_becomes_a_post_with_live_figures(show, study):
     ]
     post, _ = MarkdownExporter().from_notebook_node(notebooks.new_notebook(cells=cells))
     page = show("<meta charset=utf-8>" + MarkdownIt().render(post))
-    report, curve, lesson, _ = frames(page)
+    report, curve, lesson, _ = page.frames[1:]
     for frame in (report, curve):
         reader.type_threshold(frame, "12")
         assert reader.counts(frame) == reader.library_counts(study.scores[0].curve, "12")
@@ -117,7 +110,7 @@ def test_the_player_steps_plays_and_stops(show):
     page.click("[name=back]")
     assert page.locator(".rows .called").count() == 6
     assert reader.text(page, "area") == "Area so far: 7 of 12 pairs"
-    page.clock.install()
+    reader.stop_clock(page)
     page.click("[name=next]")
     page.click("[name=play]")
     assert reader.counts(page) == (0, 4, 0, 3)
@@ -125,7 +118,7 @@ def test_the_player_steps_plays_and_stops(show):
     page.click("[name=play]")
     paused = reader.counts(page)
     page.clock.run_for(5000)
-    assert reader.counts(page) == paused != (0, 4, 0, 3)
+    assert reader.counts(page) == paused == (2, 2, 0, 3)
     page.click("[name=play]")
     page.clock.run_for(20_000)
     assert reader.text(page, "area") == "AUC = 11 of 12 pairs = 0.917"
