@@ -64,6 +64,8 @@ def measure(case):
 
 def disagreeing(case, timings):
     """The peers whose answer differs from ours."""
+    if not case.peers:
+        return []
     ours = np.asarray(timings["rocwise"].answer, dtype=float)
     answers = {name: np.asarray(timings[name].answer, dtype=float) for name in case.peers}
     return [

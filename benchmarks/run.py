@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks import speed
 from benchmarks.harness import disagreeing, measure
-from benchmarks.sizes import Point, draw_sizes, plot
+from benchmarks.sizes import Point, draw_sizes, duration, plot, summary
 
 _HEADER = (
     "| Job | Rows | rocwise | Fastest peer | Ratio | Target "
@@ -31,6 +31,8 @@ def main():
         for rows in draw_sizes(sizes, options.draw) if options.draw else sizes:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
                 points += fresh.submit(time_topic, topic, rows, options).result()
+    if options.draw:
+        print(f"\n### By size\n\n{summary(points)}")
     if options.plot:
         plot(points, options.plot)
     return 0 if all(point.agreed for point in points) else 1
@@ -66,11 +68,11 @@ def time_topic(topic, rows, options):
     for case in module.cases(rows):
         if re.search(options.only, case.name):
             case.peers = {k: v for k, v in case.peers.items() if k not in options.without}
-            points.append(_report(case, rows, getattr(module, "IN_PROCESS", True)))
+            points.append(_report(topic, case, rows, getattr(module, "IN_PROCESS", True)))
     return points
 
 
-def _report(case, rows, in_process):
+def _report(topic, case, rows, in_process):
     timings = measure(case)
     ours = timings["rocwise"]
     ratios = {name: timing.seconds / ours.seconds for name, timing in timings.items()}
@@ -84,18 +86,13 @@ def _report(case, rows, in_process):
     cells = [
         case.name,
         f"{rows:,}",
-        _duration(ours.seconds),
-        f"{fastest} {_duration(timings[fastest].seconds)}" if fastest else "none",
+        duration(ours.seconds),
+        f"{fastest} {duration(timings[fastest].seconds)}" if fastest else "none",
         f"{ratios[fastest]:.1f}x" if fastest else "",
         target,
         " / ".join(memory) if in_process else "",
         ", ".join(others + [f"{name} DISAGREES" for name in wrong]),
     ]
     print(f"| {' | '.join(cells)} |", flush=True)
-    return Point(case.name, rows, fastest, ratios.get(fastest), case.target, not wrong)
-
-
-def _duration(seconds):
-    seconds = float(f"{seconds:.3g}")
-    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
-    return f"{seconds * scale:.3g} {unit}"
+    against = (fastest, ratios.get(fastest), case.target, not wrong)
+    return Point(topic, case.name, rows, ours.seconds, *against)

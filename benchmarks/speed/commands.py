@@ -9,12 +9,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case, with_bytecode
 
-ROWS = (100, 1_000_000, 10_000_000)
+ROWS = (100, 10_000, 1_000_000)
 IN_PROCESS = False
 _INCONCLUSIVE = 3
 
@@ -22,10 +23,17 @@ _INCONCLUSIVE = 3
 def cases(rows):
     labels, scores = labelled_scores(rows)
     noisier = {f"s{n}": scores + generator(n).normal(size=rows) * n / 10 for n in range(1, 6)}
-    segments = generator(6).integers(20, size=rows)
+    rng = generator(6)
+    keys = {
+        "segment": rng.integers(20, size=rows),
+        "user": rng.integers(rows // 5, size=rows),
+        "day": np.datetime64("2025-01-01") + rng.integers(365, size=rows),
+        "age": rng.normal(60, 10, rows),
+        "months": rng.exponential(12 / scores),
+    }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scores.parquet")
-        pl.DataFrame({"label": labels, "segment": segments, **noisier}).write_parquet(path)
+        pl.DataFrame({"label": labels, **keys, **noisier}).write_parquet(path)
         data = [path, "--truth=label"]
         one, two, five = ([*data, *(f"--score={s}" for s in list(noisier)[:n])] for n in (1, 2, 5))
         report = f"--report={folder}/out.html"
@@ -37,9 +45,19 @@ def cases(rows):
             "figure": ([*one, f"--plot={folder}/out.png"], one),
             "blog snippet": ([*one, "--embed"], one),
             "20 groups": ([*one, "--by=segment"], one),
+            "Word file, two scores": ([*two, f"--report={folder}/out.docx"], two),
+            "weeks": ([*one, "--by=day", "--every=1w"], one),
+            "weak slices": ([*one, "--slices=segment", "--slices=age"], one),
+            "AUC within users": ([*two, "--within=user"], two),
+            "clusters": ([*two, "--cluster=user"], two),
+            "validation cohort": ([*two, "--validate=segment>=10"], two),
+            "follow-up": ([*two, "--time=months", "--horizon=12"], two),
+            "panel": ([*two, "--combine"], two),
+            "covariate": ([*one, "--adjust=age"], one),
             "explain": (["explain", *one], one),
             "gate on the AUC": (gate, two),
             "gate on the TPR at 1% FPR": ([*gate, "--fpr=0.01"], two),
+            "gate by segment": ([*gate, "--by=segment"], two),
         }
         for name, (arguments, plain) in jobs.items():
             yield Case(name, command(arguments), yardsticks={"the plain command": command(plain)})
