@@ -1,6 +1,7 @@
 """What rocwise does to the process that hosts it: threads, forks, memory and imports."""
 
 import os
+import platform
 import subprocess
 import sys
 import threading
@@ -117,3 +118,16 @@ def test_threads_that_cannot_start_leave_their_work_to_the_others(rows, allowed,
 
     monkeypatch.setattr(threading.Thread, "start", limited)
     assert rw.roc_auc(*rows) == expected
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other allocators have other rules")
+def test_a_repeated_call_finds_its_memory_still_mapped():
+    faults = run_python("""if True:
+        import resource, numpy as np, rocwise as rw
+        scores = np.random.default_rng(0).random(100_000)
+        counts = []
+        for _ in range(9):
+            rw.roc(np.arange(len(scores)) % 2, scores).best("youden")
+            counts.append(resource.getrusage(resource.RUSAGE_SELF).ru_minflt)
+        print(np.diff(counts).min())""")
+    assert int(faults) < 100

@@ -19,6 +19,11 @@ ColumnLike = Any
 
 _ArrayT = TypeVar("_ArrayT", bound=Array)
 
+# glibc hands freed memory back once it passes twice the largest block yet freed, up to 32 MiB
+# (mallopt(3), M_MMAP_THRESHOLD), and each page then faults when it is next used. That took over
+# half of a middling call. One block, freed untouched, has it keep our temporaries instead.
+np.empty(31 << 20, np.uint8)
+
 
 def dot(left: Array, right: Array) -> Any:
     """Inner product along the last axis, without BLAS, whose threads would fight ours."""

@@ -19,11 +19,6 @@ from rocwise.errors import InputError
 
 # Small enough for temporaries to stay in cache; large enough that threads seldom trade the GIL.
 BLOCK = 1 << 17
-# On fewer rows the cost of a NumPy call outweighs its work.
-_SHORTEST_BLOCK = 1 << 13
-# With this many, a block's temporaries weigh less than one whole column, and the allocator keeps
-# them for the next block. More than that it hands back, and each page then faults when next used.
-_FEWEST_BLOCKS = 6
 # Starting a thread and passing the GIL to it costs more than it saves on fewer rows.
 ROWS_PER_THREAD = 1 << 17
 
@@ -121,20 +116,13 @@ def try_to_start(thread: threading.Thread) -> bool:
     return True
 
 
-def block_size(rows: int) -> int:
-    """The length of the blocks of so many rows. It never depends on the threads."""
-    count = min(rows // _SHORTEST_BLOCK, _FEWEST_BLOCKS) or 1
-    return min(rows // count + 1, BLOCK)
-
-
 def blocks(rows: int) -> list[slice]:
     """Cache-sized slices of `rows`, at least one."""
-    size = block_size(rows)
-    return [slice(start, min(start + size, rows)) for start in range(0, rows or 1, size)]
+    return [slice(start, min(start + BLOCK, rows)) for start in range(0, rows or 1, BLOCK)]
 
 
 def map_blocks(function: Callable[[slice], _Result], rows: int) -> list[_Result]:
     """Call `function` on each of the `blocks`."""
-    if rows < 2 * _SHORTEST_BLOCK and rows <= BLOCK:
+    if rows <= BLOCK:
         return [function(slice(0, rows))]
     return map_threads(function, blocks(rows), rows)

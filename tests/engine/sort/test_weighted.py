@@ -12,7 +12,7 @@ import rocwise as rw
 from rocwise.engine.sort.ranking import rank
 from rocwise.sklearn import roc_auc_score
 
-ROWS = 50_001
+ROWS = 140_001
 
 
 def scores_of(kind, rng, labels):
@@ -105,8 +105,9 @@ def test_threads_and_concurrent_callers_change_no_bit(monkeypatch):
         assert list(callers.map(lambda job: areas(*job), jobs)) == expected
 
 
-def test_temporaries_weigh_less_than_the_keys_and_nothing_is_kept():
-    rng, rows = np.random.default_rng(7), 100_000
+def test_temporaries_weigh_less_than_the_keys_and_nothing_is_kept(monkeypatch):
+    monkeypatch.setenv("ROCWISE_THREADS", "2")
+    rng, rows = np.random.default_rng(7), 2_000_000
     job = rng.random(rows) < 0.4, rng.random(rows), rng.random(rows)
     areas(*job)
     tracemalloc.start()

@@ -84,7 +84,7 @@ def _by_side_of_zero(scores: Array, positive: BoolArray, falling: bool) -> list[
 
 def _cut(keys: Array, decode: Callable[[Array], Array]) -> list[Piece]:
     """Cut between ties, into pieces that are about a block long or are one long tie."""
-    if len(keys) <= (block := threads.block_size(len(keys))):
+    if len(keys) <= (block := threads.BLOCK):
         return [Packed(keys, decode)]
     at_edges = keys[block::block]
     starts, stops = keys.searchsorted(at_edges & -2), keys.searchsorted(at_edges | 1, "right")

@@ -77,8 +77,7 @@ def _steps(scores: Array, relation: np.ufunc) -> BoolArray:
 def _between_ties(last: BoolArray) -> list[slice]:
     """Pieces of about a block. Each runs on to the end of a tie."""
     rows, start, pieces = len(last), 0, []
-    size = threads.block_size(rows)
-    while (stop := start + size) < rows:
+    while (stop := start + threads.BLOCK) < rows:
         stop += int(last[stop - 1 :].argmax())
         pieces.append(slice(start, stop))
         start = stop
