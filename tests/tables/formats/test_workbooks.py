@@ -207,3 +207,27 @@ def test_text_and_digits_are_kept_when_both_are_parsed_at_once(tmp_path):
     rows = [[None, "y", "s"], [None, 1, 1.9e-17], [None, 0, 1.2e-17], [None, 1, "０．１３"]]
     path = write(tmp_path / "two.xlsx", cover=[["Notes"]], data=rows)
     assert read(path).scores["s"].tolist() == [1.9e-17, 1.2e-17, 0.13]
+
+
+@pytest.mark.usefixtures("any_blocks")
+@pytest.mark.parametrize(
+    ("stray", "reached"), [("ZZ2", "ZZ9000"), ("BA9", "BA9000"), ("B90000000", "AZ90000000")]
+)
+def test_a_stray_cell_is_found_in_any_block_and_out_of_order(tmp_path, monkeypatch, stray, reached):
+    monkeypatch.setattr("rocwise.tables.formats.packages._BLOCK", 300)
+    monkeypatch.setattr("rocwise.tables.limits.SPARSE_SHEET_CELLS", 52 * 9000)
+    with xlsxwriter.Workbook(tmp_path / "fits.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([["y", "s"], *([n % 2, n] for n in range(30))]):
+            sheet.write_row(at, 0, row)
+        sheet.write("AZ1", "t")
+        sheet.write("A9000", "a note")
+    assert read(tmp_path / "fits.xlsx").rows.used == 30
+    with (
+        zipfile.ZipFile(tmp_path / "fits.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "a", "w") as new,
+    ):
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b'r="B20"', b'r="%s"' % stray.encode()))
+    with pytest.raises(InputError, match=f"reaches cell {reached},"):
+        read(tmp_path / "a")

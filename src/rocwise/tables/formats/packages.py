@@ -3,14 +3,22 @@
 import io
 import re
 import zipfile
+from dataclasses import dataclass
+from functools import partial
+from operator import call
+from typing import Any
 
+import numpy as np
+
+from rocwise.engine.threads import map_threads
 from rocwise.message import Message
 from rocwise.tables import limits
 from rocwise.tables.grid import unreadable
 from rocwise.tables.results import Format
 
+_BLOCK = 2**20
 # Tags that close themselves hold only formatting.
-_ROW = re.compile(rb'row r="(\d{1,10})"[^>/]{0,200}>')
+_LAST_ROW = re.compile(rb'.*row r="(\d{1,10})"[^>/]{0,200}>', re.DOTALL)
 # The parser knows only the seven errors of Excel 2007, and gives up on a sheet with any other.
 _NEW_ERROR = re.compile(rb"v>#(?!(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)<)[A-Z_]{2,20}[!?]?<")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>")
@@ -44,33 +52,54 @@ def checked_package(data: bytes, name: str) -> tuple[bytes, Format, int]:
 
 def _checked_sheet(archive: zipfile.ZipFile, part: str, name: str) -> tuple[int, bool]:
     """An xlsx sheet's size, checked, and whether it holds an error that the parser lacks."""
-    height, filled, last, has_new_error, block = 0, 0, b"", False, b""
+    seen = _Seen()
     with archive.open(part) as xml:
-        while more := xml.read(2**20):
-            block = block[-256:] + more
-            height = max([height, *map(int, _ROW.findall(block))])
-            wider = _cells_beyond(last).findall(block)
-            last = max({last, *wider}, key=lambda letters: (len(letters), letters))
-            filled += more.count(b"c>")
-            has_new_error = has_new_error or (b"#" in block and bool(_NEW_ERROR.search(block)))
-    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[::-1]))
-    _check_extent(height, width, filled, name)
-    return height * width, has_new_error
+        block = xml.read(_BLOCK)
+        while block:  # The next one is unpacked meanwhile.
+            jobs: list[Any] = [partial(xml.read, _BLOCK), partial(seen.add, block)]
+            block, _ = map_threads(call, jobs, len(block))
+    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(seen.last[::-1]))
+    _check_extent(seen.height, width, seen.filled, name)
+    return seen.height * width, seen.has_new_error
 
 
-def _cells_beyond(column: bytes) -> re.Pattern[bytes]:
-    """Finds the later columns only, which is five times as fast as listing every cell's.
+@dataclass
+class _Seen:
+    """What a sheet's XML has shown so far. `last` is the last column's letters."""
 
-    >>> _cells_beyond(b"BY").findall(b'<c r="Z1"><c r="BY1"><c r="BZ1"><c r="CA1"><c r="AAA1">')
-    [b'BZ', b'CA', b'AAA']
+    height: int = 0
+    last: bytes = b"A"
+    filled: int = 0
+    has_new_error: bool = False
+    tail: bytes = b""
+
+    def add(self, more: bytes) -> None:
+        block, self.tail, codes = self.tail + more, more[-256:], np.frombuffer(more, np.uint8)
+        if row := _LAST_ROW.match(block):
+            self.height = max(self.height, int(row[1]))
+        if beyond := _cells_beyond(self.last, self.height).findall(block):
+            columns, rows = map(set, zip(*beyond, strict=True))
+            self.last = max({self.last, *columns}, key=lambda letters: (len(letters), letters))
+            self.height = max(self.height, *map(int, rows))
+        self.filled += int(np.count_nonzero((codes[:-1] == ord("c")) & (codes[1:] == ord(">"))))
+        self.has_new_error |= b"#" in block and bool(_NEW_ERROR.search(block))
+
+
+def _cells_beyond(column: bytes, row: int) -> re.Pattern[bytes]:
+    """Finds the cells of later columns, and of rows with more digits, which are out of order.
+
+    That is five times as fast as listing every cell.
+
+    >>> _cells_beyond(b"BY", 7).findall(b'<c r="Z1"><c r="BY1"><c r="CA1"><c r="AAA1"><c r="A10">')
+    [(b'CA', b'1'), (b'AAA', b'1'), (b'A', b'10')]
     """
-    later = [
-        b"%s[%c-Z][A-Z]{%d}" % (column[:at], letter + 1, len(column) - at - 1)
+    within = [
+        b"%s[@-%c][A-Z]{%d}" % (column[:at], letter - 1, len(column) - at - 1)
         for at, letter in enumerate(column)
-        if letter < ord("Z")
     ]
-    later.append(b"[A-Z]{%d,7}" % min(len(column) + 1, 7))
-    return re.compile(rb'c r="(%s)\d+"[^>/]{0,200}>' % b"|".join(later))
+    within += [column, b"[A-Z]{,%d}" % (len(column) - 1)]
+    known = rb'(?:%s)\d{1,%d}+"' % (b"|".join(within), len(str(row)))
+    return re.compile(rb'c r="(?!%s)([A-Z]{1,7})(\d{1,10})"[^>/]{0,200}>' % known)
 
 
 def _check_ods(xml: bytes, name: str) -> None:

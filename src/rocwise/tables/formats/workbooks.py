@@ -32,7 +32,8 @@ _READINGS: tuple[fastexcel.DType, ...] = ("string", "float")
 class _Parsed(NamedTuple):
     """A sheet without its `first` columns, which are empty."""
 
-    cells: pl.DataFrame
+    text: pl.DataFrame
+    floats: Sequence[pl.Series]
     first: int
     is_visible: bool
 
@@ -95,29 +96,36 @@ def open_workbook(
     return max(tried, key=lambda sheet: (sheet.held, sheet.is_table))
 
 
-def _parsed(book: fastexcel.ExcelReader, data: bytes, size: int, index: int) -> list[_Parsed]:
-    """A sheet as text and as numbers. fastexcel gives one or the other, so it parses twice.
+def _parsed(book: fastexcel.ExcelReader, data: bytes, size: int, index: int) -> _Parsed:
+    """A sheet as text and as numbers. fastexcel gives a column one way, so it parses twice.
 
     Both go at once, each with a reader of its own, if two sheets of this `size` are within limits.
+    Then each makes the text of every other column, as that is the slower kind.
     """
     work = size if 2 * size <= limits.SHEET_CELLS else 0
-
-    def parse(dtype: fastexcel.DType) -> _Parsed:
-        reader = fastexcel.read_excel(data) if is_shared and dtype == "float" else book
-        # Without skip_rows=0, leading empty rows vanish and every row number is off.
-        sheet = reader.load_sheet(index, header_row=None, skip_rows=0, dtypes=dtype)
-        if not sheet.width:
-            return _Parsed(pl.DataFrame(), 0, False)
-        first = sheet.selected_columns[0].absolute_index
-        return _Parsed(sheet.to_polars(), first, sheet.visible == "visible")
-
     is_shared = threads_for(work) > 1
-    return map_threads(parse, _READINGS, work)
+
+    def parse(turn: int) -> tuple[pl.DataFrame, int, bool]:
+        reader = fastexcel.read_excel(data) if is_shared and turn else book
+        dtypes: fastexcel.DType | fastexcel.DTypeMap = _READINGS[turn]
+        if is_shared:
+            dtypes = {at: _READINGS[(at + turn) % 2] for at in range(limits.COLUMNS)}
+        # Without skip_rows=0, leading empty rows vanish and every row number is off.
+        sheet = reader.load_sheet(index, header_row=None, skip_rows=0, dtypes=dtypes)
+        if not sheet.width:
+            return pl.DataFrame(), 0, False
+        first = sheet.selected_columns[0].absolute_index
+        return sheet.to_polars(), first, sheet.visible == "visible"
+
+    (one, first, is_visible), (other, *_) = map_threads(parse, (0, 1), work)
+    pairs = [(a, b) if a.dtype == pl.String else (b, a) for a, b in zip(one, other, strict=True)]
+    text = pl.DataFrame([text for text, _ in pairs])
+    return _Parsed(text, [floats for _, floats in pairs], first, is_visible)
 
 
 def _sheets(
     book: fastexcel.ExcelReader,
-    parsed: Callable[[int], list[_Parsed]],
+    parsed: Callable[[int], _Parsed],
     origin: Origin,
     names: Sequence[str],
     options: Options,
@@ -126,7 +134,7 @@ def _sheets(
     is_chosen = options.sheet is not None
     indexes = [_chosen(book, options.sheet)] if is_chosen else range(len(book.sheet_names))
     for index in indexes:
-        (text, first, is_visible), (floats, *_) = parsed(index)
+        text, floats, first, is_visible = parsed(index)
         if not text.width or not (is_visible or is_chosen):
             continue
         blanks = (pl.lit(None, pl.String).alias(str(at)) for at in range(first))
@@ -136,7 +144,7 @@ def _sheets(
             yield Worksheet(
                 sheets=tuple(book.sheet_names),
                 body=text.slice(header.at + 1),
-                floats=dict(enumerate(floats.slice(header.at + 1), first)),
+                floats={at: each.slice(header.at + 1) for at, each in enumerate(floats, first)},
                 held=header.held,
                 origin=header.noted_in(replace(origin, sheet=book.sheet_names[index])),
                 header=header.cells,
