@@ -15,7 +15,7 @@ from rocwise.errors import InputError
 from rocwise.message import Note
 from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
-from rocwise.stats.curve import PlotOptions, RocCurve
+from rocwise.stats.curve import PlotOptions, RocCurve, described
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at
 from rocwise.stats.cutoffs.rule import Rule
 from rocwise.stats.cutoffs.search import best_points
@@ -227,12 +227,7 @@ class DistributedCurve(Result):
         return roc(self, ax=ax, **options)
 
     def __repr__(self) -> str:
-        omitted = f", {self.n_omitted:,} rows omitted" if self.n_omitted else ""
-        return (
-            f"Distributed ROC curve: AUC {self.auc:.6f} ({self.n_positive:,} positive, "
-            f"{self.n_negative:,} negative{omitted}; {self.direction} scores mean "
-            f"{self.pos_label!r})"
-        )
+        return f"Distributed {described(self.thinned, digits=6)}"
 
 
 def find_curve(rows: Surveyed) -> DistributedCurve:

@@ -77,6 +77,16 @@ def spans_to_positions(starts: IntArray, lengths: IntArray) -> IntArray:
     return positions + np.arange(len(positions))
 
 
+def without_gaps(codes: IntArray, count: int) -> tuple[IntArray, BoolArray]:
+    """Codes from 0 to `count` numbered anew, passing over those that no row has; and which occur.
+
+    >>> without_gaps(np.array([2, 0, 2]), 4)
+    (array([1, 0, 1]), array([ True, False,  True, False]))
+    """
+    occurs = np.bincount(codes, minlength=count) > 0
+    return (occurs.cumsum() - 1)[codes], occurs
+
+
 def union(*indexes: Any) -> IntArray:
     """Those that any holds, in order. `np.unique` loads `numpy.ma`, a 30th of a short run."""
     ordered: IntArray = np.sort(np.concatenate(indexes))

@@ -183,11 +183,17 @@ class RocCurve(Tallied, Result):
         return self.embed()
 
     def __repr__(self) -> str:
-        omitted = f", {self.n_omitted:,} rows omitted" if self.n_omitted else ""
-        return (
-            f"ROC curve: AUC {self.auc:.3f} ({self.n_positive:,} positive, {self.n_negative:,} "
-            f"negative{omitted}; {self.direction} scores mean {self.pos_label!r})"
-        )
+        return described(self, digits=3)
+
+
+def described(curve: RocCurve, digits: int) -> str:
+    """One line on the AUC and the rows."""
+    omitted = f", {curve.n_omitted:,} rows omitted" if curve.n_omitted else ""
+    return (
+        f"ROC curve: AUC {curve.auc:.{digits}f} ({curve.n_positive:,} positive, "
+        f"{curve.n_negative:,} negative{omitted}; {curve.direction} scores mean "
+        f"{curve.pos_label!r})"
+    )
 
 
 def roc(

@@ -216,10 +216,9 @@ def _groups(
     present = [key._replace(values=key.values[named], missing=None) for key in keys.values()]
     codes, names = crossed(present)
     omitted = codes[:0] if incomplete is None else codes[incomplete[named]]
-    codes = codes[~dropped[named]]
-    has_rows = np.bincount(codes, minlength=len(names)) > 0
+    codes, has_rows = arrays.without_gaps(codes[~dropped[named]], len(names))
     roster = Roster(names, np.bincount(omitted, minlength=len(names)), has_rows)
-    return Groups((has_rows.cumsum() - 1)[codes], names[has_rows]), roster
+    return Groups(codes, names[has_rows]), roster
 
 
 def check_alignment(given: Mapping[str, Any], columns: Mapping[str, Column]) -> None:

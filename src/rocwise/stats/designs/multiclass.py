@@ -19,8 +19,9 @@ from rocwise.stats.auc.interval import DEFAULT_METHOD, AucMethod, auc_estimate
 from rocwise.stats.bootstrap.intervals import refuse_bootstrap
 from rocwise.stats.columns import Columns
 from rocwise.stats.curve import RocCurve
+from rocwise.stats.designs.by_label import by_label
 from rocwise.stats.designs.groups import GroupReason
-from rocwise.stats.estimate import Estimate, VarianceReason
+from rocwise.stats.estimate import Estimate
 from rocwise.stats.result import Result
 
 Scheme = Literal["ovo", "ovr"]
@@ -107,20 +108,9 @@ class MulticlassAuc(Result):
     @cached_property
     def classes(self) -> Columns:
         """Each class against the rest, at 95%: label, auc, low, high, se, n, reason."""
-        names = ("auc", "low", "high", "se", "n", "reason")
-        columns = zip(*map(self._class_row, self.labels), strict=True)
-        types = (float, float, float, float, np.int64, object)
-        table = dict(zip(names, map(np.array, columns, types), strict=True))
-        return Columns({"label": np.fromiter(self.labels, object)} | table)
-
-    def _class_row(self, label: Any) -> tuple[Any, ...]:
-        curve, unknown = self.curves.get(label), (math.nan,) * 3
-        if curve is None:
-            return math.nan, *unknown, 0, GroupReason.NO_POSITIVES
-        if not self._has_intervals:
-            return curve.auc, *unknown, curve.n_positive, VarianceReason.NO_WEIGHT_KIND
-        found = curve.auc_ci()
-        return curve.auc, found.low, found.high, found.se, curve.n_positive, found.reason
+        found = {label: self.curves.get(label, GroupReason.NO_POSITIVES) for label in self.labels}
+        n = [each.n_positive if isinstance(each, RocCurve) else 0 for each in found.values()]
+        return by_label(found, n=n)
 
     @cached_property
     def pairs(self) -> Columns:

@@ -13,7 +13,6 @@ from rocwise.engine.arrays import ColumnLike, Direction, FloatArray, NanPolicy, 
 from rocwise.engine.design import Design, Variance
 from rocwise.engine.inputs.label_sets import LabelRows, check_label_sets
 from rocwise.engine.inputs.matrix import map_columns
-from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.placements import row_terms
 from rocwise.engine.sort.ranking import rank
 from rocwise.engine.sort.scan import unweighted_auc
@@ -28,9 +27,10 @@ from rocwise.stats.compare.means import MeanComparison, check_models, compare_me
 from rocwise.stats.compare.scores import check_directions, closed_form
 from rocwise.stats.compare.venkatraman import Pairing
 from rocwise.stats.curve import RocCurve
+from rocwise.stats.designs.by_label import by_label
 from rocwise.stats.designs.groups import GroupReason, lacks_weight_kind
 from rocwise.stats.designs.multiclass import Average
-from rocwise.stats.estimate import VarianceReason, lone_unit
+from rocwise.stats.estimate import lone_unit
 from rocwise.stats.metrics import roc_auc
 from rocwise.stats.result import Result
 
@@ -109,22 +109,15 @@ class MultilabelAuc(Result):
     @cached_property
     def labels(self) -> Columns:
         """Each label, at 95%: label, auc, low, high, se, n_positive, n_negative, reason."""
-        names = ("auc", "low", "high", "se", "n_positive", "n_negative", "reason")
-        columns = zip(*map(self._line, self._rows.names, self._rows.samples), strict=True)
-        types = (float, float, float, float, np.int64, np.int64, object)
-        table = dict(zip(names, map(np.array, columns, types), strict=True))
-        return Columns({"label": np.fromiter(self._rows.names, object)} | table)
-
-    def _line(self, name: Any, sample: Sample) -> tuple[Any, ...]:
-        repeats = sample.weights if sample.weight_kind == "frequency" else None
-        (n, m), unknown = np.bincount(sample.positive, repeats, 2), (math.nan,) * 3
-        if (curve := self.curves.get(name)) is None:
+        found, sizes = {}, []
+        for name, own in zip(self._rows.names, self._rows.samples, strict=True):
+            repeats = own.weights if own.weight_kind == "frequency" else None
+            n, m = np.bincount(own.positive, repeats, 2)
             why = GroupReason.NO_NEGATIVES if m else GroupReason.NO_POSITIVES
-            return math.nan, *unknown, m, n, why if m + n else GroupReason.NO_ROWS
-        if lacks_weight_kind(sample):
-            return curve.auc, *unknown, m, n, VarianceReason.NO_WEIGHT_KIND
-        found = curve.auc_ci()
-        return curve.auc, found.low, found.high, found.se, m, n, found.reason
+            found[name] = self.curves.get(name, why if m + n else GroupReason.NO_ROWS)
+            sizes.append((m, n))
+        positives, negatives = zip(*sizes, strict=True)
+        return by_label(found, n_positive=positives, n_negative=negatives)
 
     @cached_property
     def _variance(self) -> Variance:

@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, BoolArray, ColumnLike, Direction, NanPolicy, plain
+from rocwise.engine.arrays import (
+    Array,
+    BoolArray,
+    ColumnLike,
+    Direction,
+    NanPolicy,
+    plain,
+    without_gaps,
+)
 from rocwise.engine.inputs.labels import Groups
 from rocwise.engine.inputs.names import shortened
 from rocwise.engine.inputs.sample import Sample, check_sample
@@ -130,8 +138,8 @@ def _checked(
 
 
 def _renumbered(key: Groups) -> Groups:
-    is_used = np.bincount(key.codes, minlength=len(key.names)) > 0
-    return Groups((is_used.cumsum() - 1)[key.codes], key.names[is_used])
+    codes, is_used = without_gaps(key.codes, len(key.names))
+    return Groups(codes, key.names[is_used])
 
 
 def _class_of_cases(positive: BoolArray, keys: _Keys) -> BoolArray:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
 
-from rocwise.engine.arrays import BoolArray
+from rocwise.engine.arrays import BoolArray, without_gaps
 from rocwise.errors import InputError
 from rocwise.message import Argument
 from rocwise.tables.results import Key, Table
@@ -49,9 +50,8 @@ def _taken(column: Any, rows: BoolArray) -> Any:
 
 def occurring(key: Key) -> Key:
     """Without the names that no row holds."""
-    occurs = np.bincount(key.codes, minlength=len(key.names)) > 0
-    names = tuple(key.names[code] for code in np.flatnonzero(occurs).tolist())
-    return replace(key, codes=(np.cumsum(occurs) - 1)[key.codes], names=names)
+    codes, occurs = without_gaps(key.codes, len(key.names))
+    return replace(key, codes=codes, names=tuple(compress(key.names, occurs)))
 
 
 def rows_labelled(key: Key, labels: Iterable[object], *, column: str, option: str) -> BoolArray:
