@@ -8,6 +8,7 @@ Besides the usual fields it may hold these:
     {@positive:=}                the same, as a keyword: `positive=`, or `--positive`
     {@weight_kind:frequency}     with a value: `weight_kind="frequency"`, `--weight-kind frequency`
 
+A flag such as --json may stand in a template too, and a caller's `Names` can replace it.
 In a paper the word "row" becomes "patient" or the like (`Naming`). A table's own rows are "lines".
 """
 
@@ -29,6 +30,7 @@ LANGUAGES = ("en", *sorted(each.name for each in os.scandir(_LOCALE) if each.is_
 WIDE = "\u3000-\u9fff\uf900-\ufaff\uff00-\uff60"
 # Japanese sets a space between itself and Latin text, and none within itself.
 _OPTIONAL_SPACE = f"(?<=[{WIDE}])(?: \0|\0 )(?=[{WIDE}])|\0"
+_FLAG = r"(?<![\w'\"-])--[a-z][a-z-]*"
 
 
 class Message:
@@ -81,7 +83,9 @@ class Message:
         """
         template = _translator(lang)(self.template).rpartition("\x04")[2]
         if isinstance(lang, Naming):
-            template = lang.reworded(template)
+            template, names = lang.reworded(template), names or lang.names
+        if names and "--" in template:
+            template = re.sub(_FLAG, r"{@\g<0>}", template, flags=re.ASCII)
         if not self.values and "{@" not in template:
             return template
         text = _Formatter(lang, names or {}).vformat(template, (), self.values)
@@ -130,20 +134,26 @@ class Note(Message):
 
 
 class Naming(str):
-    """A language in which a row of the data is called by another noun. Values are never reworded.
+    """A language with a `noun` for a row of the data, or `names` for arguments. Values are kept.
 
     >>> say(Naming("en", "patient"), "Rows of {name}: {n} {n:row|rows}", name="row", n=2)
     'Patients of row: 2 patients'
+    >>> say(Naming("en", names={"--by": "Groups"}), "Give --by for {name}.", name="--by")
+    'Give Groups for --by.'
     """
 
     noun: str
+    names: Names
 
-    def __new__(cls, lang: Lang, noun: str) -> Self:
+    def __new__(cls, lang: Lang, noun: str = "", names: Names | None = None) -> Self:
         naming = super().__new__(cls, lang)
-        naming.noun = noun
+        naming.noun = noun or getattr(lang, "noun", "")
+        naming.names = getattr(lang, "names", {}) if names is None else names
         return naming
 
     def reworded(self, template: str) -> str:
+        if not self.noun:
+            return template
         pattern = _ROW.said(str(self))
         capital = self.noun.capitalize()
         return re.sub(pattern, lambda m: capital if m[0].istitle() else self.noun, template)

@@ -1,13 +1,15 @@
 """The form derives from the options, gives the command's study, and speaks of its controls."""
 
+import io
 import re
 import threading
 
+import docx
 import pytest
 from oracles import ROOT
 
 import rocwise as rw
-from rocwise.app import pages, studies
+from rocwise.app import downloads, pages, studies
 from rocwise.app.form import wording
 from rocwise.app.form.layout import layout
 from rocwise.app.form.planner import PlannerForm
@@ -240,12 +242,35 @@ def test_the_stages_of_an_outcome_share_one_direction(files):
     assert len(page.run().scores) == 2
 
 
-def test_the_report_s_flags_are_put_into_the_form_s_words():
-    form = Page(CANCER).confirm().form
-    assert [*form.controls_for(["--cluster", "--by", "--json"])] == [
-        ("--cluster", "cluster", "“Patient identifier”"),
-        ("--by", "use-by", "“Compare subgroups”"),
-    ]
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_report_and_the_paper_advise_controls_and_leave_names_alone(tmp_path, lang):
+    rows = (f"{at % 2},{at % 7 - 9 * (at % 2)},{at // 2},{at % 9}\n" for at in range(40))
+    (path := tmp_path / "t.csv").write_text("ill,--by,patient_id,follow_up\n" + "".join(rows))
+    form = Page(path, lang=lang).choose(truth="ill", scores="--by", use=[]).confirm().form
+    analysis, html = studies.Job(form.arguments, form.labels).future.result()
+    paper = docx.Document(io.BytesIO(downloads.made(analysis, "paper.docx", {}, form.labels)))
+    report = re.sub("<[^>]*>", " ", html.partition("<body>")[2].partition('class="command"')[0])
+    controls = {
+        "en": ["Choose “Lower” under --by.", "“Patient identifier”", "followed over time”"],
+        "ja": ["--by の「低値」を選んで", "「追跡期間を考慮する」", "「評価する時点」"],
+    }
+    for text in (report, " ".join(each.text for each in paper.paragraphs[:-1])):
+        assert [each for each in controls[lang] if each not in text] == []
+        assert {*re.findall(r"--[a-z]+|time=", text)} == {"--by"}
+
+
+def test_japanese_readings_are_not_pooled(tmp_path):
+    rows = (f"{c},{c % 2},{m},{r},{c % 5}\n" for c in range(12) for m in "前後" for r in "甲乙")
+    (path := tmp_path / "t.csv").write_text(
+        "症例番号,病理診断,読影条件,読影医,確信度\n" + "".join(rows), "utf-8"
+    )
+    options = Page(path).form.options
+    assert [*map(options.get, ("reader", "case", "modality"))] == ["読影医", "症例番号", "読影条件"]
+
+
+def test_follow_up_that_was_guessed_goes_with_its_outcome():
+    page = Page(EXAMPLES / "cohort_synthetic.csv")
+    assert "time" not in page.choose(truth="age").form.options
 
 
 def test_a_horizon_is_asked_for_and_not_assumed():
@@ -292,12 +317,12 @@ def test_a_job_that_nobody_wants_stops_and_can_start_again(monkeypatch):
         progress("scoring", 1, 2)
 
     monkeypatch.setattr(studies, "analyze", slow)
-    monkeypatch.setattr(studies, "as_report", str)
+    monkeypatch.setattr(studies, "as_report", lambda *_: "")
     monkeypatch.setattr(studies, "_PATIENCE_SECONDS", -1)
     study = studies.Study("")
-    old, new = study.job({"seed": 1}), study.job({"seed": 2})
-    assert study.job({"seed": 2}) is new
+    old, new = study.job({"seed": 1, "lang": "en"}, {}), study.job({"seed": 2, "lang": "en"}, {})
+    assert study.job({"seed": 2, "lang": "en"}, {}) is new
     may_go_on.set()
     assert isinstance(old.future.exception(), studies.Abandoned)
     assert new.future.exception() is None
-    assert study.job({"seed": 1}).future.exception() is None
+    assert study.job({"seed": 1, "lang": "en"}, {}).future.exception() is None

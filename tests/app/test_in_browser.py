@@ -148,11 +148,10 @@ def test_follow_up_from_a_chosen_file(visit, command):
     assert "“Figure”" in page.inner_text("#download-error:not(:empty)")
 
 
-def test_a_marker_the_wrong_way_round_leads_to_its_control(visit):
+def test_a_marker_the_wrong_way_round_names_its_control(visit):
     page = confirm(paste(visit(), CELLS.replace("\t2", "\t5")), crp="lower")
-    page.get_by_role("link", name="choose “Higher” under it").click()
-    page.keyboard.press("ArrowRight")
-    assert ("1.000" in lead(page), page.locator("#reversals").count()) == (True, 0)
+    assert lead(page).startswith("Choose “Higher” under crp.")
+    assert "1.000" in lead(confirm(page, crp="higher"))
 
 
 def test_grades_in_words_outlast_a_wrong_header(visit):

@@ -246,6 +246,10 @@ def test_a_paper_has_results_references_and_both_figures(study, tmp_path):
     cases, auc = FOUND.counts.cases[1], FOUND.auc("a", 8)
     assert f"By 8 days, {cases} had had the event" in text
     assert f"{auc:.3f} (95% CI {auc.low:.3f} to {auc.high:.3f}) for a" in text
+    assert (
+        f"Corrected for optimism, its sensitivity was {study['a'].corrected.sensitivity:.1%}"
+        in text
+    )
     for each in ("Blanche P", "Aalen OO", "Time-dependent ROC curves at 3 days", "AUC over time"):
         assert each in text
 

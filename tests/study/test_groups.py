@@ -62,7 +62,7 @@ def test_the_same_subjects_are_not_tested_as_separate_samples():
     assert study["p"].group_comparison is None
     assert not np.isnan(study["p"].groups.auc).any()
     assert [note.code for note in study.notes] == ["groups_share_subjects"]
-    assert "--cluster id" in study.notes[0].text
+    assert "--cluster id" in study.to_dict()["notes"][0]["text"]
     mended = rw.analyze(LONG, truth="y", scores="p", by="model", cluster="id")
     assert [note.code for note in mended.notes] == ["groups_share_clusters"]
 

@@ -123,6 +123,14 @@ def test_the_paragraph_says_what_was_run_and_no_more(options, said, unsaid):
     assert [phrase for phrase in unsaid if phrase in text] == []
 
 
+def test_labels_that_mean_nothing_alone_are_said_with_their_column():
+    test = np.where(TABLE[[*TABLE][1]] > 0.5, "陽性", "陰性").tolist()
+    table = {"敗血症": np.where(Y, "あり", "なし"), "抗原": ["未測定", *test[1:]]}
+    said = rw.analyze(table, truth="敗血症", positive="あり", scores="抗原", lang="ja").methods()
+    assert "高値ほど敗血症ありを示すものとした。抗原の値の順序は陰性 < 陽性とした。" in said
+    assert "抗原の欠測 1 例" in said
+
+
 def test_no_interval_or_test_is_claimed_that_could_not_be_made():
     text = rw.analyze({"y": [1, 0, 0], "a": [3, 1, 2], "b": [2, 1, 3]}, truth="y").methods()
     assert "no confidence interval" in text

@@ -67,6 +67,29 @@ def test_the_study_tells_the_library_s_numbers():
     assert "model" not in found.methods().replace("reader's or model's", "")
 
 
+@pytest.mark.parametrize(("sign", "cutoff"), [(1, 3), (1, ">2"), (-1, -3)])
+def test_a_cutoff_adds_the_study_of_the_calls_that_it_makes(sign, cutoff):
+    table = THREE.with_columns(grade=sign * pl.col("grade"), call=1 * (pl.col("grade") >= 3))
+    asked = {"scores": "grade", "modality": "session", "lower": ["grade"] * (sign < 0)}
+    found = analyze(table, **asked, cutoff=cutoff)
+    record, by_hand = found.to_dict()["readers"], analyze(table, scores="call", modality="session")
+    calls = record.pop("at_cutoff")
+    assert record | {"at_cutoff": None} == analyze(table, **asked).to_dict()["readers"]
+    assert calls["pairs"] == by_hand.to_dict()["readers"]["pairs"]
+    share = table.filter(session=1, ill=1)["call"].mean()
+    assert calls["modalities"][0]["sensitivity"]["value"] == pytest.approx(share)
+    assert f"session 1 Sensitivity {share:.1%}" in prose(pickle.loads(pickle.dumps(found)))
+    assert "fixed beforehand (grade " in found.methods()
+
+
+@pytest.mark.parametrize(
+    ("cutoff", "cause"), [("youden", "chooses no"), ([2, 3], "chooses no"), (9, "same calls")]
+)
+def test_a_cutoff_is_one_fixed_rating(cutoff, cause):
+    with pytest.raises(rw.InputError, match=cause):
+        analyze(THREE, scores="grade", modality="session", cutoff=cutoff)
+
+
 def test_nothing_treats_the_readings_as_independent():
     found = analyze(THREE, scores="grade", modality="session")
     record = found.to_dict()
@@ -161,7 +184,7 @@ def test_the_command_names_what_is_missing(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "options",
-    [{"cluster": "case"}, {"by": "session"}, {"cutoff": 2}, {"interval": "bca"}, {"seed": 1}],
+    [{"cluster": "case"}, {"by": "session"}, {"fpr": 0.1}, {"interval": "bca"}, {"seed": 1}],
 )
 def test_other_designs_are_refused_by_name(options):
     (name,) = options

@@ -5,7 +5,8 @@ from typing import Any
 
 from rocwise.app.form.wording import capitalised
 from rocwise.app.studies import DRAWING
-from rocwise.message import Message
+from rocwise.app.words import EVERY_THRESHOLD
+from rocwise.message import Message, Names, Naming
 from rocwise.output.figures.kinds import KINDS
 from rocwise.output.files import Buffer
 from rocwise.study.paper.units import UNITS
@@ -16,7 +17,7 @@ FILES = {
     "paper.docx": Message("Word file"),
     "tables.xlsx": Message("Excel tables"),
     "report.html": Message("Live report"),
-    "thresholds.csv": Message("Every threshold (CSV)"),
+    "thresholds.csv": EVERY_THRESHOLD,
     "results.json": Message("JSON"),
 }
 FIGURES = {f"figure.{suffix}": suffix.upper() for suffix in ("png", "pdf", "svg", "tiff")}
@@ -52,10 +53,12 @@ def figure_kinds(analysis: Analysis | None) -> dict[str, Message | str]:
     return {kind: _KINDS.get(kind, kind) for kind in kinds}
 
 
-def made(analysis: Analysis, name: str, asked: Mapping[str, str]) -> bytes:
+def made(analysis: Analysis, name: str, asked: Mapping[str, str], labels: Names) -> bytes:
     """One of `FILES` or `FIGURES`. `asked` may hold a `kind` of figure, a `unit` and a `lang`."""
     takes = ("kind", "unit") if name in FIGURES else ("unit",) if name.endswith("x") else ()
     given: dict[str, Any] = {key: asked[key] for key in ("lang", *takes) if asked.get(key)}
+    if name == "paper.docx":
+        given["lang"] = Naming(given.get("lang", analysis.plan.lang), names=labels)
     with DRAWING:
         analysis.save(buffer := Buffer(name), **given)
     return buffer.file.getvalue()

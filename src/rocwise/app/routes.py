@@ -70,7 +70,9 @@ class App:
         def load() -> None:
             name = next(iter(words.EXAMPLES))
             form = StudyForm(self.layout, [Piped(name, pages.example(name))], None, "en", {})
-            Job({"source": form.files[0], **form.options}).future.result()
+            Job(
+                {"source": form.files[0], "lang": "en", **form.options}, form.labels
+            ).future.result()
             gc.freeze()
 
         self._warming = in_thread(load)
@@ -129,7 +131,7 @@ class App:
         if (arguments := form.arguments) is None:
             study.move_on()
         else:
-            job = study.job(arguments)
+            job = study.job(arguments, form.labels)
             analysis = await _finished(job, form, _WAIT_SECONDS)
         values: dict[str, Any] = {"study": study, "form": form, "job": job, "analysis": analysis}
         command = "" if analysis is None else command_line(analysis)
@@ -142,12 +144,12 @@ class App:
             raise HTTPException(404)
         form, analysis = await self._form(request, study), None
         while (arguments := form.arguments) is not None and analysis is None:
-            analysis = await _finished(study.job(arguments), form, _WAIT_SECONDS)
+            analysis = await _finished(study.job(arguments, form.labels), form, _WAIT_SECONDS)
         if analysis is None:
             return PlainTextResponse((form.error or form.to_do[0]).text, 422)
         asked = {key: form.first(f"file.{key}") for key in ("kind", "unit", "lang")}
         try:
-            content = await self._work(partial(downloads.made, analysis, name, asked))
+            content = await self._work(partial(downloads.made, analysis, name, asked, form.labels))
         except Exception as error:
             form.refuse(error)
             return PlainTextResponse(form.error.text if form.error else "", 422)

@@ -10,10 +10,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from rocwise.app.form.base import FLAG
 from rocwise.app.form.controls import Choices
 from rocwise.errors import InputError
-from rocwise.message import Message
+from rocwise.message import Message, Names, Naming
 from rocwise.study.present.outputs import as_report
 from rocwise.study.results import Analysis
 from rocwise.study.run import analyze
@@ -60,10 +59,13 @@ class Abandoned(Exception):
 
 
 class Job:
-    """One call of `analyze`, and its report. It stops at its next step once nobody wants it."""
+    """One call of `analyze`, and its report, whose advice names the controls by their `labels`.
 
-    def __init__(self, arguments: dict[str, Any]) -> None:
-        self.arguments, self.key = arguments, secrets.token_hex(8)
+    It stops at its next step once nobody wants it.
+    """
+
+    def __init__(self, arguments: dict[str, Any], labels: Names) -> None:
+        self.arguments, self._labels, self.key = arguments, labels, secrets.token_hex(8)
         self.step: tuple[str, int, int] = ("reading", 0, 1)
         self.wanted_until = float("inf")
         self.future: Future[tuple[Analysis, str]] = in_thread(self._run)
@@ -72,20 +74,14 @@ class Job:
     def was_abandoned(self) -> bool:
         return self.future.done() and isinstance(self.future.exception(), Abandoned)
 
-    @property
-    def flags(self) -> list[str]:
-        """Those that the finished report advises. It is the command's report, and speaks so."""
-        prose = (
-            self.future.result()[1].partition("<body>")[2].partition('<section class="command">')
-        )
-        return [*dict.fromkeys(FLAG.findall(re.sub("<[^>]*>", " ", prose[0])))]
-
     def _run(self) -> tuple[Analysis, str]:
         with _WORKERS:
             analysis = analyze(progress=self._progress, **self.arguments)
             self._progress("writing", 0, 1)
             with DRAWING:
-                return analysis, as_report(analysis)
+                return analysis, as_report(
+                    analysis, Naming(self.arguments["lang"], names=self._labels)
+                )
 
     def _progress(self, step: str, done: int, total: int) -> None:
         if time.monotonic() > self.wanted_until:
@@ -110,10 +106,10 @@ class Study:
     jobs: list[Job] = field(default_factory=list)
     remembered: dict[object, Any] = field(default_factory=dict)
 
-    def job(self, arguments: dict[str, Any]) -> Job:
+    def job(self, arguments: dict[str, Any], labels: Names) -> Job:
         """The job for these arguments of `analyze`, which is started if there is none."""
         same = (each for each in self.jobs if each.arguments == arguments)
-        job = next((each for each in same if not each.was_abandoned), None) or Job(arguments)
+        job = next((e for e in same if not e.was_abandoned), None) or Job(arguments, labels)
         self.move_on()
         job.wanted_until = float("inf")
         self.jobs = [*(each for each in self.jobs if each is not job), job][-_KEPT_JOBS:]

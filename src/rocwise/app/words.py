@@ -82,18 +82,14 @@ DIRECTIONS = {"higher": Message("Higher"), "lower": Message("Lower")}
 PICTURE = Message("How {name} is spread in each class, from {low} to {high}")
 LOG_SCALE = Message("log scale")
 REVERSED = Message("In these data it clearly runs the other way. Check the direction.")
-REVERSED_ONE = Message(
-    "{name} clearly runs the other way in these data. If that is as it should be, choose "
-    "“{direction}” under it."
-)
 RULE, RARE_DESIGNS = Message("How to choose the cut-off"), Message("Other kinds of study")
 MORE_OPTIONS = Message("More options")
 NEXT, CANNOT = Message("To see the report"), Message("There is no report yet")
 REPORT, READY = Message("The report"), Message("The report is ready.")
-FLAG = Message("Where the report says {flag}, use {control}.")
 DOWNLOAD, MORE_FILES = Message("Download"), Message("Figures and more")
 FIGURE, USUAL_FIGURE = Message("Figure"), Message("The study's main figure")
 FILE_LANGUAGE, UNIT = Message("Language of the files"), Message("What a row is, in the paper")
+EVERY_THRESHOLD = Message("Every threshold (CSV)")
 SNIPPET = Message("Snippet for a blog")
 SNIPPET_HINT = Message("Paste this line into a post's HTML. It holds the live figure below.")
 FOR_ANSWER = Message("To see the answer")

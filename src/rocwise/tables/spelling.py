@@ -15,7 +15,7 @@ _ERRORS = (
     "#スピル!"
 )
 # "None" and "null" are not here: they are the names of real classes.
-MISSING = ("", "na", "n/a", "nan", "<na>", *_ERRORS.split())
+MISSING = ("", "na", "n/a", "nan", "<na>", "未測定", "欠測", *_ERRORS.split())
 
 _WHOLE = re.compile(r"[+-]?\d{1,15}(\.\d+(e[+-]?\d\d?)?|,00?)|\+\d{1,15}")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff")) | {ord("−"): "-"}

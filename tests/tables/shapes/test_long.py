@@ -130,7 +130,8 @@ def test_the_gate_takes_two_of_the_models(run):
 
 
 def test_the_same_patients_in_groups_are_pointed_to_the_pairing(run):
-    assert "--long model --id id" in run("t.csv --truth y --score p --by model", t=TABLE).text
+    said = run("t.csv --truth y --score p --by model", t=TABLE).text
+    assert "--long model and --id id in place of --by" in said
 
 
 def test_a_query_that_shuffles_its_rows_is_run_once_for_all_columns():

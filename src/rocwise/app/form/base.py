@@ -1,6 +1,5 @@
 """What every form does: hold choices, turn them into options, and put an error by its control."""
 
-import re
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,15 +7,15 @@ from typing import Any, NamedTuple
 from rocwise.app.form import controls, wording
 from rocwise.app.form.controls import Choices, Control, Known
 from rocwise.app.form.layout import Branch
-from rocwise.app.words import FAULT, FIGURE, FILE_LANGUAGE, UNIT
+from rocwise.app.words import EVERY_THRESHOLD, FAULT, FIGURE, FILE_LANGUAGE, UNIT
 from rocwise.errors import InputError
 from rocwise.message import Label, Lang, Message, say
 from rocwise.study.options import Option
 from rocwise.tables.spelling import quoted
 
-FLAG = re.compile(r"(?<![\w'\"-])--[a-z][a-z-]*", re.ASCII)
-# The arguments of a download.
+# The downloads, and their arguments.
 _FILES = {"kind": FIGURE, "unit": UNIT, "lang": FILE_LANGUAGE}
+_FILES |= {"--unit": UNIT, "--json": Message("JSON"), "--table": EVERY_THRESHOLD}
 
 
 class Remark(NamedTuple):
@@ -122,16 +121,21 @@ class Form:
 
     def _said(self, message: Message) -> tuple[str, list[str]]:
         """A message with controls in place of arguments and flags, and which those are."""
-        names = {key: n for n, each in self.offered.items() for key in (each.alias, n) if key}
-        labels = _Labels({key: self.label(name) for key, name in names.items()})
-        labels |= {
-            key: Label(wording.QUOTED(self.lang, label=text)) for key, text in _FILES.items()
-        }
+        labels = _Labels(self.labels)
         labels.named = []
         text = message.said(self.lang, labels)
-        flags = {each.flag: name for name, each in self.offered.items()}
-        text = FLAG.sub(lambda found: labels.get(flags.get(found[0], ""), found[0]), text)
-        return text, [names[key] for key in labels.named if key in names]
+        return text, [self._spellings[key] for key in labels.named if key in self._spellings]
+
+    @property
+    def _spellings(self) -> dict[str, str]:
+        """Each option's name, by every way in which a message may call it."""
+        return {key: n for n, e in self.offered.items() for key in (e.alias, e.flag, n) if key}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What a message calls each argument and flag."""
+        own: dict[str, str] = {key: self.label(name) for key, name in self._spellings.items()}
+        return own | {key: Label(wording.QUOTED(self.lang, label=t)) for key, t in _FILES.items()}
 
     def label(self, name: str) -> Label:
         return Label(wording.QUOTED(self.lang, label=self.words.of(self.offered[name])[0]))

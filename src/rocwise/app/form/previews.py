@@ -6,6 +6,8 @@ import numpy as np
 
 from rocwise.output.cells import clipped
 from rocwise.stats.views.histogram import histogram
+from rocwise.study.plan import Plan
+from rocwise.study.present.shared import class_name
 from rocwise.study.results import ScoreResult
 from rocwise.study.run import analyze
 from rocwise.tables.survey import Glance
@@ -25,6 +27,7 @@ class Sketch(NamedTuple):
     paths: tuple[str, ...] = ()
     ends: tuple[str, ...] = ()
     is_log: bool = False
+    target: str = ""
 
 
 def first_rows(table: Glance) -> list[tuple[str, ...]]:
@@ -41,16 +44,17 @@ def sketches(**arguments: Any) -> list[Sketch]:
     analysis = analyze(resamples=0, **arguments)
     if analysis.origin.shape is None:
         # Each split of ordered classes has a result, and they share the column's direction.
-        return [_sketch(analysis.scores[0])._replace(name=arguments["scores"])]
-    return [*map(_sketch, analysis.scores)]
+        return [_sketch(analysis.scores[0], analysis.plan)._replace(name=arguments["scores"])]
+    return [_sketch(score, analysis.plan) for score in analysis.scores]
 
 
-def _sketch(score: ScoreResult) -> Sketch:
+def _sketch(score: ScoreResult, plan: Plan) -> Sketch:
     bins = histogram(score.curve.tally, _MOST_BINS)
     paths = (_bars(bins.positives, _HEIGHT), _bars(bins.negatives, 2 * _HEIGHT + 4))
     values = score.curve.tally.scores[[-1, 0]]
     ends = tuple(score.spellings.get(end) or f"{end:.5g}" for end in values.tolist())
-    return Sketch(score.name, score.positive, score.negative, paths, ends, bins.is_log)
+    target = class_name(plan, score.positive)
+    return Sketch(score.name, score.positive, score.negative, paths, ends, bins.is_log, target)
 
 
 def _bars(counts: Any, floor: int) -> str:

@@ -1,7 +1,7 @@
 """A study's form: its table, its classes and markers, and from them the arguments of `analyze`."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from rocwise.app.form import prefill, wording
@@ -9,7 +9,7 @@ from rocwise.app.form.base import Form
 from rocwise.app.form.controls import Choices, Known, Offer
 from rocwise.app.form.layout import CLASSES, Layout
 from rocwise.app.form.previews import Sketch, sketches
-from rocwise.message import Lang, Message
+from rocwise.message import Label, Lang, Message
 from rocwise.study.listing.advice import numeric
 from rocwise.study.parts.shapes import KINDS
 from rocwise.tables import ColumnProfile, phrases
@@ -79,18 +79,12 @@ class StudyForm(Form):
     def direction(self, score: str) -> str:
         return own if (own := self.first(DIRECTION + score)) in ("higher", "lower") else ""
 
-    def controls_for(self, flags: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-        """Each flag that is one of the form's, with where its control is and what it is called."""
-        names = {each.flag: name for name, each in self.offered.items()}
-        designs = (*self.layout.designs, *self.layout.rare_designs)
-        # A marker that runs the other way has a remark of its own.
-        for flag in (each for each in flags if each in names and each != "--lower"):
-            name = names[flag]
-            unused = (d for d in designs if name in (*d.options, d.key) and name not in self.active)
-            if branch := next(unused, None):
-                yield flag, f"use-{branch.key}", wording.QUOTED(self.lang, label=branch.title)
-            else:
-                yield flag, name if name in self.active else "rule", self.label(name)
+    def label(self, name: str) -> Label:
+        """A design's first control is hidden until its box is ticked, so the box stands for it."""
+        for branch in (*self.layout.designs, *self.layout.rare_designs):
+            if branch.key == name and not self.is_used(name):
+                return Label(wording.QUOTED(self.lang, label=branch.title))
+        return super().label(name)
 
     def kept(self) -> list[tuple[str, str]]:
         """The choices that have no control just now, and must come back with the next form."""
@@ -128,6 +122,11 @@ class StudyForm(Form):
             self.choices = kept | prefill.suggested(table, self.layout, len(self.files))
         elif "seen.truth" in self.choices and self.first("seen.truth") != self.first("truth"):
             self.choices |= prefill.classes_of(columns.get(self.first("truth")))
+            if self.first("seen.truth") == self.first("seen.guess.truth") and not self.first(
+                "horizon"
+            ):
+                # Follow-up was suggested for the other outcome.
+                self.choices["use"] = [e for e in self.choices.get("use", ()) if e != "time"]
         self.choices |= {"seen.columns": [seen], "seen.truth": [self.first("truth")]}
         # The listing numbers the columns of a table that has no header, and so must the study.
         if table.profile.lacks_header:

@@ -21,8 +21,17 @@ _MOST_GRADES = 10
 _MOST_CANDIDATES = 8
 
 # These match a column's name as `words_of` gives it.
-_READER = re.compile(r"^(reader|rater|observer|radiologist|読影者|評価者) ?(id|no|name)?$")
-_MODALITY = re.compile(r"^(modality|treatment|test|method|mode|condition|モダリティ|条件)( id)?$")
+_READER = re.compile(
+    r"^(reader|rater|observer|radiologist|pathologist|endoscopist|reviewer|assessor|examiner"
+    r"|(読影|評価|判定|観察|評定)(者|医|医師)|検者) ?(id|no|name|名|番号)?$"
+)
+_MODALITY = re.compile(
+    r"^(reading )?(modality|treatment|test|method|mode|condition|session)( id)?$"
+    r"|^(読影|撮影|撮像|検査)?(モダリティ|条件|方法|法)$"
+)
+_PATIENT = re.compile(
+    r"^(patient|subject|participant) ?(id|no|number)?$|^(患者|被験者|症例|カルテ) ?(id|no|番号)$"
+)
 
 _TRY = Message("Name the column of true classes and the scores to judge. For example:")
 _STACKED = Message(
@@ -51,6 +60,12 @@ _NO_READER = Note(
     "readers_unused",
     "Several readers seem to have rated the same cases, but their rows were pooled. For a reader "
     "study, give {@reader:{reader}} and {@case:{case}}.",
+)
+_NO_CLUSTER = Note(
+    "patients_recur",
+    "{column} has only {n:,} different values in {lines:,} lines, but the lines were taken to be "
+    "independent, so the intervals may be too narrow. If some are of one person, give "
+    "{@cluster:{column}}.",
 )
 
 
@@ -108,7 +123,7 @@ def _design(found: Glance, truth: ColumnProfile) -> tuple[Message, dict[str, str
 
 def hints_at_design(name: str) -> bool:
     """Whether a column of this name could lead to one of the `overlooked` notes."""
-    return follow_up.may_be_time(name) or _READER.search(words_of(name)) is not None
+    return follow_up.may_be_time(name) or any(p.search(words_of(name)) for p in (_READER, _PATIENT))
 
 
 def overlooked(profile: Profile, truth: str, used: Iterable[str]) -> Iterator[Note]:
@@ -121,6 +136,13 @@ def overlooked(profile: Profile, truth: str, used: Iterable[str]) -> Iterator[No
         free = (each for each in profile.columns if name_key(each.name) not in taken)
         if not design and (times := [each for each in free if follow_up.is_time(each, outcome)]):
             yield _NO_TIME.of(time=times[0].name, truth=outcome.name)
+
+
+def recurring_patients(profile: Profile) -> Iterator[Note]:
+    """For a study that takes every line of the table, and takes each to be another person."""
+    for each in named(profile, _PATIENT)[:1]:
+        if 2 < each.distinct < (lines := profile.rows - each.missing):
+            yield _NO_CLUSTER.of(column=each.name, n=each.distinct, lines=lines)
 
 
 def _reader_design(profile: Profile, truth: ColumnProfile) -> dict[str, str]:

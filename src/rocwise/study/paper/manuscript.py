@@ -187,8 +187,8 @@ def _paragraphs(runs: Iterable[list[str]], lang: Lang) -> list[Block]:
 def _for_authors(analysis: Analysis, lang: Lang) -> Section:
     """The notes, which hold advice for the command, and the command itself."""
     blocks: list[Block] = [Paragraph(_FOR_AUTHORS(lang))]
-    if isinstance(lang, Naming):
-        blocks.append(Paragraph(_CALLED(lang, noun=lang.noun)))
+    if noun := Naming(lang).noun:
+        blocks.append(Paragraph(_CALLED(lang, noun=noun)))
     if mend := advice(analysis.reversals, analysis.plan, lang):
         blocks.append(Bullets([mend]))
     blocks += [block for section in outline.notes(analysis, lang) for block in section.blocks]

@@ -23,7 +23,7 @@ UNITS = {
 
 def paper_language(analysis: Analysis, lang: Lang, unit: str | None = None) -> Lang:
     """The language with rows as `unit`s: by default patients, unless a row is not one patient."""
-    if isinstance(lang, Naming):
+    if Naming(lang).noun:
         return lang
     unit = analysis.plan.row_unit if unit is None else unit
     check_choice("unit", unit, tuple(UNITS))

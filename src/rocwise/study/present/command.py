@@ -5,11 +5,19 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from rocwise.message import for_shell
+from rocwise.message import Lang, Naming, for_shell
 from rocwise.study.parts import OPTIONS
 
 if TYPE_CHECKING:
     from rocwise.study.results import Analysis
+
+
+_FLAGS = {name: option.flag for name, option in OPTIONS.items()}
+
+
+def with_flags(lang: Lang) -> Lang:
+    """A study advises in the command's words, unless the language has its own for the options."""
+    return Naming(lang, names=Naming(lang).names or _FLAGS)
 
 
 def command_line(analysis: Analysis) -> str:

@@ -11,7 +11,7 @@ from rocwise.message import Lang, Message, listing, say, sentences
 from rocwise.output import formats, terms
 from rocwise.output.document import Bullets, Document, Paragraph, Section
 from rocwise.study.present import shared
-from rocwise.study.present.command import file_name
+from rocwise.study.present.command import file_name, with_flags
 from rocwise.study.present.reversal import advice
 from rocwise.study.present.summary import of_scores
 
@@ -104,6 +104,7 @@ def _headline(analysis: Analysis, lang: Lang) -> str:
 
 
 def notes(analysis: Analysis, lang: Lang) -> list[Section]:
+    lang = with_flags(lang)
     items = _remarks(analysis, lang)
     if analysis.validation is not None:
         own = (text for text in _remarks(analysis.validation, lang) if text not in items)

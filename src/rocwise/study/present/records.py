@@ -10,7 +10,7 @@ from rocwise.output import terms
 from rocwise.output.strict_json import versioned
 from rocwise.study.part import Record
 from rocwise.study.present.account import conditions_record
-from rocwise.study.present.command import command_line
+from rocwise.study.present.command import command_line, with_flags
 from rocwise.study.present.outline import methods
 from rocwise.study.present.reversal import reversal_record
 from rocwise.study.present.shared import estimate_record, fields
@@ -75,7 +75,11 @@ def account_record(account: Account) -> Record:
 
 
 def _note(note: Note, lang: Lang) -> Record:
-    return {"code": note.code, "values": note.values, "text": terms.note_text(note, lang)}
+    return {
+        "code": note.code,
+        "values": note.values,
+        "text": terms.note_text(note, with_flags(lang)),
+    }
 
 
 def score_record(score: ScoreResult, analysis: Analysis, lang: Lang) -> Record:

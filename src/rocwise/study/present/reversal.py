@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from rocwise.message import Lang, Message, for_shell, say, sentences
+from rocwise.message import Lang, Message, Naming, for_shell, listing, say, sentences
 from rocwise.output import formats
 from rocwise.study.plan import Plan
 from rocwise.study.present.command import option_words
@@ -20,6 +20,10 @@ _MOST_OPTIONS = 12
 _CHANGES = {
     "higher": Message("Add {options} to the command."),
     "lower": Message("Remove {options} from the command."),
+}
+_CHOICES = {
+    "higher": Message("Choose “Lower” under {names}."),
+    "lower": Message("Choose “Higher” under {names}."),
 }
 _MORE = Message("Do the same for {n:,} more, which --json lists.")
 # There --lower names every score or none, so it cannot mend only some.
@@ -49,9 +53,10 @@ def advice(found: Sequence[Reversal], plan: Plan, lang: Lang, most: int = _MOST_
 
 
 def _changes(found: Sequence[Reversal], lang: Lang, most: int) -> list[str]:
+    """On the command; or in the app, whose language names its controls."""
     said = [
-        phrase(lang, options=for_shell(option_words(lower=names)))
-        for direction, phrase in _CHANGES.items()
+        phrase(lang, options=for_shell(option_words(lower=names)), names=listing(names, lang))
+        for direction, phrase in (_CHOICES if Naming(lang).names else _CHANGES).items()
         if (names := _named(found[:most], direction))
     ]
     return [*said, _MORE(lang, n=len(found) - most)] if len(found) > most else said

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.bibliography import Cited, references_of
-from rocwise.message import Lang, Message, listing, say
+from rocwise.message import Argument, Lang, Message, listing, say
 from rocwise.output import formats, terms
 from rocwise.output.document import Paragraph, Section
 from rocwise.study.part import Record
@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 200
 _MOST_NAMED = 6
-_BARE_LABEL = re.compile(r"[-+\d./–…]+|yes|no|y|n|true|false|t|f")
+_BARE_LABEL = re.compile(
+    r"\(?[-+\d./–…−＋－○×]+\)?|yes|no|y|n|true|false|t|f|pos(itive)?|neg(ative)?|present|absent"
+    r"|あり|なし|[有無]|有り|無し|はい|いいえ|陽性|陰性"
+)
 _ONLY = Message("{text} only")
 _ANY = Message("any, even {text}")
 _UNDEFINED = Message("{names}: {reason}.")
@@ -82,7 +85,8 @@ def class_names(plan: Plan, score: ScoreResult) -> dict[str, str]:
 def value_name(column: str, name: str | None) -> str:
     """A label in a sentence. One such as 1 or "yes" means nothing without its column."""
     is_bare = _BARE_LABEL.fullmatch(str(name).casefold())
-    return f"{column} = {name}" if is_bare else str(name)
+    joint = "" if name in ("あり", "なし", "有り", "無し") else " = "
+    return f"{column}{joint}{name}" if is_bare else str(name)
 
 
 def threshold_text(score: ScoreResult, value: Any, point: OperatingPoint | None = None) -> str:
@@ -139,7 +143,8 @@ def within(section: Section, cohort: Message, lang: Lang) -> Section:
 
 def abridged(hidden: int, option: str, lang: Lang) -> list[Paragraph]:
     """A line that says where the rest of a long table is, if there is more."""
-    return [Paragraph(_ABRIDGED(lang, n=hidden, option=option), "aside")] if hidden > 0 else []
+    line = Paragraph(_ABRIDGED(lang, n=hidden, option=Argument(option)), "aside")
+    return [line] if hidden > 0 else []
 
 
 def partial_range(plan: Plan, lang: Lang) -> str:

@@ -15,7 +15,7 @@ from rocwise.study.paper.legends import exhibit
 from rocwise.study.part import Exhibit
 from rocwise.study.parts.aucs import reversal_methods
 from rocwise.study.parts.comparisons import lead_text, reference_of
-from rocwise.study.parts.cutoffs import SAY_FIXED, SAY_UNCORRECTED
+from rocwise.study.parts.cutoffs import SAY_FIXED, SAY_UNCORRECTED, corrected_result
 from rocwise.study.parts.follow_up.view import (
     AUC_OVER_TIME,
     MOST_DRAWN,
@@ -267,6 +267,7 @@ def _results_at(view: View, at: int) -> Iterator[str]:
     if score and not score.is_reversed and score.cutoff.threshold is not None:
         rule, rates = cutoff_rule(score, lang), quoted_rates(score.cutoff, lang)
         yield _SAY_CUTOFF(lang, horizon=horizon, score=score.name, rule=rule, **rates)
+        yield from corrected_result(score, lang)
 
 
 def exhibits(view: View) -> list[Exhibit]:

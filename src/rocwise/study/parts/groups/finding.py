@@ -62,10 +62,9 @@ class GroupFinder:
     def _obstacle(self) -> rw.Note | None:
         """What keeps the groups from being compared two at a time."""
         if (column := self._work.table.identifier_across_groups) is not None:
-            pairing = for_shell(["--long", typed(self._plan.by[0]), "--id", column])
-            option = for_shell(["--cluster", column])
+            by, option = self._plan.by[0], for_shell(["--cluster", column])
             return notes.GROUPS_SHARE_SUBJECTS.of(
-                column=column, by=self._plan.by[0], pairing=pairing, option=option
+                column=column, by=by, long=typed(by), option=option
             )
         if not self._has_curves:
             return notes.TOO_MANY_GROUPS.of(most=MOST_GROUPS_COMPARED)

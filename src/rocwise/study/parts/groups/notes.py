@@ -7,8 +7,8 @@ GROUPS_SHARE_SUBJECTS = Note(
     "groups_share_subjects",
     "The groups were not compared: the same values of {column} recur across them, so they are not "
     "separate samples. The pooled results count each subject more than once too, so their "
-    "intervals may be too narrow. To compare them on the same subjects, give {pairing} in place of "
-    "--by. To mend the pooled intervals, give {option}.",
+    "intervals may be too narrow. To compare them on the same subjects, give {@long:{long}} and "
+    "{@id:{column}} in place of {@by}. To mend the pooled intervals, give {@cluster:{column}}.",
 )
 TOO_MANY_GROUPS = Note(
     "too_many_groups", "The groups were not compared in pairs, as there are more than {most:,}."

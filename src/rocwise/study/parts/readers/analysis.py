@@ -1,6 +1,6 @@
 """Run a reader study on a table, and say what to check in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from rocwise.errors import InputError
 from rocwise.message import Listed, Note
 from rocwise.stats.notes import CONSTANT, FEW_CASES, is_reversed
 from rocwise.stats.readers.study import ReaderStudy
+from rocwise.study.parts.cutoffs.choice import operating_point, requests
 from rocwise.study.work import Work
 from rocwise.tables import Key
 from rocwise.tables.spelling import code_of, quoted
@@ -49,29 +50,49 @@ COARSE_GRADES = Note(
 
 def analyse(work: Work) -> None:
     """Add the study, and a score's result for each modality or model."""
-    study, table = _study(work), work.table
+    study, table = _study(work, work.table.scores, work.plan.direction), work.table
     work.found["readers"] = study
+    asked = dict(zip(work.plan.scores, requests(work.plan), strict=True))
     rows = study.modalities
     for name, column, is_model in zip(rows.modality, rows.column, rows.is_model, strict=True):
         curves = study.curves[name]
         curve = curves[name] if is_model else _of_mean_reader([*curves.values()])
+        spelt = table.censored[column], table.grades[column]
+        cutoff = (
+            operating_point(asked[column], curve, work.plan, *spelt)
+            if work.plan.cutoff
+            else curve.best()
+        )
         work.add(
             name, curve, table.positive, negative=table.negative, column=column,
-            auc=study.auc(name), cutoff=curve.best(), censored=table.censored[column],
+            auc=study.auc(name), cutoff=cutoff, censored=table.censored[column],
             average_precision=curve.average_precision if is_model else np.nan,
             grades=table.grades[column], notes=tuple(_notes_of(study, name)),
         )  # fmt: skip
     work.notes.extend(_notes(study))
 
 
-def _study(work: Work) -> ReaderStudy:
+def at_cutoffs(work: Work) -> ReaderStudy:
+    """The same study of the yes-or-no calls that the fixed cut-offs make of the ratings."""
+    points = {score.column: score.cutoff for score in work.scores}
+    calls = {name: points[name].predict(each) for name, each in work.table.scores.items()}
+    study, ratings = _study(work, calls, lambda _: "higher"), work.found["readers"]
+    rows = study.modalities
+    if not rows.is_calls.all() or (rows.is_model != ratings.modalities.is_model).any():
+        raise InputError(
+            "At this {@cutoff}, the readers all make the same calls. Give one within their scale."
+        )
+    return study
+
+
+def _study(work: Work, ratings: Any, direction: Callable[[str], Any]) -> ReaderStudy:
     plan, table = work.plan, work.table
     columns = {role: getattr(plan, role) for role in ("reader", "case", "modality")}
     keys: Any = {role: _labels(table.keys[name]) for role, name in columns.items() if name}
     try:
         return rw.reader_study(
-            table.is_positive, table.scores, **keys, model=_model(work),
-            direction={name: plan.direction(name) for name in table.scores},
+            table.is_positive, ratings, **keys, model=_model(work),
+            direction={name: direction(name) for name in ratings},
             confidence_level=plan.confidence_level, method=plan.auc_method,
         )  # fmt: skip
     except InputError as error:

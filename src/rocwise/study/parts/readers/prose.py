@@ -14,7 +14,7 @@ from rocwise.study.part import Exhibit
 from rocwise.study.parts.readers.tables import overall
 from rocwise.study.parts.readers.view import RATES, Arm, View, gap_style
 from rocwise.study.present.method_names import with_method
-from rocwise.study.present.shared import holm_p, is_clear, some
+from rocwise.study.present.shared import continued, holm_p, is_clear, some
 
 
 class _Tense(NamedTuple):
@@ -120,6 +120,11 @@ _SAY_MEAN_CURVE = Message(
 _SAY_OVERALL = Message(
     "The test that the readers' {n:,} modalities were equal in AUC gave {statistic} ({p})."
 )
+_SAY_CUT = Message(
+    "The ratings were also analysed in the same way as yes-or-no calls, at a cut-off that was "
+    "fixed beforehand ({values})."
+)
+_CALLING = Message("With {values} called positive, {clause}")
 _MOST_TOLD = 4
 
 
@@ -140,6 +145,17 @@ def results(view: View) -> Iterator[str]:
     yield from dict.fromkeys(_findings(view, arms, _PAST))
     if len(view.people) > 2:
         yield from overall(view, _SAY_OVERALL)
+
+
+def results_at_cutoffs(view: View) -> Iterator[str]:
+    opening = _CALLING.of(values=view.cutoffs)
+    for at, sentence in enumerate(results(view)):
+        yield sentence if at else continued(opening, sentence, view.lang)
+
+
+def methods_at_cutoffs(view: View) -> Iterator[str]:
+    yield _SAY_CUT(view.lang, values=view.cutoffs)
+    yield _SAY_RATES(view.lang)
 
 
 def _leading(view: View) -> list[Arm]:

@@ -9,7 +9,15 @@ from rocwise.output import formats, terms
 from rocwise.output.document import Block, Paragraph, Section, Table
 from rocwise.study.parts.comparisons import PAIR
 from rocwise.study.parts.readers.view import RATES, View, gap_style
-from rocwise.study.present.shared import MOST_ROWS, Limits, abridged, p_equals, some, why_undefined
+from rocwise.study.present.shared import (
+    MOST_ROWS,
+    Limits,
+    abridged,
+    p_equals,
+    some,
+    why_undefined,
+    within,
+)
 
 MEASURES = {"auc": terms.AUC, "sensitivity": terms.SENSITIVITY, "specificity": terms.SPECIFICITY}
 
@@ -51,6 +59,15 @@ def means(view: View) -> Iterator[Block]:
     if view.rated and view.called:
         yield Paragraph(_NO_AREA(lang), "aside")
     yield from why_undefined(((arm.label, arm.score.auc.reason) for arm in view.arms), lang)
+
+
+def at_cutoffs(view: View) -> Iterator[Section]:
+    """The tables of the calls, under titles that name the cut-offs."""
+    first = Section("cutoff", say(view.lang, "The readers' performance"), [*means(view)])
+    for each in (first, *comparison(view), *each_reader(view)):
+        yield within(
+            each._replace(key="cutoff"), Message("at {values}", values=view.cutoffs), view.lang
+        )
 
 
 def comparison(view: View) -> Iterator[Section]:

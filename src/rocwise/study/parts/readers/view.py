@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocwise.message import Lang, say
 from rocwise.output import formats
-from rocwise.study.present.shared import class_names, value_name
+from rocwise.study.present.shared import class_names, cutoff_rule, some, value_name
 
 if TYPE_CHECKING:
     from rocwise.stats.compare.difference import Difference
+    from rocwise.stats.readers.study import ReaderStudy
     from rocwise.study.part import Analysis, ScoreResult
 
 
@@ -29,12 +30,13 @@ class Arm(NamedTuple):
 
 
 class View:
-    """The study's arms, in one language."""
+    """The study's arms, in one language; or those of `calls`, the same study at its cut-offs."""
 
-    def __init__(self, analysis: Analysis, lang: Lang) -> None:
+    def __init__(self, analysis: Analysis, lang: Lang, calls: ReaderStudy | None = None) -> None:
         assert analysis.readers is not None
         self.analysis, self.plan, self.lang = analysis, analysis.plan, lang
-        self.study, table = analysis.readers, analysis.readers.modalities
+        self.study = calls or analysis.readers
+        table = self.study.modalities
         kinds = zip(table.is_model.tolist(), table.is_calls.tolist(), strict=True)
         self.arms = [
             Arm(score.name, self._label(score, is_model), score.column, is_model, is_calls, score)
@@ -59,6 +61,12 @@ class View:
         """Every two arms, the better first. One that runs the other way is not compared."""
         sound = [arm for arm in self.arms if not arm.score.is_reversed]
         return [self.ordered(a, b) for a, b in combinations(sound, 2)]
+
+    @property
+    def cutoffs(self) -> str:
+        """Each column's, as in "grade ≥ 4"."""
+        rules = {arm.column: cutoff_rule(arm.score, self.lang) for arm in self.arms}
+        return some([" ".join(each) for each in rules.items()], self.lang)
 
     def ordered(self, a: Arm, b: Arm) -> tuple[Arm, Arm]:
         return (a, b) if self.study.pair(a.name, b.name).value >= 0 else (b, a)
