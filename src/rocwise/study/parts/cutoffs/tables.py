@@ -61,6 +61,9 @@ _CORRECTION = Message(
     "A cut-off flatters the data that chose it. The correction removes only part of that, so new "
     "data tend to give a little less."
 )
+_RESULT_CORRECTED = Message(
+    "Corrected for optimism, its sensitivity was {sensitivity} and its specificity {specificity}."
+)
 _STABILITY = Message("Where {share} of resamples put the cut-off")
 _EQUAL_ERRORS = Message("Equal error rate")
 _CROSSING = Message(
@@ -270,6 +273,13 @@ def _in_brief(cuts: list[Cut], analysis: Analysis, lang: Lang) -> list[Block]:
 
 def label_header(analysis: Analysis, lang: Lang) -> list[str]:
     return [shared.label_heading(analysis, lang), terms.CUTOFF(lang)]
+
+
+def corrected_result(score: ScoreResult, lang: Lang) -> Iterator[str]:
+    """What follows each sentence of a paper that quotes the rates at a chosen cut-off."""
+    if (own := score.corrected) is not None:
+        sensitivity, specificity = map(formats.percent, (own.sensitivity, own.specificity))
+        yield _RESULT_CORRECTED(lang, sensitivity=sensitivity, specificity=specificity)
 
 
 def corrections(

@@ -15,7 +15,8 @@ from rocwise.study.paper.legends import exhibit
 from rocwise.study.part import Exhibit
 from rocwise.study.parts.aucs import reversal_methods
 from rocwise.study.parts.comparisons import lead_text, reference_of
-from rocwise.study.parts.cutoffs import SAY_FIXED, SAY_UNCORRECTED, corrected_result
+from rocwise.study.parts.cutoffs import SAY_FIXED, SAY_UNCORRECTED
+from rocwise.study.parts.cutoffs.tables import corrected_result
 from rocwise.study.parts.follow_up.view import (
     AUC_OVER_TIME,
     MOST_DRAWN,
