@@ -1,10 +1,12 @@
 """Number the distinct values of an array, in their order, without a sort where there are few."""
 
+from typing import Any
+
 import numpy as np
 
 from rocwise.engine import threads
 from rocwise.engine.arrays import Array, IntArray
-from rocwise.engine.sort.blockwise import contiguous, largest, smallest
+from rocwise.engine.sort.blockwise import contiguous, largest, smallest, take
 from rocwise.engine.sort.collapse import common_values, hashed
 from rocwise.engine.sort.ranking import rank
 
@@ -38,6 +40,23 @@ def one_row_of_each(codes: Array) -> IntArray:
         if rows.min() >= 0:
             break
     return rows
+
+
+def renumbered(codes: Array, places: Array) -> Array:
+    """`places[codes]`, which are often the codes themselves."""
+    is_same = len(codes) > _LONG and np.array_equal(places, np.arange(len(places)))
+    return codes if is_same else take(places, codes)
+
+
+def hashed_codes(column: Any) -> IntArray:
+    """Numbers from 0, in no order, that are equal where the values of a Polars column are."""
+    # This is several times as fast as Polars' own tables. Among millions of values two may share
+    # a hash, which a second hash shows.
+    codes, _ = number(column.hash(0).to_numpy().view(np.int64))
+    check = column.hash(1).to_numpy()
+    if np.array_equal(take(check[one_row_of_each(codes)], codes), check):
+        return codes
+    return number(column.rank("dense").fill_null(0).to_numpy())[0]
 
 
 def _in_narrow_range(values: Array) -> tuple[IntArray, Array] | None:
@@ -79,7 +98,7 @@ def _by_hashing(values: Array) -> tuple[IntArray, Array] | None:
     others = np.concatenate(threads.map_blocks(look_up, len(values)))
     codes[others] = len(common) + np.arange(len(others))
     places, names = _by_ranking(np.concatenate([common.view(values.dtype), values[others]]))
-    return places.take(codes, mode="wrap", out=codes), names
+    return renumbered(codes, places), names
 
 
 def _by_fingerprint(texts: Array) -> tuple[IntArray, Array] | None:
@@ -87,7 +106,9 @@ def _by_fingerprint(texts: Array) -> tuple[IntArray, Array] | None:
     size = next(size for size in (8, 4, 1) if texts.itemsize % size == 0)
     words = contiguous(texts).view(f"u{size}").reshape(len(texts), -1)
     factors = np.random.default_rng(0).integers(2**64, size=words.shape[1], dtype=np.uint64) | 1
-    codes, _ = number(np.einsum("ij,j->i", words, factors))
+    sums = np.empty(len(texts), np.uint64)
+    threads.map_blocks(lambda at: np.matmul(words[at], factors, out=sums[at]), len(texts))
+    codes, _ = number(sums.view(np.int64))
     rows = one_row_of_each(codes)
     spellings = words[rows]
 
@@ -97,4 +118,4 @@ def _by_fingerprint(texts: Array) -> tuple[IntArray, Array] | None:
     if not all(threads.map_blocks(is_true, len(texts))):
         return None
     names, places = np.unique(texts[rows], return_inverse=True)
-    return places.take(codes), names
+    return renumbered(codes, places), names

@@ -6,8 +6,15 @@ import narwhals as nw
 import numpy as np
 
 from rocwise.engine.arrays import Array, BoolArray
-from rocwise.engine.inputs.numbering import number, one_row_of_each
-from rocwise.engine.inputs.values import Column, from_array, from_objects, has_index, shape_error
+from rocwise.engine.inputs.numbering import hashed_codes, number, one_row_of_each, renumbered
+from rocwise.engine.inputs.values import (
+    Column,
+    either,
+    from_array,
+    from_objects,
+    has_index,
+    shape_error,
+)
 
 # Labels have a few values, and comparing with each is cheaper still than hashing them.
 _FEW_VALUES = 3
@@ -19,9 +26,14 @@ def read_series(data: Any, name: str) -> Column:
     series = _as_series(data, name)
     if series is None:
         return from_array(np.asarray(data, dtype=object), name)
-    missing = series.is_null().to_numpy() if series.null_count() else None
-    present = series if missing is None else series.drop_nulls()
-    column = _without_nulls(present, name)
+    if has_index(native := series.to_native()) and native.dtype.kind not in [*"biuf"]:
+        # Narwhals would take longer over such a column than a short analysis does.
+        missing, array = either(np.asarray(native.array.isna()), None), native.array
+        column = _from_pandas(array if missing is None else array[~missing], name)
+    else:
+        series = series.alias("values")  # Polars would read a name such as "^a$" as a pattern.
+        missing = series.is_null().to_numpy() if series.null_count() else None
+        column = _without_nulls(series if missing is None else series.drop_nulls(), name)
     if missing is None:
         return column
     return column._replace(
@@ -55,8 +67,25 @@ def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
         if native.shape[1] != 1:
             raise shape_error(native.shape, name)
         native = native[:, 0]
-    # Polars would read a name such as "^a$" as a pattern.
-    return native.alias("values") if isinstance(native, nw.Series) else None
+    return native if isinstance(native, nw.Series) else None
+
+
+def _from_pandas(array: Any, name: str) -> Column:
+    """An array of text, categories, times, periods or intervals, with no nulls."""
+    if not len(array) or array.dtype.name == "object":
+        return from_objects(array.tolist(), name)
+    if hasattr(array, "codes"):
+        codes, _ = number(array.codes)
+    elif hasattr(array, "freq"):
+        codes, _ = number(array.view("i8"))
+    elif array.dtype.type is str and (column := _few_values(array)):
+        return column
+    else:
+        codes, _ = array.factorize()
+    few = from_objects(array.take(one_row_of_each(codes)).tolist(), name)
+    if getattr(array, "ordered", False):
+        few = _in_declared_order(few, array.categories.tolist())
+    return _for_each_row(few, codes)
 
 
 def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
@@ -67,14 +96,18 @@ def _without_nulls(series: "nw.Series[Any]", name: str) -> Column:
         return Column(series.to_numpy().astype(np.bool_, copy=False))
     if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
         return from_array(series.to_numpy(), name)
-    if dtype == nw.String and len(series) > _SHORT and (column := _few_values(series)):
+    if dtype == nw.String and (column := _few_values(series)):
         return column
-    if len(series) <= _SHORT or (codes := _native_codes(series)) is None:
+    if (codes := _native_codes(series)) is None:
         return _as_objects(series, name)
-    # Only one row of each value becomes a Python object.
-    few = _as_objects(series[one_row_of_each(codes)], name)
+    return _for_each_row(_as_objects(series[one_row_of_each(codes)], name), codes)
+
+
+def _for_each_row(few: Column, codes: Array) -> Column:
+    """A column from one row of each code: only those have had to become Python objects."""
     missing = None if few.missing is None else few.missing.take(codes)
-    return few._replace(values=few.values.take(codes), missing=missing)
+    values = few.values.take(codes) if few.categories is None else renumbered(codes, few.values)
+    return few._replace(values=values, missing=missing)
 
 
 def _as_objects(series: "nw.Series[Any]", name: str) -> Column:
@@ -91,32 +124,28 @@ def _dictionary(series: "nw.Series[Any]") -> list[Any]:
 
 
 def _native_codes(series: "nw.Series[Any]") -> Array | None:
-    """Small numbers that are equal where the values are, by the column's own library."""
-    native, is_coded = series.to_native(), series.dtype in (nw.Categorical, nw.Enum)
-    is_pandas_own = series.dtype == nw.Unknown and has_index(native)  # Periods and intervals.
-    if not (is_coded or is_pandas_own or series.dtype == nw.String or series.dtype.is_temporal()):
+    """Small numbers that are equal where the values are, by Arrow or Polars."""
+    native, dtype = series.to_native(), series.dtype
+    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
+    if not (len(series) > _SHORT if is_text else dtype.is_temporal()):
         return None
-    if has_index(native):
-        return np.asarray(native.factorize()[0])
     if series.implementation.is_pyarrow():
         return number(np.asarray(native.dictionary_encode().combine_chunks().indices))[0]
-    if series.dtype == nw.String:
-        import polars
-
-        native = native.cast(polars.Categorical(polars.Categories.random()))
+    if dtype == nw.String:
+        return hashed_codes(native)
     return number(native.to_physical().to_numpy())[0]
 
 
-def _few_values(series: "nw.Series[Any]") -> Column | None:
-    if series[:_SHORT].n_unique() > _FEW_VALUES:
+def _few_values(series: Any) -> Column | None:
+    if len(series) <= _SHORT or len(series[:_SHORT].unique()) > _FEW_VALUES:
         return None
     codes = np.zeros(len(series), np.uint8)
     unmatched = np.ones(len(series), np.bool_)
     found: list[Any] = []
     for _ in range(_FEW_VALUES):
         first = int(unmatched.argmax())
-        found += series[first : first + 1].to_list()
-        unmatched &= (series != found[-1]).to_numpy()
+        found += series[first : first + 1].to_numpy().tolist()
+        unmatched &= np.asarray(series != found[-1], np.bool_)
         if not unmatched.any():
             return Column(codes, None, np.array(found, dtype=object))
         codes += unmatched

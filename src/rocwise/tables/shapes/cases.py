@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from rocwise.engine.arrays import Array, BoolArray, IntArray
-from rocwise.engine.inputs.numbering import number
+from rocwise.engine.inputs.numbering import hashed_codes, number
 from rocwise.errors import InputError
 from rocwise.tables.cells.labels import as_identifiers
 from rocwise.tables.shapes.records import Records
@@ -75,13 +75,7 @@ def _in_order_of_coming(column: pl.Series) -> tuple[IntArray, IntArray]:
     """A number for each row's value, counting them as they first come, and those first rows."""
     if column.dtype in (pl.Int32, pl.Int64) and not column.has_nulls():
         return _renumbered(number(column.to_numpy())[0])
-    # Sorting hashes is several times as fast as a hash table of so many values. Among millions
-    # two may share one, which a second hash shows.
-    case, firsts = _renumbered(number(column.hash(0).to_numpy())[0])
-    check = column.hash(1).to_numpy()
-    if np.array_equal(check[firsts][case], check):
-        return case, firsts
-    return _renumbered(column.rank("dense").fill_null(0).to_numpy())
+    return _renumbered(hashed_codes(column))
 
 
 def _renumbered(codes: Array) -> tuple[IntArray, IntArray]:
