@@ -254,3 +254,22 @@ def test_a_long_list_of_floats_keeps_its_last_value(last):
 def test_text_as_long_as_a_float_is_not_read_as_one():
     with pytest.raises(rw.InputError):
         rw.roc_auc([0] * 2000 + [1], [0.5] * 2000 + ["0.75"])
+
+
+@pytest.mark.usefixtures("any_blocks")
+@pytest.mark.parametrize("rows", [12, 2400])
+@pytest.mark.parametrize("kind", ["zoned", "periods", "bins", "text", "categories"])
+def test_keys_of_a_frames_own_types_group_the_rows_that_hold_them(kind, rows):
+    weeks = pd.Series(np.datetime64("2025-03-03") - (np.arange(rows) % 5).astype("m8[W]"))
+    key = {
+        "zoned": weeks.dt.tz_localize("Asia/Tokyo"),
+        "periods": weeks.dt.to_period("W"),
+        "bins": pd.cut(weeks.dt.day, 9),
+        "text": weeks.dt.strftime("%d %b"),
+        "categories": weeks.dt.day.astype("category"),
+    }[kind].where(weeks.index != 1)
+    calls = pd.Series(np.arange(rows) % 3 == 0)
+    expected = calls.groupby(key, observed=True).sum()
+    for by in [key, key.to_frame(), *([pl.from_pandas(key)] if kind in ("zoned", "text") else [])]:
+        found = rw.operating_point_by(calls, calls, 1, by=by, nan_policy="omit")
+        assert (list(found.group), list(found.tp)) == (list(expected.index), list(expected))
