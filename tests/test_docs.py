@@ -2,18 +2,25 @@
 
 An output is quoted in an `output` block after a `python` one, in the lines after a command in a
 `console` block, or in a comment that starts with a digit, up to any colon or semicolon. A gate's
-command ends in a comment that gives its verdict.
+command ends in a comment that gives its verdict. In prose, options, the bold names of controls and
+the phrases of `IN_PROSE` are checked.
 """
 
 import ast
+import importlib
+import io
 import re
 import shlex
 import shutil
 
 import pytest
+from babel.messages.pofile import read_po
 from oracles import ROOT
 
-from rocwise.cli import main
+import rocwise as rw
+from rocwise.cli import _SUBCOMMANDS, main
+from rocwise.cli.parsing import typed
+from rocwise.explanation.lessons import LESSONS
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "examples/README.md"])
 every_page = pytest.mark.parametrize(
@@ -22,6 +29,7 @@ every_page = pytest.mark.parametrize(
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\$ |uv run )rocwise (.*)\n((?:(?!\$ |uv ).*\n)*)", re.MULTILINE)
 QUOTING_COMMENT = re.compile(r"  # (\d[^:;]*)")
+CATALOGUE = "src/rocwise/locale/ja/LC_MESSAGES/rocwise.po"
 EXIT_CODES = {"pass": 0, "regression": 1, "inconclusive": 3}
 
 
@@ -104,6 +112,61 @@ GATE = "$ rocwise gate examples/breast_cancer.csv --truth diagnosis --positive m
 def test_a_stale_quotation_fails(stale, capsys):
     with pytest.raises(AssertionError):
         run_page(stale, capsys)
+
+
+def prose_of(page):
+    return " ".join(FENCE.sub("", page.read_text(encoding="utf-8")).split())
+
+
+def least_cases(sensitivity):
+    with pytest.raises(rw.InputError) as refusal:
+        rw.roc([1, 0], [1, 0]).guarantee(sensitivity=sensitivity)
+    return max(map(int, re.findall(r"(?<![\d.])\d+(?![\d%.])", str(refusal.value))))
+
+
+IN_PROSE = {
+    "reference/intervals": lambda: "10 + 10 rows give {0.low:.3f} to {0.high:.0f}".format(
+        rw.roc([0] * 10 + [1] * 10, range(20)).auc_ci()
+    ),
+    "reference/cutoffs": lambda: "{} for a target of 90%, {} for 95% and {} for 99%".format(
+        *map(least_cases, (0.9, 0.95, 0.99))
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IN_PROSE)
+def test_prose_quotes_today_s_numbers(name):
+    assert IN_PROSE[name]() in prose_of(ROOT / f"docs/{name}.md")
+
+
+@pytest.mark.parametrize("name", ["tutorial", "tutorial.ja"])
+def test_the_tutorial_s_tables_are_the_explanation_s(name):
+    prose, steps = prose_of(ROOT / f"docs/tutorials/{name}.md"), rw.explain(lesson="one-swap").steps
+    for rate, counts in (("TPR", steps.tp), ("FPR", steps.fp)):
+        assert " | ".join([rate, *(f"{count}/{counts[-1]}" for count in counts)]) in prose
+    listed = re.findall(r"\| `([a-z-]+)` \| ([\d.]+)/?(\d*) \|", prose)
+    assert {lesson: float(won) / int(pairs or 1) for lesson, won, pairs in listed} == {
+        lesson: rw.explain(lesson=lesson).curve.auc for lesson in LESSONS
+    }
+
+
+def test_options_in_prose_exist():
+    names = ("analyze", *_SUBCOMMANDS.values())
+    commands = [importlib.import_module(f"rocwise.cli.{name}").COMMAND for name in names]
+    known = {typed(each).split()[0] for command in commands for each in command.options}
+    for page in ROOT.glob("docs/[jtr]*/*.md"):
+        spans = re.findall("`(.+?)`", prose_of(page))
+        ours = " ".join(each for each in spans if each.startswith(("--", "rocwise ")))
+        assert {*re.findall(r"--[a-z][a-z-]*", ours)} - known <= {"--help", "--version"}, page
+
+
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if each.name.split(".")[0] in ("app", "report", "tutorial")]
+)
+def test_bold_names_of_controls_are_the_product_s(page):
+    catalogue = read_po(io.StringIO((ROOT / CATALOGUE).read_text(encoding="utf-8")))
+    labels = {each.string if ".ja" in page.name else each.id for each in catalogue}
+    assert {*re.findall(r"\*\*(.+?)\.?\*\*", prose_of(page))} - labels <= {"FPR"}
 
 
 @every_page

@@ -68,7 +68,7 @@ def gallery():
     radius, classes = curves["radius"], ("malignant", "benign")
     risk = rw.roc(malignant, 1 / (1 + np.exp(15.2 - 1.03 * table["radius"].to_numpy())))
 
-    figure, grid = pyplot.subplots(3, 3, figsize=(10.5, 10), layout="constrained")
+    figure, grid = pyplot.subplots(3, 3, figsize=(11, 12), layout="constrained")
     axes = iter(grid.flat)
     plot.roc(radius, next(axes), band=True, cutoff="youden", title="roc")
     plot.histogram(
@@ -107,9 +107,6 @@ with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     keep_figure("figures", gallery(), dpi=110)
     keep_figure("sample-size", power())
     keep_figure("calibration", plot.calibration(first_example("calibration")["curve"]).figure)
-    seven = rw.roc([1, 1, 1, 0, 1, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1])
-    for name, lang in (("tutorial", "en"), ("tutorial.ja", "ja")):
-        keep_figure(name, seven.plot(cutoff=0.7, lang=lang).figure)
     for job, command in COMMANDS.items():
         if not command.startswith("examples/"):
             first_example(job)

@@ -1,4 +1,4 @@
-"""Remake report.png and blog.png: `uv run python docs/images/report.py`.
+"""Remake report.png, blog.png and the tutorial's: `uv run python docs/images/report.py`.
 
 It needs Chromium on PATH.
 """
@@ -41,8 +41,15 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     shown = {"x": 0, "y": 0, "width": WIDTH, "height": card["y"] + card["height"] + 13}
     keep("report", page.screenshot(clip=shown))
 
-    curve = rw.roc([1, 1, 1, 0, 1, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1])
-    page = browser.new_page(viewport={"width": 760, "height": 900})
-    page.set_content(curve.embed(name="Spam score", classes=("spam", "ham")))
+    seven = [1, 1, 1, 0, 1, 0, 0], [0.98, 0.9, 0.8, 0.7, 0.3, 0.2, 0.1]
+    page = browser.new_page(viewport={"width": 780, "height": 900}, reduced_motion="reduce")
+    page.set_content(rw.roc(*seven).embed(name="Spam score", classes=("spam", "ham")))
     page.frame_locator("iframe").locator("svg").first.wait_for()
     keep("blog", page.locator("iframe").screenshot())
+
+    for name, lang in (("tutorial", "en"), ("tutorial.ja", "ja")):
+        rw.explain(*seven, lang=lang).save(report)
+        page.goto(report.as_uri())
+        page.press("[name=stop]", "End")
+        page.locator("[name=stop]").blur()
+        keep(name, page.locator(".player").screenshot())

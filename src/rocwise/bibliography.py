@@ -184,11 +184,6 @@ MCCLISH_1989 = Reference("McClish DK", 1989,
 MCNEMAR_1947 = Reference("McNemar Q", 1947,
     "Note on the sampling error of the difference between correlated proportions or percentages",
     "Psychometrika", "12", "153-157", "10.1007/BF02295996")
-NEWCOMBE_1998 = Reference("Newcombe RG", 1998,
-    "Improved confidence intervals for the difference between binomial proportions based on "
-    "paired data",
-    "Statistics in Medicine", "17", "2635-2650",
-    "10.1002/(SICI)1097-0258(19981130)17:22<2635::AID-SIM954>3.0.CO;2-C")
 NEWCOMBE_2006 = Reference("Newcombe RG", 2006,
     "Confidence intervals for an effect size measure based on the Mann-Whitney statistic. Part 2: "
     "asymptotic methods and evaluation",

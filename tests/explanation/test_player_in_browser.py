@@ -251,6 +251,13 @@ def test_a_snippet_on_a_phone_shows_its_auc_and_whole_names(show):
     assert all(each in frame.inner_text("body") for each in ("AUC 0.500", "concavity", *names))
 
 
+@pytest.mark.parametrize("width", [375, 760])
+def test_a_snippet_s_key_stays_under_its_plot(show, width):
+    page = show(post(hard_cases("en")["unrounded"].embed()), {"width": width, "height": 900})
+    plot, key = (page.frames[1].locator(each).bounding_box() for each in (".plot", ".view .note"))
+    assert 30 < key["y"] - plot["y"] - plot["height"] < 60
+
+
 def test_without_scripts_the_still_image_shows_through(chromium):
     # Playwright's own switch may reach a sandboxed frame only after its script has run.
     snippet = rw.explain(lesson="ties").embed().replace('sandbox="allow-scripts"', "sandbox")

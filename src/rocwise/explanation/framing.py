@@ -10,7 +10,8 @@ from rocwise.explanation import words
 from rocwise.explanation.player import SCRIPTS, STYLES, Player
 from rocwise.explanation.walk import Walk
 from rocwise.message import Lang
-from rocwise.output.cells import width, wrap
+from rocwise.output.cells import width
+from rocwise.output.page.room import text_height
 from rocwise.output.page.snippet import Frame, deflated, snippet
 from rocwise.output.page.templating import page
 
@@ -41,21 +42,17 @@ def _heights(player: Player) -> tuple[int, int]:
 def _head(player: Player, room: int) -> int:
     chips = [34 + 7.7 * width(chip.score) for chip in player.chips if chip]
     rows = -(-len(player.chips) // max(int(room / max(chips)), 1))
-    hint = _text(words.MOVE_HINT(player.lang), room - 80, 12) + 6 if player.is_movable else 0
-    return _text(player.heading, room - 95, 15) + 6 + rows * _CHIP_ROW + hint
+    hint = text_height(words.MOVE_HINT(player.lang), room - 80, 12) + 6 if player.is_movable else 0
+    return text_height(player.heading, room - 95, 15) + 6 + rows * _CHIP_ROW + hint
 
 
 def _board(player: Player, room: int, scores: int) -> int:
-    return _PLOT + scores + _text(player.key, room, 12)
+    return _PLOT + scores + text_height(player.key, room, 12)
 
 
 def _side(player: Player, room: int) -> int:
     rate = 8 * (len(max(player.longest("tpr"), player.longest("fpr"), key=len)) + 7)
-    names = (_text(name, max(room - rate, room // 2), 15) for name in player.names)
-    told = _text(player.longest("threshold"), room, 16) + _text(player.longest("story"), room, 14)
-    return _CONTROLS + sum(names) + told + _text(player.longest("area"), room - 24, 14)
-
-
-def _text(text: str, room: int, size: int) -> int:
-    """The height of wrapped text in a wide font."""
-    return round(len(wrap(text, int(room / size / 0.55))) * size * 1.45)
+    names = (text_height(name, max(room - rate, room // 2), 15) for name in player.names)
+    texts = (("threshold", room, 16), ("story", room, 14), ("area", room - 24, 14))
+    told = (text_height(player.longest(name), across, size) for name, across, size in texts)
+    return _CONTROLS + sum(names) + sum(told)

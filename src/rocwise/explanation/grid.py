@@ -8,9 +8,9 @@ import numpy as np
 from rocwise.explanation import story
 from rocwise.explanation.walk import Walk
 from rocwise.output.cells import width
-from rocwise.output.page.drawing import roc_line
-from rocwise.output.page.paths import UNITS, units
-from rocwise.output.page.stops import counts_at
+from rocwise.output.page.curve.drawing import roc_line
+from rocwise.output.page.curve.paths import UNITS, units
+from rocwise.output.page.curve.stops import counts_at
 
 _PIXELS, _LARGEST_RULED_CLASS = 200, 40
 # In characters: the longest score beside the plot, and what fits across the narrowest plot.

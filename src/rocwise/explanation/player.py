@@ -16,8 +16,8 @@ from rocwise.explanation.walk import Row, Step, Walk, move_of
 from rocwise.message import Lang, sentences
 from rocwise.output import formats, terms
 from rocwise.output.cells import clipped, printable, width
+from rocwise.output.page.curve.stops import cell_text, counts_at, one_cell, packed
 from rocwise.output.page.snippet import data_uri
-from rocwise.output.page.stops import cell_text, counts_at, one_cell, packed
 from rocwise.output.page.templating import render
 
 STYLES, SCRIPTS = "base plot player", "figure drag player reorder"

@@ -109,12 +109,11 @@ MATRICES = Message("The confusion matrix at each step")
 COUNT = Message("3. Count the pairs")
 PAIRS = Message(
     "Pair every positive with every negative: {m:,} × {n:,} = {total:,} {total:pair|pairs}. Each "
-    "is one cell of the plot. A cell lies under the curve just when its positive comes before its "
-    "negative in the sorted rows."
+    "is one cell of the plot. A cell lies under the curve if its positive outranks its negative."
 )
 PAIRS_TIED = Message(
-    "{tied:,} {tied:pair ties|pairs tie}. The diagonal leaves half of those cells' area under the "
-    "curve, so each counts one half."
+    "{tied:,} {tied:pair ties|pairs tie}. The curve cuts each block of tied cells in half, so a "
+    "tied pair counts one half."
 )
 CORNER = Message("Positive \\ negative")
 AREA = Message(

@@ -68,23 +68,27 @@ def test_any_fpr_is_exact_on_a_short_curve(show, sign):
         assert frame.input_value("[name=fpr]") == f"{100 * reader.counts(frame)[2] / 357:.1f}"
 
 
-def test_the_log_axis_places_and_drags_by_decade(show, rare):
-    page = show(rare[2])
+@pytest.mark.parametrize("is_snippet", [False, True])
+def test_the_log_axis_places_and_drags_by_decade(show, rare, is_snippet):
+    ill, scores, report = rare
+    window = show(rw.roc(ill, scores).embed() if is_snippet else report)
+    page = window.frames[-1]
     page.check("[name=log]")
     tick = page.locator(".log .xs b:text-is('10⁻³')").bounding_box()
     enter(page, "fpr", "0.1")
     dot = page.locator(".roc .dot").bounding_box()
     x, y = dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2
     assert x == pytest.approx(tick["x"], abs=3)
-    is_on_curve = """([x, y]) => {
+    is_on_curve = """() => {
+      const { x, y, width, height } = document.querySelector(".roc .dot").getBoundingClientRect();
       const path = document.querySelector(".log .curve");
       path.style.cssText = "vector-effect:none;stroke-width:12";
-      const point = new DOMPoint(x, y).matrixTransform(path.getScreenCTM().inverse());
-      return path.isPointInStroke(point);
+      const centre = new DOMPoint(x + width / 2, y + height / 2);
+      return path.isPointInStroke(centre.matrixTransform(path.getScreenCTM().inverse()));
     }"""
-    assert page.evaluate(is_on_curve, [x, y])
+    assert page.evaluate(is_on_curve)
     page.click("[name=reset]")
-    page.mouse.click(x, y)
+    window.mouse.click(x, y)
     assert float(page.input_value("[name=fpr]")) == pytest.approx(0.1, rel=0.1)
 
 

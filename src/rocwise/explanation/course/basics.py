@@ -172,7 +172,7 @@ def area(lang: Lang) -> Chapter:
             lang,
             "You can count it. Take one positive and one negative as a *pair*: there are {m} × "
             "{n} = {total} pairs, and each is one cell of the square. A cell is under the curve "
-            "just when its positive has the higher score. Here that holds for {won} pairs, so the "
+            "if its positive has the higher score. Here that holds for {won} pairs, so the "
             "AUC is {won}/{total} = {auc}.",
             m=m,
             n=n,

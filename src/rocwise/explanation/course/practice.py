@@ -7,8 +7,8 @@ from rocwise.explanation import words
 from rocwise.explanation.course.chapter import Chapter, Dial, Plot, Setting
 from rocwise.message import Lang, say
 from rocwise.output import formats, terms
-from rocwise.output.page.drawing import precision_line, roc_line
-from rocwise.output.page.paths import line
+from rocwise.output.page.curve.drawing import precision_line, roc_line
+from rocwise.output.page.curve.paths import line
 from rocwise.stats.curve import RocCurve, roc
 from rocwise.stats.cutoffs.point import OperatingPoint
 from rocwise.stats.estimate import Estimate

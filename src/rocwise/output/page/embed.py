@@ -9,8 +9,8 @@ from rocwise.output import formats, terms
 from rocwise.output.cells import clipped
 from rocwise.output.curve_arguments import allows_interval, check_class_names, marked_point
 from rocwise.output.page import room, words
+from rocwise.output.page.curve.series import Series as LiveSeries
 from rocwise.output.page.explorer import MOST_CURVES, Detail, Explorer, within
-from rocwise.output.page.series import Series as LiveSeries
 from rocwise.output.page.snippet import SNIPPET_BYTES, Frame, deflated, snippet
 from rocwise.output.page.templating import page
 from rocwise.output.series import Series

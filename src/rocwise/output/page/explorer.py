@@ -9,11 +9,12 @@ from markupsafe import Markup
 from rocwise.message import Lang
 from rocwise.output import terms
 from rocwise.output.cells import wrap
-from rocwise.output.page import drawing, room, words
-from rocwise.output.page.log_axis import LogAxis
-from rocwise.output.page.series import Series, short
+from rocwise.output.page import room, words
+from rocwise.output.page.curve import drawing
+from rocwise.output.page.curve.log_axis import LogAxis
+from rocwise.output.page.curve.series import Series, short
+from rocwise.output.page.curve.stops import has_intervals, lookups
 from rocwise.output.page.snippet import data_uri
-from rocwise.output.page.stops import has_intervals, lookups
 from rocwise.output.page.templating import render
 from rocwise.output.series import in_sets, without_choice
 
@@ -69,7 +70,7 @@ class Explorer(NamedTuple):
         """The figure. With `fallback`, a viewer that runs no script shows the still image."""
         sets = self.shown(detail.curves)
         shown = [series for own in sets for series in own]
-        log = LogAxis.of(each.tally for each in shown) if self.full else None
+        log = LogAxis.of(each.tally for each in shown)
         hidden = terms.CURVES_SHOWN(self.lang, n=len(shown), total=len(self.series))
         curves = [
             self._curve(series, detail, log, {"set": number, "slot": slot})
@@ -110,18 +111,18 @@ class Explorer(NamedTuple):
         return str(render("poster.svg", curves=curves, advice=advice, lang=self.lang))
 
     def _curve(
-        self, series: Series, detail: Detail, log: LogAxis | None, place: dict[str, int]
+        self, series: Series, detail: Detail, log: LogAxis, place: dict[str, int]
     ) -> dict[str, Any]:
         pixels = detail.pixels
         return {
             **place,
             "series": series,
-            "data": lookups(series, detail.stops, self.lang, log) | place,
+            "data": lookups(series, detail.stops, self.lang, log, full=self.full) | place,
             "roc": drawing.roc_line(series.tally, pixels),
             "points": drawing.points(series),
-            "log_points": log and drawing.points(series, log),
+            "log_points": drawing.points(series, log),
             "band": series.band and drawing.band_outline(series.band, pixels),
-            "log": log and drawing.log_lines(series, log, pixels),
+            "log": drawing.log_lines(series, log, pixels),
             "rates": self.full and drawing.rate_lines(series, pixels),
             "precision": self.full and drawing.precision_line(series.tally, pixels),
         }

@@ -10,7 +10,7 @@ from rocwise.output.cells import width
 from rocwise.output.document import Table
 from rocwise.output.formats import Estimated, Span
 
-_NARROW, _WIDE, _LINE = 8.6, 14, 20
+_NARROW, _WIDE, _LINE = 8.6, 14, 1.45
 _CELL_PADDING, _LABEL = 16, 84
 # The room for a table beside its section's title, on a desktop.
 _BESIDE_TITLE = 800
@@ -25,9 +25,9 @@ def pixels(text: str) -> float:
     return (len(text) - wide) * _NARROW + wide * _WIDE
 
 
-def text_height(text: str, across: float) -> int:
-    """The height of text that wraps at so many pixels."""
-    return _LINE * math.ceil(pixels(text) / across)
+def text_height(text: str, across: float, size: int = 14) -> int:
+    """The height of text in type of this `size` that wraps at so many pixels."""
+    return round(_LINE * size) * math.ceil(pixels(text) * size / 14 / across)
 
 
 def is_wide(table: Table) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rocwise.engine.arrays import FloatArray
 from rocwise.engine.tally import Tally
 from rocwise.message import Message
 from rocwise.stats.distributions import TINY, add_errors, critical_value, wilson_limits
@@ -91,10 +92,7 @@ class Fourfold:
         if prior is None:
             return self.wilson((right,), (wrong,))
         ratio = self.ratio(right, wrong)
-        value, low, high = (
-            1.0 if each == math.inf else each * prior / (each * prior + (1 - prior))
-            for each in (ratio.value, ratio.low, ratio.high)
-        )
+        value, low, high = posterior(np.array([ratio.value, ratio.low, ratio.high]), prior).tolist()
         se = value * (1 - value) * ratio.se / ratio.value if 0 < ratio.value < math.inf else 0.0
         return self.estimate(value, (low, high, se), ratio.method)
 
@@ -115,6 +113,12 @@ class Fourfold:
         low = value - combined(first.value - first.low, second.value - second.low)
         high = value + combined(first.high - first.value, second.high - second.value)
         return self.estimate(value, (low, high, combined(first.se, second.se)), "wilson")
+
+
+def posterior(ratios: FloatArray, prior: float) -> FloatArray:
+    """Bayes's rule: what each likelihood ratio makes of a probability."""
+    with np.errstate(divide="ignore", over="ignore"):
+        return 1 / (1 + (1 - prior) / (prior * ratios))
 
 
 def _on_log_scale(share: float, size: float, extra: float, odds: bool) -> tuple[float, float]:

@@ -56,8 +56,8 @@ def _series(analysis: Analysis, lang: Lang) -> list[Series]:
 
 
 def _explorer(analysis: Analysis, lang: Lang, *, full: bool) -> Any:
+    from rocwise.output.page.curve.series import Series as LiveSeries
     from rocwise.output.page.explorer import Explorer
-    from rocwise.output.page.series import Series as LiveSeries
 
     costs = (analysis.plan.miss_cost or 1, analysis.plan.false_alarm_cost or 1)
     return Explorer([*map(LiveSeries.of, _series(analysis, lang))], lang, full, costs)

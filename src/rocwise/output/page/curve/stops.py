@@ -18,12 +18,13 @@ from rocwise.output import formats, terms
 from rocwise.output.cells import printable, width
 from rocwise.output.digits import short_thresholds
 from rocwise.output.page import words
-from rocwise.output.page.facts import facts, refusals
-from rocwise.output.page.log_axis import LogAxis
-from rocwise.output.page.paths import units
-from rocwise.output.page.series import Series
+from rocwise.output.page.curve.facts import facts, refusals
+from rocwise.output.page.curve.log_axis import LogAxis
+from rocwise.output.page.curve.paths import units
+from rocwise.output.page.curve.series import Series
 from rocwise.rounding import decimals_for
 from rocwise.stats.columns import Columns
+from rocwise.stats.cutoffs.fourfold import posterior
 from rocwise.stats.cutoffs.sweep import confusion_columns
 from rocwise.stats.distributions import critical_value, wilson_limits
 
@@ -62,21 +63,22 @@ def cell_text(counts: Columns) -> dict[str, Iterable[str]]:
     return {cell: map(text, counts[cell].tolist()) for cell in terms.CELLS}
 
 
-def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[str, Any]:
+def lookups(series: Series, most: int, lang: Lang, log: LogAxis, *, full: bool) -> dict[str, Any]:
     """What the script needs for one curve, at about `most` stops, in order of rising score.
 
-    The full figure, which has a `log` axis, also gets intervals, precision and the convex hull.
+    The `full` figure also gets intervals, precision and the convex hull.
     """
     tally, is_lower = series.tally, series.tally.direction == "lower"
-    corners = _evenly(series.hull, 2 * most) if log else np.array([0])
+    corners = _evenly(series.hull, 2 * most) if full else np.array([0])
     wanted = [*corners, 1, series.cutoff_point, *_at_round_rates(tally, most // 4)]
     points = union(_spread(series, most), wanted)
     rises = points[np.append(True, np.diff(tally.tp[points]) > 0)]
     points = points if is_lower else points[::-1]
     stop_of = {point: stop for stop, point in enumerate(points.tolist())}
     counts = counts_at(tally, points)
-    text = {**_thresholds(series, points, lang), **_rate_text(series, counts, full=bool(log))}
+    text = {**_thresholds(series, points, lang), **_rate_text(series, counts, full=full)}
     place = {"x": counts.fpr, "y": counts.tpr, "at": series.axis.place(points)}
+    place["log"] = log.place(counts.fpr)
     said = facts(series, lang) | refusals(series, text["threshold"], lang)
     said |= {f"{box}-length": str(max(map(width, text[box]))) for box in ("threshold", "fpr")}
     if len(points) < len(tally.tp) or series.is_thinned:
@@ -91,9 +93,8 @@ def lookups(series: Series, most: int, lang: Lang, log: LogAxis | None) -> dict[
         "rises": [stop_of[point] for point in rises.tolist()],
         "prices": [float(f"{fpr:.10g}") for fpr in counts_at(tally, rises).fpr],
     }
-    if log:
+    if full:
         place["precision"] = np.nan_to_num(counts.ppv, nan=precision_at_origin(tally))
-        place["log"] = log.place(counts.fpr)
         data["hull"] = [stop_of[corner] for corner in corners.tolist()]
         data["slopes"] = _slopes(counts_at(tally, corners))
         if len(corners) < len(series.hull) or series.is_thinned:
@@ -193,7 +194,7 @@ def _rate_text(series: Series, counts: Columns, *, full: bool) -> dict[str, list
         columns |= {f"{rate}-ratio": [f"{x:.6g}" for x in ratios[rate].tolist()] for rate in ratios}
     if stated := series.cutoff.prevalence:
         for rate, prior in (("ppv", stated), ("npv", 1 - stated)):
-            columns[rate] = formats.percents(_posterior(ratios[rate], prior).tolist(), repeat(3))
+            columns[rate] = formats.percents(posterior(ratios[rate], prior).tolist(), repeat(3))
             columns.pop(f"{rate}-span", None)
     return columns
 
@@ -203,11 +204,6 @@ def _fpr_decimals(fprs: FloatArray, tally: Tally) -> list[int]:
     finest = math.ceil(math.log10(tally.negative_total)) if tally.is_counted else 9
     wanted = 2 - np.floor(np.log10(np.where(fprs, fprs, 1))).astype(int)
     return [*np.maximum(np.minimum(wanted, min(finest, 9)), 3).tolist()]
-
-
-def _posterior(ratio: FloatArray, prior: float) -> FloatArray:
-    with np.errstate(divide="ignore", over="ignore"):
-        return 1 / (1 + (1 - prior) / (prior * ratio))
 
 
 def _with_interval(rate: str, counts: Columns, confidence_level: float) -> dict[str, list[str]]:

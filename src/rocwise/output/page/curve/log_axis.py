@@ -8,7 +8,7 @@ import numpy as np
 
 from rocwise.engine.arrays import FloatArray
 from rocwise.engine.tally import Tally
-from rocwise.output.page.paths import UNITS, line, units
+from rocwise.output.page.curve.paths import UNITS, line, units
 
 _LABELS = ("1", "0.1", "0.01", "10⁻³", "10⁻⁴", "10⁻⁵", "10⁻⁶")
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from rocwise.engine.condense.thinning import thin
 from rocwise.engine.tally import Tally
-from rocwise.output.page.log_axis import LogAxis
-from rocwise.output.page.paths import dots, line, stairs
-from rocwise.output.page.series import Series
-from rocwise.output.page.stops import counts_at, precision_at_origin
+from rocwise.output.page.curve.log_axis import LogAxis
+from rocwise.output.page.curve.paths import dots, line, stairs
+from rocwise.output.page.curve.series import Series
+from rocwise.output.page.curve.stops import counts_at, precision_at_origin
 from rocwise.stats.bands.band import Band
 
 _MOST_POINTS = 200

@@ -4,7 +4,7 @@ from rocwise.message import Lang
 from rocwise.output import formats
 from rocwise.output.cells import printable
 from rocwise.output.page import words
-from rocwise.output.page.series import Series
+from rocwise.output.page.curve.series import Series
 
 
 def facts(series: Series, lang: Lang) -> dict[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, FloatArray
 from rocwise.engine.tally import Tally
 from rocwise.output import formats
-from rocwise.output.page.paths import bars
+from rocwise.output.page.curve.paths import bars
 from rocwise.stats.views.histogram import histogram
 
 # The room at an end of the axis, and the width of the bar there for scores beyond the bins.

@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.engine.arrays import IntArray
 from rocwise.engine.tally import Tally
 from rocwise.output import series
-from rocwise.output.page.axis import ScoreAxis
+from rocwise.output.page.curve.axis import ScoreAxis
 from rocwise.stats.bands.band import Band
 from rocwise.stats.cutoffs.cutoff import point_of
 from rocwise.stats.views.hull import hull_points
