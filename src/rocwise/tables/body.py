@@ -9,10 +9,10 @@ import polars as pl
 
 from rocwise.engine.arrays import BoolArray, IntArray
 from rocwise.errors import InputError
-from rocwise.tables.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, plain_rows
 from rocwise.tables.grid import Cells
 from rocwise.tables.limits import CLASSES
 from rocwise.tables.results import Origin
+from rocwise.tables.rows.foot import MOST_SUMMARY_ROWS, Row, find_summary, is_note, plain_rows
 from rocwise.tables.spelling import MISSING, called, label_key, quoted
 
 _MOST_FOOTNOTES = 1_000

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import written
-from rocwise.tables.foot import is_note, plain_rows
 from rocwise.tables.grid import Grid, encoding_advice
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import Origin
+from rocwise.tables.rows.foot import is_note, plain_rows
+from rocwise.tables.rows.stacking import Rows, stacked
 from rocwise.tables.spelling import (
     called,
     label_key,
@@ -23,7 +24,6 @@ from rocwise.tables.spelling import (
     quoted,
     typed,
 )
-from rocwise.tables.stacking import Rows, stacked
 from rocwise.tables.wanted import Options, Roles
 
 _LAST_BRACKET = re.compile(r"(.+)[(\[][^()\[\]]*[)\]]")

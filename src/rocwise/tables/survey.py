@@ -13,12 +13,12 @@ from rocwise.tables.cells.identifiers import is_identifier
 from rocwise.tables.cells.labels import labels_of
 from rocwise.tables.cells.notation import is_missing, written
 from rocwise.tables.cells.numbers import Numbers, numbers_of
-from rocwise.tables.foot import find_summary, is_note, plain_rows
 from rocwise.tables.formats.decoding import check_readable
 from rocwise.tables.formats.opening import drained, open_grid
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import positions
 from rocwise.tables.results import ColumnProfile, Kind, PassedOver, Profile, ScoreColumns
+from rocwise.tables.rows.foot import find_summary, is_note, plain_rows
 from rocwise.tables.spelling import called, label_key, one_line
 from rocwise.tables.wanted import Options
 

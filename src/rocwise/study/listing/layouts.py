@@ -11,7 +11,7 @@ from rocwise.message import Message
 from rocwise.study.listing.advice import GUESSED, Suggestion, grades_to_order, named, numeric, side
 from rocwise.tables import ColumnProfile
 from rocwise.tables.cells.notation import is_missing, written
-from rocwise.tables.foot import is_total
+from rocwise.tables.rows.foot import is_total
 from rocwise.tables.shapes.pairing import paired
 from rocwise.tables.shapes.records import Records
 from rocwise.tables.shapes.turning import all_rows

@@ -17,12 +17,12 @@ import polars as pl
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.tables.cells.notation import habit_of, is_missing, written
-from rocwise.tables.foot import MOST_SUMMARY_ROWS, mentions_summary
 from rocwise.tables.formats import decoding, spaced
 from rocwise.tables.grid import Cells, Content, Grid, first_true, fits_float, parsing, unreadable
 from rocwise.tables.header import Header, find_header
 from rocwise.tables.limits import check_columns
 from rocwise.tables.results import Origin
+from rocwise.tables.rows.foot import MOST_SUMMARY_ROWS, mentions_summary
 from rocwise.tables.spelling import called
 from rocwise.tables.wanted import Options
 

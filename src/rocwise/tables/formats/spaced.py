@@ -9,11 +9,11 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.tables.cells.notation import written
-from rocwise.tables.foot import is_note, plain_rows
 from rocwise.tables.header import Header
 from rocwise.tables.results import Origin
+from rocwise.tables.rows.foot import is_note, plain_rows
+from rocwise.tables.rows.stacking import Rows
 from rocwise.tables.spelling import called
-from rocwise.tables.stacking import Rows
 
 # Any run; or, for a table whose cells have spaces in them, only a wider one.
 GAPS = (rb"[ \t]+", rb" *\t[ \t]*|  +")

@@ -1,1 +1,1 @@
-"""Which rows are used: conditions on them, and subsets of a table."""
+"""Which rows are used: those of the header and the foot, conditions, and subsets of a table."""

@@ -11,11 +11,11 @@ from rocwise.engine.arrays import IntArray
 from rocwise.errors import InputError
 from rocwise.tables.body import Body, check_cells
 from rocwise.tables.cells.notation import written
-from rocwise.tables.foot import is_total
 from rocwise.tables.grid import Cells, Grid, Place
 from rocwise.tables.header import found_at
 from rocwise.tables.limits import ROWS_ABOVE_HEADER
 from rocwise.tables.results import FORMATS_OF_ROWS
+from rocwise.tables.rows.foot import is_total
 from rocwise.tables.spelling import called, name_key, one_line, quoted
 
 _LABEL_COLUMNS = 30
