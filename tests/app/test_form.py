@@ -5,6 +5,7 @@ import re
 import threading
 
 import docx
+import fastexcel
 import pytest
 from oracles import ROOT
 
@@ -271,6 +272,16 @@ def test_japanese_readings_are_not_pooled(tmp_path):
 def test_follow_up_that_was_guessed_goes_with_its_outcome():
     page = Page(EXAMPLES / "cohort_synthetic.csv")
     assert "time" not in page.choose(truth="age").form.options
+
+
+def test_a_workbook_is_parsed_again_only_to_read_it_another_way(monkeypatch):
+    page = Page(EXAMPLES / "sepsis_synthetic.xlsx").confirm()
+    known = page.run().to_dict()
+    monkeypatch.setattr(fastexcel, "read_excel", None)
+    again = (LAYOUT, page.study.files, page.form.choices, "en", page.form.remembered)
+    assert rw.analyze(**StudyForm(*again).arguments).to_dict() == known
+    page.form.choices["missing"] = ["999"]
+    assert StudyForm(*again).error is not None
 
 
 def test_a_horizon_is_asked_for_and_not_assumed():

@@ -108,7 +108,8 @@ class Study:
 
     def job(self, arguments: dict[str, Any], labels: Names) -> Job:
         """The job for these arguments of `analyze`, which is started if there is none."""
-        same = (each for each in self.jobs if each.arguments == arguments)
+        aside = {"source": None}  # It is the study's first file, read as the other arguments say.
+        same = (each for each in self.jobs if each.arguments | aside == arguments | aside)
         job = next((e for e in same if not e.was_abandoned), None) or Job(arguments, labels)
         self.move_on()
         job.wanted_until = float("inf")

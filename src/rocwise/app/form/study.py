@@ -71,7 +71,10 @@ class StudyForm(Form):
 
     @property
     def _source(self) -> dict[str, Any]:
-        return {"source": None if "source" in self._supplied else self.files[0], "lang": self.lang}
+        """A workbook is slow to parse, so its sheet is kept as it was read."""
+        table = self.table
+        source = table.grid if table and table.grid.origin.sheet is not None else self.files[0]
+        return {"source": None if "source" in self._supplied else source, "lang": self.lang}
 
     def is_used(self, key: str) -> bool:
         return key in self.choices.get("use", ())
@@ -95,7 +98,7 @@ class StudyForm(Form):
         return [(name, value) for name in names for value in self.choices[name]]
 
     def _once(self, work: Callable[..., T], **arguments: Any) -> T:
-        key = (work, *sorted(arguments.items()))
+        key = (work, *sorted((arguments | {"source": None}).items()))
         found: T = self._earlier[key] if key in self._earlier else work(**arguments)
         self.remembered[key] = found
         return found
