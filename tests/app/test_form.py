@@ -252,7 +252,7 @@ def test_the_report_and_the_paper_advise_controls_and_leave_names_alone(tmp_path
     paper = docx.Document(io.BytesIO(downloads.made(analysis, "paper.docx", {}, form.labels)))
     report = re.sub("<[^>]*>", " ", html.partition("<body>")[2].partition('class="command"')[0])
     controls = {
-        "en": ["Choose “Lower” under --by.", "“Patient identifier”", "followed over time”"],
+        "en": ["Choose “Lower” under --by.", "“Count events up to”", "followed over time”"],
         "ja": ["--by の「低値」を選んで", "「追跡期間を考慮する」", "「評価する時点」"],
     }
     for text in (report, " ".join(each.text for each in paper.paragraphs[:-1])):
