@@ -38,7 +38,7 @@ def test_only_the_first_rows_of_a_long_table_are_described():
     frame = pl.DataFrame({"y": [0, 1] * 100_000}).with_columns(day=datetime.date(2024, 1, 1))
     found = tables.profile(frame)
     assert (found.is_complete, found.rows) == (False, 50_000)
-    assert [each.kind for each in found.columns] == ["number", "other"]
+    assert [(each.kind, each.distinct) for each in found.columns] == [("number", 2), ("other", 1)]
 
 
 def test_a_very_wide_table_is_described_at_both_ends():

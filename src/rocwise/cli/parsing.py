@@ -4,7 +4,6 @@ The parser is the standard library's: the fastest alternative took longer to loa
 analysis takes to run. It only splits the words, since its own errors and help are English.
 """
 
-import argparse
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -101,6 +100,8 @@ class Command(NamedTuple):
         return found | {"form": named[0]} if named else found
 
     def _split(self, words: Sequence[str]) -> dict[str, Any]:
+        import argparse
+
         if len(words) > _MOST_WORDS:
             raise InputError(
                 "There are more than {most:,} arguments, which is the limit.", most=_MOST_WORDS

@@ -4,7 +4,6 @@ import codecs
 import contextlib
 import errno
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
@@ -34,6 +33,8 @@ def screen() -> "Screen":
 
     if not is_terminal(sys.stdout):
         return Screen(encoding=encoding_of(sys.stdout))
+    import shutil
+
     # The old Windows console shows ANSI codes as text; Windows Terminal names itself.
     takes_styles = not _IS_WINDOWS or "WT_SESSION" in os.environ
     return Screen(

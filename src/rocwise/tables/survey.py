@@ -210,7 +210,7 @@ def _profile(cells: Cells, position: int, place: Place) -> ColumnProfile:
         name=place.name,
         kind=kind if is_plain else "other",
         missing=column.null_count() if absent is None else int(absent.sum()),
-        distinct=len(labels.names),
+        distinct=len(labels.names) if is_plain else column.drop_nulls().n_unique(),
         common=tuple((labels.names[code], int(labels.counts[code])) for code in commonest),
         positive=None if positive is None else labels.names[positive],
         is_identifier=is_identifier(place.name, None if numbers is None else numbers.values),

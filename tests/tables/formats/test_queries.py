@@ -69,6 +69,7 @@ def test_a_json_array_keeps_late_text_and_passes_over_what_is_nested(save):
         ('[{"y": 1, "p": 2}, {"y": 0, "p": 1}, {"y": 0', "JSON array of records: it is damaged"),
         ('{"y": {"0": 1, "1": 0}, "p": {"0": 2, "1": 1}}', "one object, not records"),
         ('{\n "data": [\n  {"y": 1, "p": 2}\n ]\n}', "one object, not records"),
+        pytest.param('{"y": [' + "1, " * 2**21 + "0]}", "one object, not records", id="long"),
         ('// today\n[{"y": 1, "p": 2}]', "cannot hold comments"),
     ],
 )

@@ -231,3 +231,12 @@ def test_a_stray_cell_is_found_in_any_block_and_out_of_order(tmp_path, monkeypat
             new.writestr(part, old.read(part).replace(b'r="B20"', b'r="%s"' % stray.encode()))
     with pytest.raises(InputError, match=f"reaches cell {reached},"):
         read(tmp_path / "a")
+
+
+def test_each_ods_sheet_is_measured_to_its_last_filled_cell(tmp_path, monkeypatch):
+    path = write(tmp_path / "a.ods", tall=[[1]] * 9, wide=[[1] * 9], cases=UNTIDY[:-1])
+    monkeypatch.setattr("rocwise.tables.limits.SHEET_CELLS", 44)
+    assert read(path).rows.used == 4
+    monkeypatch.setattr("rocwise.tables.limits.SHEET_CELLS", 43)
+    with pytest.raises(InputError, match="reaches cell D11,"):
+        read(path)

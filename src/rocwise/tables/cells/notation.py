@@ -23,6 +23,8 @@ _NUMBER = re.compile(
     r"(?:e(?P<exponent>[+-]?[0-9]{1,4}))? *(?P<percent>%)? *(?P<suffix>未満|以下|以上|超)?"
 )
 _LONGEST = 400
+# Numbers that differ only in these digits are written the same way.
+_ONES = str.maketrans("23456789", "1" * 8)
 # By decimal mark; for Python's regular expressions and for those of Polars.
 DIGITS = {
     ".": r"([0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?",
@@ -100,7 +102,8 @@ class Habit(NamedTuple):
 def habit_of(cells: Iterable[str], separator: str) -> Habit:
     """A file's habit, as a sample of its cells and its separator show it."""
     # Only fractions count here: an unrelated column's 192.168.100.200 proves nothing.
-    shown = marks_shown(each for each in map(written, cells) if each and each.marks in each.digits)
+    numbers = map(written, {cell.translate(_ONES) for cell in cells})
+    shown = marks_shown(each for each in numbers if each and each.marks in each.digits)
     if shown == {","}:
         return Habit("." if separator == "," else ",", ",")
     return Habit(".", "." if shown == {"."} else None, doubts_points=separator != ",")

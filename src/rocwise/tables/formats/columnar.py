@@ -163,14 +163,16 @@ class JsonRecords(Grid):
 def open_json(content: Content, head: str, origin: Origin) -> JsonRecords:
     """The columns are the keys of the first records."""
     is_array = head.lstrip().startswith("[")
+    # It may be too long to parse, as the head then stops in the middle of it.
+    is_one_object = not is_array and ("\n" not in head.strip() or re.match(r"\s*\{\s*\n", head))
+    if is_one_object and re.search(r'"\s*:\s*[\[{]', head):
+        raise unreadable(origin.name, _NO_RECORDS)
     with parsing(origin.name, _JSON_ARRAY if is_array else _JSON_LINES, ValueError, TypeError):
         first = _first_of_array(head) if is_array else _first_lines(head)
         records = [dict(each) for each in first]
     header = list(dict.fromkeys(key for record in records for key in record))
     check_columns(len(header), origin.name)
     nested = {k for record in records for k, v in record.items() if isinstance(v, dict | list)}
-    if len(records) == 1 and nested:
-        raise unreadable(origin.name, _NO_RECORDS)
     origin = replace(origin, format="json" if is_array else "jsonl")
     return JsonRecords(content, frozenset(nested), origin=origin, header=header)
 

@@ -9,6 +9,7 @@ from operator import call
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from rocwise.engine.threads import map_threads
 from rocwise.message import Message
@@ -21,8 +22,8 @@ _BLOCK = 2**20
 _LAST_ROW = re.compile(rb'.*row r="(\d{1,10})"[^>/]{0,200}>', re.DOTALL)
 # The parser knows only the seven errors of Excel 2007, and gives up on a sheet with any other.
 _NEW_ERROR = re.compile(rb"v>#(?!(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)<)[A-Z_]{2,20}[!?]?<")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>")
-_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,10})"')
+_ODS_TAG = r"^table:(table|table-row|(covered-)?table-cell)(\s|/?$)"
+_ODS_SHEET, _ODS_REPEATS = r"^table:table(\s|$)", '-repeated="([0-9]{1,10})"'
 
 
 def checked_package(data: bytes, name: str) -> tuple[bytes, Format, int]:
@@ -104,20 +105,27 @@ def _cells_beyond(column: bytes, row: int) -> re.Pattern[bytes]:
 
 def _check_ods(xml: bytes, name: str) -> None:
     """A row or cell may stand for many, and empty ones at the end take no room."""
-    height = width = filled = row = column = 0
-    for found in _ODS_TAG.finditer(xml):
-        tag, attributes = found[1], found[2] or b""
-        count = int(repeats[1]) if (repeats := _ODS_REPEATS.search(attributes)) else 1
-        if tag == b"table":
-            _check_extent(height, width, filled, name)
-            height = width = filled = row = 0
-        elif tag == b"table-row":
-            row, column = row + count, 0
-        else:
-            column += count
-            if b"value-type" in attributes:
-                height, width, filled = row, max(width, column), filled + count
-    _check_extent(height, width, filled, name)
+    tag, count = pl.col("tag"), pl.col("count")
+    # Polars finds the tags fastest as the first cells of lines that end in "<".
+    tags = pl.read_csv(xml, has_header=False, eol_char="<", separator=">", quote_char=None,
+                       schema={"tag": pl.String}, truncate_ragged_lines=True)  # fmt: skip
+    is_row, is_sheet = tag.str.starts_with("table:table-row"), tag.str.contains(_ODS_SHEET)
+    repeats = pl.when(tag.str.contains("-repeated=")).then(tag).str.extract(_ODS_REPEATS)
+
+    def since(start: pl.Expr, steps: pl.Expr) -> pl.Expr:
+        return steps.cum_sum() - pl.when(start).then(steps.cum_sum()).forward_fill().fill_null(0)
+
+    sheets = (
+        tags.filter(tag.str.contains(_ODS_TAG))
+        .with_columns(count=repeats.cast(pl.Int64).fill_null(1))
+        .select(count, sheet=is_sheet.cum_sum(), row=since(is_sheet, count * is_row),
+                column=since(is_row, count), is_filled=tag.str.contains("value-type"))
+        .filter("is_filled")
+        .group_by("sheet", maintain_order=True)
+        .agg(pl.max("row", "column"), count.sum())
+    )  # fmt: skip
+    for _, height, width, filled in sheets.iter_rows():
+        _check_extent(height, width, filled, name)
 
 
 def _check_extent(height: int, width: int, filled: int, name: str) -> None:
