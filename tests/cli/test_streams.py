@@ -4,6 +4,7 @@ import errno
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -29,14 +30,28 @@ class Console(io.TextIOWrapper):
         return self.buffer.getvalue().decode(self.encoding)
 
 
-def test_the_plain_command_loads_nothing_heavy():
+_FOR_SOME_STUDIES = (
+    r"scipy|matplotlib|jinja2|pandas|narwhals|rich|sklearn|dask|fastexcel"
+    r"|rocwise\.(tables\.shapes|study\.parts\.follow_up\.(prose|tables|view))"
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "shown", "needless"),
+    [
+        (STUDY, b"AUC", _FOR_SOME_STUDIES),
+        (["--help"], b"--horizon", _FOR_SOME_STUDIES + "|numpy|polars|dataclasses|argparse|shutil"),
+    ],
+    ids=["study", "help"],
+)
+def test_the_command_loads_only_what_it_uses(words, shown, needless):
     script = (
         "import sys; from rocwise.cli import main; main(); print(*sys.modules, file=sys.stderr)"
     )
-    done = subprocess.run([sys.executable, "-c", script, *STUDY], capture_output=True, check=True)
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, check=True)
     loaded = set(done.stderr.decode().split())
-    assert b"AUC" in done.stdout
-    assert not loaded & {"scipy", "matplotlib", "jinja2", "pandas", "rich", "sklearn", "dask"}
+    assert shown in done.stdout
+    assert not [name for name in loaded if re.fullmatch(needless, name)]
 
 
 def test_a_closed_pipe_keeps_the_verdict_and_prints_no_traceback():

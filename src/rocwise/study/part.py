@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rocwise.message import Lang
@@ -21,6 +22,22 @@ if TYPE_CHECKING:
 __all__ = ["Analysis", "Part", "Plan", "Plot", "Record", "ScoreResult", "StudyPlots", "Work"]
 
 Record = dict[str, Any]
+
+
+class Deferred:
+    """A module that loads when it is first used, so that listing a part's options does not."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute.startswith("__"):  # Doctest and `inspect` ask for these in passing.
+            raise AttributeError(attribute)
+        return getattr(import_module(self._name), attribute)
+
+
+def deferred(package: str, *modules: str) -> list[Deferred]:
+    return [Deferred(f"{package}.{module}") for module in modules]
 
 
 class Exhibit(NamedTuple):

@@ -1,9 +1,10 @@
 """Before the plan is made: a table of another shape becomes the usual one."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from rocwise.checks import clash, needs
 from rocwise.errors import InputError
@@ -55,16 +56,18 @@ def shaped(source: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
 
 def sources_of(source: Any) -> Sequence[Any]:
     """What a source was itself read from."""
-    from rocwise.tables.shapes.reshaped import Reshaped
-
-    return source.sources if isinstance(source, Reshaped) else [source]
+    return source.sources if _is_reshaped(source) else [source]
 
 
 def accounted(source: Any, table: Table) -> tuple[Origin, RowAccount]:
     """How a table was read from a source, with rows numbered as the user's own are."""
-    from rocwise.tables.shapes.reshaped import Reshaped
+    return source.accounted(table) if _is_reshaped(source) else (table.origin, table.rows)
 
-    return source.accounted(table) if isinstance(source, Reshaped) else (table.origin, table.rows)
+
+def _is_reshaped(source: Any) -> "TypeGuard[Reshaped]":
+    """Nothing is until its module has been loaded, which most studies never need."""
+    module = sys.modules.get("rocwise.tables.shapes.reshaped")
+    return isinstance(source, getattr(module, "Reshaped", ()))
 
 
 def _as_text(name: str, value: Any) -> Any:

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rocwise.errors import InputError
 from rocwise.message import Message
 from rocwise.study.listing.advice import GUESSED, Suggestion, grades_to_order, named, numeric, side
+from rocwise.study.part import deferred
 from rocwise.tables import ColumnProfile
 from rocwise.tables.cells.notation import is_missing, written
 from rocwise.tables.rows.foot import is_total
-from rocwise.tables.shapes.pairing import paired
-from rocwise.tables.shapes.records import Records
-from rocwise.tables.shapes.turning import all_rows
 from rocwise.tables.spelling import words_of
 from rocwise.tables.survey import Glance
+
+if TYPE_CHECKING:
+    from rocwise.tables.shapes import pairing, records, turning
+else:
+    pairing, records, turning = deferred("rocwise.tables.shapes", "pairing", "records", "turning")
 
 _MOST_RATINGS, _FEW_RATINGS = 50, 12
 _MOST_MODELS, _MOST_TRIED, _MOST_ROWS = 30, 3, 4_000_000
@@ -52,7 +56,7 @@ def counts_across(found: Glance) -> Suggestion | None:
     """Two rows of counts, each after its class's name, under three or more ratings."""
     if found.profile.rows > 4:
         return None
-    rows = [[cell.strip() for cell in row] for row in all_rows(found.grid)[0]]
+    rows = [[cell.strip() for cell in row] for row in turning.all_rows(found.grid)[0]]
     rows = [row for row in rows if sum(map(bool, row)) > 2]
     start = min((next(at for at, cell in enumerate(row) if cell) for row in rows), default=0)
     lines = [row[start:] for row in rows[1:] if not is_total(row[start])]
@@ -152,12 +156,12 @@ def stacking(found: Glance, truth: ColumnProfile) -> tuple[str, str] | None:
     for long, case in product(models[:_MOST_TRIED], who[:_MOST_TRIED]):
         at = [found.position(each.name) for each in (truth, long, case)]
         with suppress(InputError):
-            if len({*at}) == 3 and _pairs(Records(found.grid, [], at, _MOST_ROWS), *at):
+            if len({*at}) == 3 and _pairs(records.Records(found.grid, [], at, _MOST_ROWS), *at):
                 return long.name, case.name
     return None
 
 
-def _pairs(records: Records, truth: int, long: int, who: int) -> bool:
-    pairing = paired(records, long, [who], None, ())
-    pairing.agreed(records.labels(truth), truth)
-    return len(pairing.names) > 1 and bool((pairing.rows >= 0).all(axis=0).mean() > 0.5)
+def _pairs(rows: "records.Records", truth: int, long: int, who: int) -> bool:
+    found = pairing.paired(rows, long, [who], None, ())
+    found.agreed(rows.labels(truth), truth)
+    return len(found.names) > 1 and bool((found.rows >= 0).all(axis=0).mean() > 0.5)

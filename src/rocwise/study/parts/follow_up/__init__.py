@@ -9,11 +9,9 @@ from rocwise.checks import clash
 from rocwise.message import Lang, Message
 from rocwise.output.document import Block, Section
 from rocwise.study.options import DESIGN, Option, column_names, only_with
-from rocwise.study.part import Exhibit, Part, Record
+from rocwise.study.part import Exhibit, Part, Record, deferred
 from rocwise.study.parts.cutoffs import Cutoffs
-from rocwise.study.parts.follow_up import prose, tables
 from rocwise.study.parts.follow_up.horizons import check_horizons, runs
-from rocwise.study.parts.follow_up.view import OVER_TIME, View
 
 if TYPE_CHECKING:
     from rocwise.output.series import Series
@@ -21,6 +19,9 @@ if TYPE_CHECKING:
     from rocwise.stats.estimate import Estimate
     from rocwise.stats.survival.horizons import SurvivalRoc
     from rocwise.study.part import Analysis, Plan, Plot, ScoreResult, StudyPlots, Work
+    from rocwise.study.parts.follow_up import prose, tables, view
+else:
+    prose, tables, view = deferred(__name__, "prose", "tables", "view")
 
 
 _check_others = only_with(
@@ -54,7 +55,7 @@ class FollowUp(Part):
 
     asked_by = ("time",)
     stands_alone = True
-    plot_kinds = (OVER_TIME,)
+    plot_kinds = ("auc-by-time",)
     options = (
         Option("time", DESIGN, "COL",
                Message("the length of follow-up; --truth then says how it ended"),
@@ -83,30 +84,30 @@ class FollowUp(Part):
         analyse(self, work)
 
     def headline(self, analysis: Analysis, lang: Lang) -> str:
-        return "" if analysis.reversals else prose.headline(View(self, analysis, lang))
+        return "" if analysis.reversals else prose.headline(view.View(self, analysis, lang))
 
     def summary(self, analysis: Analysis, lang: Lang) -> Iterable[Block]:
-        return tables.summary(View(self, analysis, lang))
+        return tables.summary(view.View(self, analysis, lang))
 
     def outcome(self, analysis: Analysis, lang: Lang) -> Iterable[tuple[str, str]]:
-        return tables.outcome(View(self, analysis, lang))
+        return tables.outcome(view.View(self, analysis, lang))
 
     def sections(self, analysis: Analysis, lang: Lang) -> Iterator[Section]:
-        return tables.sections(View(self, analysis, lang))
+        return tables.sections(view.View(self, analysis, lang))
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterable[str]:
-        return prose.methods(View(self, analysis, lang))
+        return prose.methods(view.View(self, analysis, lang))
 
     def results(self, analysis: Analysis, lang: Lang) -> Iterable[str]:
-        return prose.results(View(self, analysis, lang))
+        return prose.results(view.View(self, analysis, lang))
 
     def exhibits(self, analysis: Analysis, lang: Lang, exhibits: list[Exhibit]) -> list[Exhibit]:
-        return [*exhibits, *prose.exhibits(View(self, analysis, lang))]
+        return [*exhibits, *prose.exhibits(view.View(self, analysis, lang))]
 
     def record(self, analysis: Analysis) -> Record:
         from rocwise.study.parts.follow_up.records import follow_up_record
 
-        return {"follow_up": follow_up_record(View(self, analysis, "en"))}
+        return {"follow_up": follow_up_record(view.View(self, analysis, "en"))}
 
     def score_record(self, analysis: Analysis, score: ScoreResult) -> Record:
         horizon = next(at for (_, at), each in self.scores.items() if each is score)
@@ -118,9 +119,9 @@ class FollowUp(Part):
     def series(self, analysis: Analysis, lang: Lang) -> Iterable[Series]:
         from rocwise.study.parts.follow_up.figures import series
 
-        return series(View(self, analysis, lang))
+        return series(view.View(self, analysis, lang))
 
     def plots(self, planner: StudyPlots, kind: str, plots: list[Plot]) -> list[Plot]:
         from rocwise.study.parts.follow_up.figures import plots_of
 
-        return plots_of(View(self, planner.analysis, planner.lang), planner, kind)
+        return plots_of(view.View(self, planner.analysis, planner.lang), planner, kind)
