@@ -127,8 +127,16 @@ def test_labels_that_mean_nothing_alone_are_said_with_their_column():
     test = np.where(TABLE[[*TABLE][1]] > 0.5, "陽性", "陰性").tolist()
     table = {"敗血症": np.where(Y, "あり", "なし"), "抗原": ["未測定", *test[1:]]}
     said = rw.analyze(table, truth="敗血症", positive="あり", scores="抗原", lang="ja").methods()
-    assert "高値ほど敗血症ありを示すものとした。抗原の値の順序は陰性 < 陽性とした。" in said
+    assert "高値ほど敗血症ありを示すものとした。抗原の順序は陰性 < 陽性とした。" in said
     assert "抗原の欠測 1 例" in said
+
+
+def test_a_target_that_no_value_meets_gets_no_line_of_rates():
+    table = {"y": [1, 0, 1, 0, 0, 1], "s": [2, 2, 1, 0, 0, 1]}
+    text = " ".join(rw.analyze(table, truth="y", scores="s", rule_in=0.9).to_text().split())
+    assert "No value of s is specific enough" in text
+    assert "At each cut-off" not in text
+    assert "beyond every score to beyond" not in text
 
 
 def test_no_interval_or_test_is_claimed_that_could_not_be_made():

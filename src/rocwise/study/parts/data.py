@@ -65,7 +65,7 @@ _SAY_DIRECTIONS = {
     "higher": Message("Higher values of {names} were taken to indicate {target}."),
     "lower": Message("Lower values of {names} were taken to indicate {target}."),
 }
-_SAY_GRADES = Message("The values of {name} were ranked as {grades}.")
+_SAY_GRADES = Message("{score} was ordered as {grades}.")
 _SAY_CENSORED_VALUE = Message("{score} {text} in {n:,} {unit}{n:|s}")
 _SAY_CENSORED = Message(
     "Values outside the measuring range ({values}) were kept, and ranked beyond every measured "
@@ -235,7 +235,7 @@ def _scores(analysis: Analysis, lang: Lang) -> Iterator[str]:
         yield _SAY_DIRECTIONS[direction](lang, names=some(names, lang), target=target)
     for name, score in _columns(analysis):
         if score.grades:
-            yield _SAY_GRADES(lang, name=name, grades=" < ".join(score.grades))
+            yield _SAY_GRADES(lang, score=name, grades=" < ".join(score.grades))
     censored = [
         _SAY_CENSORED_VALUE(lang, score=name, text=each.text, n=each.count, unit=_unit(plan, lang))
         for name, score in _columns(analysis)

@@ -165,12 +165,13 @@ class Zoning(Part):
         is_targeted = any(map(roles_of, scores))
         title = say(lang, "Ruling out and in") if is_targeted else say(lang, "Several cut-offs")
         crossed = [shared.label(score) for score in scores if "both" in roles_of(score)]
-        cuts = self._cuts(analysis)
+        # A target that no value meets has its sentence and its empty zone, and no cut-off.
+        cuts = [cut for cut in self._cuts(analysis) if cut.point.threshold is not None]
         further = [cut for cut in cuts if cut.point is not cut.score.cutoff]
         blocks = [
             *([Paragraph(_CROSSED(lang, names=shared.some(crossed, lang)))] if crossed else []),
             *zone_table(scores, analysis, lang),
-            *point_table(cuts, analysis, lang),
+            *(point_table(cuts, analysis, lang) if cuts else []),
             *tables.corrections(further, analysis, lang, say(lang, "Corrected for optimism")),
         ]
         yield Section("zones", title, blocks)

@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rocwise.message import Lang, Message
+from rocwise.message import Message
 from rocwise.study.options import COLUMNS, OUTPUT, Option
 from rocwise.study.part import Part
-
-if TYPE_CHECKING:
-    from rocwise.study.part import Analysis
-
-
-# For the methods paragraph, in the past tense and the plain style of papers.
-_SAY_GRADES = Message("{score} was ordered as {grades}.")
 
 
 def check_phrases(option: str, texts: Any) -> None:
@@ -33,8 +25,3 @@ class Naming(Part):
         Option("rename", OUTPUT, "OLD=NEW", Message("another name to show for a column or label"),
                repeats=True, check=check_phrases, role="rows"),
     )  # fmt: skip
-
-    def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
-        for name, score in zip(analysis.plan.scores, analysis.scores, strict=False):
-            if len(score.grades) > 2:
-                yield _SAY_GRADES(lang, score=name, grades=" < ".join(score.grades))
