@@ -15,6 +15,7 @@ from rocwise.tables.grid import Cells, Place, encoding_advice, first_true, fits_
 from rocwise.tables.results import TYPED_FORMATS, Censored
 
 _GROUPED_BY_POINTS = r"^[^\d.,]*[1-9]\d{0,2}(\.\d{3})+[^\d.,]*$"
+_PLAIN_PERCENT = r"^-?[0-9]+(\.[0-9]+)?%$"
 _TOO_LONG = Message("Column {column} has more digits than 64 bits hold. Round or rescale it.")
 _NOT_NUMERIC = Message(
     "Column {column} holds {cell}, which is not numeric. Write a number or a limit such as <0.05. "
@@ -261,6 +262,8 @@ def _simplified(text: pl.Series, habit: Habit) -> pl.Series:
         text = text.str.replace_many({".": "", ",": "."} if mark == "," else {",": ""})
     elif mark != ".":
         text = text.set(text.str.contains(".", literal=True), None)
+    elif text.str.ends_with("%").all() and text.str.contains(_PLAIN_PERCENT).all():
+        text = text.str.replace("%", "e-2", literal=True)
     return text.str.strip_chars()
 
 
