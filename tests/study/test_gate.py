@@ -3,6 +3,7 @@
 import inspect
 import io
 import pickle
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -213,3 +214,29 @@ def test_stacked_scores_and_conditions_are_read_as_in_a_study():
 def test_a_slip_is_no_verdict(options, cause):
     with pytest.raises(rw.InputError, match=cause):
         _gate(_models(1200).assign(who=range(1200)), **options)
+
+
+def test_a_challenger_that_fails_on_the_rows_with_no_cluster_fails():
+    table = _models(4000, gain=0.1)
+    is_guest = table.segment == "app"
+    table = _random_in(table, is_guest).assign(user=(table.index // 3).astype(str))
+    found = _gate(table.assign(user=table.user.mask(is_guest)), cluster="user")
+    filled = table.assign(user=table.user.mask(is_guest, "guest " + table.index.astype(str)))
+    assert (found.verdict, found.rows.used) == ("regression", 4000)
+    assert found.clusters.total == filled.user.nunique()
+    assert found.candidate.value == pytest.approx(roc_auc_score(table.y, table.new))
+    assert found.difference.se == pytest.approx(_gate(filled, cluster="user").difference.se)
+    assert f"user is blank in {is_guest.sum():,} rows" in _prose(found)
+
+
+def test_a_blank_among_crossed_segments_is_named():
+    table = _models(600).assign(device=["ios", None] * 300)
+    assert "(blank) / web" in _prose(_gate(table, by=["device", "segment"]))
+
+
+@pytest.mark.parametrize("metric", [{}, {"fpr": 0.1, "resamples": 50}])
+def test_the_rows_are_compared_once(metric, monkeypatch):
+    compare = Mock(wraps=rw.compare)
+    monkeypatch.setattr(rw, "compare", compare)
+    _gate(_models(300), **metric)
+    assert compare.call_count == 1

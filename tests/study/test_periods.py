@@ -39,7 +39,7 @@ def test_a_drop_in_the_last_eight_weeks_is_said_and_drawn(tmp_path):
     )
     means = list(map(float, re.search(told, _answer(study)).groups()))
     assert means == pytest.approx([0.77, 0.88], abs=0.015)
-    assert "直近 8 週間" in _answer(study, "ja")
+    assert "直近 8 週" in _answer(study, "ja")
     found = study.to_dict()["scores"][0]["drift"]
     assert [(each["measure"], each["is_worse"]) for each in found] == [
         ("auc", True), ("tpr", True), ("fpr", False),
@@ -205,3 +205,24 @@ def test_the_p_value_bounds_the_chance_of_so_large_a_split_closely():
     exact = 1 - stats.multivariate_normal(cov=covariance, seed=0).cdf(z.max() * spread)
     assert found.first == z.argmax() + 1
     assert exact <= found.pvalue < 1.08 * exact < 0.1
+
+
+@pytest.mark.parametrize("per_second", [1, 1.0, 10**3, 10**6, 10**9])
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_unix_times_make_the_weeks_that_their_dates_do(per_second, form, tmp_path):
+    table = _year(rows=600)
+    seconds = (table.when - pd.Timestamp(0)) // pd.Timedelta("1s")
+    log = pl.from_pandas(table.assign(when=seconds * per_second))
+    log[0, "when"] = None
+    getattr(log, f"write_{form}")(path := tmp_path / f"log.{form}")
+    found = rw.analyze(path, **WEEKLY)["s"].groups
+    weeks = table[1:].groupby(table.when.dt.to_period("W").dt.start_time).y.sum()
+    assert dict(zip(found.period, found.n_positive, strict=True)) == {
+        f"{week:%Y-%m-%d}": n for week, n in weeks.items()
+    }
+
+
+def test_a_date_and_hour_in_one_number_is_not_taken_for_a_unix_time():
+    table = _year(rows=100)
+    with pytest.raises(rw.InputError, match="found none"):
+        rw.analyze(table.assign(when=table.when.dt.strftime("%Y%m%d%H").astype(int)), **WEEKLY)

@@ -141,10 +141,6 @@ class Design:
             return self.stratum, values
         return self._cells.stratum, np.bincount(self._cells.of_row, values)
 
-    @cached_property
-    def _cluster_correction(self) -> FloatArray:
-        return _bessel(np.bincount(self._cells.group_of_unit, minlength=self.shape[0]))
-
     def variance_parts(self, terms: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Each stratum's part of the variance, and what a group's strata add by sharing clusters.
 
@@ -163,7 +159,8 @@ class Design:
         cells = self._cells
         others = np.bincount(cells.unit, sums).take(cells.unit) - sums
         shared = self._sum(stratum, sums * others).sum(axis=1)
-        return own * correction, shared * self._cluster_correction
+        clusters = np.bincount(cells.group_of_unit, minlength=self.shape[0])
+        return own * correction, shared * _bessel(clusters)
 
     def variance(self, terms: FloatArray) -> Variance:
         """The variance in each group, where class 1 is the positive one and class 0 the other."""
@@ -190,25 +187,11 @@ class Design:
         """The degrees of freedom when the smallest class has this effective size."""
         return np.inf if self._cluster is None else np.maximum(size - 1.0, 1.0)
 
-    @property
-    def n_deviations(self) -> int:
-        if self._cluster is None:
-            return len(self._row_scale)
-        return len(self._cells.group_of_unit) + len(self._cells.stratum)
-
     def deviations(self, terms: FloatArray, out: FloatArray) -> None:
-        """For one group: values, linear in the terms, whose squares add up to the variance.
-
-        The inner product of two statistics' deviations is therefore their covariance.
+        """For one group with no clusters: values, linear in the terms, whose squares add up to the
+        variance. The inner product of two statistics' deviations is therefore their covariance.
         """
-        if self._cluster is None:
-            np.multiply(terms, self._row_scale, out=out)
-            return
-        stratum, sums = self._by_cell(terms * self.shares)
-        overall = self._cluster_correction[0]
-        beyond = np.sqrt(_bessel(self.units)[0] - overall).take(stratum)
-        by_cluster = np.bincount(self._cells.unit, sums) * overall**0.5
-        np.concatenate([by_cluster, sums * beyond], out=out)
+        np.multiply(terms, self._row_scale, out=out)
 
     @cached_property
     def _row_scale(self) -> FloatArray:
@@ -219,12 +202,13 @@ class Design:
         return scale if self._weights is None else scale * np.sqrt(self._weights)
 
 
-def count_clusters(cluster: IntArray, positive: BoolArray) -> tuple[int, int]:
-    """How many clusters hold a positive, and how many a negative."""
+def count_clusters(cluster: Array, positive: BoolArray) -> tuple[int, int, int]:
+    """How many clusters hold a positive, how many a negative, and how many either."""
     holds = np.zeros(2 * int(largest(cluster)) + 2, np.bool_)
     for at in blocks(len(cluster)):
         holds[2 * cluster[at] + positive[at]] = True
-    return int(np.count_nonzero(holds[1::2])), int(np.count_nonzero(holds[::2]))
+    m, n, either = map(np.count_nonzero, (holds[1::2], holds[::2], holds.view(np.uint16)))
+    return int(m), int(n), int(either)
 
 
 def _bessel(units: IntArray) -> FloatArray:

@@ -7,14 +7,15 @@ change only how those terms are summed.
 
 from collections.abc import Callable
 from functools import singledispatch
+from typing import NamedTuple
 
 import numpy as np
 
-from rocwise.engine.arrays import Array, FloatArray, IntArray, by_class, dot
-from rocwise.engine.design import Design, tilt_from
+from rocwise.engine.arrays import Array, FloatArray, by_class, dot
 from rocwise.engine.design import Variance as Variance
-from rocwise.engine.sort.blockwise import largest, sums_by_bin
-from rocwise.engine.tally import Rows, Tally
+from rocwise.engine.design import tilt_from
+from rocwise.engine.sort.blockwise import largest
+from rocwise.engine.tally import Tally
 from rocwise.engine.threads import blocks
 from rocwise.errors import InputError
 
@@ -43,12 +44,8 @@ def variance_of(tally: Tally, terms: Terms) -> Variance:
     A kind of tally with a design of its own registers its formula here, and with `design_at`.
     """
     require_weight_kind(tally)
-    if tally.rows is not None and tally.is_clustered:
-        found = _clustered(tally, tally.rows, terms)
-        if tally.squares:  # Tilts compare rows, whatever their clusters.
-            *_, positive, negative = _of_independent_rows(tally, terms)
-            return found._replace(positive_tilt=positive, negative_tilt=negative)
-        return found
+    if tally.is_clustered:
+        return ClusterSums.of(tally, terms).variance
     return _of_independent_rows(tally, terms)
 
 
@@ -83,23 +80,55 @@ def _unbiased(sum_of_squares: float, units: int) -> float:
     return float(sum_of_squares) * units / (units - 1) if units > 1 else np.nan
 
 
-def _clustered(tally: Tally, rows: Rows, terms: Terms) -> Variance:
-    """A cluster's rows of one class count as one row, with their weight and their mean term."""
-    cluster = rows.cluster
-    assert cluster is not None
+class ClusterSums(NamedTuple):
+    """Obuchowski's (1997) variance: add up the terms within each cluster, then square.
 
-    def block(levels: slice) -> tuple[IntArray, tuple[Array, Array]]:
+    Attributes:
+        sums: Each cluster's sum of (share of its class's weight × term), in a row for each class.
+        corrections: The factors that unbias the negatives' squares, the positives' and both's.
+    """
+
+    sums: FloatArray
+    corrections: list[float]
+    variance: Variance
+
+    @classmethod
+    def of(cls, tally: Tally, terms: Terms) -> "ClusterSums":
+        cells = _cells(tally, terms)
+        parts = cells.view(np.float64)
+        parts /= np.array([[tally.negative_total], [tally.positive_total]], np.float64)
+        sums, shares, holds = cells.real, cells.imag, cells.imag > 0
+        units = (int(np.count_nonzero(own)) for own in (*holds, holds[0] | holds[1]))
+        corrections = [_unbiased(1.0, count) for count in units]
+        products = (dot(sums[0], sums[0]), dot(sums[1], sums[1]), 2 * dot(sums[0], sums[1]))
+        negative, positive, shared = map(float, np.multiply(products, corrections))
+        n, m = (1 / float(dot(own, own)) for own in shares)
+        # Tilts compare rows, whatever their clusters.
+        tilts = _of_independent_rows(tally, terms)[-2:] if tally.squares else ()
+        df = max(min(m, n) - 1, 1.0)
+        return cls(sums, corrections, Variance(positive, negative, shared, m, n, df, *tilts))
+
+    def deviations(self, out: FloatArray) -> None:
+        """As `Design.deviations`, with three for each cluster."""
+        negative, positive, both = self.corrections
+        mixing = np.sqrt([[both, both], [negative - both, 0], [0, positive - both]])
+        np.einsum("ij,jk->ik", mixing, self.sums, out=out.reshape(3, -1))
+
+
+def _cells(tally: Tally, terms: Terms) -> Array:
+    """The sums of weight × (term + i) by class and cluster: one visit to memory makes both sums."""
+    rows = tally.rows
+    assert rows is not None
+    assert rows.cluster is not None
+    count = int(largest(rows.cluster)) + 1
+    cells = np.zeros(2 * count, np.complex128)
+    for levels in blocks(len(tally.scores)):
         at = slice(*rows.level.searchsorted([levels.start, levels.stop]))
         own, positive = rows.level[at] - levels.start, rows.positive[at]
         points = slice(levels.start, levels.stop + 1)
         v, w = (each.take(own) for each in terms(tally.tp[points], tally.fp[points], levels))
-        weights = rows.weights_of(at)
-        return 2 * cluster[at] + positive, (weights, by_class(positive, v, w) * weights)
-
-    bins = 2 * int(largest(cluster)) + 2
-    weights, sums = sums_by_bin(map(block, blocks(len(tally.scores))), bins)
-    cells = weights.nonzero()[0]
-    weights = weights[cells]
-    design = Design(cells & 1, (1, 2), weights, "frequency", cells >> 1)
-    found = design.variance(sums[cells] / weights)
-    return Variance(*(float(part[0]) for part in found))
+        values = by_class(positive, v, w) + 1j
+        if rows.weights is not None:
+            values *= rows.weights[at]
+        np.add.at(cells, rows.cluster[at] + count * positive, values)
+    return cells.reshape(2, count)

@@ -115,7 +115,7 @@ def _chance_se(m: int, n: int) -> float:
 def _design_notes(tally: Tally) -> Iterator[Note]:
     rows = tally.rows
     if rows is not None and rows.cluster is not None:
-        m, n = count_clusters(rows.cluster, rows.positive)
+        m, n, _ = count_clusters(rows.cluster, rows.positive)
         if min(m, n) < _FEW:
             yield FEW_CLUSTERS.of(n_positive=m, n_negative=n)
     sizes = [1 / float(own.sum()) for own in tally.squares]

@@ -1,7 +1,7 @@
 """Decide whether a candidate score may replace a baseline."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
@@ -11,7 +11,7 @@ from rocwise.checks import check_choice, check_lang, clash, is_number, needs, re
 from rocwise.distributed.reading.frames import library_of
 from rocwise.engine.arrays import WeightKind
 from rocwise.errors import InputError, speaking
-from rocwise.message import Lang, Message
+from rocwise.message import Lang, Message, Note
 from rocwise.output import formats
 from rocwise.output.digits import short_threshold
 from rocwise.stats.curve import RocCurve
@@ -38,6 +38,10 @@ if TYPE_CHECKING:
 MOST_SEGMENTS = 1_000
 _CLOSED_FORMS = ("mover", "delong")
 _KEYWORDS = {each.alias: each.name for each in GATE_OPTIONS if each.alias}
+_OWN_CLUSTERS = Note(
+    "blank_clusters",
+    "{column} is blank in {n:,} {n:row|rows}. Each such row counts as a cluster of its own.",
+)
 
 
 class Reading(TypedDict, total=False):
@@ -114,6 +118,7 @@ def gate(
         lower: The scores whose *lower* values point to the positive class.
         weight, weight_kind: A column of weights, and whether they are "frequency" or "sampling".
         cluster: The column that says whose row each is, where rows repeat a patient or customer.
+            A row with none, such as a guest's, is a cluster of its own.
         interval: For the AUC, "mover" (the default) or "delong". For it or for a partial AUC or an
             `fpr`, "bootstrap" (their default), "bca" or "percentile". A `cutoff` has Tango's.
         confidence_level: That of the two-sided intervals.
@@ -177,11 +182,20 @@ def _check_margins(margin: Any, relative_margin: Any) -> None:
 
 
 class _WholeWork(Work):
-    """Rows with a blank segment stay, or a model that fails on just those would pass."""
+    """Rows with a blank segment or cluster stay, or a model that fails on just those would pass."""
 
     @property
     def wanted(self) -> dict[str, Any]:
         return super().wanted | {"keeps_blank_groups": True}
+
+    def read(self, reader: Callable[..., Table], **options: Any) -> Any:
+        table = super().read(reader, **options)
+        if table.clusters is None or not len(blank := np.flatnonzero(table.clusters < 0)):
+            return table
+        self.notes.append(_OWN_CLUSTERS.of(n=len(blank), column=self.plan.cluster))
+        clusters = table.clusters.astype(np.intp)
+        clusters[blank] = clusters.max() + 1 + np.arange(len(blank))
+        return replace(table, clusters=clusters)
 
 
 def _planned(source: Any, options: dict[str, Any], progress: Progress) -> Work:
@@ -262,8 +276,7 @@ def _judged(work: Work, rules: Rules, rows: InMemory, unscored: int) -> Gate:
     plan, table = work.plan, work.table
     key = _segment_key(table, plan) if plan.by else None
     names, curves = (plan.scores[0], plan.scores[-1]), rows.curves
-    points = _points(plan, table, curves)
-    rows = replace(rows, cutoffs=points)
+    points = rows.cutoffs = _points(plan, table, curves)
     checks = rules.checks(rows)
     if plan.fpr is not None and checks[0].verdict == "pass":
         # Short of a pass, chance in the two thresholds could show as a loss in every segment.

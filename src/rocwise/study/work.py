@@ -98,13 +98,13 @@ class Work:
                 column=quoted(plan.weight),
                 weight=weights[weights % 1 != 0][0],
             )
-        cluster = None if plan.cluster is None else self.table.keys[plan.cluster].codes
+        cluster = self.table.clusters
         return {"sample_weight": weights, "weight_kind": plan.weight_kind, "cluster": cluster}
 
     @cached_property
     def account(self) -> dict[str, Any]:
         """The fields of an `Account`."""
-        table, cluster = self.table, self.plan.cluster
+        table = self.table
         origin, rows = accounted(self.source, table)
         return {
             "plan": self.plan,
@@ -113,7 +113,7 @@ class Work:
             "exclusions": {
                 (each.reason, each.column): len(each.rows) for each in table.rows.left_out
             },
-            "clusters": None if cluster is None else _clusters(table, table.keys[cluster]),
+            "clusters": _clusters(table),
             "inputs": self.inputs,
         }
 
@@ -170,8 +170,10 @@ def input_files(source: Any) -> tuple[Path, ...]:
     return tuple(file.absolute() for file in tables.parquet_files(source))
 
 
-def _clusters(table: tables.Table, key: tables.Key) -> Clusters:
+def _clusters(table: tables.Table) -> Clusters | None:
+    if table.clusters is None:
+        return None
     if not isinstance(table, tables.BinaryTable):
-        return Clusters(total=len(key.names))
-    m, n = count_clusters(key.codes, table.is_positive)
-    return Clusters(total=len(key.names), with_positives=m, with_negatives=n)
+        return Clusters(total=int(np.count_nonzero(np.bincount(table.clusters))))
+    m, n, total = count_clusters(table.clusters, table.is_positive)
+    return Clusters(total=total, with_positives=m, with_negatives=n)

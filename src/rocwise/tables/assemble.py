@@ -16,10 +16,10 @@ from rocwise.tables import limits
 from rocwise.tables.account import Ledger
 from rocwise.tables.body import Body, check_cells, find_body, in_all
 from rocwise.tables.cells.classes import check_classes, joined, two_classes
-from rocwise.tables.cells.dates import Dates, dates_of
+from rocwise.tables.cells.dates import Dates, dates_of, unix_times_of
 from rocwise.tables.cells.grades import graded_scores, in_order
 from rocwise.tables.cells.identifiers import recurring_identifier
-from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of
+from rocwise.tables.cells.labels import Labels, identifiers_of, labels_of, numbered
 from rocwise.tables.cells.missing import ask_about_codes
 from rocwise.tables.cells.numbers import (
     Numbers,
@@ -78,6 +78,9 @@ class _Columns:
         self.numbers = {n: _checked(each.only(self.wanted), body) for n, each in numbers.items()}
         self.truth = self._truth(body)
         self.keys, self.covariates = self._further()
+        self.clusters = None
+        if roles.cluster is not None:
+            self.clusters = numbered(self._column(roles.cluster), self.places[roles.cluster])
         self._leave_out_incomplete(absent)
         self.held_out = self._held_out()
 
@@ -142,17 +145,17 @@ class _Columns:
         roles, keys = self.roles, dict[str, Labels]()
         covariates = {name: self._covariate(name) for name in roles.covariates}
         for name in roles.groups:
-            if roles.keeps_dates and (dates := dates_of(self._column(name), self.places[name])):
+            column = self._column(name), self.places[name]
+            if roles.keeps_dates and (dates := dates_of(*column) or unix_times_of(*column)):
                 covariates[name] = dates
             else:
-                found = self._shown(self._labels(name, self._column(name)))
+                found = self._shown(self._labels(name, column[0]))
                 keys[name] = (
                     found.with_blank(self._is_record()) if roles.keeps_blank_groups else found
                 )
-        for name in filter(None, (roles.cluster, *roles.identifiers)):
+        for name in roles.identifiers:
             found = identifiers_of(self._column(name), self.places[name])
-            is_named = name != roles.cluster and len(found.names) <= limits.CLASSES
-            keys[name] = self._shown(found) if is_named else found
+            keys[name] = self._shown(found) if len(found.names) <= limits.CLASSES else found
         return keys, covariates
 
     def _is_record(self) -> BoolArray:
@@ -177,6 +180,9 @@ class _Columns:
         if roles.per_score:
             ledger.leave_out_unscored({name: absent.pop(name) for name in roles.scores})
         others = {name: each.absent() for name, each in (self.keys | self.covariates).items()}
+        if roles.cluster and self.clusters is not None and not roles.keeps_blank_groups:
+            known = others.get(roles.cluster)
+            others[roles.cluster] = (self.clusters < 0) | (False if known is None else known)
         for name, rows in (absent | others).items():
             ledger.leave_out("missing", name, rows)
         if roles.weight is not None:
@@ -229,6 +235,7 @@ class _Columns:
                 name: labels.groups(keep) if name in roles.groups else labels.key(keep)
                 for name, labels in self.keys.items()
             },
+            "clusters": None if self.clusters is None else self.clusters[keep],
             "unscored": {name: rows[keep] for name, rows in ledger.unscored.items()},
             "held_out": None if self.held_out is None else self.held_out[keep],
             "categorical": frozenset(

@@ -187,7 +187,9 @@ class Table:
     weights: NDArray[Any] | None
     """Finite and above zero."""
     keys: Mapping[str, Key]
-    """The columns named by `groups`, `cluster` and `identifiers`."""
+    """The columns named by `groups` and `identifiers`."""
+    clusters: NDArray[np.signedinteger[Any]] | None = None
+    """A number for each row's cluster; with `keeps_blank_groups`, -1 if it has none."""
     amounts: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """Numbers, or `timedelta64` from a column of durations."""
     covariates: Mapping[str, NDArray[Any] | Key] = field(default_factory=dict)

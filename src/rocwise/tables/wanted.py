@@ -32,9 +32,9 @@ class Roles:
     identifiers: Sequence[str] = ()
     """Like `cluster`, labels in which letter case counts."""
     keeps_dates: bool = False
-    """Whether those of `groups` that hold dates are to be read as covariates."""
+    """Whether those of `groups` that hold dates or Unix times are to be read as covariates."""
     keeps_blank_groups: bool = False
-    """Whether an empty cell in `groups` is a last label, "", and no reason to leave its row out."""
+    """Whether a row stays if its cluster is blank, or its group, which is then a last label, ""."""
     where: Sequence[Condition] = ()
     """What a row must meet to be used."""
     validate: Sequence[Condition] = ()

@@ -111,18 +111,17 @@ def test_groups_merge_spellings_and_clusters_keep_their_case():
     keys = ["10", "9", "b", "B ", "gone", "", "a"]
     columns = {"y": [0, 1, 0, 1, None, 1, 0], "s": range(7), "g": keys, "c": keys}
     table = tables.read(columns, truth="y", scores=["s"], groups=["g"], cluster="c")
-    groups, clusters = table.keys["g"], table.keys["c"]
+    groups = table.keys["g"]
     assert [name.lower() for name in groups.names] == ["9", "10", "a", "b"]
     assert groups.codes.tolist() == [1, 0, 3, 3, 2]
-    assert [clusters.names[code] for code in clusters.codes] == ["10", "9", "b", "B", "a"]
-    assert len(clusters.names) == 5
+    assert len(set(table.clusters)) == 5
 
 
 def test_clusters_get_the_same_codes_from_text_as_from_numbers():
     ids = [10, 2, 33, 2, 4, 5]
     columns = {"y": [0, 1] * 3, "s": range(6), "a": ids, "b": [str(each) for each in ids]}
-    a, b = (tables.read(columns, truth="y", scores=["s"], cluster=c).keys[c] for c in "ab")
-    assert a.codes.tolist() == b.codes.tolist() == [3, 0, 4, 0, 1, 2]
+    a, b = (tables.read(columns, truth="y", scores=["s"], cluster=c).clusters for c in "ab")
+    assert a.tolist() == b.tolist() == [3, 0, 4, 0, 1, 2]
 
 
 def test_a_column_can_be_both_a_score_and_a_group(save):

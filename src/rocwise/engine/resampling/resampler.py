@@ -25,7 +25,7 @@ from rocwise.errors import InputError
 # Array elements in a block of resamples. It fixes the random streams, so threads cannot change it.
 _BLOCK = 1 << 16
 # Leaving out fewer points than this saves less than it costs.
-WORTH_MERGING = 10_000
+WORTH_MERGING = 1_000
 # A table of the pairs among this many clusters takes as long to make as a few hundred resamples.
 _MOST_TABULATED = 1024
 

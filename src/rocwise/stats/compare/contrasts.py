@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.design import Design, Variance
 from rocwise.engine.inputs.matrix import map_columns
-from rocwise.engine.placements import auc_variance, row_terms
+from rocwise.engine.placements import auc_variance, cluster_deviations, row_terms
 from rocwise.engine.resampling.resampler import Counts, Resampler
 from rocwise.engine.tally import Tally
 from rocwise.stats.bootstrap.intervals import Bootstrap, BootstrapReason, expansion
@@ -89,23 +89,37 @@ class Contrasts:
 def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
     """DeLong's, for scores on the same rows."""
     sample = pairing.sample
-    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind, sample.cluster)
-    deviations = np.empty((len(tallies), design.n_deviations))
+    if sample.cluster is None:
+        deviations, (n, m) = _row_deviations(pairing, tallies)
+        df = math.inf
+    else:
+        deviations = np.empty((len(tallies), 3 * int(sample.cluster.max()) + 3))
+        map_columns(
+            lambda score: cluster_deviations(tallies[score], out=deviations[score]),
+            len(tallies), len(sample.positive),
+        )  # fmt: skip
+        m, n, df = auc_variance(tallies[0])[3:6]
+    size = float(min(m, n))
+    spread, spread_df = spread_of(deviations, pairing.kinds, noise_at(size)), size - 1
+    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
+        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
+        spread_df = satterthwaite(positive, negative, m, n)
+    aucs = np.array([tally.auc for tally in tallies])
+    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
+
+
+def _row_deviations(pairing: Pairing, tallies: Sequence[Tally]) -> tuple[FloatArray, Array]:
+    """Each score's, for independent rows; and the negatives' and the positives' effective size."""
+    sample = pairing.sample
+    design = Design(sample.positive, (1, 2), sample.weights, sample.weight_kind)
+    deviations = np.empty((len(tallies), len(sample.positive)))
 
     def fill(score: int) -> None:
         terms = row_terms(tallies[score], pairing.rankings[score], sample.positive)
         design.deviations(terms, out=deviations[score])
 
     map_columns(fill, len(tallies), len(sample.positive))
-    size = float(design.sizes.min())
-    spread, df = spread_of(deviations, pairing.kinds, noise_at(size)), design.df_of(size)
-    spread_df = size - 1
-    if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
-        negative, positive = np.bincount(sample.positive, dot(deviations.T, deviations.T))
-        n, m = design.sizes[0]
-        spread_df = satterthwaite(positive, negative, m, n)
-    aucs = np.array([tally.auc for tally in tallies])
-    return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
+    return deviations, design.sizes[0]
 
 
 def noise_at(size: float) -> float:
@@ -263,10 +277,11 @@ def resampled(
     values, drawn = (np.concatenate([one[part] for one in found]) for part in (0, 1))
     influence = None
     if method.method != "percentile":
-        from scipy.linalg import block_diag
-
         effects, stands_for = zip(*(one[2] for one in found), strict=True)
-        influence = block_diag(*(own.T for own in effects)), np.concatenate(stands_for)
+        # A sample's units do nothing to another sample's scores.
+        blocks = [[own.T if own is of else np.zeros((own.shape[1], len(of))) for of in effects]
+                  for own in effects]  # fmt: skip
+        influence = np.block(blocks), np.concatenate(stands_for)
     fewest = min(min(resampler.units) for resampler in resamplers)
     units = expansion(method, fewest, any(tally.is_clustered for tally in tallies))
     centred = (drawn - drawn.mean(axis=1, keepdims=True)) / math.sqrt(method.n_resamples - 1)

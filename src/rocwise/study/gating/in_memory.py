@@ -27,7 +27,7 @@ from rocwise.tables import Key
 ROLES = ("baseline", "candidate")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class InMemory:
     """Rows with the baseline's score and the candidate's, in that order.
 

@@ -32,7 +32,7 @@ from rocwise.tables import Key, Table
 _NO_ROWS = Sample(np.empty(0, np.bool_), ())
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class OnCluster(InMemory):
     """One subset of the rows, of which the cluster has already given all that will be asked.
 

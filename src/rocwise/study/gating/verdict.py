@@ -10,7 +10,7 @@ from rocwise.output.strict_json import versioned
 from rocwise.rounding import decimals_for
 from rocwise.study.gating.result import Entry, Gate, Point
 from rocwise.study.gating.rules import Check, Segment
-from rocwise.study.parts.groups.words import by_name
+from rocwise.study.parts.groups.words import JOINER, by_name
 from rocwise.study.present.account import class_facts, data_section
 from rocwise.study.present.method_names import method_text
 from rocwise.study.present.records import account_record
@@ -144,7 +144,7 @@ def _named(segments: Sequence[Segment], verdict: str, lang: Lang) -> str:
 
 
 def _name(segment: Segment, lang: Lang) -> str:
-    return segment.name or say(lang, "(blank)")
+    return JOINER.join(each or say(lang, "(blank)") for each in segment.name.split(JOINER))
 
 
 def _margin(gate: Gate) -> str:

@@ -121,7 +121,8 @@ def _overlooked(work: Work) -> Iterator[Note]:
     plan, table = work.plan, work.table
     if work.parent is None and isinstance(table, BinaryTable) and table.profile is not None:
         tested = (each.column for each in plan.conditions("where"))
-        yield from overlooked(table.profile, plan.truth, (*table.keys, *table.covariates, *tested))
+        named = (*table.keys, *filter(None, [plan.cluster]), *table.covariates, *tested)
+        yield from overlooked(table.profile, plan.truth, named)
 
 
 def reversal_methods(analysis: Analysis, lang: Lang) -> Iterator[str]:

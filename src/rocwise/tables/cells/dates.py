@@ -72,6 +72,31 @@ def dates_of(column: pl.Series, place: Place) -> Dates | None:
     return Dates(place, values)
 
 
+def unix_times_of(column: pl.Series, place: Place) -> Dates | None:
+    """The column as times in UTC, if it counts seconds or their thousandths, and so on, from 1970.
+
+    Only those of 2001 to 2033 are taken, which leaves no doubt of the unit, and no 2024013109.
+
+    >>> from rocwise.tables import Origin
+    >>> place = Place(Origin(name="log.csv", format="csv"), "time")
+    >>> str(unix_times_of(pl.Series(["1700000000000"]), place).values[0])
+    '2023-11-14 22:13:20'
+    """
+    if column.dtype == pl.String:
+        column = column.str.strip_chars()
+        column = column.set(spells_code(column, (*MISSING, *place.origin.missing_codes)), None)
+    elif not column.dtype.is_numeric():
+        return None
+    ticks = column.cast(pl.Float64, strict=False)
+    if ticks.null_count() > column.null_count():
+        return None
+    ticks = ticks.fill_nan(None)
+    for unit in (1e6, 1e3, 1, 1e-3):
+        if (micros := ticks * unit).is_between(1e15, 2e15).mean() == 1:
+            return Dates(place, micros.round().cast(pl.Int64).cast(pl.Datetime("us")))
+    return None
+
+
 def _in_one_form(text: pl.Series) -> pl.Series | None:
     """Dates as a program writes them, which Polars parses ten times as fast as it matches."""
     first = text.drop_nulls().head(1)

@@ -108,6 +108,12 @@ def identifiers_of(column: pl.Series, place: Place) -> Labels:
     return Labels(place, codes, _as_text(values).to_list(), counts)
 
 
+def numbered(column: pl.Series, place: Place) -> NDArray[np.signedinteger[Any]]:
+    """The codes of `identifiers_of`, without its names, which would take more memory than they."""
+    codes, values, _ = _encoded(as_identifiers(column, place), place, math.inf)
+    return codes.astype(np.int32 if len(values) < 2**30 else np.intp, copy=False)
+
+
 def as_identifiers(column: pl.Series, place: Place) -> pl.Series:
     """The column without surrounding spaces, and null where it is missing."""
     column = _scalars(column, place)

@@ -12,7 +12,6 @@ from rocwise.output.series import Series
 from rocwise.study.paper.flow import counted, flow_plot
 from rocwise.study.paper.legends import TWO_DIFFER
 from rocwise.study.parts.aucs import series_of
-from rocwise.study.parts.follow_up.horizons import UNITS
 from rocwise.study.parts.follow_up.view import (
     ENDS,
     HORIZON,
@@ -21,6 +20,7 @@ from rocwise.study.parts.follow_up.view import (
     OVER_TIME,
     View,
 )
+from rocwise.study.parts.time_units import UNITS
 from rocwise.study.present.shared import p_equals
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _over_time(view: View, runs: list[str]) -> Plot:
     from rocwise.study.figures.plots import Plot
 
     found, unit = view.part.found, view.part.time_unit
-    label = UNITS[unit].axis if unit else view.analysis.plan.time
+    label = (unit and UNITS[unit].axis) or view.analysis.plan.time
     tables = {run: found.over_time(run) for run in runs}
     draw = partial(draw_auc_by_time, tables=tables, label=label, level=found.confidence_level)
     return Plot(draw, ())

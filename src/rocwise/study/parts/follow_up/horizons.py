@@ -4,38 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
 from rocwise.message import Argument, Message
+from rocwise.study.parts.time_units import UNITS, unit_spelt
 
 if TYPE_CHECKING:
     from rocwise.study.part import Plan
 
 MOST_HORIZONS = 200
-
-
-class Unit(NamedTuple):
-    """A length in hours, the spellings that follow a number, and how an amount and an axis read."""
-
-    hours: float
-    spellings: str
-    amount: Message
-    axis: Message
-
-
-UNITS = {
-    "hour": Unit(1, "h|hrs?|hours?|時間",
-                 Message("{n} {count:hour|hours}"), Message("Time (hours)")),
-    "day": Unit(24, "d|days?|日間?",
-                 Message("{n} {count:day|days}"), Message("Time (days)")),
-    "week": Unit(168, "w|wks?|weeks?|週間?",
-                 Message("{n} {count:week|weeks}"), Message("Time (weeks)")),
-    "month": Unit(730.5, "mos?|months?|[かヶケカヵ]?月",
-                 Message("{n} {count:month|months}"), Message("Time (months)")),
-    "year": Unit(8766, "y|yrs?|years?|年間?",
-                 Message("{n} {count:year|years}"), Message("Time (years)")),
-}  # fmt: skip
 _PLAIN = Message("{column} = {n}")
 _AMOUNT = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) ?(.*)")
 # As Python and pandas print a duration.
@@ -63,10 +41,9 @@ def _amount_of(option: str, given: Any) -> tuple[float, str | None]:
     if clock := _CLOCK.fullmatch(text):
         days, hours, minutes, seconds = (float(each or 0) for each in clock.groups())
         return (86400 * days + 3600 * hours + 60 * minutes + seconds) / 86400, "day"
-    if amount := _AMOUNT.fullmatch(text):
-        for name in (None, *UNITS):
-            if re.fullmatch(UNITS[name].spellings if name else "", amount[2]):
-                return float(amount[1]), name
+    amount = _AMOUNT.fullmatch(text)
+    if amount and ((unit := unit_spelt(amount[2])) or not amount[2]):
+        return float(amount[1]), unit
     raise InputError(
         "{option} is {given!r}. Give one time of 0 or more, such as 365, or with a unit, such as "
         "90d, 6mo or 5y. For several, repeat it.",

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rocwise.message import OR, Lang, Listed, Message, say
-from rocwise.study.parts.follow_up.horizons import UNITS
+from rocwise.study.parts.time_units import UNITS
 
 if TYPE_CHECKING:
     from rocwise.stats.auc.interval import AucEstimate

@@ -13,16 +13,6 @@ from rocwise.study.parts.groups.worst import adjusted_p, written
 if TYPE_CHECKING:
     from rocwise.study.part import Plan, Record, ScoreResult
 
-SPANS = {
-    "": Message("{n:,} {n:period|periods}"),
-    "m": Message("{n:,} {n:minute|minutes}"),
-    "h": Message("{n:,} {n:hour|hours}"),
-    "d": Message("{n:,} {n:day|days}"),
-    "w": Message("{n:,} {n:week|weeks}"),
-    "mo": Message("{n:,} {n:month|months}"),
-    "q": Message("{n:,} {n:quarter|quarters}"),
-    "y": Message("{n:,} {n:year|years}"),
-}
 _CHANGES = {
     "auc": Message("the AUC of {score} fell"),
     "tpr": Message("the sensitivity of {score} at the cut-off fell"),
@@ -87,9 +77,8 @@ def _facts(score: ScoreResult, change: Change, plan: Plan, lang: Lang) -> Record
         what = _WITHIN.of(
             change=what, column=JOINER.join(key_names(score, plan)[:-1]), group=change.line
         )
-    length, unit = parse_every("every", plan.every)
     recent, earlier = written(change.measure, change.recent, change.earlier)
-    span = SPANS[unit].of(n=change.n_periods * (length if unit else 1))
+    span = parse_every("every", plan.every).lasting(change.n_periods)
     when = {"first": change.first, "last": change.last, "span": span}
     means = {"recent": recent, "earlier": earlier, "p": adjusted_p(change.pvalue, lang)}
     return {"change": what, **when, **means}

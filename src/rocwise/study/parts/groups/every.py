@@ -9,49 +9,48 @@ from typing import Any, NamedTuple
 from rocwise.checks import refusal
 from rocwise.errors import InputError
 from rocwise.message import Message
+from rocwise.study.parts.time_units import UNITS, unit_spelt
 
-# By Polars' name for each unit. With none, the periods are numbered and not dated.
-_SPELLINGS = {
-    "": "",
-    "m": "min|mins|minutes?|分",
-    "h": "h|hours?|hourly|時間",
-    "d": "d|days?|daily|日間?",
-    "w": "w|wk|weeks?|weekly|週間?",
-    "mo": "mo|months?|monthly|[かヶカケ]?月",
-    "q": "q|quarters?|quarterly|四半期",
-    "y": "y|years?|yearly|年",
-}
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 # By the unit that each stands for. pandas writes a week as its first and its last day.
 _LABELS = {
-    "d": _YEAR + r"(?P<month>\d\d)(?P<day>\d\d)",
-    "w": _YEAR + r"(?:-?W(?P<week>\d\d?)|-(?P<month>\d\d)-(?P<day>\d\d)/[-\d]{10})",
-    "mo": _YEAR + r"(?:[-/年]|(?=\d\d$))(?P<month>\d\d?)月?",
-    "q": _YEAR + r"[- ]?Q(?P<quarter>[1-4])",
-    "y": _YEAR + "年?",
+    "day": _YEAR + r"(?P<month>\d\d)(?P<day>\d\d)",
+    "week": _YEAR + r"(?:-?W(?P<week>\d\d?)|-(?P<month>\d\d)-(?P<day>\d\d)/[-\d]{10})",
+    "month": _YEAR + r"(?:[-/年]|(?=\d\d$))(?P<month>\d\d?)月?",
+    "quarter": _YEAR + r"[- ]?Q(?P<quarter>[1-4])",
+    "year": _YEAR + "年?",
 }
 
 
 class Every(NamedTuple):
+    """A count of one of the `UNITS`. With none, the periods are numbered and not dated."""
+
     length: int
     unit: str
 
     @property
     def span(self) -> str:
         """As Polars spells it."""
-        return f"{self.length}{self.unit}"
+        return f"{self.length}{UNITS[self.unit].code}"
+
+    def lasting(self, periods: int) -> Message:
+        """How long so many periods last."""
+        if not self.unit:
+            return Message("{n:,} {n:period|periods}", n=periods)
+        count = periods * self.length
+        return UNITS[self.unit].amount.of(n=f"{count:,}", count=count)
 
 
 def parse_every(option: str, given: Any) -> Every:
-    """A count and a unit. A bare "m" is minutes to Polars and months to pandas, so it is refused.
+    """A count, a unit or both.
 
     >>> parse_every("every", "2 weeks"), parse_every("every", "monthly").span
-    (Every(length=2, unit='w'), '1mo')
+    (Every(length=2, unit='week'), '1mo')
     """
     text = unicodedata.normalize("NFKC", str(given)).strip().lower()
-    for unit, spellings in _SPELLINGS.items():
-        if text and (found := re.fullmatch(rf"([1-9][0-9]{{0,3}})? ?(?:{spellings})", text)):
-            return Every(int(found[1] or 1), unit)
+    found = re.fullmatch(r"([1-9][0-9]{0,3})? ?(.*)", text)
+    if text and found and ((unit := unit_spelt(found[2])) or not found[2]):
+        return Every(int(found[1] or 1), unit or "")
     advice = Message(
         "Give a period such as 1d, 1w, 1mo, 1q, 1y, 6h or 30min; or, if the column numbers the "
         "periods, a plain number such as 1."
@@ -62,8 +61,8 @@ def parse_every(option: str, given: Any) -> Every:
 def first_days(labels: Sequence[str], every: Every, column: str) -> list[date] | None:
     """The day on which each label starts, if they are such as 20240131, 2024-W05 or 2024-01.
 
-    >>> first_days(["2024-W05"], Every(1, "w"), "week"), first_days(["a"], Every(1, "w"), "site")
-    ([datetime.date(2024, 1, 29)], None)
+    >>> [first_days([label], Every(1, "week"), "when") for label in ("2024-W05", "a")]
+    [[datetime.date(2024, 1, 29)], None]
     """
     from rocwise.tables.spelling import quoted
 
@@ -72,12 +71,12 @@ def first_days(labels: Sequence[str], every: Every, column: str) -> list[date] |
             days = [_first_day(re.fullmatch(form, label, re.IGNORECASE)) for label in labels]
         except ValueError:
             continue
-        if [*_SPELLINGS].index(every.unit) >= [*_SPELLINGS].index(unit):
+        if UNITS[every.unit].hours >= UNITS[unit].hours:
             return days
         raise InputError(
             "{column} holds periods such as {label}, which cannot be cut into shorter ones. Give "
             "{@every:1{unit}}, or a column of dates.",
-            column=quoted(column), label=quoted(labels[0]), unit=unit,
+            column=quoted(column), label=quoted(labels[0]), unit=UNITS[unit].code,
         )  # fmt: skip
     return None
 

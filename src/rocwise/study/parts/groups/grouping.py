@@ -17,7 +17,8 @@ from rocwise.study.plan import Plan
 from rocwise.tables import Key, Table
 from rocwise.tables.spelling import quoted
 
-_NAMES = {"m": "%Y-%m-%d %H:%M", "h": "%Y-%m-%d %H:%M", "mo": "%Y-%m", "q": "%Y Q%q", "y": "%Y"}
+_CLOCK = dict.fromkeys(("minute", "hour"), "%Y-%m-%d %H:%M")
+_NAMES = {**_CLOCK, "month": "%Y-%m", "quarter": "%Y Q%q", "year": "%Y"}
 
 
 class Grouping(NamedTuple):
@@ -103,7 +104,7 @@ def _dated(dates: Array, every: Every) -> tuple[IntArray, Array, Array, list[str
     import polars as pl
 
     codes, found = number(pl.Series(dates).dt.truncate(every.span).to_numpy())
-    starts, unit = pl.Series(found), "M8[m]" if every.unit in ("m", "h") else "M8[D]"
+    starts, unit = pl.Series(found), "M8[m]" if every.unit in _CLOCK else "M8[D]"
     ends = starts.dt.offset_by(every.span).to_numpy()
     names = starts.dt.strftime(_NAMES.get(every.unit, "%Y-%m-%d")).to_list()
     return codes, found.astype(unit), ends.astype(unit), names
@@ -130,6 +131,6 @@ def _no_times(plan: Plan, every: Every, fitting: list[str]) -> InputError:
         )
     return InputError(
         "{@every} needs a column of times in {@by}, and found none in {columns}. Write dates as "
-        "2024-01-31; or, if whole numbers count the periods, give {@every:1}.",
+        "2024-01-31 or as Unix times; or, if whole numbers count the periods, give {@every:1}.",
         columns=Listed([*map(quoted, plan.by)], AND),
     )

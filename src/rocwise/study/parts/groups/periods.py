@@ -17,7 +17,7 @@ from rocwise.output.document import Block, Bullets, Section, Table
 from rocwise.study.figures.chart import chart
 from rocwise.study.options import DESIGN, Option
 from rocwise.study.part import Exhibit, Part, Record
-from rocwise.study.parts.groups.changes import SPANS, Change, alarms, changes, key_names
+from rocwise.study.parts.groups.changes import Change, alarms, changes, key_names
 from rocwise.study.parts.groups.every import parse_every
 from rocwise.study.parts.groups.tables import rate_tables, subset_table
 from rocwise.study.parts.groups.words import JOINER, MEASURES
@@ -92,12 +92,10 @@ class Periods(Part):
 
     def methods(self, analysis: Analysis, lang: Lang) -> Iterator[str]:
         plan = analysis.plan
-        (n, unit), column = (
-            parse_every("every", plan.every),
-            key_names(analysis.scores[0], plan)[-1],
-        )
-        phrase = _SAY_PERIODS if unit else _SAY_NUMBERED
-        yield Cited(phrase(lang, span=SPANS[unit].of(n=n), n=n, column=column), works.WILSON_1927)
+        every, column = parse_every("every", plan.every), key_names(analysis.scores[0], plan)[-1]
+        phrase = _SAY_PERIODS if every.unit else _SAY_NUMBERED
+        said = phrase(lang, span=every.lasting(1), n=every.length, column=column)
+        yield Cited(said, works.WILSON_1927)
         if _is_tested(analysis):
             yield _SAY_SCAN(lang)
             share = formats.share(round(1 - plan.confidence_level, 12))

@@ -56,6 +56,8 @@ class Cohorts(Part):
     def start(self, work: Work) -> None:
         from dataclasses import replace
 
+        import numpy as np
+
         from rocwise import tables
 
         whole, cluster = work.table, work.plan.cluster
@@ -69,8 +71,8 @@ class Cohorts(Part):
         # A fixed cut-off must be clear of the limits in both cohorts, and the account counts both.
         work.table, work.held_out = replace(derivation, censored=whole.censored), held_out
         if cluster is not None:
-            own = (set(each.keys[cluster].names) for each in (derivation, held_out))
-            if n := len(set.intersection(*own)):
+            shared = np.isin(np.unique(held_out.clusters), derivation.clusters)
+            if n := int(shared.sum()):
                 work.notes.append(COHORTS_SHARE_CLUSTERS.of(n=n, column=cluster))
 
     def summary(self, analysis: Analysis, lang: Lang) -> list[Block]:
