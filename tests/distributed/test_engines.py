@@ -1,7 +1,8 @@
 """Dask and Spark give the in-memory answer, or the in-memory error."""
 
+import contextlib
 import os
-import time
+import uuid
 from functools import partial
 
 import numpy as np
@@ -191,10 +192,11 @@ def test_losing_a_worker_changes_nothing(client, tmp_path):
 
     def load(folder, rows):
         """In the second pass, once most partitions are sent, end the worker that reads one more."""
-        (folder / f"read-{time.time_ns()}").touch()
-        if len(list(folder.glob("read-*"))) >= 14 and not (folder / "lost").exists():
-            (folder / "lost").touch()
-            os._exit(1)
+        (folder / f"read-{uuid.uuid4()}").touch()
+        if len(list(folder.glob("read-*"))) >= 14:
+            with contextlib.suppress(FileExistsError):  # Only one of the workers can make it.
+                (folder / "lost").touch(exist_ok=False)
+                os._exit(1)
         return rows
 
     table, _ = hard_rows()

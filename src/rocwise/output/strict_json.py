@@ -56,7 +56,7 @@ def _holds_objects(value: Any) -> bool:
 
 
 def dumps(record: Mapping[str, Any], *, ascii_only: bool = False) -> str:
-    """Indented text, with each list of plain values, and each of a table's rows, on one line.
+    """Indented text, with each list of plain values on one line.
 
     >>> print(dumps({"rows": [3, 7]}))
     {
@@ -92,8 +92,8 @@ def _pieces(value: Any, line: str, ascii_only: bool) -> Iterator[str]:
 
 
 def _row_pieces(rows: Rows, line: str, ascii_only: bool) -> Iterator[str]:
-    members = (f"{_text(name, ascii_only).replace('%', '%%')}: %s" for name in rows.names)
-    template = f"{line}  {{{', '.join(members)}}}"
+    members = (f"{line}    {_text(name, ascii_only).replace('%', '%%')}: %s" for name in rows.names)
+    template = f"{line}  {{{','.join(members)}{line}  }}"
     for at, block in enumerate(rows.blocks()):
         cells = zip(*(_cells(column, ascii_only) for column in block), strict=True)
         yield ("," if at else "[") + ",".join(map(template.__mod__, cells))

@@ -115,14 +115,18 @@ class Aucs(Part):
 
 def _overlooked(work: Work) -> Iterator[Note]:
     """Notes on the designs that the table's other columns call for."""
-    from rocwise.study.listing.suggestion import overlooked
+    from rocwise.study.listing.suggestion import overlooked, recurring_patients
     from rocwise.tables import BinaryTable
 
     plan, table = work.plan, work.table
     if work.parent is None and isinstance(table, BinaryTable) and table.profile is not None:
         tested = (each.column for each in plan.conditions("where"))
         named = (*table.keys, *filter(None, [plan.cluster]), *table.covariates, *tested)
-        yield from overlooked(table.profile, plan.truth, named)
+        found = [*overlooked(table.profile, plan.truth, named)]
+        is_settled = plan.cluster or plan.where or plan.within or table.identifier_across_groups
+        if not is_settled and all(note.code != "readers_unused" for note in found):
+            found += recurring_patients(table.profile)
+        yield from found
 
 
 def reversal_methods(analysis: Analysis, lang: Lang) -> Iterator[str]:

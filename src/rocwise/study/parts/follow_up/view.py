@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rocwise.message import OR, Lang, Listed, Message, say
+from rocwise.study.parts.follow_up import FollowUp
 from rocwise.study.parts.time_units import UNITS
 
 if TYPE_CHECKING:
     from rocwise.stats.auc.interval import AucEstimate
     from rocwise.study.part import Analysis, ScoreResult
-    from rocwise.study.parts.follow_up import FollowUp
 
-OVER_TIME = "auc-by-time"
+(OVER_TIME,) = FollowUp.plot_kinds
 MOST_DRAWN, MOST_LINES = 6, 7
 HORIZON, AUC_OVER_TIME = Message("Horizon"), Message("AUC over time")
 ENDS = {
