@@ -154,6 +154,16 @@ def test_a_marker_the_wrong_way_round_names_its_control(visit):
     assert "1.000" in lead(confirm(page, crp="higher"))
 
 
+def test_a_choice_that_is_made_before_the_script_runs_counts(visit):
+    page, held = visit(), []
+    page.route("**/app.js", lambda route: held.append(route), times=1)
+    confirm(paste(page, CELLS), crp="higher")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    assert "0.750" in lead(page)
+
+
 def test_grades_in_words_outlast_a_wrong_header(visit):
     cells = "outcome\tage\tdipstick\n" + "yes\t1\tmuch\nyes\t3\tsome\nno\t2\tsome\nno\t4\tfew\n" * 5
     page = paste(visit(), cells)

@@ -208,8 +208,8 @@ addEventListener("paste", (event) => {
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 if (document.getElementById("report")) showReport(byId("report"), false);
-// On a slow computer, typing can start before this script listens.
-const isTyped = [...(form?.querySelectorAll("input") ?? [])].some(
-  (input) => input.type === "text" && input.value !== input.defaultValue,
-);
-if (form && (isTyped || "busy" in form.dataset)) update();
+// On a slow computer, a choice can be made before this script listens.
+const pristine = /** @type {HTMLFormElement | undefined} */ (form?.cloneNode(true));
+pristine?.reset();
+const isChanged = `${[...new FormData(pristine)]}` !== `${[...new FormData(form ?? undefined)]}`;
+if (form && (isChanged || "busy" in form.dataset)) update();
