@@ -6,8 +6,8 @@ from scipy.special import ndtri
 from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.studies import DESIGNS, coverage, curves, prevalence, print_spans
 
-SIZES = ((30, 30), (30, 300), (100, 100), (100, 1000))
-SHAPES = ("binormal", "wide positives", "narrow positives", "five grades")
+SIZES = ((10, 100), (30, 30), (30, 300), (100, 100), (100, 1000))
+SHAPES = ("binormal", "wide positives", "narrow positives", "skewed", "heavy tails", "five grades")
 _LATENT = ndtri((np.arange(20_000) + 0.5) / 20_000)
 
 
@@ -17,7 +17,7 @@ def truth(scenario):
     return np.mean(hits / (hits + (1 - prevalence(scenario)) * fpr))
 
 
-def main(replicates: int = 1000, designs=DESIGNS) -> None:
+def main(replicates: int = 1500, designs=DESIGNS) -> None:
     for design in designs:
         rates = {}
         for scenario in scenarios(SHAPES, [0.7, 0.9, 0.97], SIZES):

@@ -45,8 +45,8 @@ def widening(scenario, spread, replicates):
 def main(replicates=1600):
     rates = {
         (f"{design}, {scenario.size}", statistic, scenario): rate
-        for design in ("weights", "clusters")
-        for scenario in scenarios(_SHAPES, (0.5, 0.8, 0.97), _SIZES)
+        for design in ("weights", "steep weights", "clusters")
+        for scenario in scenarios(_SHAPES, (0.5, 0.7, 0.8, 0.97), _SIZES)
         for statistic, rate in simulate(scenario, design, replicates).items()
     }
     print_spans("Design, and rows or clusters", rates, (0.92, 1))

@@ -1,10 +1,10 @@
-"""How much of the optimism of Youden's index, at its best cut-off, the correction removes."""
+"""At Youden's cut-off: how much optimism the correction removes, and how the intervals cover."""
 
 import numpy as np
 
 from benchmarks.coverage.grid import scenarios
 from benchmarks.coverage.report import print_table, span
-from benchmarks.coverage.studies import DESIGNS, curves
+from benchmarks.coverage.studies import DESIGNS, coverage, curves, print_spans
 
 SIZES = ((20, 20), (50, 50), (200, 200))
 
@@ -18,6 +18,17 @@ def simulate(scenario, design, replicates):
     return optimism, (apparent - np.mean([p.corrected.youden for p in points])) / optimism
 
 
+def print_coverage(replicates):
+    """The truth is the population's rate at the study's own cut-off."""
+    rates = {}
+    for cell in scenarios(["binormal", "wide positives"], [0.6, 0.75, 0.9], (*SIZES, (30, 300))):
+        points = [curve.best() for curve in curves(cell, "rows", replicates)]
+        fpr, tpr = cell.rates(np.array([point.threshold for point in points]))
+        for rate, truth in (("sensitivity", tpr), ("specificity", 1 - fpr)):
+            rates[cell.size, rate, cell] = coverage((getattr(p, rate) for p in points), truth)
+    print_spans("Positives + negatives", rates)
+
+
 def main(replicates: int = 300, designs=DESIGNS) -> None:
     rows = []
     for design in designs:
@@ -27,3 +38,4 @@ def main(replicates: int = 300, designs=DESIGNS) -> None:
             optimism, removed = np.array([simulate(c, design, replicates) for c in cells]).T
             rows.append([design, cells[0].size, span(optimism), span(removed)])
     print_table(["Design", "Positives + negatives", "Optimism, points", "Removed, %"], rows)
+    print_coverage(10 * replicates)

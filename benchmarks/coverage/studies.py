@@ -6,7 +6,7 @@ import rocwise as rw
 from benchmarks.coverage.report import print_table, span
 
 DESIGNS = ("rows", "weights", "clusters")
-_TILT = 0.5
+_TILTS = {"weights": 0.5, "steep weights": 0.8}
 _CLUSTER_ROWS = 4
 
 
@@ -17,15 +17,16 @@ def prevalence(scenario):
 def curves(scenario, design, replicates):
     """Seeded studies.
 
-    "weights" oversamples high scores and weights them back. "clusters" has a cluster for each of
-    the scenario's rows: four rows, half of whose variance and most of whose class is shared.
+    "weights" oversamples high scores and weights them back, and "steep weights" more so. "clusters"
+    has a cluster for each of the scenario's rows: four rows, half of whose variance and most of
+    whose class is shared.
     """
     rng, units = scenario.rng(), scenario.n_positive + scenario.n_negative
     while replicates:
         latent, chance, options = rng.standard_normal(units), rng.random(units), {}
-        if design == "weights":
-            latent += _TILT
-            options = {"sample_weight": np.exp(-_TILT * latent), "weight_kind": "sampling"}
+        if tilt := _TILTS.get(design):
+            latent += tilt
+            options = {"sample_weight": np.exp(-tilt * latent), "weight_kind": "sampling"}
         elif design == "clusters":
             cluster = np.arange(units).repeat(_CLUSTER_ROWS)
             latent = (latent[cluster] + rng.standard_normal(len(cluster))) / np.sqrt(2)

@@ -34,7 +34,7 @@ def estimates(studies, rate, target):
         yield getattr(point, f"{other}_at_target") or getattr(point, other)
 
 
-def main(replicates: int = 1000, designs=DESIGNS) -> None:
+def main(replicates: int = 3000, designs=DESIGNS) -> None:
     for design in designs:
         rates = {}
         for scenario in scenarios(SHAPES, [0.75, 0.9], SIZES):

@@ -188,13 +188,25 @@ def test_a_censored_cell_or_a_grade_is_matched_before_a_sign_is_read():
 def test_the_equal_error_rate_comes_with_its_cut_off():
     found = rw.analyze(ROOT / "tests/data/cases/eer.csv", truth="label", cutoff="eer")
     record = found.to_dict()["scores"][0]
-    cells, rate = record["cutoff"], record["equal_error_rate"]
-    errors = [(cells["fn"], cells["tp"]), (cells["fp"], cells["tn"])]
-    ends = [stats.binomtest(k, k + rest).proportion_ci(method="wilson") for k, rest in errors]
-    expected = {"value": 0.2, "low": np.min(ends), "high": np.max(ends), "threshold": 0.5}
-    assert rate == pytest.approx(expected)
+    rate = record["equal_error_rate"]
+    assert (rate["value"], rate["threshold"]) == pytest.approx((0.2, 0.5))
     assert f"Equal error rate: 20.0% ({rate['low']:.1%} to " in found.to_markdown()
     assert (record["cutoff"]["threshold"], found.notes) == (0.5, ())
+
+
+@pytest.mark.parametrize(("m", "n", "digits"), [(12, 9, 3), (30, 300, 3), (400, 200, 0)])
+def test_the_equal_error_rate_s_limits_are_where_no_cut_off_fits_both_errors(m, n, digits):
+    y = np.arange(m + n) < m
+    s = (np.random.default_rng(m).normal(size=m + n) + 1.5 * y).round(digits)
+    rate = rw.analyze({"y": y, "s": s}, truth="y", resamples=0).to_dict()["scores"][0]
+    called = s >= np.r_[np.unique(s), np.inf][:, None]
+    along = np.linspace(0, len(called) - 1, 20_000)
+    missed, alarms = (
+        np.interp(along, range(len(called)), own.sum(axis=1)) for own in (~called & y, called & ~y)
+    )
+    for limit in (rate["equal_error_rate"][side] for side in ("low", "high")):
+        squares = (missed - m * limit) ** 2 / m + (alarms - n * limit) ** 2 / n
+        assert stats.chi2.sf(squares.min() / (limit * (1 - limit)), 1) == pytest.approx(0.05, 0.01)
 
 
 def test_yes_or_no_tests_lead_with_their_rates():

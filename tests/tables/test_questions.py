@@ -249,6 +249,15 @@ def test_text_in_no_clear_encoding_is_japanese_only_for_japanese_users(
     assert read(path).positive == labels[0]
 
 
+@pytest.mark.parametrize(("codec", "word"), [("cp1252", "Café"), ("gbk", "男"), ("euc-jp", "陽性")])
+def test_other_text_is_not_taken_for_cp932_though_it_would_decode(save, codec, word):
+    """In cp932 "é|" is one character, so those rows would lose their scores."""
+    path = save(("y|t|s\n" + f"0|{word}|1\n1|{word}|2\n0|b|3\n1|b|4\n" * 3).encode(codec))
+    assert read(path, lang="ja").rows.used == 12
+    with pytest.raises(InputError, match="encoding="):
+        read(path, groups=["t"], lang="ja")
+
+
 @pytest.mark.parametrize(("codec", "word"), [("cp949", "남"), ("gbk", "男"), ("cp1251", "да")])
 def test_garbled_text_is_a_question_only_where_it_is_used(save, monkeypatch, codec, word):
     monkeypatch.setenv("LC_ALL", "C")

@@ -165,8 +165,24 @@ def test_the_error_of_average_precision_is_that_of_its_derivatives(any_blocks, c
 
 def test_average_precision_has_an_honest_interval_at_the_edges():
     perfect = rw.roc([0] * 30 + [1] * 30, range(60)).average_precision_ci()
-    assert 0.8 < perfect.low < perfect.value == perfect.high == 1
+    assert 0.75 < perfect.low < perfect.value == perfect.high == 1
     assert rw.roc([0, 0, 1], [1, 3, 2]).average_precision_ci().reason.code == "one_row"
+
+
+@pytest.mark.parametrize(
+    ("m", "n", "positives", "negatives"),
+    [(10, 100, stats.norm(0, 2), stats.norm()), (30, 300, stats.t(3, 4), stats.t(3))],
+    ids=["a few positives lead", "a few negatives lead"],
+)
+def test_average_precision_s_interval_allows_for_top_rows_that_were_not_drawn(
+    m, n, positives, negatives
+):
+    recall = (np.arange(5000) + 0.5) / 5000
+    truth = np.mean(m * recall / (m * recall + n * negatives.sf(positives.isf(recall))))
+    rng, labels = np.random.default_rng(0), np.arange(m + n) < m
+    drawn = np.hstack([positives.rvs((1000, m), rng), negatives.rvs((1000, n), rng)])
+    found = [rw.roc(labels, scores).average_precision_ci() for scores in drawn]
+    assert np.mean([each.low <= truth <= each.high for each in found]) > 0.935
 
 
 def test_average_precision_can_be_resampled_instead():

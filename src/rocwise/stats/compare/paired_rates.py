@@ -46,15 +46,21 @@ def tango_limits(only_first: float, only_second: float, n: float, z: float) -> t
 
 
 def _tango_floor(b: float, c: float, n: float, z: float) -> float:
-    """By bisection. `likeliest` is the share that only the second calls, given the difference."""
-    low, high = -1.0, b - c
-    for _ in range(60):
-        gap = (low + high) / 2
+    """By the secant method, from a difference that even the greatest variance refutes."""
+
+    def excess(gap: float) -> float:
+        """`likeliest` is the share that only the second calls, given the difference."""
         linear = (2 - b + c) * gap - b - c
         likeliest = (math.sqrt(max(linear**2 + 8 * c * gap * (1 - gap), 0.0)) - linear) / 4
-        is_refuted = n * (b - c - gap) ** 2 > z * z * (2 * likeliest + gap * (1 - gap))
-        low, high = (gap, high) if is_refuted else (low, gap)
-    return low
+        return n * (b - c - gap) ** 2 - z * z * (2 * likeliest + gap * (1 - gap))
+
+    last = max(b - c - z / math.sqrt(n), -1.0)
+    gap, before = last + (b - c - last) / 1000, excess(last)
+    for _ in range(60):
+        if abs(gap - last) < 1e-14 or (now := excess(gap)) == before:
+            break
+        last, gap, before = gap, gap - now * (gap - last) / (now - before), now
+    return min(max(gap, -1.0), b - c)
 
 
 class Predictive(NamedTuple):

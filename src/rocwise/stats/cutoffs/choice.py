@@ -21,18 +21,22 @@ from rocwise.message import Argument, Listed, Message
 from rocwise.stats.columns import rate_named
 from rocwise.stats.cutoffs.criteria import CRITERIA, follows_prevalence, precision, rounding_of
 from rocwise.stats.cutoffs.cutoff import Cutoff, point_of
+from rocwise.stats.cutoffs.fourfold import Fourfold
 from rocwise.stats.cutoffs.optimism import Choice
 from rocwise.stats.cutoffs.point import OperatingPoint, point_at, share_called
 from rocwise.stats.cutoffs.rule import TARGETS, Rule
 from rocwise.stats.cutoffs.search import SweepFunction, best_points
+from rocwise.stats.effective_size import FN, FP
 from rocwise.stats.estimate import Estimate
 from rocwise.stats.tallied import Tallied
-from rocwise.stats.views.trade_offs import equal_error_rate, equal_error_threshold
+from rocwise.stats.views.trade_offs import equal_error_rate, equal_error_threshold, errors_apart
 
 Criterion = Literal["youden", "corner", "fbeta", "mcc", "cost", "eer"]
 
 # Each option, and the criterion that it belongs to.
 _OPTIONS = {"beta": "fbeta", "miss_cost": "cost", "false_alarm_cost": "cost"}
+# Where to read the curve on either side of equal errors. Low error rates fit only the nearest.
+_GAPS = np.linspace(-1, 1, 201) * np.abs(np.linspace(-1, 1, 201))
 
 
 def at(
@@ -200,17 +204,27 @@ def _equal_errors(
 
 
 def equal_error_interval(curve: Tallied, level: float) -> Estimate:
-    """The equal error rate, between the outer limits of the two error rates at its cut-off.
+    """The equal error rate, with every value that the two error rates at some threshold both fit.
 
-    At any threshold the true rate lies between the two true errors, so this errs on the wide side.
+    That is Wilson's score test of two rates at once, with the threshold profiled out, so it needs
+    no estimate of the curve's slope.
     """
-    point = _equal_errors(curve.tally, {}, level, None)
-    rates = (point.sensitivity, point.specificity)
-    return Estimate(
-        value=equal_error_rate(curve), low=1 - float(np.max([each.high for each in rates])),
-        high=1 - float(np.min([each.low for each in rates])), method=rates[0].method,
-        confidence_level=level, reason=rates[0].reason or rates[1].reason,
-    )  # fmt: skip
+    tally = curve.tally
+    point = point_of(tally, Cutoff(equal_error_threshold(tally)[0], tally.direction))
+    table = Fourfold(tally, point, level)
+    # Clusters that are hard for both classes at once move the two rates together.
+    overlap = 1 + max(table.design.correlation(FN, FP), 0.0)
+    m, n = (table.proportion((cell,))[1] / overlap for cell in (FN, FP))
+    furthest = min(table.z / 2 * math.sqrt(1 / m + 1 / n), 1.0)
+    fpr, fnr = errors_apart(tally, furthest * _GAPS)
+    # The roots in θ of m(FNR - θ)² + n(FPR - θ)² = z²θ(1 - θ), at each threshold that has any.
+    pooled, squared = (m * fnr + n * fpr) / (m + n), table.z**2
+    size, apart = m + n + squared, (fpr - fnr) ** 2 / (1 / m + 1 / n)
+    room = squared * ((m + n) * pooled * (1 - pooled) + squared / 4) - size * apart
+    middle = ((m + n) * pooled[room >= 0] + squared / 2) / size
+    value, half = equal_error_rate(curve), np.sqrt(room[room >= 0]) / size
+    low, high = (middle - half).min(initial=value), (middle + half).max(initial=value)
+    return table.estimate(value, (max(low, 0), min(high, 1), math.nan), "wilson")
 
 
 def _check_options(code: str, **options: Any) -> dict[str, Any]:

@@ -10,9 +10,14 @@ from rocwise.engine.tally import Tally
 from rocwise.engine.variance import Variance, variance_of
 from rocwise.stats.bootstrap.intervals import Bootstrap, bootstrap_estimate, check_method
 from rocwise.stats.bootstrap.measures import AVERAGE_PRECISION
-from rocwise.stats.distributions import critical_value, wilson_limits
+from rocwise.stats.distributions import TINY, critical_value, wilson_floor
 from rocwise.stats.estimate import Estimate, lone_unit
 from rocwise.stats.tallied import Tallied
+
+# The top few rows move average precision most, so a sample that lacks a negative there looks both
+# better and steadier than it should, and one that lacks a positive there worse and steadier. Each
+# limit allows for such a row, counted in positives. Simulation chose how many.
+_UNSEEN_LOSS, _UNSEEN_GAIN = 2.0, 0.75
 
 
 def average_precision_ci(
@@ -24,7 +29,7 @@ def average_precision_ci(
     """Average precision with its confidence interval.
 
     By default it is Wilson's interval, at the sample size that the delta method's variance implies.
-    It allows for error in the prevalence too.
+    It allows for error in the prevalence too, and for a top-scoring row that the sample lacks.
 
     Args:
         confidence_level: The level of the interval, such as 0.95 for 95%.
@@ -44,16 +49,21 @@ def average_precision_ci(
         return bootstrap_estimate(tally, AVERAGE_PRECISION, level, method)
     value, variance = tally.average_precision, _variance(tally)
     se, z = math.sqrt(variance.total), float(critical_value(level, variance.df))
-    # A sample with no high-scoring negative looks both better and steadier than it should. So the
-    # lower limit's size allows for one unseen loss, of one and a half positives.
-    unseen = 1.5 / variance.positive_size
-    padded = (1 - value + unseen) / (se**2 / value + unseen**2)
-    size = value * (1 - value) / se**2 if se > 1e-12 and value < 1 else padded
-    low, high = wilson_limits(value, min(size, padded), z)[0], wilson_limits(value, size, z)[1]
+    low, mirrored = (
+        _floor(share, float(variance.total), unseen / variance.positive_size, z)
+        for share, unseen in ((value, _UNSEEN_LOSS), (1 - value, _UNSEEN_GAIN))
+    )
     return Estimate(
-        value=value, low=float(low), high=float(high), se=se, method="wilson",
+        value=value, low=low, high=1 - mirrored, se=se, method="wilson",
         confidence_level=level, reason=lone_unit(tally.is_clustered) if math.isnan(se) else None,
     )  # fmt: skip
+
+
+def _floor(share: float, variance: float, unseen: float, z: float) -> float:
+    """Wilson's lower limit, at a size that allows for one more loss, of `unseen`."""
+    padded = (1 - share + unseen) / (variance / (share + TINY) + unseen**2)
+    seen = share * (1 - share) / variance if variance > 1e-24 and 0 < share < 1 else padded
+    return float(wilson_floor(max(share, 0.0), min(seen, padded), z))
 
 
 def _variance(tally: Tally) -> Variance:

@@ -121,9 +121,17 @@ def equal_error_threshold(tally: Tally) -> tuple[Any, bool]:
     return plain(tally.scores[point - 1]), abs(_error_gap(tally, point)) <= 1e-12
 
 
-def _past_equal_errors(tally: Tally) -> int:
-    """The first point whose FPR is at least its FNR."""
-    return bisect.bisect_left(range(len(tally.tp)), 0.0, key=partial(_error_gap, tally))
+def errors_apart(tally: Tally, gaps: Array) -> list[Array]:
+    """FPR and FNR where the first exceeds the second by each rising gap, and at corners between."""
+    first, last = (_past_equal_errors(tally, gap) for gap in gaps[[0, -1]].tolist())
+    near = slice(max(first - 1, 0), last + 1)
+    fpr, fnr = tally.fp[near] / tally.negative_total, 1 - tally.tp[near] / tally.positive_total
+    return [np.append(np.interp(gaps, fpr - fnr, own), own) for own in (fpr, fnr)]
+
+
+def _past_equal_errors(tally: Tally, gap: float = 0.0) -> int:
+    """The first point whose FPR is at least its FNR, and `gap` more."""
+    return bisect.bisect_left(range(len(tally.tp)), gap, key=partial(_error_gap, tally))
 
 
 def _error_gap(tally: Tally, point: int) -> float:

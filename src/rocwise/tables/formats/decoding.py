@@ -4,6 +4,7 @@ import codecs
 import io
 import locale
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import filterfalse
@@ -20,6 +21,8 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932",
 # Nearly any bytes are valid cp1252, and many are valid cp932. Garbled words score up to 0.004,
 # and a few real ones 0.006 or more.
 _LEAST_CONFIDENCE = 0.005
+# How cp932 begins kana and everyday kanji. Other encodings keep their letters above these bytes.
+_SHIFT_JIS = re.compile(rb"[\x81-\x9f]")
 _BLOCK = 2**17
 _HEAD = 2**22
 _BINARY = Message(
@@ -41,7 +44,8 @@ def as_utf8(content: Content, name: str, options: Options) -> tuple[Content, str
     if options.encoding:
         return *_converted(content, name, options.encoding), False
     encoding, is_doubtful = _detected(content, name)
-    if is_doubtful and (options.lang == "ja" or _in_japanese_locale()):
+    expects_japanese = options.lang == "ja" or _in_japanese_locale()
+    if is_doubtful and expects_japanese and _SHIFT_JIS.search(in_memory(content)):
         with suppress(InputError):
             return *_converted(content, name, "cp932"), False
     return *_converted(content, name, encoding), is_doubtful

@@ -95,7 +95,7 @@ _SAY_AT_CUTOFF = {
     ),
 }
 _SAY_EQUAL_ERRORS = Message(
-    "The equal error rate's interval spanned those of the two error rates at its cut-off."
+    "The equal error rate's interval inverted a score test of both error rates at any one cut-off."
 )
 _SAY_AGAINST_CHANCE = Message(
     "Each AUC was tested against 0.5, two-sided, by inverting its confidence interval, with no "
