@@ -15,7 +15,7 @@ from rocwise.output.document import Section
 from rocwise.study.options import CUTOFF, Option, share
 from rocwise.study.part import Part, Record
 from rocwise.study.parts.cutoffs.records import ESTIMATES, cutoff_record, equal_errors_record
-from rocwise.study.parts.cutoffs.tables import Cut, chosen_on, cutoff_sections
+from rocwise.study.parts.cutoffs.tables import Cut, chosen_on, corrected_result, cutoff_sections
 from rocwise.study.present.method_names import about_methods
 from rocwise.study.present.shared import (
     best_first,
@@ -49,9 +49,6 @@ _RESULT_OF_TEST = Message(
 _RESULT_PREDICTIVE = Message(
     "At a prevalence of {share}, its positive predictive value was {ppv} and its negative "
     "predictive value {npv}."
-)
-_RESULT_CORRECTED = Message(
-    "Corrected for optimism, its sensitivity was {sensitivity} and its specificity {specificity}."
 )
 CUTOFF_BEYOND_SCORES = Note(
     "cutoff_beyond_scores",
@@ -103,8 +100,8 @@ _SAY_AGAINST_CHANCE = Message(
 )
 _SOURCES = {"youden": [works.YOUDEN_1950], "wilson": [works.WILSON_1927], "log": [works.KATZ_1978]}
 _SAY_BY_BAYES = Message(
-    "At that prevalence, their intervals came from those of the likelihood ratios, and accuracy's "
-    "from those of sensitivity and specificity."
+    "At the stated prevalence, the predictive values' intervals came from those of the likelihood "
+    "ratios, and accuracy's from those of sensitivity and specificity."
 )
 
 
@@ -233,9 +230,7 @@ def _results(score: ScoreResult, lang: Lang, *, is_in_full: bool) -> Iterator[st
     point, found = score.cutoff, quoted_rates(score.cutoff, lang, "ppv", "npv")
     phrase = _RESULT_OF_TEST if is_its_own_call(score) else _RESULT
     yield phrase(lang, score=label(score), rule=cutoff_rule(score, lang), **found)
-    if is_in_full and (own := score.corrected) is not None:
-        sensitivity, specificity = map(formats.percent, (own.sensitivity, own.specificity))
-        yield _RESULT_CORRECTED(lang, sensitivity=sensitivity, specificity=specificity)
+    yield from corrected_result(score, lang)
     if is_in_full and point.ppv.reason is point.npv.reason is None:
         stated = point.prevalence
         share = formats.share(stated) if stated else formats.percent(score.curve.prevalence)
