@@ -17,7 +17,7 @@ from rocwise.engine.inputs.sample import Sample
 from rocwise.engine.resampling.units import units_of, whole_counts
 from rocwise.engine.resampling.urns import Urn, into_cells
 from rocwise.engine.sort.ranking import Ranking
-from rocwise.engine.tally import Tally, needs_rows
+from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_threads
 from rocwise.engine.variance import require_weight_kind
 from rocwise.errors import InputError
@@ -42,15 +42,18 @@ def corners(tally: Tally) -> IntArray:
 def corners_near(axis: str, low: float, high: float, tally: Tally) -> IntArray:
     """Both ends, and the corners that a resample could bring into a range of "fpr" or "tpr"."""
     points = corners(tally)
-    if len(points) < WORTH_MERGING or (tally.rows is not None and not tally.is_clustered):
+    if len(points) < WORTH_MERGING:
         return points
     running = tally.fp if axis == "fpr" else tally.tp
     total = float(running[-1])
     unit, earliest, latest = 1.0, -math.inf, math.inf
-    if (rows := tally.rows) is not None and rows.cluster is not None:
+    if (rows := tally.rows) is not None:
         own = rows.positive == (axis == "tpr")
         weights = None if rows.weights is None else rows.weights[own]
-        unit, earliest, latest = reach_of(rows.cluster[own], weights, low, high)
+        if rows.cluster is not None:
+            unit, earliest, latest = reach_of(rows.cluster[own], weights, low, high)
+        elif weights is not None:
+            unit = float(weights.max())
     # A resample's count is a sum of draws that each add at most `unit`, so by Bernstein's bound
     # it strays this far less than once in 1e13.
     slack = unit * (12 * math.sqrt(high * total / unit) + 100)
@@ -290,9 +293,10 @@ def paired_resampler(
     stratified: bool,
 ) -> Resampler:
     """Draw the same rows or clusters for every score."""
-    if not needs_rows(sample):
+    keeps_rows = not any(map(_is_worth_merging, rankings, points))
+    if sample.cluster is None:
         rankings, points = zip(*map(_merged_between, rankings, points), strict=True)
-    sample, rankings, unit, sizes = units_of(sample, rankings)
+    sample, rankings, unit, sizes = units_of(sample, rankings, keeps_rows)
     classes, weights = (sample.positive, ~sample.positive), sample.weights
     holds = [np.bincount(unit, own) > 0 for own in classes]
     # Clusters can be drawn class by class only if none of them holds both.
@@ -315,9 +319,13 @@ def paired_resampler(
     return Resampler(urns, paths, units, max(int(np.count_nonzero(own)) for own in classes))
 
 
+def _is_worth_merging(ranking: Ranking, points: IntArray | None) -> bool:
+    return points is not None and ranking.n_levels - len(points) >= WORTH_MERGING
+
+
 def _merged_between(ranking: Ranking, points: IntArray | None) -> tuple[Ranking, IntArray | None]:
     """Tie the rows between neighbouring points, so that they can share a cell of the urn."""
-    if points is None or ranking.n_levels - len(points) < WORTH_MERGING:
+    if points is None or not _is_worth_merging(ranking, points):
         return ranking, points
     last = np.zeros_like(ranking.last)
     last[ranking.last.nonzero()[0][points[points > 0] - 1]] = True

@@ -18,12 +18,15 @@ from rocwise.errors import InputError
 Units = tuple[Sample, Sequence[Ranking], IntArray, IntArray]
 
 
-def units_of(sample: Sample, rankings: Sequence[Ranking]) -> Units:
-    """A cell for each cluster, for each sampled row, or for observations that are alike."""
+def units_of(sample: Sample, rankings: Sequence[Ranking], keeps_rows: bool) -> Units:
+    """A cell for each cluster, or for observations that are alike.
+
+    With `keeps_rows`, each row with a sampling weight has a cell of its own.
+    """
     if sample.cluster is not None:
         return sample, rankings, sample.cluster, np.ones(sample.cluster.max() + 1, np.int64)
     levels = [ranking.scatter(ranking.level) for ranking in rankings]
-    if sample.weight_kind != "sampling":
+    if sample.weight_kind != "sampling" or not keeps_rows:
         return _merged(sample, levels)
     assert sample.weights is not None
     ranking = _ranked_by([*_keys(sample, levels, 1), sample.weights])
@@ -47,14 +50,16 @@ def _ranked_by(keys: list[Array]) -> Ranking:
 
 
 def _merged(sample: Sample, levels: list[IntArray]) -> Units:
-    """One row for each cell of observations that share their class and all their scores."""
-    weights = sample.weights
-    counts = np.ones(len(sample.positive), np.int64) if weights is None else whole_counts(weights)
-    alike = _ranked_by(_keys(sample, levels, counts))
+    """One row for each cell of observations that share their class, scores and sampling weight."""
+    weights, counts = sample.weights, np.ones(len(sample.positive), np.int64)
+    if weights is not None and sample.weight_kind != "sampling":
+        weights, counts = None, whole_counts(weights)
+    alike = _ranked_by([*_keys(sample, levels, counts), *([] if weights is None else [weights])])
     sizes, ends = into_cells(np.diff(alike.gather(counts).cumsum()[alike.ends], prepend=0))
     rows = alike.order[alike.ends].repeat(np.diff(ends))
     rankings = [rank(level[rows], "lower") for level in levels]
-    return Sample(sample.positive[rows], ()), rankings, np.arange(len(rows)), sizes
+    merged = Sample(sample.positive[rows], (), None if weights is None else weights[rows])
+    return merged, rankings, np.arange(len(rows)), sizes
 
 
 def whole_counts(frequencies: Array) -> IntArray:
