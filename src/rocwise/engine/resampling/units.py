@@ -53,7 +53,7 @@ def _merged(sample: Sample, levels: list[IntArray]) -> Units:
     """One row for each cell of observations that share their class, scores and sampling weight."""
     weights, counts = sample.weights, np.ones(len(sample.positive), np.int64)
     if weights is not None and sample.weight_kind != "sampling":
-        weights, counts = None, whole_counts(weights)
+        counts, weights = whole_counts(weights), None
     alike = _ranked_by([*_keys(sample, levels, counts), *([] if weights is None else [weights])])
     sizes, ends = into_cells(np.diff(alike.gather(counts).cumsum()[alike.ends], prepend=0))
     rows = alike.order[alike.ends].repeat(np.diff(ends))
