@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import pytest
@@ -114,7 +113,8 @@ def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, is_terminal):
     monkeypatch.setattr(sys, "stderr", console := Console(is_terminal=is_terminal))
     with progress.Progress("en") as report:
         report("scoring", 3, 10)
-        time.sleep(0.05)
+        if report._timer.is_alive():
+            report._timer.join()
     assert ("Computing 3/10" in console.text) == is_terminal
     assert bool(console.text) == is_terminal
 

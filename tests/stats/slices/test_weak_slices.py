@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import stats
 from scipy.special import expit
@@ -113,6 +114,16 @@ def test_dates_that_come_as_objects_are_cut_in_order():
     for days in (frame.day.dt.date, frame.day.dt.tz_localize("Asia/Tokyo")):
         (text,) = rw.weak_slices(y, np.where(is_late, -risk, risk), {"day": days}).slice
         assert text.startswith(("day >= 2025-09-2", "day >= 2025-09-3", "day >= 2025-10-0"))
+
+
+@pytest.mark.parametrize("library", [pd.Series, pl.from_pandas, pa.array])
+def test_zoned_times_are_cut_by_their_own_clock(library):
+    frame, y, risk = traffic(4000)
+    score = np.where(frame.day >= "2025-10-01", -risk, risk)
+    days = frame.day.mask(frame.index % 50 == 0)
+    zoned = library(days.dt.tz_localize("Asia/Tokyo"))
+    (expected,) = rw.weak_slices(y, score, {"day": days.to_numpy()}).slice
+    assert rw.weak_slices(y, score, {"day": zoned}).slice.tolist() == [expected]
 
 
 def test_false_findings_are_rare_with_few_positives_and_tiny_slices():

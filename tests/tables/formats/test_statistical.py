@@ -109,5 +109,5 @@ def test_a_file_that_cannot_be_read(labelled, save, monkeypatch):
     with pytest.raises(rw.InputError, match="damaged or truncated"):
         tables.read(save(whole[: len(whole) // 2]), truth="dead", scores=["grade"])
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(rw.InputError, match=r"rocwise\[spss\]"):
+    with pytest.raises(rw.InputError, match="pip install pyreadstat"):
         tables.profile(labelled)

@@ -32,6 +32,10 @@ COUNTS = "--score rating --positive-counts diseased --negative-counts healthy"
             "id,arm,y,p\n" + ROWS.format("a") + ROWS.format("b").replace("1,b,0", "1,b,1"),
             "--truth y --score p",
         ),
+        (
+            "y,at,p\n1,1735690313,.9\n0,1735601028,.2\n1,1735692823,.4\n0,1735650000,.5\n",
+            "--truth y --score p",
+        ),
         ("label score\n1 0.9\n0 0.2\n1 0.4\n0 0.5\n", "--truth label --score score"),
         (
             "label,e\nactive,9\ndecoy,8\ninactive,7\ndecoy,5\n",

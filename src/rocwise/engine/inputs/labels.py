@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.checks import refusal
 from rocwise.engine.arrays import Array, BoolArray, IntArray, plain
 from rocwise.engine.inputs.names import counted, shortened
-from rocwise.engine.inputs.numbering import number
+from rocwise.engine.inputs.numbering import number, renumbered
 from rocwise.engine.inputs.values import Column, is_missing
 from rocwise.engine.sort.blockwise import contiguous
 from rocwise.engine.threads import map_blocks
@@ -139,5 +139,5 @@ def find_groups(column: Column) -> Groups:
     if not column.ordered:
         with suppress(TypeError):
             order = np.array(sorted(range(len(names)), key=names.tolist().__getitem__), np.intp)
-            return Groups(np.argsort(order)[codes], names[order])
+            return Groups(renumbered(codes, np.argsort(order)), names[order])
     return Groups(codes, names)

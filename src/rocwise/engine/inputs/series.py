@@ -48,6 +48,14 @@ def is_categorical(data: Any) -> bool:
     return series is not None and series.dtype in (nw.Categorical, nw.Enum)
 
 
+def clock_times(data: Any, name: str) -> Any:
+    """Times as their clock shows them, with no Python object for each. Other columns as given."""
+    series = _as_series(data, name)
+    if series is None or series.dtype != nw.Datetime:
+        return data
+    return series.dt.replace_time_zone(None).to_numpy()
+
+
 def _as_series(data: Any, name: str) -> "nw.Series[Any] | None":
     library = type(data).__module__.partition(".")[0]
     if library == "pyarrow" and hasattr(data, "to_pylist") and not hasattr(data, "schema"):

@@ -13,6 +13,7 @@ from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import find_groups
 from rocwise.engine.inputs.matrix import map_columns, named_columns
 from rocwise.engine.inputs.sample import Sample, check_alignment, check_sample
+from rocwise.engine.inputs.series import clock_times
 from rocwise.engine.inputs.values import Column
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.tally import tally_ranked
@@ -78,7 +79,8 @@ def weak_slices(
         columns: Up to 50 columns to slice by: a mapping or a data frame. Numbers, times and ordered
             categories are cut at quantiles, and every run of adjacent bins is tried. Of other
             labels, the 1,000 commonest are tried alone and the 50 commonest in pairs. To be missing
-            is a condition of its own. One that fewer than 10 rows meet is not tried.
+            is a condition of its own. One that fewer than 10 rows meet is not tried. Times are
+            those of their own zone's clock.
         pos_label: The label of the positive class.
         sample_weight: A weight of at least 0 for each row.
         direction: Whether "higher" or "lower" scores point to the positive class.
@@ -106,7 +108,7 @@ def weak_slices(
     given = named_columns(columns, "columns")
     check_count(len(given))
     named = {"y_true": y_true} | {f"columns[{name!r}]": own for name, own in given.items()}
-    truth, *read = (read_column(own, name) for name, own in named.items())
+    truth, *read = (read_column(clock_times(own, name), name) for name, own in named.items())
     check_alignment(named | {"y_score": y_score}, dict(zip(named, [truth, *read], strict=True)))
     sample = check_sample(
         y_true, {"y_score": y_score, "rows": np.arange(len(truth.values))}, pos_label=pos_label,

@@ -32,6 +32,8 @@ _MODALITY = re.compile(
 _PATIENT = re.compile(
     r"^(patient|subject|participant) ?(id|no|number)?$|^(患者|被験者|症例|カルテ) ?(id|no|番号)$"
 )
+# Seconds, or their thousandths and so on, from 2001 to 2033.
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?")
 
 _TRY = Message("Name the column of true classes and the scores to judge. For example:")
 _STACKED = Message(
@@ -176,10 +178,14 @@ def _scores(
 
 
 def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
-    """Two values, or codes with labels, are more often a trait than a score: a last resort."""
+    """Two values, codes with labels, and Unix times are seldom a score: a last resort."""
     plain = (each for each in columns if not each.labels or any(map(written, each.labels)))
-    graded = [column for column in plain if column.distinct > 2]
+    graded = [column for column in plain if column.distinct > 2 and not _is_unix_time(column)]
     return tuple(column.name for column in (graded or columns)[:_MOST_SCORES])
+
+
+def _is_unix_time(column: ColumnProfile) -> bool:
+    return all(_UNIX_TIME.fullmatch(text) for text, _ in column.common)
 
 
 def _is_result(column: ColumnProfile) -> bool:

@@ -77,7 +77,7 @@ def kind_of(start: bytes) -> Kind | None:
 
 def open_statistical(content: Content, name: str, kind: Kind, options: Options) -> Labelled:
     if find_spec("pyreadstat") is None:
-        advice = Message('{program} files need pyreadstat. Run: pip install "rocwise[spss]"')
+        advice = Message("{program} files need pyreadstat. Run: pip install pyreadstat")
         raise unreadable(name, advice.of(program=kind.program))
     read = partial(_read, content, name, kind, options)
     meta = read(metadataonly=True)[1]
