@@ -107,6 +107,13 @@ def map_threads(
     return results
 
 
+def map_pass(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], rows: int
+) -> list[_Result]:
+    """`map_threads` for one quick pass over the rows, which needs twice as many to pay."""
+    return map_threads(function, items, rows // 2)
+
+
 def try_to_start(thread: threading.Thread) -> bool:
     """Whether it started. A limit on threads or memory may forbid it, and so may the platform."""
     try:
@@ -125,4 +132,4 @@ def map_blocks(function: Callable[[slice], _Result], rows: int) -> list[_Result]
     """Call `function` on each of the `blocks`."""
     if rows <= BLOCK:
         return [function(slice(0, rows))]
-    return map_threads(function, blocks(rows), rows)
+    return map_pass(function, blocks(rows), rows)

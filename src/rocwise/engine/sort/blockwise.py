@@ -63,7 +63,7 @@ def compress(values: Array, kept: BoolArray) -> Array:
         at, target = blocks[index], result[ends[index] : ends[index + 1]]
         values[at].take(kept[at].nonzero()[0], out=target, mode="wrap")
 
-    threads.map_threads(fill, range(len(blocks)), len(kept))
+    threads.map_pass(fill, range(len(blocks)), len(kept))
     return result
 
 

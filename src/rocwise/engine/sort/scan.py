@@ -13,7 +13,7 @@ from rocwise.engine.sort.blockwise import contiguous
 from rocwise.engine.sort.collapse import collapse
 from rocwise.engine.sort.keys import sorted_pieces
 from rocwise.engine.sort.ranking import Ranking, rank
-from rocwise.engine.threads import blocks, map_threads
+from rocwise.engine.threads import blocks, map_pass
 
 # Up to here the number of NumPy calls sets the time, and sorting indices takes the fewest.
 _FEW_ROWS = 512
@@ -24,7 +24,7 @@ def unweighted_auc(scores: Array, positive: BoolArray, direction: Direction) -> 
     if few := collapse(scores, positive, None):
         return auc_of(*weighted_counts(*few, direction))
     pieces = sorted_pieces(scores, positive, direction)
-    counts = map_threads(lambda piece: piece.pairs(), pieces, len(scores))
+    counts = map_pass(lambda piece: piece.pairs(), pieces, len(scores))
     doubled = tp = 0
     for piece, (pairs, positives) in zip(pieces, counts, strict=True):
         doubled += pairs + 2 * tp * (piece.rows - positives)
@@ -40,8 +40,8 @@ def unweighted_average_precision(scores: Array, positive: BoolArray, direction: 
     if len(pieces) == 1:
         return pieces[0].precision_sum(0, 0) / int(np.count_nonzero(positive))
     called = _offsets(piece.rows for piece in pieces)
-    tp = _offsets(map_threads(lambda piece: piece.count_positives(), pieces, len(scores)))
-    sums = map_threads(
+    tp = _offsets(map_pass(lambda piece: piece.count_positives(), pieces, len(scores)))
+    sums = map_pass(
         lambda index: pieces[index].precision_sum(tp[index], called[index]),
         range(len(pieces)),
         len(scores),
@@ -56,7 +56,7 @@ def unweighted_counts(
     if len(scores) <= _FEW_ROWS:
         return _counts_by_indices(scores, positive, direction)
     pieces = sorted_pieces(scores, positive, direction)
-    sizes = map_threads(lambda p: (p.count_levels(), p.count_positives()), pieces, len(scores))
+    sizes = map_pass(lambda p: (p.count_levels(), p.count_positives()), pieces, len(scores))
     levels, found = map(_offsets, zip(*sizes, strict=True))
     called = _offsets(piece.rows for piece in pieces)
     distinct = np.empty(levels[-1], scores.dtype)
@@ -70,7 +70,7 @@ def unweighted_counts(
         without_negative_zero(distinct[start:stop])
         np.subtract(rows, hits, out=fp[start + 1 : stop + 1])
 
-    map_threads(fill, range(len(pieces)), len(scores))
+    map_pass(fill, range(len(pieces)), len(scores))
     return distinct, tp, fp
 
 
@@ -123,8 +123,8 @@ def ranked_counts(
     def add_earlier(index: int) -> None:
         counts[:, points[index]] += totals[index - 1, :, None]
 
-    totals = np.cumsum(map_threads(count_within, range(len(spans)), rows), axis=0)
-    map_threads(add_earlier, range(1, len(spans)), levels[-1])
+    totals = np.cumsum(map_pass(count_within, range(len(spans)), rows), axis=0)
+    map_pass(add_earlier, range(1, len(spans)), levels[-1])
     return counts[0], counts[1]
 
 

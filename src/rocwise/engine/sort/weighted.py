@@ -49,7 +49,7 @@ def weighted_auc(scores: Array, positive: BoolArray, weights: Array, direction: 
         own = weights.take(order[at], mode="wrap", out=scratch[1, 1 : size + 1])
         return _area(positive.take(order[at], mode="wrap"), own, last[at], scratch)
 
-    return _joined(threads.map_threads(area, _between_ties(last), len(last)))
+    return _joined(threads.map_pass(area, _between_ties(last), len(last)))
 
 
 def _arranged(scores: Array) -> tuple[IntArray | None, BoolArray, bool]:
@@ -93,10 +93,9 @@ def _area(positive: BoolArray, weights: Array, last: BoolArray, scratch: Array) 
     if weights.dtype.kind == "i":
         return _whole_area(scratch, last.nonzero()[0] if has_ties else None)
     # Each float addition waits for the one before. As complex numbers, the odd and the even rows
-    # are added up side by side, in half the time.
-    both = lanes.view(np.complex128)
-    np.add.accumulate(both, out=both)
-    above = np.add(lanes[:rows], positives, out=lanes[:rows])
+    # are added up side by side, in half the time. In place, NumPy would hold the GIL.
+    running = np.add.accumulate(lanes.view(np.complex128)).view(np.float64)
+    above = np.add(running[:rows], running[1 : rows + 1], out=lanes[:rows])
     m, n = above.item(-1), float(np.add.reduce(negatives))
     if not (m and n):
         return _Area(m, n, 0.0)
