@@ -9,7 +9,7 @@ from rocwise.engine.arrays import Array, BoolArray, FloatArray, by_class, dot
 from rocwise.engine.sort.ranking import Ranking
 from rocwise.engine.tally import Tally
 from rocwise.engine.threads import map_blocks
-from rocwise.engine.variance import Variance, variance_of
+from rocwise.engine.variance import ClusterSums, Variance, variance_of
 
 # An interval and a comparison both want it, and it costs a pass over the curve.
 _AUC_VARIANCES: WeakKeyDictionary[Tally, Variance] = WeakKeyDictionary()
@@ -36,6 +36,14 @@ def auc_variance(tally: Tally) -> Variance:
         auc = tally.auc
         _AUC_VARIANCES[tally] = variance_of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
     return _AUC_VARIANCES[tally]
+
+
+def cluster_deviations(tally: Tally, out: FloatArray) -> None:
+    """See `ClusterSums.deviations`. The same sums give the AUC's variance, which is kept."""
+    auc = tally.auc
+    sums = ClusterSums.of(tally, lambda tp, fp, _: _centred(tally, auc, tp, fp))
+    _AUC_VARIANCES[tally] = sums.variance
+    sums.deviations(out)
 
 
 def auc_influence(tally: Tally) -> tuple[FloatArray, Array]:

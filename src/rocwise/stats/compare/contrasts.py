@@ -13,10 +13,9 @@ import numpy as np
 from rocwise.engine.arrays import Array, BoolArray, FloatArray, IntArray, dot
 from rocwise.engine.design import Design, Variance
 from rocwise.engine.inputs.matrix import map_columns
-from rocwise.engine.placements import auc_variance, placements, row_terms
+from rocwise.engine.placements import auc_variance, cluster_deviations, row_terms
 from rocwise.engine.resampling.resampler import Counts, Resampler
 from rocwise.engine.tally import Tally
-from rocwise.engine.variance import ClusterSums
 from rocwise.stats.bootstrap.intervals import Bootstrap, BootstrapReason, expansion
 from rocwise.stats.bootstrap.measures import Measure
 from rocwise.stats.bootstrap.replicates import Replicates
@@ -107,14 +106,6 @@ def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
         spread_df = satterthwaite(positive, negative, m, n)
     aucs = np.array([tally.auc for tally in tallies])
     return Contrasts(values=aucs, spread=spread, df=float(df), spread_df=float(spread_df))
-
-
-def cluster_deviations(tally: Tally, out: FloatArray) -> None:
-    def terms(tp: Array, fp: Array, _: slice) -> tuple[FloatArray, FloatArray]:
-        v, w = placements(tp, fp, tally.positive_total, tally.negative_total)
-        return v - tally.auc, w - tally.auc
-
-    ClusterSums.of(tally, terms).deviations(out)
 
 
 def _row_deviations(pairing: Pairing, tallies: Sequence[Tally]) -> tuple[FloatArray, Array]:

@@ -219,12 +219,14 @@ def _steps(tally: Tally, points: IntArray) -> dict[str, Array]:
     starts, stops = points[:-1], points[1:]
     positives = tally.tp[stops] - tally.tp[starts]
     weight = positives + (tally.fp[stops] - tally.fp[starts])
-    at_each_score = tally.positives + tally.negatives
-    risk = np.add.reduceat(at_each_score * tally.scores.astype(np.float64, copy=False), starts)
+    risks = tally.scores.astype(np.float64)
+    tally.map_stretches(
+        lambda tp, fp, at: np.multiply(risks[at], np.diff(tp) + np.diff(fp), out=risks[at])
+    )
     steps = {
         "low": tally.scores[stops - 1],
         "high": tally.scores[starts],
-        "predicted": risk / weight,
+        "predicted": np.add.reduceat(risks, starts) / weight,
         "observed": positives / weight,
         "weight": weight,
     }
