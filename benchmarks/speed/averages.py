@@ -11,7 +11,7 @@ import rocwise as rw
 from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case
 
-ROWS = (1_000_000,)
+ROWS = (1_000, 1_000_000)
 _LABELS = 10
 
 

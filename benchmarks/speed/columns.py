@@ -7,7 +7,7 @@ import rocwise as rw
 from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case
 
-ROWS = (10_000,)
+ROWS = (100, 10_000)
 _COLUMNS = 1000
 
 

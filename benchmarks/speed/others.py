@@ -15,18 +15,8 @@ _READERS = 5
 
 def cases(rows):
     y, score = labelled_scores(rows, prevalence=0.3)
-    y[:10] = [
-        0,
-        0,
-        1,
-        1,
-        0,
-        1,
-        1,
-        0,
-        0,
-        1,
-    ]  # Both classes are in each half, and among the cases read.
+    # Both classes are in each half, and among the cases read.
+    y[:10] = [0, 0, 1, 1, 0, 1, 1, 0, 0, 1]
     rng = generator(1)
     other, age = score + 0.1 * rng.normal(size=rows), rng.normal(60, 10, rows)
     both, units = {"a": score, "b": other}, rng.integers(rows // 5, size=rows)

@@ -16,7 +16,7 @@ import rocwise as rw
 from benchmarks.data import generator, labelled_scores
 from benchmarks.harness import Case
 
-ROWS = (1_000_000,)
+ROWS = (1_000, 1_000_000)
 _GROUPS = 20
 _RATES = {
     "tpr": metrics.true_positive_rate,

@@ -10,7 +10,7 @@ import rocwise as rw
 from benchmarks.data import labelled_scores
 from benchmarks.harness import Case
 
-ROWS = (1_000_000, 10_000_000)
+ROWS = (10_000, 1_000_000, 10_000_000)
 _BATCH = 1_000
 _PEERS = {
     "scikit-learn": roc_auc_score,
