@@ -14,7 +14,7 @@ from rocwise.study.work import Work
 from rocwise.tables.wanted import Roles
 
 # What a study of two scores was measured to need in memory, for each row and score.
-_BYTES_A_CELL = 70
+_BYTES_A_CELL = 80
 FITS_IN_MEMORY = Note(
     "fits_in_memory",
     "These {rows:,} rows should fit in this machine's memory, where the same answer is likely to "
