@@ -6,12 +6,13 @@ It needs Chromium on PATH. At 1,000 rows the aim is under 300 ms. Each change is
 app has not seen, so that no result is one that it kept.
 """
 
-import io
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -34,23 +35,25 @@ _TIMED = """async ([selector, value]) => {
 }"""
 
 
-def table(rows, suffix):
+def write_table(rows, path):
     rng = np.random.default_rng(0)
     is_ill = rng.random(rows) < 0.3
     values = {
         name: rng.lognormal(is_ill * (1 + at / 4)).round(3) for at, name in enumerate(MARKERS)
     }
     frame = pl.DataFrame({"outcome": np.where(is_ill, "yes", "no"), **values})
-    (frame.write_excel if suffix == "xlsx" else frame.write_csv)(file := io.BytesIO())
-    return {"name": f"study.{suffix}", "mimeType": "text/plain", "buffer": file.getvalue()}
+    (frame.write_excel if path.suffix == ".xlsx" else frame.write_csv)(path)
 
 
 def measure(page, address, rows, suffix):
     """The milliseconds from a chosen file to its form, and those of each changed cut-off."""
     page.goto(address)
-    file, start = table(rows, suffix), time.perf_counter()
-    page.set_input_files("#file", file)
-    page.wait_for_selector(".sketch")
+    with tempfile.TemporaryDirectory() as folder:
+        # Playwright takes seconds to hand the browser a large file from memory.
+        write_table(rows, path := Path(folder, f"study.{suffix}"))
+        start = time.perf_counter()
+        page.set_input_files("#file", path)
+        page.wait_for_selector(".sketch")
     opening = 1000 * (time.perf_counter() - start)
     page.select_option("#rule", "sensitivity")
     page.fill("#sensitivity-0-0", "0.5")

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import textwrap
 from collections import defaultdict
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from benchmarks.data import generator
 _PANELS_A_ROW = 3
 # So many of a panel's slowest jobs are named. The others are grey.
 _NAMED = 2
+_LABEL_WIDTH = 36
 _SIZES_STREAM = 1000
 _EDGES = (3_000, 30_000, 300_000, 3_000_000)
 _BANDS = ("Under 3,000 rows", "To 30,000", "To 300,000", "To 3 million", "More")
@@ -86,25 +88,27 @@ def plot(points, file):
     for index, (title, lines) in enumerate(panels.items()):
         axes = figure.add_subplot(rows, columns, index + 1, sharey=first, title=title)
         first = first or axes
-        _draw_panel(axes, lines)
+        _draw_panel(axes, lines, is_lone)
         if index % columns == 0:
             axes.set_ylabel(f"Times as fast as {peer}")
     figure.savefig(file, dpi=130)
 
 
-def _draw_panel(axes, lines):
+def _draw_panel(axes, lines, is_one_job):
     from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
     slowest = sorted(lines, key=lambda name: geometric_mean(p.ratio for p in lines[name]))
     for name, line in lines.items():
-        style = {"label": name} if name in slowest[:_NAMED] else {"color": "0.7", "zorder": 1.9}
+        label = textwrap.fill(name, _LABEL_WIDTH)
+        style = {"label": label} if name in slowest[:_NAMED] else {"color": "0.7", "zorder": 1.9}
         axes.loglog([p.rows for p in line], [p.ratio for p in line], ".-", lw=1, **style)
-    if aims := [(p.rows, p.target) for p in next(iter(lines.values())) if p.target]:
+    aims = [(p.rows, p.target) for p in next(iter(lines.values())) if p.target]
+    if aims and is_one_job:
         axes.plot(*zip(*aims, strict=True), "--", color="0.4", lw=1, label="Target")
     axes.axhline(1, color="black", lw=0.8)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter("{x:g}×")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_one_job else (1,)))
+    axes.yaxis.set_major_formatter("{x:,g}×")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_minor_formatter(NullFormatter())
     axes.set_xlabel("Rows")

@@ -182,6 +182,15 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in anchors, target
 
 
+@pytest.mark.parametrize("name", ["README.md", "README.ja.md"])
+def test_the_readme_s_ranges_stand_in_the_evidence(name):
+    def ranges(*pages):
+        text = " ".join(page.read_text(encoding="utf-8") for page in pages)
+        return {*re.findall(r"[\d.]+–[\d.]*\d", text)}
+
+    assert set() < ranges(ROOT / name) <= ranges(*ROOT.glob("docs/evidence/*.md"))
+
+
 def test_paths_into_the_manual_exist():
     for file in (*PAGES, *ROOT.glob("[bs]*/**/*.py"), *ROOT.glob(".ci/*.py")):
         for path in re.findall(r"(?<![\w/])docs/[\w/.-]+\.\w+", file.read_text(encoding="utf-8")):
