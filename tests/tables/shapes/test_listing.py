@@ -36,6 +36,8 @@ COUNTS = "--score rating --positive-counts diseased --negative-counts healthy"
             "y,at,p\n1,1735690313,.9\n0,1735601028,.2\n1,1735692823,.4\n0,1735650000,.5\n",
             "--truth y --score p",
         ),
+        ("is_new,is_fraud,p\n1,1,.9\n1,0,.2\n0,1,.4\n0,0,.5\n", "--truth is_fraud --score p"),
+        ("モダリティ,病変,p\nCT,1,.9\nCT,0,.2\nMR,1,.4\nMR,0,.5\n", "--truth 病変 --score p"),
         ("label score\n1 0.9\n0 0.2\n1 0.4\n0 0.5\n", "--truth label --score score"),
         (
             "label,e\nactive,9\ndecoy,8\ninactive,7\ndecoy,5\n",

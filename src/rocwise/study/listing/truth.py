@@ -21,12 +21,12 @@ EVENT = re.compile(
     r"|\b(death|dead|died|relapse|recurrence)\b|死亡|生死|再発|イベント"
 )
 _CONDITION = re.compile(
-    r"^(ill|sick|diseased?|case|observed|obs|response|default|fraud|churn|疾患|病理)$"
+    r"^(is |has )?(ill|sick|diseased?|case|observed|obs|response|default|fraud|churn|疾患|病理)$"
 )
 _PREDICTION = re.compile(r"\b(pred|preds|predicted|predictions?|y ?hat|ypred)\b|予測")
 TRAIT = re.compile(
     r"^(sex|gender|male|female|site|cent(er|re)|hospital|ward|split|set|fold|batch|lot|model"
-    r"|method|modality|reader|性別|施設)$"
+    r"|method|modality|reader|性別|施設|モダリティ|読影者)$"
 )
 _UNDECIDED = re.compile(
     r"unknown|indeterminate|equivocal|uncertain|unsure|pending|inconclusive|missing|保留|不明|未"
