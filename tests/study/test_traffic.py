@@ -99,7 +99,8 @@ def test_patients_who_recur_are_pointed_out(traffic):
     table = traffic.head(120).assign(患者ID=np.arange(120) // 2, eye=["L", "R"] * 60)
     asked = {"truth": "y", "scores": "old"}
     assert "only 60 different values in 120" in notes(table, **asked)["patients_recur"]
-    assert "give --cluster '患者ID'." in " ".join(rw.analyze(table, **asked).to_text().split())
+    text = " ".join(rw.analyze(table, **asked).to_text().split())
+    assert "give --cluster 患者ID." in text.replace("'", "")  # Windows needs no quotes.
     assert "patients_recur" not in notes(table, **asked, cluster="患者ID")
     assert "patients_recur" not in notes(table, **asked, where="eye=L")
     assert "patients_recur" not in notes(table[::2], **asked)
