@@ -124,7 +124,8 @@ class Form:
         labels = _Labels(self.labels)
         labels.named = []
         text = message.said(self.lang, labels)
-        return text, [self._spellings[key] for key in labels.named if key in self._spellings]
+        names = self._spellings
+        return text, [names[key] for key in labels.named if key in names]
 
     @property
     def _spellings(self) -> dict[str, str]:

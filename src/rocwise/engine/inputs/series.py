@@ -166,8 +166,8 @@ def _in_declared_order(column: Column, declared: list[Any]) -> Column:
     seen, codes = column.categories, column.values
     if seen is None:
         seen, codes = np.unique(codes, return_inverse=True)
-    renumbered = np.array([places[category] for category in seen.tolist()])
-    return Column(renumbered[codes], None, np.array(declared, dtype=object), ordered=True)
+    own_places = np.array([places[category] for category in seen.tolist()])
+    return Column(own_places[codes], None, np.array(declared, dtype=object), ordered=True)
 
 
 def _spread(present: Array, missing: BoolArray, filler: Any) -> Array:

@@ -98,7 +98,8 @@ def paired(pairing: Pairing, tallies: Sequence[Tally]) -> Contrasts:
             lambda score: cluster_deviations(tallies[score], out=deviations[score]),
             len(tallies), len(sample.positive),
         )  # fmt: skip
-        m, n, df = auc_variance(tallies[0])[3:6]
+        variance = auc_variance(tallies[0])
+        m, n, df = variance.positive_size, variance.negative_size, variance.df
     size = float(min(m, n))
     spread, spread_df = spread_of(deviations, pairing.kinds, noise_at(size)), size - 1
     if len(tallies) > 2 and sample.cluster is None and spread.max() > 0:
@@ -278,7 +279,8 @@ def resampled(
     influence = None
     if method.method != "percentile":
         effects, stands_for = zip(*(one[2] for one in found), strict=True)
-        # A sample's units do nothing to another sample's scores.
+        # A sample's units do nothing to another sample's scores. SciPy's `block_diag` would
+        # load `scipy.linalg`, which adds a tenth to a short run.
         blocks = [[own.T if own is of else np.zeros((own.shape[1], len(of))) for of in effects]
                   for own in effects]  # fmt: skip
         influence = np.block(blocks), np.concatenate(stands_for)

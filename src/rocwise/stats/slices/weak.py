@@ -13,7 +13,6 @@ from rocwise.engine.inputs.column import read_column
 from rocwise.engine.inputs.labels import find_groups
 from rocwise.engine.inputs.matrix import map_columns, named_columns
 from rocwise.engine.inputs.sample import Sample, check_alignment, check_sample
-from rocwise.engine.inputs.series import clock_times
 from rocwise.engine.inputs.values import Column
 from rocwise.engine.sort.ranking import Ranking, rank
 from rocwise.engine.tally import tally_ranked
@@ -101,6 +100,9 @@ def weak_slices(
     >>> found.slice.tolist(), found.auc.tolist(), found.n.tolist()
     (['site = west'], [0.0], [20])
     """
+    # A study loads this module too, and needs no narwhals.
+    from rocwise.engine.inputs.series import clock_times
+
     check_direction(direction)
     level = check_share("confidence_level", confidence_level)
     if not is_whole(max_slices) or max_slices < 1:

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+import polars as pl
+
 from rocwise.message import OR, Listed, Message, Note
 from rocwise.study.listing import follow_up, layouts
 from rocwise.study.listing.advice import Suggestion, grades_to_order, named, numeric
 from rocwise.study.listing.truth import TRAIT, candidates, class_scores, classes, says_truth
 from rocwise.tables import ColumnProfile, Profile
+from rocwise.tables.cells.dates import unix_times_of
 from rocwise.tables.cells.grades import RESULTS
 from rocwise.tables.cells.identifiers import names_identifier
 from rocwise.tables.cells.notation import written
+from rocwise.tables.grid import Place
 from rocwise.tables.spelling import label_key, name_key, words_of
 from rocwise.tables.survey import Glance
 
@@ -32,8 +36,6 @@ _MODALITY = re.compile(
 _PATIENT = re.compile(
     r"^(patient|subject|participant) ?(id|no|number)?$|^(患者|被験者|症例|カルテ) ?(id|no|番号)$"
 )
-# Seconds, or their thousandths and so on, from 2001 to 2033.
-_UNIX_TIME = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?")
 
 _TRY = Message("Name the column of true classes and the scores to judge. For example:")
 _STACKED = Message(
@@ -90,7 +92,7 @@ def suggestion(found: Glance) -> Suggestion:
 
 
 def _unsure(profile: Profile, truths: list[ColumnProfile]) -> Suggestion:
-    scores = _offered([column for column in numeric(profile) if column not in truths])
+    scores = _offered(profile, [column for column in numeric(profile) if column not in truths])
     names = [column.name for column in truths]
     lead = _UNSURE.of(names=Listed(names[:_MOST_CANDIDATES], OR)) if names else _NO_TRUTH
     return Suggestion(lead, {"truth": "COLUMN", "scores": scores or "COLUMN"}, candidates=names)
@@ -167,7 +169,7 @@ def _scores(
     # Values that only count upwards may be a sorted score after all.
     counted = [each for each in columns if each.kind == "number" and each.is_identifier]
     counted = [each for each in counted if not names_identifier(each.name)]
-    if scores := _offered(numbers or tests or counted):
+    if scores := _offered(profile, numbers or tests or counted):
         # Beside a design, a second column would be asked to play a part that it may not have.
         return {"scores": scores[-1:] if design else scores}, []
     for each in (each for each in columns if not TRAIT.search(words_of(each.name))):
@@ -177,15 +179,16 @@ def _scores(
     return {"scores": "COLUMN"}, []
 
 
-def _offered(columns: list[ColumnProfile]) -> tuple[str, ...]:
+def _offered(profile: Profile, columns: list[ColumnProfile]) -> tuple[str, ...]:
     """Two values, codes with labels, and Unix times are seldom a score: a last resort."""
     plain = (each for each in columns if not each.labels or any(map(written, each.labels)))
-    graded = [column for column in plain if column.distinct > 2 and not _is_unix_time(column)]
+    graded = [each for each in plain if each.distinct > 2 and not _is_unix_time(profile, each)]
     return tuple(column.name for column in (graded or columns)[:_MOST_SCORES])
 
 
-def _is_unix_time(column: ColumnProfile) -> bool:
-    return all(_UNIX_TIME.fullmatch(text) for text, _ in column.common)
+def _is_unix_time(profile: Profile, column: ColumnProfile) -> bool:
+    commonest = pl.Series([text for text, _ in column.common])
+    return unix_times_of(commonest, Place(profile.origin, column.name)) is not None
 
 
 def _is_result(column: ColumnProfile) -> bool:

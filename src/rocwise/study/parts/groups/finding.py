@@ -62,6 +62,7 @@ class GroupFinder:
     def _obstacle(self) -> rw.Note | None:
         """What keeps the groups from being compared two at a time."""
         if (column := self._work.table.identifier_across_groups) is not None:
+            # The text needs neither `by` nor `option`, but the JSON's values hold them.
             by, option = self._plan.by[0], for_shell(["--cluster", column])
             return notes.GROUPS_SHARE_SUBJECTS.of(
                 column=column, by=by, long=typed(by), option=option
