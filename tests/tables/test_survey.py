@@ -83,3 +83,9 @@ def test_a_column_is_constant_or_empty_only_if_all_of_it_is(save):
         ("same", "constant"),
         ("none", "empty"),
     ]
+
+
+def test_a_study_s_glance_passes_over_measurements_only():
+    columns = {"y": [0, 1, 1], "s": [0.1, 0.2, 0.3], "case": [7, 7, 9], "months": [1.5, 2.5, 3.0]}
+    table = tables.read(columns, truth="y", scores=["s"], telltale="months".__eq__)
+    assert [each.name for each in table.profile.columns] == ["y", "case", "months"]

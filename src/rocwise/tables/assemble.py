@@ -205,10 +205,12 @@ class _Columns:
         if is_telltale is None or self.end * len(grid.header) > _MOST_CELLS_TO_REVISIT:
             return None
         taken = {self.at[name] for name in self.roles.labels}
-        if not any(is_telltale(name) for at, name in enumerate(grid.header) if at not in taken):
+        free = {at: name for at, name in enumerate(grid.header) if at not in taken}
+        others = {at for at, name in free.items() if not is_telltale(name)}
+        if len(others) == len(free):
             return None
         with suppress(InputError):  # A fault in a column that nobody asked for is no matter.
-            return described(grid, self.options).profile
+            return described(grid, self.options, optional=others).profile
         return None
 
     def shared_fields(self) -> dict[str, Any]:

@@ -219,7 +219,7 @@ class BinaryTable(Table):
     identifier_across_groups: str | None = None
     """An identifier column that shows the groups of `subjects_by` to be the same subjects."""
     profile: "Profile | None" = None
-    """What every column holds, if the table is small and has a `telltale` column."""
+    """What the columns hold, bar measurements, if the table is small and one is `telltale`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

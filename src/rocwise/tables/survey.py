@@ -1,6 +1,6 @@
 """What each column of a table holds, for a user who has yet to name any."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -68,15 +68,18 @@ def glance(source: object, options: Options) -> Glance:
     return found
 
 
-def described(grid: Grid, options: Options) -> Glance:
+def described(grid: Grid, options: Options, optional: Collection[int] = ()) -> Glance:
+    """Of the `optional` columns, those of fractions are left out: they are the slow ones."""
     places = _places(grid, options)
     undescribed = list(places)[_FIRST_COLUMNS:-_LAST_COLUMNS]
     for position in undescribed:
         del places[position]
     cells, is_complete, footnotes = _first_rows(grid, set(places))
+    kept = {at: own for at, own in places.items()
+            if not (at in optional and _has_fractions(cells, at, own))}  # fmt: skip
     profile = Profile(
         origin=grid.origin,
-        columns=tuple(_profile(cells, at, place) for at, place in places.items()),
+        columns=tuple(_profile(cells, at, place) for at, place in kept.items()),
         rows=len(cells.column(min(places))),
         is_complete=is_complete,
         undescribed=len(undescribed),
@@ -84,6 +87,11 @@ def described(grid: Grid, options: Options) -> Glance:
         footnotes=tuple(row + grid.origin.first_row for row in footnotes),
     )
     return Glance(profile, grid, cells)
+
+
+def _has_fractions(cells: Cells, position: int, place: Place) -> bool:
+    numbers = _numbers(cells, position, place)
+    return numbers is not None and bool((numbers.values.cast(float, strict=False) % 1 > 0).any())
 
 
 def _heads_are_data(found: Profile) -> bool:
