@@ -2,8 +2,8 @@
 
     uv run --group test python -m benchmarks.app [ROWS ...]
 
-It needs Chromium on PATH. At 1,000 rows the aim is under 300 ms. Each change is to choices that the
-app has not seen, so that no result is one that it kept.
+It needs Chromium on PATH. With no ROWS it draws ten sizes from the seed. At 1,000 rows the aim is
+under 300 ms. Each change is to choices that the app has not seen, so no result is one that it kept.
 """
 
 import shutil
@@ -18,7 +18,9 @@ import numpy as np
 import polars as pl
 from playwright.sync_api import sync_playwright
 
-ROWS = (100, 1_000, 10_000, 100_000, 1_000_000)
+from benchmarks.sizes import draw_sizes
+
+ROWS, _DRAWN = (100, 1_000_000), 10
 MARKERS = ("a", "b", "c")
 _LARGEST_WORKBOOK = 100_000
 # The second frame after the report's is the first that starts once it has been painted.
@@ -86,4 +88,4 @@ def main(sizes):
 
 
 if __name__ == "__main__":
-    main([*map(int, sys.argv[1:])] or ROWS)
+    main([*map(int, sys.argv[1:])] or draw_sizes(ROWS, _DRAWN))
