@@ -113,8 +113,10 @@ def test_temporaries_weigh_less_than_the_keys_and_nothing_is_kept(monkeypatch):
     tracemalloc.start()
     try:
         areas(*job)
-        kept, peak = tracemalloc.get_traced_memory()
+        peak, kept = tracemalloc.get_traced_memory()[1], tracemalloc.take_snapshot()
     finally:
         tracemalloc.stop()
     assert peak < 2 * 8 * rows
-    assert kept < 10_000
+    # Arrays alone: what Python's own free lists hold depends on the tests that ran before.
+    arrays = tracemalloc.DomainFilter(inclusive=True, domain=np.lib.tracemalloc_domain)
+    assert not kept.filter_traces([arrays]).traces
