@@ -236,12 +236,17 @@ def test_stray_quotes_far_down_are_found_and_a_cell_of_several_lines_is_not(save
     assert read(save(start + '"one, two, three\nfour, five, six\nend",0,4\n')).rows.used == 401
 
 
-@pytest.mark.parametrize(("codec", "labels"), [("cp932", "有無"), ("cp932", ["あり", "なし"])])
-def test_text_in_no_clear_encoding_is_japanese_only_for_japanese_users(
-    save, monkeypatch, codec, labels
-):
-    path = save(("y,s\n" + f"{labels[0]},2.5\n{labels[1]},1.5\n" * 6).encode(codec))
+@pytest.mark.parametrize("labels", ["有無", ["あり", "なし"]])
+def test_text_in_no_clear_encoding_is_japanese_only_for_japanese_users(save, monkeypatch, labels):
+    path = save(("y,s\n" + f"{labels[0]},2.5\n{labels[1]},1.5\n" * 6).encode("cp932"))
     monkeypatch.setenv("LC_ALL", "en_US.UTF-8")
+    try:
+        outcome = read(path).positive
+    except InputError as question:
+        outcome = str(question)
+    assert outcome == labels[0] or "Give encoding=" in outcome
+    # Which words chardet is sure of changes between its releases.
+    monkeypatch.setattr("chardet.detect", lambda *_, **__: {"encoding": "cp1252", "confidence": 0})
     with pytest.raises(InputError, match="Give encoding="):
         read(path)
     assert read(path, lang="ja").positive == labels[0]

@@ -18,8 +18,8 @@ from rocwise.tables.spelling import called, quoted
 from rocwise.tables.wanted import Options
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
-# Nearly any bytes are valid cp1252, and many are valid cp932. Garbled words score up to 0.004,
-# and a few real ones 0.006 or more.
+# Nearly any bytes are valid cp1252, and many are valid cp932. Most garbled words score under
+# this, and a few real Japanese ones only just over it.
 _LEAST_CONFIDENCE = 0.005
 # How cp932 begins kana and everyday kanji. Other encodings keep their letters above these bytes.
 _SHIFT_JIS = re.compile(rb"[\x81-\x9f]")
